@@ -1,0 +1,113 @@
+//! A rectangle of cells, packed one to a bit.
+
+use crate::memory;
+
+/// Rows of 64-bit words, the lowest bit leftmost. Each row starts a new word, and the bits past its end are 0.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Bitmap {
+    width: usize,
+    height: usize,
+    words: Vec<u64>,
+}
+
+impl Bitmap {
+    /// All cells dead. Where a user chose the size, check [`Self::bytes_for`] against a limit first.
+    pub fn new(width: usize, height: usize) -> Self {
+        Self { width, height, words: memory::zeroed(width.div_ceil(64) * height) }
+    }
+
+    pub fn bytes_for(width: u64, height: u64) -> u128 {
+        u128::from(width.div_ceil(64)) * u128::from(height) * 8
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// The words in a row.
+    pub fn stride(&self) -> usize {
+        self.width.div_ceil(64)
+    }
+
+    /// The bits of a row's last word that are cells.
+    pub fn last_word_mask(&self) -> u64 {
+        u64::MAX >> (self.width.wrapping_neg() % 64)
+    }
+
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    /// The caller leaves the bits past each row's end at 0.
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+
+    pub fn row(&self, y: usize) -> &[u64] {
+        &self.words[y * self.stride()..][..self.stride()]
+    }
+
+    /// The caller leaves the bits past the row's end at 0.
+    pub fn row_mut(&mut self, y: usize) -> &mut [u64] {
+        let stride = self.stride();
+        &mut self.words[y * stride..][..stride]
+    }
+
+    pub fn get(&self, x: usize, y: usize) -> bool {
+        self.row(y)[x / 64] >> (x % 64) & 1 == 1
+    }
+
+    pub fn set(&mut self, x: usize, y: usize, alive: bool) {
+        let word = &mut self.row_mut(y)[x / 64];
+        *word = *word & !(1 << (x % 64)) | u64::from(alive) << (x % 64);
+    }
+
+    pub fn population(&self) -> u64 {
+        let count = |words: &[u64]| words.iter().map(|word| u64::from(word.count_ones())).sum();
+        // The dispatch lets the compiler use the CPU's instructions for counting bits.
+        fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => count(&self.words))
+    }
+
+    /// The left, top, right and bottom of the live cells, inclusive.
+    pub fn bounds(&self) -> Option<[usize; 4]> {
+        let is_live = |y: &usize| self.row(*y).iter().any(|&word| word != 0);
+        let (top, bottom) = ((0..self.height).find(is_live)?, (0..self.height).rfind(is_live)?);
+        let mut columns = vec![0; self.stride()];
+        for y in top..=bottom {
+            columns.iter_mut().zip(self.row(y)).for_each(|(column, word)| *column |= word);
+            if columns[0] & 1 == 1 && columns[self.stride() - 1] >> ((self.width - 1) % 64) == 1 {
+                break;
+            }
+        }
+        let first = columns.iter().position(|&word| word != 0)?;
+        let last = columns.iter().rposition(|&word| word != 0)?;
+        Some([
+            64 * first + columns[first].trailing_zeros() as usize,
+            top,
+            64 * last + columns[last].ilog2() as usize,
+            bottom,
+        ])
+    }
+}
+
+/// The 64 cells of a row from column `x` on. Those outside the row are dead.
+#[inline(always)]
+pub(crate) fn bits_at(row: &[u64], x: i64) -> u64 {
+    let word = |index: i64| u128::from(row.get(index as usize).copied().unwrap_or(0));
+    ((word(x >> 6) | word((x >> 6) + 1) << 64) >> (x & 63)) as u64
+}
+
+/// Brings to life those of the 64 cells from column `x` on that `bits` names. They must lie within the row.
+#[inline(always)]
+pub(crate) fn add_bits_at(row: &mut [u64], x: i64, bits: u64) {
+    let wide = u128::from(bits) << (x & 63);
+    for (index, part) in [(x >> 6, wide as u64), ((x >> 6) + 1, (wide >> 64) as u64)] {
+        if part != 0 {
+            row[index as usize] |= part;
+        }
+    }
+}

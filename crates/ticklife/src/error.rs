@@ -1,0 +1,46 @@
+//! What can go wrong in setting up a universe or reading its cells.
+
+use crate::memory::Size;
+
+/// A request that cannot be met. Nothing has changed when one is returned.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A live cell lies outside a bounded grid.
+    #[error("live cells lie outside the {grid} grid")]
+    #[non_exhaustive]
+    OutsideGrid {
+        /// The grid's size, as in `64x48`.
+        grid: String,
+    },
+    /// The rule has no such cell state.
+    #[error("the rule has no state {0}")]
+    NoSuchState(u8),
+    /// Cells lie where 64-bit coordinates cannot name them.
+    #[error("live cells lie beyond the reach of 64-bit coordinates")]
+    TooFar,
+    /// A grid was given a side of 0 or one that is too long.
+    #[error("a grid's sides must be from 1 to 2,000,000,000 cells, not {0}")]
+    BadSide(u64),
+    /// The work cannot begin within the limit on memory.
+    #[error("this needs {} of memory, and the limit is {}", Size(*needed), Size(*limit))]
+    #[non_exhaustive]
+    TooLarge {
+        /// The bytes that it would take.
+        needed: u128,
+        /// The bytes allowed.
+        limit: u128,
+    },
+    /// The engine asked for cannot run this universe.
+    #[error("the {engine} engine cannot run {what}")]
+    #[non_exhaustive]
+    Unsupported {
+        /// The engine's name.
+        engine: &'static str,
+        /// What it cannot run.
+        what: &'static str,
+    },
+    /// A timeline was asked for a generation before its first.
+    #[error("the timeline starts at generation {0}")]
+    BeforeStart(num_bigint::BigUint),
+}

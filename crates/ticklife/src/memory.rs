@@ -1,0 +1,105 @@
+//! How much memory there is, and getting large amounts of it quickly.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use bytemuck::Zeroable;
+
+use crate::Error;
+
+/// Half of the memory that this process may use: the limit when the caller names none.
+pub(crate) fn default_limit() -> usize {
+    static LIMIT: LazyLock<usize> = LazyLock::new(|| {
+        let least = ceilings().into_iter().chain(process_ceilings()).min().unwrap_or(u64::MAX);
+        usize::try_from(least).unwrap_or(usize::MAX) / 2
+    });
+    *LIMIT
+}
+
+/// The machine's memory and the limits of the control groups around this process.
+#[cfg(target_os = "linux")]
+fn ceilings() -> Vec<u64> {
+    use std::{fs::read_to_string, path::Path};
+
+    let machine = read_to_string("/proc/meminfo").ok().and_then(|text| text.split_whitespace().nth(1)?.parse().ok());
+    let mut found = Vec::from_iter(machine.map(|kibibytes: u64| kibibytes * 1024));
+    for line in read_to_string("/proc/self/cgroup").unwrap_or_default().lines() {
+        let (mount, file, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+            [_, "", group] => ("/sys/fs/cgroup", "memory.max", group),
+            [_, "memory", group] => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", group),
+            _ => continue,
+        };
+        let limit =
+            |group: &Path| read_to_string(format!("{mount}{}/{file}", group.display())).ok()?.trim().parse().ok();
+        found.extend(Path::new(group).ancestors().filter_map::<u64, _>(limit));
+    }
+    found
+}
+
+#[cfg(not(target_os = "linux"))]
+fn ceilings() -> Vec<u64> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    Vec::from_iter(Some(system.total_memory()).filter(|&bytes| bytes > 0))
+}
+
+/// What `ulimit -v` and `ulimit -d` allow.
+#[cfg(unix)]
+#[allow(unsafe_code, clippy::unnecessary_cast, reason = "a system call, whose integer types differ between systems")]
+fn process_ceilings() -> Vec<u64> {
+    let limit_on = |resource| {
+        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: the call writes one `rlimit`, and `limit` is one.
+        (unsafe { libc::getrlimit(resource, &mut limit) } == 0).then_some(limit.rlim_cur as u64)
+    };
+    [libc::RLIMIT_AS, libc::RLIMIT_DATA].into_iter().filter_map(limit_on).collect()
+}
+
+#[cfg(not(unix))]
+fn process_ceilings() -> Vec<u64> {
+    Vec::new()
+}
+
+/// Refuses `needed` bytes if they are more than `limit`.
+pub(crate) fn check(needed: u128, limit: usize) -> Result<(), Error> {
+    let limit = limit as u128;
+    if needed > limit { Err(Error::TooLarge { needed, limit }) } else { Ok(()) }
+}
+
+/// `length` zeroes, in huge pages where that pays.
+pub(crate) fn zeroed<T: Zeroable>(length: usize) -> Vec<T> {
+    let vector = bytemuck::zeroed_vec(length);
+    prefer_huge_pages(&vector);
+    vector
+}
+
+/// Asks Linux to back a large vector with 2 MB pages. They are up to ten times faster to touch for the first time,
+/// and spare a look-up in a large table its walk through the page tables.
+#[allow(unsafe_code, reason = "a system call")]
+pub(crate) fn prefer_huge_pages<T>(vector: &Vec<T>) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let (start, bytes) = (vector.as_ptr().addr(), vector.capacity() * size_of::<T>());
+    #[cfg(target_os = "linux")]
+    if bytes >= 2 * HUGE_PAGE {
+        // Advising whole pages from the allocator's header on keeps the mapping in one piece, so it can still be
+        // grown in place.
+        let slack = start % 4096;
+        // SAFETY: this advice changes neither the contents nor the validity of any memory, and may fail harmlessly.
+        unsafe { libc::madvise((start - slack) as *mut libc::c_void, bytes + slack, libc::MADV_HUGEPAGE) };
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = (start, bytes, HUGE_PAGE);
+}
+
+/// A number of bytes, shown as people write it.
+pub(crate) struct Size(pub u128);
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const UNITS: [&str; 7] = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+        match (self.0.max(1).ilog(1024) as usize).min(UNITS.len() - 1) {
+            0 => write!(f, "{} bytes", self.0),
+            unit => write!(f, "{:.1} {}", self.0 as f64 / 1024f64.powi(unit as i32), UNITS[unit]),
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The smallest square that a quadtree stores.
+
+use std::hash::{Hash, Hasher};
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::Symmetry;
+
+/// 16x16 cells: a word for each row, the lowest bit leftmost.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Leaf(pub [u16; 16]);
+
+impl Leaf {
+    /// A square of level k has a side of 2^k.
+    pub const LEVEL: usize = 4;
+    pub const SIDE: usize = 16;
+    pub const EMPTY: Self = Self([0; 16]);
+
+    pub fn from_rows(row: impl FnMut(usize) -> u16) -> Self {
+        Self(std::array::from_fn(row))
+    }
+
+    pub fn population(&self) -> u32 {
+        bytemuck::cast::<_, [u64; 4]>(*self).iter().map(|word| word.count_ones()).sum()
+    }
+
+    /// A bit for each column that has a live cell.
+    pub fn live_columns(&self) -> u16 {
+        self.0.iter().fold(0, |columns, row| columns | row)
+    }
+
+    /// A bit for each row that has a live cell.
+    pub fn live_rows(&self) -> u16 {
+        self.0.iter().rev().fold(0, |rows, &row| rows << 1 | u16::from(row != 0))
+    }
+
+    /// The 16x16 cells from (`x`, `y`) of the square that four leaves make.
+    pub fn window([nw, ne, sw, se]: [&Self; 4], x: usize, y: usize) -> Self {
+        Self::from_rows(|row| {
+            let (west, east) = if row + y < Self::SIDE { (nw, ne) } else { (sw, se) };
+            let row = (row + y) % Self::SIDE;
+            ((u32::from(west.0[row]) | u32::from(east.0[row]) << 16) >> x) as u16
+        })
+    }
+
+    pub fn transform(&self, symmetry: Symmetry) -> Self {
+        let mut turned = Self::EMPTY;
+        for (y, &row) in self.0.iter().enumerate() {
+            for x in super::set_bits(row.into()) {
+                let (x, y) = symmetry.within(Self::SIDE, x, y);
+                turned.0[y] |= 1 << x;
+            }
+        }
+        turned
+    }
+}
+
+impl Hash for Leaf {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        bytemuck::cast::<_, [u128; 2]>(*self).into_iter().for_each(|half| state.write_u128(half));
+    }
+}

@@ -1,0 +1,233 @@
+//! The immutable value that files, engines and users exchange.
+
+mod algebra;
+mod builder;
+mod leaf;
+mod random;
+mod strips;
+mod tree;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+
+use crate::bitmap::{self, Bitmap};
+use crate::{Bounds, Error};
+pub(crate) use builder::Builder;
+pub(crate) use leaf::Leaf;
+pub(crate) use strips::Strips;
+pub(crate) use tree::{Id, Quad, Tree};
+
+/// Live cells at their places on the plane.
+///
+/// A pattern never changes, so cloning one is cheap. Repeated parts are stored once: a regular pattern of 10^11
+/// cells takes a few megabytes, and none of the operations here expands it.
+///
+/// ```
+/// use ticklife::{Pattern, Symmetry};
+///
+/// let blinker = Pattern::from_cells([(-1, 0), (0, 0), (1, 0)]);
+/// let cross = blinker.union(&blinker.transform(Symmetry::RotateClockwise));
+/// assert_eq!(cross.population(), 5u8.into());
+/// assert_eq!(cross.translate(10, 0).get(10, -1), 1);
+/// ```
+#[derive(Clone)]
+pub struct Pattern {
+    /// Where the top left corner of `cells` is.
+    left: BigInt,
+    top: BigInt,
+    cells: Arc<Cells>,
+}
+
+/// A quadtree, or a bitmap that is hashed into one only when an operation needs that. A dense board can thus be
+/// made, run, counted and written without ever being hashed.
+#[derive(Default)]
+struct Cells {
+    bitmap: Option<Arc<Bitmap>>,
+    tree: OnceLock<Tree>,
+    bounds: OnceLock<Option<Bounds>>,
+}
+
+impl Cells {
+    fn tree(&self) -> &Tree {
+        self.tree.get_or_init(|| {
+            Tree::from_leaves(self.bitmap.iter().flat_map(|bitmap| {
+                (0..bitmap.height().div_ceil(Leaf::SIDE)).flat_map(|row| {
+                    live_leaves(bitmap, row * Leaf::SIDE).map(move |(column, leaf)| (column as u64, row as u64, leaf))
+                })
+            }))
+        })
+    }
+}
+
+impl Pattern {
+    /// The pattern in which just these cells, each given as (x, y), are alive.
+    pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Self {
+        let mut builder = Builder::default();
+        cells.into_iter().for_each(|(x, y)| builder.add_run(x, y, 1));
+        builder.finish()
+    }
+
+    pub(crate) fn from_tree(tree: Tree, left: impl Into<BigInt>, top: impl Into<BigInt>) -> Self {
+        Self { left: left.into(), top: top.into(), cells: Arc::new(Cells { tree: tree.into(), ..Cells::default() }) }
+    }
+
+    pub(crate) fn from_bitmap(bitmap: impl Into<Arc<Bitmap>>, left: impl Into<BigInt>, top: impl Into<BigInt>) -> Self {
+        let cells = Arc::new(Cells { bitmap: Some(bitmap.into()), ..Cells::default() });
+        Self { left: left.into(), top: top.into(), cells }
+    }
+
+    /// The state of the cell at (`x`, `y`): 0 if it is dead, 1 if it is alive.
+    pub fn get(&self, x: i64, y: i64) -> u8 {
+        let (x, y) = (x - &self.left, y - &self.top);
+        if let Some(bitmap) = &self.cells.bitmap {
+            let within = |at: &BigInt, side: usize| at.to_usize().filter(|&at| at < side);
+            let place = within(&x, bitmap.width()).zip(within(&y, bitmap.height()));
+            return place.is_some_and(|(x, y)| bitmap.get(x, y)).into();
+        }
+        let tree = self.tree();
+        let leaf = tree.leaf(tree.node_at(Leaf::LEVEL, &(&x >> Leaf::LEVEL), &(&y >> Leaf::LEVEL)));
+        (leaf.0[wrapped(&y) as usize % Leaf::SIDE] >> (wrapped(&x) as usize % Leaf::SIDE) & 1) as u8
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> BigUint {
+        match &self.cells.bitmap {
+            Some(bitmap) => bitmap.population().into(),
+            None => self.tree().sum(Leaf::population),
+        }
+    }
+
+    /// Whether no cell is alive.
+    pub fn is_empty(&self) -> bool {
+        self.own_bounds().is_none()
+    }
+
+    /// The smallest rectangle that holds the live cells, or `None` if there are none.
+    pub fn bounds(&self) -> Option<Bounds> {
+        Some(self.own_bounds()?.translate(&self.left, &self.top))
+    }
+
+    fn own_bounds(&self) -> Option<&Bounds> {
+        let find = || match &self.cells.bitmap {
+            Some(bitmap) => bitmap.bounds().map(|[left, top, right, bottom]| Bounds::new(left, top, right, bottom)),
+            None => self.tree().bounds().map(|[left, top, right, bottom]| Bounds::new(left, top, right, bottom)),
+        };
+        self.cells.bounds.get_or_init(find).as_ref()
+    }
+
+    /// The x, y and state of each live cell, in reading order.
+    ///
+    /// Fails if a cell lies beyond the reach of `i64`; [`translate`](Self::translate) or [`crop`](Self::crop) the
+    /// pattern first.
+    pub fn cells(&self) -> Result<impl Iterator<Item = (i64, i64, u8)> + use<>, Error> {
+        Ok(self.strips()?.flat_map(|strip| strip.into_cells()).map(|(x, y)| (x, y, 1)))
+    }
+
+    /// The live cells as leaves, in reading order. The time and memory follow [`Self::leaf_count`].
+    pub(crate) fn strips(&self) -> Result<Strips, Error> {
+        let reach = Bounds::new(i64::MIN, i64::MIN, i64::MAX, i64::MAX);
+        if self.bounds().is_some_and(|bounds| !reach.contains(&bounds)) {
+            return Err(Error::TooFar);
+        }
+        Ok(Strips::new(self.cells.clone(), wrapped(&self.left), wrapped(&self.top)))
+    }
+
+    /// How many leaves have live cells, counting each occurrence, or `u64::MAX` if there are more.
+    pub(crate) fn leaf_count(&self) -> u64 {
+        match &self.cells.bitmap {
+            Some(bitmap) => {
+                (0..bitmap.height()).step_by(Leaf::SIDE).map(|top| live_leaves(bitmap, top).count() as u64).sum()
+            }
+            None => self.tree().sum(|leaf| u32::from(*leaf != Leaf::EMPTY)).to_u64().unwrap_or(u64::MAX),
+        }
+    }
+
+    /// The rectangle of this size whose top left cell is (`left`, `top`). It must hold every live cell.
+    pub(crate) fn to_bitmap(&self, left: &BigInt, top: &BigInt, width: usize, height: usize) -> Arc<Bitmap> {
+        if let Some(own) = &self.cells.bitmap
+            && (&self.left, &self.top, own.width(), own.height()) == (left, top, width, height)
+        {
+            return own.clone();
+        }
+        let mut bitmap = Bitmap::new(width, height);
+        for strip in Strips::new(self.cells.clone(), wrapped(&(&self.left - left)), wrapped(&(&self.top - top))) {
+            for (x, leaf) in &strip.leaves {
+                for row in set_bits(leaf.live_rows().into()) {
+                    bitmap::add_bits_at(bitmap.row_mut((strip.top + row as i64) as usize), *x, leaf.0[row].into());
+                }
+            }
+        }
+        bitmap.into()
+    }
+
+    pub(crate) fn tree(&self) -> &Tree {
+        self.cells.tree()
+    }
+
+    /// Where the top left cell of [`Self::tree`] is.
+    pub(crate) fn corner(&self) -> (&BigInt, &BigInt) {
+        (&self.left, &self.top)
+    }
+
+    /// The square of the given level whose top left cell is (`left`, `top`).
+    pub(crate) fn window(&self, left: &BigInt, top: &BigInt, level: usize) -> Tree {
+        self.tree().window(&(left - &self.left), &(top - &self.top), level)
+    }
+
+    /// The memory that the cells take.
+    pub(crate) fn bytes(&self) -> usize {
+        let bitmap = self.cells.bitmap.as_ref().map_or(0, |bitmap| size_of_val(bitmap.words()));
+        size_of::<Self>() + size_of::<Cells>() + bitmap + self.cells.tree.get().map_or(0, Tree::bytes)
+    }
+}
+
+/// The pattern with no live cells.
+impl Default for Pattern {
+    fn default() -> Self {
+        Self::from_cells([])
+    }
+}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST_CELLS: usize = 200;
+        let population = self.population();
+        match (population <= MOST_CELLS.into()).then(|| self.cells()) {
+            Some(Ok(cells)) => f.debug_set().entries(cells.map(|(x, y, _)| (x, y))).finish(),
+            _ => f.debug_struct("Pattern").field("population", &population).field("bounds", &self.bounds()).finish(),
+        }
+    }
+}
+
+/// The leaves with live cells in the sixteen rows of a bitmap from `top`, each with its column, counted in leaves.
+fn live_leaves(bitmap: &Bitmap, top: usize) -> impl Iterator<Item = (usize, Leaf)> {
+    let words = move |column: usize| -> [u64; Leaf::SIDE] {
+        std::array::from_fn(|row| bitmap.words().get((top + row) * bitmap.stride() + column).copied().unwrap_or(0))
+    };
+    (0..bitmap.stride()).flat_map(move |column| {
+        let words = words(column);
+        let any = words.iter().fold(0, |any, word| any | word);
+        (0..4)
+            .filter(move |part| (any >> (16 * part)) as u16 != 0)
+            .map(move |part| (4 * column + part, Leaf::from_rows(|row| (words[row] >> (16 * part)) as u16)))
+    })
+}
+
+/// The places of a word's 1 bits, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        place
+    })
+}
+
+/// A number modulo 2^64.
+fn wrapped(number: &BigInt) -> i64 {
+    let low = number.iter_u64_digits().next().unwrap_or(0) as i64;
+    if number.sign() == num_bigint::Sign::Minus { low.wrapping_neg() } else { low }
+}

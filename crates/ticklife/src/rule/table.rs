@@ -1,0 +1,64 @@
+//! What every two-state notation comes down to: the next state for each 3x3 neighbourhood.
+
+/// A cell's next state for each of the 512 neighbourhoods.
+///
+/// A neighbourhood's number has a bit for each cell in reading order, from 256 for the north-west one to 1 for the
+/// south-east one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Table([u64; 8]);
+
+impl Table {
+    /// The bit of the cell itself in a neighbourhood's number.
+    pub const CENTRE: usize = 16;
+    /// The neighbourhood in which every cell is alive.
+    pub const FULL: usize = 511;
+
+    pub fn from_fn(mut lives: impl FnMut(usize) -> bool) -> Self {
+        Self(std::array::from_fn(|word| (0..64).fold(0, |bits, bit| bits | u64::from(lives(64 * word + bit)) << bit)))
+    }
+
+    /// The rule in which bit n of `birth` or `survival` says whether a cell with n live neighbours is alive next.
+    pub fn from_counts(birth: u16, survival: u16) -> Self {
+        Self::from_fn(|cells| {
+            let counts = if cells & Self::CENTRE == 0 { birth } else { survival };
+            counts >> (cells & !Self::CENTRE).count_ones() & 1 == 1
+        })
+    }
+
+    pub fn conway() -> Self {
+        Self::from_counts(1 << 3, 1 << 2 | 1 << 3)
+    }
+
+    pub fn lives(&self, cells: usize) -> bool {
+        self.0[cells / 64] >> (cells % 64) & 1 == 1
+    }
+
+    /// The arguments of [`Self::from_counts`] that give this table, if any do.
+    pub fn counts(&self) -> Option<(u16, u16)> {
+        let counts_with = |centre: usize| {
+            (0..=8).fold(0, |counts, count| {
+                let neighbours = (1 << count) - 1;
+                counts | u16::from(self.lives(neighbours & 15 | centre | neighbours >> 4 << 5)) << count
+            })
+        };
+        let (birth, survival) = (counts_with(0), counts_with(Self::CENTRE));
+        (*self == Self::from_counts(birth, survival)).then_some((birth, survival))
+    }
+
+    /// The tables to run from an even generation and from an odd one.
+    ///
+    /// A rule with B0 brings the whole plane to life. As in Golly, cells are then stored as their difference from the
+    /// background, so that under both of these tables empty space stays empty.
+    pub fn by_parity(&self) -> [Self; 2] {
+        let stored = |inverted_before: bool, inverted_after: bool| {
+            Self::from_fn(|cells| {
+                self.lives(if inverted_before { cells ^ Self::FULL } else { cells }) != inverted_after
+            })
+        };
+        match (self.lives(0), self.lives(Self::FULL)) {
+            (false, _) => [*self; 2],
+            (true, true) => [stored(true, true); 2],
+            (true, false) => [stored(false, true), stored(true, false)],
+        }
+    }
+}
