@@ -1,8 +1,8 @@
-//! What can go wrong in setting up a universe or reading its cells.
+//! What can go wrong in setting up a universe, advancing it or reading its cells.
 
 use crate::memory::Size;
 
-/// A request that cannot be met. Nothing has changed when one is returned.
+/// A request that cannot be met, or an advance that stopped early.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -40,6 +40,18 @@ pub enum Error {
         /// What it cannot run.
         what: &'static str,
     },
+    /// No engine has this name.
+    #[error("there is no engine {0:?}; the engines are auto, dense, tiles and hashlife")]
+    NoSuchEngine(String),
+    /// An advance stopped early, because going on would have passed the limit on memory.
+    #[error("the limit on memory was reached")]
+    OutOfMemory,
+    /// An advance stopped early, at its deadline.
+    #[error("the limit on time was reached")]
+    TimedOut,
+    /// An advance stopped early, because it was cancelled.
+    #[error("interrupted")]
+    Cancelled,
     /// A timeline was asked for a generation before its first.
     #[error("the timeline starts at generation {0}")]
     BeforeStart(num_bigint::BigUint),

@@ -153,7 +153,21 @@ impl Pattern {
             return own.clone();
         }
         let mut bitmap = Bitmap::new(width, height);
-        for strip in Strips::new(self.cells.clone(), wrapped(&(&self.left - left)), wrapped(&(&self.top - top))) {
+        let (dx, dy) = (wrapped(&(&self.left - left)), wrapped(&(&self.top - top)));
+        if let Some(own) = &self.cells.bitmap {
+            for (y, own_y) in
+                (0..height).map(|y| (y, (y as i64).wrapping_sub(dy) as usize)).filter(|row| row.1 < own.height())
+            {
+                let row = own.row(own_y);
+                bitmap
+                    .row_mut(y)
+                    .iter_mut()
+                    .zip(0i64..)
+                    .for_each(|(word, x)| *word = bitmap::bits_at(row, (64 * x).wrapping_sub(dx)));
+            }
+            return bitmap.into();
+        }
+        for strip in Strips::new(self.cells.clone(), dx, dy) {
             for (x, leaf) in &strip.leaves {
                 for row in set_bits(leaf.live_rows().into()) {
                     bitmap::add_bits_at(bitmap.row_mut((strip.top + row as i64) as usize), *x, leaf.0[row].into());

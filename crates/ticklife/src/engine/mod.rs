@@ -1,0 +1,115 @@
+//! The ways of advancing a pattern, and the choice among them.
+
+mod dense;
+mod driver;
+mod workers;
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use num_bigint::BigUint;
+
+use crate::kernel::Kernel;
+use crate::{Error, Pattern, Topology};
+pub(crate) use dense::Dense;
+pub(crate) use driver::Driver;
+pub(crate) use workers::Workers;
+
+/// A way of advancing a pattern. All give the same cells, and differ only in time and memory.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// Measures its progress, and changes between the others as the pattern changes.
+    #[default]
+    Auto,
+    /// Computes every cell. Best where most of the board is busy.
+    Dense,
+    /// Computes only what changes. Best for chaotic and sparse patterns.
+    Tiles,
+    /// Remembers the future of every square that it has seen. Best for regular patterns and far futures.
+    HashLife,
+}
+
+impl EngineKind {
+    /// Every kind.
+    pub const ALL: &[Self] = &[Self::Auto, Self::Dense, Self::Tiles, Self::HashLife];
+
+    /// The name on the command line and in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Dense => "dense",
+            Self::Tiles => "tiles",
+            Self::HashLife => "hashlife",
+        }
+    }
+}
+
+impl fmt::Display for EngineKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for EngineKind {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let found = Self::ALL.iter().find(|kind| kind.name().eq_ignore_ascii_case(name));
+        found.copied().ok_or_else(|| Error::NoSuchEngine(name.into()))
+    }
+}
+
+/// A pattern in the form that one method advances best. Constructors refuse what they cannot run.
+pub(crate) trait Engine: Send + Sync {
+    /// Advances by exactly `generations`, or stops on a whole generation before that.
+    fn advance(&mut self, generations: &BigUint, watch: &Watch) -> Result<(), Stopped>;
+
+    fn snapshot(&self) -> Pattern;
+
+    /// A number that is the same whenever this engine holds the same cells on a bounded grid.
+    fn fingerprint(&self) -> u64;
+
+    /// The memory in use.
+    fn bytes(&self) -> usize;
+}
+
+/// Why an engine stopped early, and after how many generations.
+#[derive(Debug)]
+pub(crate) struct Stopped {
+    pub done: BigUint,
+    pub cause: Error,
+}
+
+/// What an engine needs to know besides the cells.
+#[derive(Clone)]
+pub(crate) struct Setup {
+    pub kernel: Kernel,
+    pub topology: Topology,
+    /// Whether the generation is odd, which matters under B0.
+    pub odd: bool,
+    /// The most bytes to use.
+    pub memory: usize,
+    pub workers: Workers,
+}
+
+/// The reasons to stop that come from outside. Engines check it every millisecond or so.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Watch<'a> {
+    pub cancel: Option<&'a AtomicBool>,
+    pub deadline: Option<Instant>,
+}
+
+impl Watch<'_> {
+    pub fn check(&self) -> Result<(), Error> {
+        if self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {
+            Err(Error::Cancelled)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Error::TimedOut)
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,276 @@
+//! The library's front door: a pattern, its rule and its grid, at some generation.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use crate::engine::{Driver, Setup, Stopped, Watch, Workers};
+use crate::kernel::Kernel;
+use crate::{Bounds, EngineKind, Error, Pattern, Rule, Topology, memory};
+
+/// A pattern that can be edited and advanced, to any generation and on any grid.
+///
+/// ```
+/// use ticklife::{Pattern, Rule, Topology, Universe};
+///
+/// let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+/// let mut universe = Universe::new(glider.clone(), Rule::default(), Topology::plane())?;
+/// universe.advance(400)?;
+/// assert_eq!(universe.snapshot(), glider.translate(100, 100));
+/// # Ok::<(), ticklife::Error>(())
+/// ```
+pub struct Universe {
+    rule: Rule,
+    topology: Topology,
+    generation: BigUint,
+    settings: Settings,
+    /// Holds the cells from the first advance until they are edited.
+    driver: Option<Driver>,
+    /// The cells before `edits`. With a driver, this is filled only when somebody asks.
+    pattern: OnceLock<Pattern>,
+    /// Single cells that were set, kept apart because a pattern changes only as a whole.
+    edits: BTreeMap<(i64, i64), bool>,
+}
+
+/// What a universe may use while it advances. None of it changes the result.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The engine.
+    pub engine: EngineKind,
+    /// The most threads. The default is one for each core.
+    pub threads: Option<NonZeroUsize>,
+    /// The most bytes. The default is half of the memory that the process may use.
+    pub memory: Option<usize>,
+}
+
+/// Ways to follow and to stop [`Universe::advance_with`].
+#[derive(Default)]
+#[must_use]
+pub struct Control<'a> {
+    watch: Watch<'a>,
+    progress: Option<Observer<'a>>,
+}
+
+type Observer<'a> = Box<dyn FnMut(&Universe) + 'a>;
+
+impl<'a> Control<'a> {
+    /// Stops with [`Error::Cancelled`] soon after another thread or a signal handler sets `flag`.
+    pub fn cancel_on(mut self, flag: &'a AtomicBool) -> Self {
+        self.watch.cancel = Some(flag);
+        self
+    }
+
+    /// Stops with [`Error::TimedOut`] soon after `deadline`.
+    pub fn deadline(mut self, deadline: Instant) -> Self {
+        self.watch.deadline = Some(deadline);
+        self
+    }
+
+    /// Shows the universe to `observer` at whole generations along the way, up to a thousand times a second.
+    pub fn on_progress(mut self, observer: impl FnMut(&Universe) + 'a) -> Self {
+        self.progress = Some(Box::new(observer));
+        self
+    }
+}
+
+impl Universe {
+    /// A universe at generation 0. Fails if a live cell lies outside the grid.
+    pub fn new(pattern: Pattern, rule: Rule, topology: Topology) -> Result<Self, Error> {
+        let mut universe = Self { rule, topology, ..Self::default() };
+        universe.set_pattern(pattern)?;
+        Ok(universe)
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The grid.
+    pub fn topology(&self) -> &Topology {
+        &self.topology
+    }
+
+    /// The generation that the cells are at.
+    pub fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    /// Renumbers the present generation. The cells stay as they are.
+    pub fn set_generation(&mut self, generation: impl Into<BigUint>) {
+        self.retire_driver();
+        self.generation = generation.into();
+    }
+
+    /// The settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Replaces the settings. If they cannot be met, the next advance says so.
+    pub fn set_settings(&mut self, settings: Settings) {
+        self.retire_driver();
+        self.settings = settings;
+    }
+
+    /// The engine that holds the cells. Under [`EngineKind::Auto`] that is known from the first advance on.
+    pub fn engine(&self) -> EngineKind {
+        self.driver.as_ref().map_or(self.settings.engine, Driver::kind)
+    }
+
+    /// The live cells now. Under a B0 rule, these are the cells that differ from the background.
+    pub fn snapshot(&self) -> Pattern {
+        let edited =
+            |alive: bool| Pattern::from_cells(self.edits.iter().filter(|edit| *edit.1 == alive).map(|edit| *edit.0));
+        match self.unedited() {
+            pattern if self.edits.is_empty() => pattern.clone(),
+            pattern => pattern.difference(&edited(false)).union(&edited(true)),
+        }
+    }
+
+    /// Replaces every cell. Fails if a live cell lies outside the grid.
+    pub fn set_pattern(&mut self, pattern: Pattern) -> Result<(), Error> {
+        if !self.topology.is_plane() {
+            pattern.bounds().map_or(Ok(()), |bounds| self.topology.check_holds(&bounds))?;
+        }
+        self.replace_cells(pattern);
+        Ok(())
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> BigUint {
+        self.snapshot().population()
+    }
+
+    /// The smallest rectangle that holds the live cells, or `None` if there are none.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.snapshot().bounds()
+    }
+
+    /// The state of the cell at (`x`, `y`): 0 if it is dead or outside the grid, 1 if it is alive.
+    pub fn get(&self, x: i64, y: i64) -> u8 {
+        self.edits.get(&(x, y)).map_or_else(|| self.unedited().get(x, y), |&alive| alive.into())
+    }
+
+    /// Sets the state of the cell at (`x`, `y`). Fails if the grid has no such cell or the rule no such state.
+    pub fn set(&mut self, x: i64, y: i64, state: u8) -> Result<(), Error> {
+        if state > 1 {
+            return Err(Error::NoSuchState(state));
+        }
+        self.topology.check_holds(&Bounds::new(x, y, x, y))?;
+        self.edits.insert((x, y), state == 1);
+        Ok(())
+    }
+
+    /// Advances by exactly `generations`. [`advance_with`](Self::advance_with) takes larger numbers.
+    ///
+    /// Fails if the settings cannot be met. The universe is then on the last whole generation that it reached.
+    pub fn advance(&mut self, generations: u64) -> Result<(), Error> {
+        self.advance_with(&generations.into(), Control::default())
+    }
+
+    /// Advances by exactly `generations`, unless `control` or the limit on memory stops it.
+    ///
+    /// After any error the universe is on a whole generation, which [`generation`](Self::generation) names, and can
+    /// be advanced further.
+    pub fn advance_with(&mut self, generations: &BigUint, mut control: Control) -> Result<(), Error> {
+        if !self.edits.is_empty() {
+            self.retire_driver();
+        }
+        let end = &self.generation + generations;
+        loop {
+            let remaining = &end - &self.generation;
+            let driver = match &mut self.driver {
+                Some(driver) => driver,
+                None => {
+                    self.driver.insert(Driver::new(self.unedited(), self.setup(), self.settings.engine, &remaining)?)
+                }
+            };
+            if remaining.is_zero() {
+                return Ok(());
+            }
+            // Dropped first, so that a large board is not held twice.
+            self.pattern.take();
+            match driver.stride(&remaining, &control.watch) {
+                Ok(done) => self.generation += done,
+                Err(Stopped { done, cause }) => {
+                    self.generation += done;
+                    return Err(cause);
+                }
+            }
+            if let Some(observer) = &mut control.progress {
+                observer(self);
+            }
+        }
+    }
+
+    fn setup(&self) -> Setup {
+        Setup {
+            kernel: Kernel::new(self.rule.table()),
+            topology: self.topology,
+            odd: self.generation.bit(0),
+            memory: self.settings.memory.unwrap_or_else(memory::default_limit),
+            workers: Workers::new(self.settings.threads),
+        }
+    }
+
+    fn unedited(&self) -> &Pattern {
+        self.pattern.get_or_init(|| self.driver.as_ref().map(Driver::snapshot).unwrap_or_default())
+    }
+
+    /// Takes the cells back from the engine, with the edits applied.
+    fn retire_driver(&mut self) {
+        self.replace_cells(self.snapshot());
+    }
+
+    fn replace_cells(&mut self, pattern: Pattern) {
+        (self.driver, self.pattern, self.edits) = (None, pattern.into(), BTreeMap::new());
+    }
+}
+
+/// An empty plane under Conway's rule.
+impl Default for Universe {
+    fn default() -> Self {
+        Self {
+            rule: Rule::default(),
+            topology: Topology::plane(),
+            generation: BigUint::zero(),
+            settings: Settings::default(),
+            driver: None,
+            pattern: OnceLock::new(),
+            edits: BTreeMap::new(),
+        }
+    }
+}
+
+/// The copy shares the cells, but not what an engine has learnt about their future.
+impl Clone for Universe {
+    fn clone(&self) -> Self {
+        Self {
+            rule: self.rule.clone(),
+            topology: self.topology,
+            generation: self.generation.clone(),
+            settings: self.settings.clone(),
+            pattern: self.snapshot().into(),
+            ..Self::default()
+        }
+    }
+}
+
+impl fmt::Debug for Universe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Universe")
+            .field("rule", &format_args!("{}", self.rule))
+            .field("topology", &self.topology)
+            .field("generation", &self.generation)
+            .field("cells", &self.snapshot())
+            .finish()
+    }
+}
