@@ -1,1 +1,39 @@
-//! Reading and writing pattern files.
+//! Reading and writing pattern files. `docs/formats.md` describes each format and the limits.
+//!
+//! Every input takes the same four steps. Its bytes are decoded to text, the text is cleaned of whatever it was pasted
+//! in, its format is told from what is left, and that format's reader takes the cells.
+//!
+//! ```
+//! use ticklife::format::{self, Format, ReadOptions};
+//!
+//! let glider = format::read(b"[code]x = 3, y = 3\r\nbo$2bo$3o![/code]", &ReadOptions::default())?;
+//! let mut picture = Vec::new();
+//! format::write(&glider, Format::Cells, &mut picture)?;
+//! assert_eq!(picture, b".O.\n..O\nOOO\n");
+//! # Ok::<(), format::Error>(())
+//! ```
+
+mod apgcode;
+mod built_in;
+mod canvas;
+mod decode;
+mod detect;
+mod document;
+mod error;
+mod input;
+mod life;
+mod limits;
+mod macrocell;
+mod matrix;
+mod output;
+mod plaintext;
+mod reader;
+mod rle;
+mod rows;
+mod text;
+
+pub use built_in::{BuiltIn, built_in};
+pub use document::{Document, Format};
+pub use error::Error;
+pub use input::{ReadOptions, open, read};
+pub use output::write;

@@ -1,0 +1,74 @@
+//! apgcodes, the names that apgsearch and Catagolue give to objects: `xs4_33` is the block.
+
+use super::reader::Reader;
+use super::{Error, Format, text};
+use crate::pattern::{Builder, set_bits};
+use crate::rule::quoted;
+
+/// The code in a word, and the rule after it if the word is the address of a Catagolue page.
+fn parts(word: &str) -> (&str, Option<&str>) {
+    let Some((_, path)) = word.split_once("/object/") else { return (word, None) };
+    let mut steps = path.split(['/', '?', '#']);
+    (steps.next().unwrap_or(path), steps.next().filter(|rule| !rule.is_empty()))
+}
+
+/// Whether a word starts as an apgcode does.
+pub fn is_meant(word: &str) -> bool {
+    let code = parts(word).0;
+    let is_numbered = |kind: &str| {
+        let (number, rest) =
+            text::split_while(text::strip_prefix(code, kind).unwrap_or_default(), |c| c.is_ascii_digit());
+        !number.is_empty() && rest.starts_with('_')
+    };
+    let is_one_word = code.bytes().all(|byte| !byte.is_ascii_whitespace() && byte != b'.');
+    is_one_word
+        && (["xs", "xp", "xq", "yl"].into_iter().any(is_numbered) || code.starts_with("ov_") || code.starts_with("zz_"))
+}
+
+/// Reads a word of the text that [`is_meant`] accepts.
+pub fn read(reader: &mut Reader, word: &str) -> Result<(), Error> {
+    let (code, rule) = parts(word);
+    if let Some(rule) = rule {
+        reader.set_rule(rule)?;
+    }
+    let lower = code.to_ascii_lowercase();
+    let bad = |cause: &str| Error::new(format!("the apgcode {} {cause}", quoted(code)));
+    let (kind, columns) =
+        lower.split_once('_').filter(|_| lower.starts_with('x')).ok_or_else(|| bad("holds no cells"))?;
+    let pattern = decode(columns).map_err(bad)?.finish();
+    if let Some(promised) = kind.strip_prefix("xs")
+        && text::big_number(promised) != Some(pattern.population())
+    {
+        return Err(bad(&format!("has {} live cells, which is not the number in its prefix", pattern.population())));
+    }
+    let document = &mut reader.document;
+    (document.pattern, document.format, document.name) = (pattern, Some(Format::Apgcode), Some(lower));
+    Ok(())
+}
+
+/// Decodes strips of five rows, a character for each column.
+fn decode(columns: &str) -> Result<Builder, &'static str> {
+    if columns.is_empty() {
+        return Err("is cut short");
+    }
+    let mut cells = Builder::default();
+    let (mut x, mut top) = (0, 0);
+    let mut characters = columns.chars();
+    while let Some(character) = characters.next() {
+        match character {
+            'w' => x += 2,
+            'x' => x += 3,
+            'y' => {
+                x += 4 + i64::from(characters.next().and_then(|c| c.to_digit(36)).ok_or("has a \"y\" with no count")?)
+            }
+            'z' => (x, top) = (0, top + 5),
+            '_' => return Err("has more than two states"),
+            _ => {
+                let column = character.to_digit(32).ok_or("may have only letters and digits after its prefix")?;
+                set_bits(column.into()).for_each(|row| cells.add_run(x, top + row as i64, 1));
+                x += 1;
+            }
+        }
+    }
+    Ok(cells)
+}

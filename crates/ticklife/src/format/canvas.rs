@@ -1,0 +1,91 @@
+//! Where readers put cells that arrive row by row.
+
+use super::limits;
+use crate::Pattern;
+use crate::bitmap::{self, Bitmap};
+use crate::pattern::{Builder, Leaf};
+
+/// Collects live cells right of and below (0, 0).
+///
+/// A dense pattern of known size goes straight into a bitmap, and is never hashed unless an engine needs that. Cells
+/// outside the bitmap are still kept, because headers lie.
+pub struct Canvas {
+    bitmap: Bitmap,
+    outside: Builder,
+    /// Runs that a few bytes of input could make huge. They are filled only when all are known to be within the limit.
+    long_runs: Vec<(u64, u64, u64)>,
+    /// The area that the long runs take up in earlier bands of sixteen rows.
+    area: u64,
+    band: Band,
+}
+
+/// The long runs in one band of sixteen rows.
+#[derive(Default)]
+struct Band {
+    index: u64,
+    left: u64,
+    right: u64,
+    cells: u64,
+}
+
+impl Band {
+    fn area(&self) -> u64 {
+        self.cells.min(self.right - self.left).saturating_mul(Leaf::SIDE as u64)
+    }
+}
+
+impl Canvas {
+    /// A canvas for a pattern that is said to have this size, and is spelled in `text_bytes`.
+    pub fn new(width: u64, height: u64, text_bytes: usize) -> Self {
+        let is_dense = width > 0 && Bitmap::bytes_for(width, height) <= 2 * text_bytes as u128;
+        let bitmap =
+            if is_dense && height > 0 { Bitmap::new(width as usize, height as usize) } else { Bitmap::new(0, 0) };
+        Self { bitmap, outside: Builder::default(), long_runs: Vec::new(), area: 0, band: Band::default() }
+    }
+
+    /// Brings to life those of the 64 cells from (`x`, `y`) rightward that `bits` names.
+    #[inline(always)]
+    pub fn add_bits(&mut self, x: u64, y: u64, bits: u64) {
+        if y < self.bitmap.height() as u64 && x + u64::from(64 - bits.leading_zeros()) <= self.bitmap.width() as u64 {
+            bitmap::add_bits_at(self.bitmap.row_mut(y as usize), x as i64, bits);
+        } else {
+            self.outside.add_bits(x as i64, y as i64, bits);
+        }
+    }
+
+    /// Brings to life `length` cells, at least one, from (`x`, `y`) rightward.
+    #[inline]
+    pub fn add_run(&mut self, x: u64, y: u64, length: u64) -> Result<(), &'static str> {
+        if length <= 64 {
+            self.add_bits(x, y, u64::MAX >> (64 - length));
+            return Ok(());
+        }
+        let index = y / Leaf::SIDE as u64;
+        if self.long_runs.is_empty() || index != self.band.index {
+            self.area += self.band.area();
+            self.band = Band { index, left: x, right: x, cells: 0 };
+        }
+        let Band { left, right, cells, .. } = self.band;
+        self.band = Band { index, left: left.min(x), right: right.max(x + length), cells: cells + length };
+        self.long_runs.push((x, y, length));
+        if self.band.area() > limits::RUN_AREA - self.area {
+            return Err("the runs of live cells pass the limit, which is 67,108,864 in a line or 32,768 squared");
+        }
+        Ok(())
+    }
+
+    /// Whether the cells outside the bitmap still fit in memory.
+    pub fn check_memory(&self) -> Result<(), super::Error> {
+        limits::check_memory(2 * self.outside.bytes() as u128)
+    }
+
+    pub fn finish(mut self) -> Pattern {
+        for (x, y, length) in std::mem::take(&mut self.long_runs) {
+            for done in (0..length).step_by(64) {
+                self.add_bits(x + done, y, u64::MAX >> 64u64.saturating_sub(length - done));
+            }
+        }
+        let outside = self.outside.finish();
+        if self.bitmap.width() == 0 { outside } else { Pattern::from_bitmap(self.bitmap, 0, 0).union(&outside) }
+    }
+}

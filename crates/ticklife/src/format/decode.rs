@@ -1,0 +1,121 @@
+//! From bytes to text: gzip, and the encodings that editors save in.
+
+use std::borrow::Cow;
+use std::io::{self, Read};
+
+use flate2::bufread::GzDecoder;
+
+use super::{Error, limits};
+use crate::memory::Size;
+
+const GZIP: &[u8] = b"\x1f\x8b";
+
+/// The first bytes of files that people mistake for patterns.
+const FOREIGN: &[(&[u8], &str)] = &[
+    (b"PK\x03\x04", "a zip archive or an office document; unpack it, or save it as text"),
+    (b"\xd0\xcf\x11\xe0", "an office document; save it as text or CSV"),
+    (b"{\\rtf", "rich text; save it as plain text"),
+    (b"%PDF", "a PDF document"),
+    (b"\x89PNG", "a PNG image"),
+    (b"GIF8", "a GIF image"),
+    (b"\xff\xd8\xff", "a JPEG image"),
+    (b"\x93NUMPY", "a binary numpy array; save it with numpy.savetxt"),
+    (b"BZh", "a bzip2 archive; unpack it first"),
+    (b"\xfd7zXZ", "an xz archive; unpack it first"),
+    (b"\x28\xb5\x2f\xfd", "a zstd archive; unpack it first"),
+    (b"7z\xbc\xaf", "a 7z archive; unpack it first"),
+];
+
+/// What gzip data holds. Other bytes come back as they are.
+pub fn decompress(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
+    let mut bytes = Cow::Borrowed(bytes);
+    // A web server may compress a .gz file a second time.
+    for _ in 0..2 {
+        if bytes.starts_with(GZIP) {
+            bytes = expand(&bytes)?.into();
+        }
+    }
+    Ok(bytes)
+}
+
+fn expand(packed: &[u8]) -> Result<Vec<u8>, Error> {
+    /// Larger contents are measured before they are stored, so that refusing them takes little memory.
+    const STORED_UNMEASURED: usize = 32 << 20;
+    let mut bytes = Vec::new();
+    if inflate(packed, STORED_UNMEASURED, &mut bytes)? > STORED_UNMEASURED {
+        drop(bytes);
+        let length = inflate(packed, limits::STREAM_BYTES, &mut io::sink())?;
+        if length > limits::STREAM_BYTES {
+            let limit = Size(limits::STREAM_BYTES as u128);
+            return Err(Error::new(format!("the gzip data expands past the limit of {limit}")));
+        }
+        limits::check_memory(length as u128)?;
+        bytes = Vec::with_capacity(length);
+        inflate(packed, length, &mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+/// Expands every member of a gzip file, stopping one byte past `most`, and counts the bytes.
+fn inflate(mut packed: &[u8], most: usize, out: &mut impl io::Write) -> Result<usize, Error> {
+    let damaged = |error: io::Error| match error.kind() {
+        io::ErrorKind::UnexpectedEof => Error::new("the gzip data is cut short"),
+        _ => Error::new(format!("the gzip data is damaged: {error}")),
+    };
+    let mut length = 0;
+    // Padding after the last member is harmless. Anything else there is reported as a bad header.
+    while length <= most && !packed.iter().all(|byte| b"\0\r\n ".contains(byte)) {
+        let mut member = GzDecoder::new(&mut packed).take((most - length + 1) as u64);
+        length += io::copy(&mut member, out).map_err(damaged)? as usize;
+    }
+    Ok(length)
+}
+
+/// The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252, which includes Latin-1.
+pub fn to_text(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
+    if let Some((_, kind)) = FOREIGN.iter().find(|(start, _)| bytes.starts_with(start)) {
+        return Err(Error::new(format!("not a pattern, but {kind}")));
+    }
+    let text = match *bytes {
+        [0xff, 0xfe, 0, 0, ..] | [1..=255, 0, 0, 0, 1..=255, 0, ..] => utf32(bytes, u32::from_le_bytes).into(),
+        [0, 0, 0xfe, 0xff, ..] | [0, 0, 0, 1..=255, ..] => utf32(bytes, u32::from_be_bytes).into(),
+        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes).into(),
+        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes).into(),
+        _ => utf8_or_windows(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)),
+    };
+    // NULs at the very end are padding.
+    if text.trim_end_matches('\0').bytes().take(4096).any(|byte| byte == 0) {
+        return Err(Error::new("not a pattern, but binary data"));
+    }
+    Ok(text)
+}
+
+fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> String {
+    bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&bytes| char::from_u32(unit(bytes)).unwrap_or(char::REPLACEMENT_CHARACTER))
+        .collect()
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
+    let units = bytes.as_chunks().0.iter().map(|&bytes| unit(bytes));
+    char::decode_utf16(units).map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+}
+
+/// UTF-8, with any byte that is not valid in it taken as Windows-1252: pasting can mix the two in one file.
+fn utf8_or_windows(bytes: &[u8]) -> Cow<'_, str> {
+    const FROM_128: &str = "€\u{fffd}‚ƒ„…†‡ˆ‰Š‹Œ\u{fffd}Ž\u{fffd}\u{fffd}‘’“”•–—˜™š›œ\u{fffd}žŸ";
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.into();
+    }
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(
+            chunk.invalid().iter().map(|&byte| FROM_128.chars().nth(usize::from(byte - 128)).unwrap_or(byte.into())),
+        );
+    }
+    text.into()
+}

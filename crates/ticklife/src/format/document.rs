@@ -1,0 +1,129 @@
+//! What a pattern file holds, and the formats that it can be in.
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+use num_bigint::BigUint;
+
+use super::{Error, output};
+use crate::rule::{closest, quoted};
+use crate::{Bounds, Pattern, Rule, Topology};
+
+/// A pattern with all that a file can say about it.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Document {
+    /// The live cells.
+    pub pattern: Pattern,
+    /// The rule, which is Life unless the input names another.
+    pub rule: Rule,
+    /// The grid. Every live cell of a document that was read lies on it.
+    pub topology: Topology,
+    /// The generation that the cells are at.
+    pub generation: BigUint,
+    /// The pattern's name.
+    pub name: Option<String>,
+    /// Who found or built it.
+    pub author: Option<String>,
+    /// The other comments, a line each.
+    pub comments: Vec<String>,
+    /// The input's own size and place: the whole rectangle of a matrix, a picture or a soup, the box in an RLE header
+    /// grown to hold the cells, or else the bounds of the live cells.
+    pub frame: Option<Bounds>,
+    /// The format that it was read from. A built-in pattern or a soup has none.
+    pub format: Option<Format>,
+    /// What the reader dropped or had to assume, a sentence each.
+    pub warnings: Vec<String>,
+}
+
+/// A way to write a pattern down.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// `matrix`: rows of numbers, which make a board with dead edges.
+    Matrix,
+    /// `rle`: run-length encoding, the usual way to share a pattern.
+    Rle,
+    /// `cells`: plaintext, a picture in `.` and `O`. Other pictures and dbLife are read as this.
+    Cells,
+    /// `life106`: Life 1.06, a list of coordinates.
+    Life106,
+    /// `macrocell`: Golly's quadtree, which stores repeated parts once.
+    Macrocell,
+    /// `life105`: Life 1.05, blocks of `.` and `*`. It is only read.
+    Life105,
+    /// `mcell`: the format of Mirek's Cellebration. It is only read.
+    MCell,
+    /// `apgcode`: the name of an object in Catagolue, such as `xq4_153`. It is only read.
+    Apgcode,
+}
+
+impl Format {
+    const WRITTEN: [Self; 5] = [Self::Matrix, Self::Rle, Self::Cells, Self::Life106, Self::Macrocell];
+
+    /// The format to write that a path's extension names, looking through a final `.gz`.
+    pub fn from_path(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
+        match name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.')?.1 {
+            "matrix" | "txt" => Some(Self::Matrix),
+            "rle" => Some(Self::Rle),
+            "cells" => Some(Self::Cells),
+            "lif" | "life" | "life106" => Some(Self::Life106),
+            "mc" | "macrocell" => Some(Self::Macrocell),
+            _ => None,
+        }
+    }
+
+    /// The format to write when none is asked for: a matrix for a matrix that is still on a bounded grid, and
+    /// otherwise RLE, or macrocell where RLE would be enormous or too wide for Golly.
+    pub fn fitting(document: &Document) -> Self {
+        if document.format == Some(Self::Matrix) && document.topology.bounds().is_some() {
+            Self::Matrix
+        } else if output::suits_rle(&document.pattern) {
+            Self::Rle
+        } else {
+            Self::Macrocell
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Matrix => "matrix",
+            Self::Rle => "rle",
+            Self::Cells => "cells",
+            Self::Life106 => "life106",
+            Self::Macrocell => "macrocell",
+            Self::Life105 => "life105",
+            Self::MCell => "mcell",
+            Self::Apgcode => "apgcode",
+        }
+    }
+}
+
+/// Parses the name of a format that can be written, in any case.
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let names = Self::WRITTEN.map(Self::name);
+        let wanted = match text.to_ascii_lowercase().as_str() {
+            "plaintext" => Some(Self::Cells),
+            "mc" => Some(Self::Macrocell),
+            name => Self::WRITTEN.into_iter().find(|format| format.name() == name),
+        };
+        wanted.ok_or_else(|| {
+            let advice = match closest(text, names) {
+                Some(name) => format!("did you mean {name}?"),
+                None => format!("choose from {}", names.join(", ")),
+            };
+            Error::new(format!("{} is not a format that can be written; {advice}", quoted(text)))
+        })
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

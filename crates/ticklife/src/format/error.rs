@@ -1,0 +1,68 @@
+//! What can go wrong in reading or writing a pattern.
+
+use std::{error, fmt, io};
+
+use crate::rule::printable;
+
+/// An input that cannot be read, or an output that cannot be written.
+///
+/// It displays as one line, `FILE, line N: cause`, without the parts that are not known. After a failure of the
+/// system, [`source`](error::Error::source) is the [`io::Error`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Error {
+    file: Option<String>,
+    line: Option<usize>,
+    cause: String,
+    source: Option<Box<dyn error::Error + Send + Sync>>,
+}
+
+impl Error {
+    pub(super) fn new(cause: impl fmt::Display) -> Self {
+        Self { file: None, line: None, cause: cause.to_string(), source: None }
+    }
+
+    pub(super) fn caused_by(source: impl error::Error + Send + Sync + 'static) -> Self {
+        let error = Self::new(&source);
+        Self { source: Some(Box::new(source)), ..error }
+    }
+
+    pub(super) fn on_line(self, line: usize) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    /// The same error, naming the file that it is about.
+    #[must_use]
+    pub fn in_file(self, name: impl fmt::Display) -> Self {
+        Self { file: Some(printable(&name.to_string())), ..self }
+    }
+
+    /// The line at fault, counted from 1, if the fault is on one line.
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => write!(f, "{file}, line {line}: ")?,
+            (Some(file), None) => write!(f, "{file}: ")?,
+            (None, Some(line)) => write!(f, "line {line}: ")?,
+            (None, None) => {}
+        }
+        f.write_str(&self.cause)
+    }
+}
+
+impl error::Error for Error {
+    fn source(&self) -> Option<&(dyn error::Error + 'static)> {
+        self.source.as_deref().map(|source| source as _)
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::caused_by(error)
+    }
+}

@@ -1,0 +1,110 @@
+//! The ways in: bytes, files, and the names that stand for patterns.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::reader::Reader;
+use super::{Document, Error, apgcode, built_in, decode, detect, limits};
+use crate::memory::{self, Size};
+use crate::rule::closest;
+use crate::{Bounds, Pattern, Rule, Topology};
+
+/// Choices for [`read`] and [`open`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// Replaces the input's rule, which then need not be a known one. The input's grid stays.
+    pub rule: Option<Rule>,
+    /// The seed of a `random:` soup. The default is 1.
+    pub seed: u64,
+    /// The chance that a cell of a `random:` soup is alive. The default is 0.5.
+    pub density: f64,
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self { rule: None, seed: 1, density: 0.5 }
+    }
+}
+
+/// Reads a pattern in any format, which is told from the content.
+pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Document, Error> {
+    let bytes = decode::decompress(bytes)?;
+    let text = decode::to_text(&bytes)?;
+    let mut reader = Reader::new(&text, options);
+    detect::read(&mut reader)?;
+    Ok(reader.finish())
+}
+
+/// Opens the file that `input` names. If there is none, `input` is the name of a [`built_in`] pattern, an apgcode such
+/// as `xq4_153`, or a soup such as `random:64x48`. An error names the input.
+pub fn open(input: impl AsRef<OsStr>, options: &ReadOptions) -> Result<Document, Error> {
+    let path = Path::new(input.as_ref());
+    let named = || path.to_str().and_then(|name| open_named(name, options));
+    let opened = match File::open(path).and_then(|file| Ok((file.metadata()?, file))) {
+        Ok((metadata, _)) if metadata.is_dir() => {
+            named().unwrap_or_else(|| Err(Error::new("this is a folder, not a pattern file")))
+        }
+        Ok((metadata, file)) => contents(file, metadata.len()).and_then(|bytes| read(&bytes, options)),
+        Err(error) if fs::exists(path).unwrap_or(false) => Err(error.into()),
+        Err(error) => named().unwrap_or_else(|| Err(not_found(path, error))),
+    };
+    opened.map_err(|error| error.in_file(path.display()))
+}
+
+/// All of a file. `length` is 0 for a pipe or a device.
+fn contents(file: File, length: u64) -> Result<Vec<u8>, Error> {
+    limits::check_memory(length.into())?;
+    let mut bytes = Vec::with_capacity(length as usize);
+    memory::prefer_huge_pages(&bytes);
+    let most = length.max(limits::STREAM_BYTES as u64);
+    file.take(most + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > most {
+        return Err(Error::new(format!("the input goes on past the limit of {}", Size(most.into()))));
+    }
+    Ok(bytes)
+}
+
+fn open_named(name: &str, options: &ReadOptions) -> Option<Result<Document, Error>> {
+    if let Some(size) = name.to_ascii_lowercase().strip_prefix("random:") {
+        Some(soup(size, options))
+    } else if let Some(pattern) = built_in::find(name) {
+        Some(pattern.open(options))
+    } else {
+        apgcode::is_meant(name).then(|| read(name.as_bytes(), options))
+    }
+}
+
+fn soup(size: &str, options: &ReadOptions) -> Result<Document, Error> {
+    let side =
+        |text: &str| text.trim().replace('_', "").parse().ok().filter(|side| (1..=Topology::MAX_SIDE).contains(side));
+    let (width, height) = size.split_once(['x', '×']).unwrap_or((size, size));
+    let Some((width, height)) = side(width).zip(side(height)) else {
+        return Err(Error::new("a soup needs a width and a height from 1 to 2,000,000,000, as in random:64x48"));
+    };
+    if !(0.0..=1.0).contains(&options.density) {
+        return Err(Error::new(format!("the density must be from 0 to 1, not {}", options.density)));
+    }
+    Ok(Document {
+        pattern: Pattern::random(width, height, options.density, options.seed).map_err(Error::caused_by)?,
+        rule: options.rule.clone().unwrap_or_default(),
+        frame: Some(Bounds::new(0, 0, width - 1, height - 1)),
+        ..Document::default()
+    })
+}
+
+fn not_found(path: &Path, error: io::Error) -> Error {
+    if error.kind() == io::ErrorKind::PermissionDenied {
+        return error.into();
+    }
+    let typed = path.to_string_lossy();
+    let names = built_in().iter().map(|pattern| pattern.name()).chain(["random:64x64"]);
+    let advice = match closest(&typed, names) {
+        Some(name) => format!("; did you mean {name}?"),
+        None if typed.contains("://") => "; download the file first".into(),
+        None => String::new(),
+    };
+    Error::new(format!("no such file or built-in pattern{advice}"))
+}

@@ -1,0 +1,175 @@
+//! Reading macrocell.
+
+use super::{BLOCK_LEVEL, Block, corner};
+use crate::Pattern;
+use crate::format::reader::Reader;
+use crate::format::{Error, Format, limits, text};
+use crate::pattern::{Leaf, Quad, Tree};
+use crate::rule::quoted;
+
+#[derive(Clone, Copy)]
+enum Square {
+    /// The cells of a node of level 3 or less, in the top left of a block.
+    Cells(Block),
+    Quarters(Quad),
+}
+
+struct Node {
+    level: u32,
+    is_used: bool,
+    square: Square,
+}
+
+/// The nodes by their numbers. Node 0 is the empty square of every level.
+struct Nodes(Vec<Node>);
+
+/// Reads the pattern whose `[M2]` line is at `start`, a slice that runs to the text's end.
+pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
+    reader.document.format = Some(Format::Macrocell);
+    let mut nodes = Nodes(vec![Node { level: 0, is_used: true, square: Square::Cells(0) }]);
+    let (mut last, mut is_timeline) = (start, false);
+    for line in text::lines(start).skip(1).map(str::trim_ascii) {
+        match line.as_bytes() {
+            [] => {}
+            [b'#', ..] => is_timeline |= read_comment(reader, line)?,
+            _ => match nodes.parse(line) {
+                Ok(node) => {
+                    nodes.0.push(node);
+                    last = line;
+                }
+                Err(_) if nodes.0.len() > 1 && is_closing_words(text::from(start, line)) => break,
+                Err(cause) => return Err(reader.error(line, cause)),
+            },
+        }
+    }
+    let root = nodes.0.len() - 1;
+    if is_timeline {
+        reader.warn(last, "the file is a timeline, of which only the last frame was read");
+    } else if let Some(unused) = nodes.0[..root].iter().position(|node| !node.is_used) {
+        return Err(reader.error(last, format!("the last node does not hold node {unused}; the file may be cut short")));
+    }
+    reader.document.pattern = nodes.into_pattern();
+    Ok(())
+}
+
+/// Takes a `#` line, and says whether it belongs to a timeline.
+fn read_comment(reader: &mut Reader, line: &str) -> Result<bool, Error> {
+    let value = line.get(2..).unwrap_or_default().trim();
+    let is_word = |after_tag: &[u8]| after_tag.len() > 1 && after_tag[..2].iter().all(u8::is_ascii_alphabetic);
+    match line.as_bytes() {
+        [_, b'R' | b'r', after @ ..] if !is_word(after) => reader.set_rule(value)?,
+        [_, b'G' | b'g', after @ ..] if !is_word(after) => reader.set_generation(value)?,
+        _ if text::strip_prefix(line, "#FRAME").is_some() => return Ok(true),
+        _ => reader.add_tagged_comment(line),
+    }
+    Ok(false)
+}
+
+/// Whether text starts with words, and has no node after them.
+fn is_closing_words(rest: &str) -> bool {
+    let is_node = |line: &str| line.split_whitespace().filter(|word| word.parse::<u32>().is_ok()).count() >= 4;
+    text::is_prose(text::first_line(rest).0) && !text::lines(rest).any(is_node)
+}
+
+impl Nodes {
+    fn parse(&mut self, line: &str) -> Result<Node, String> {
+        if line.starts_with(['.', '*', '$']) {
+            return Ok(Node { level: BLOCK_LEVEL as u32, is_used: false, square: Square::Cells(parse_leaf(line)?) });
+        }
+        let Some([level, quarters @ ..]) = parse_numbers(line) else {
+            return Err(format!("{} is not a node, which is a level and four quarters", quoted(line)));
+        };
+        if !(1..=limits::LEVELS as u64).contains(&level) {
+            return Err("a node's level must be from 1 to 1,000,000".into());
+        }
+        let level = level as u32;
+        for quarter in quarters {
+            self.check_quarter(level, quarter)?;
+        }
+        let square = if level as usize > BLOCK_LEVEL {
+            Square::Quarters(quarters.map(|quarter| quarter as u32))
+        } else {
+            let half = 1 << (level - 1);
+            let [nw, ne, sw, se] =
+                quarters.map(|quarter| if level == 1 { quarter } else { self.block(quarter as u32) });
+            Square::Cells(nw | ne << half | (sw | se << half) << (8 * half))
+        };
+        Ok(Node { level, is_used: false, square })
+    }
+
+    /// Checks what a node of this level gives as a quarter, which is a cell's state at level 1.
+    fn check_quarter(&mut self, level: u32, quarter: u64) -> Result<(), String> {
+        let own = self.0.len();
+        match self.0.get_mut(usize::try_from(quarter).unwrap_or(usize::MAX)) {
+            _ if level == 1 && quarter > 1 => {
+                Err(format!("a cell has state {quarter}, and the rule has only states 0 and 1"))
+            }
+            _ if level == 1 => Ok(()),
+            None => Err(format!("node {own} refers to node {quarter}, which does not come before it")),
+            Some(node) if quarter != 0 && node.level != level - 1 => Err(format!(
+                "node {own} is of level {level}, but its quarter, node {quarter}, is of level {}",
+                node.level
+            )),
+            Some(node) => {
+                node.is_used = true;
+                Ok(())
+            }
+        }
+    }
+
+    fn block(&self, number: u32) -> Block {
+        match self.0[number as usize].square {
+            Square::Cells(block) => block,
+            Square::Quarters(_) => 0,
+        }
+    }
+
+    /// A node's quarters. One that is no more than a block lies in its own north-west quarter.
+    fn quarters(&self, number: u32) -> Quad {
+        match self.0[number as usize].square {
+            Square::Cells(_) => [number, 0, 0, 0],
+            Square::Quarters(quarters) => quarters,
+        }
+    }
+
+    fn into_pattern(self) -> Pattern {
+        let root = self.0.len() - 1;
+        let level = (self.0[root].level as usize).max(1);
+        let leaf = |number: u32| {
+            let [nw, ne, sw, se] = self.quarters(number).map(|quarter| self.block(quarter).to_le_bytes());
+            Leaf::from_rows(|y| u16::from_le_bytes(if y < 8 { [nw[y], ne[y]] } else { [sw[y - 8], se[y - 8]] }))
+        };
+        let tree = Tree::unfold(level.max(Leaf::LEVEL), root as u32, |_, number| self.quarters(number), leaf);
+        let (left, top) = corner(level);
+        Pattern::from_tree(tree, left, top)
+    }
+}
+
+fn parse_leaf(line: &str) -> Result<Block, String> {
+    let (mut block, mut x, mut y) = (0, 0u32, 0u32);
+    let mut is_valid = true;
+    // Without branches on the bytes, which are hard to predict.
+    for byte in line.bytes() {
+        let (is_live, ends_row) = (byte == b'*', byte == b'$');
+        is_valid &= (byte == b'.') | ends_row | (is_live & (x < 8) & (y < 8));
+        block |= u64::from(is_live).wrapping_shl(y.wrapping_mul(8).wrapping_add(x));
+        (x, y) = (if ends_row { 0 } else { x.saturating_add(1) }, y.saturating_add(ends_row.into()));
+    }
+    if is_valid {
+        Ok(block)
+    } else {
+        Err(format!("{} is not a leaf node of 8x8 cells in \".\", \"*\" and \"$\"", quoted(line)))
+    }
+}
+
+/// Exactly five numbers. One that overflows becomes the greatest.
+fn parse_numbers(line: &str) -> Option<[u64; 5]> {
+    let mut words = line.split_ascii_whitespace();
+    let mut numbers = [0; 5];
+    for number in &mut numbers {
+        *number = words.next()?.bytes().try_fold(0u64, |number, byte| {
+            byte.is_ascii_digit().then(|| number.saturating_mul(10).saturating_add(u64::from(byte - b'0')))
+        })?;
+    }
+    words.next().is_none().then_some(numbers)
+}

@@ -1,0 +1,81 @@
+//! Writing macrocell, a level at a time.
+
+use std::io::{self, Write};
+
+use foldhash::HashMap;
+use num_bigint::BigInt;
+use num_traits::{Signed, Zero};
+
+use super::{Block, corner};
+use crate::Bounds;
+use crate::format::{Document, Error, limits, output};
+use crate::pattern::{Leaf, Tree};
+
+pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<String>, Error> {
+    let level = document.pattern.bounds().map_or(Leaf::LEVEL, |bounds| level_around(&bounds));
+    if level > limits::LEVELS {
+        return Err(Error::new("the pattern reaches past the limit of 1,000,000 levels in a macrocell"));
+    }
+    let (left, top) = corner(level);
+    let tree = document.pattern.window(&left, &top, level);
+    writeln!(out, "[M2] (ticklife {})", env!("CARGO_PKG_VERSION"))?;
+    writeln!(out, "#R {}", document.rule.with_grid(&document.topology))?;
+    if !document.generation.is_zero() {
+        writeln!(out, "#G {}", document.generation)?;
+    }
+    output::write_notes(document, ["#N ", "#O ", "#C "], out)?;
+    write_nodes(&tree, out)?;
+    Ok(Vec::new())
+}
+
+/// The level of the smallest root that holds `bounds`.
+fn level_around(bounds: &Bounds) -> usize {
+    let bits = |at: BigInt| if at.is_negative() { (!at).bits() } else { at.bits() };
+    let sides = [bounds.left.clone(), bounds.right.clone(), &bounds.top - 1, &bounds.bottom - 1];
+    sides.into_iter().map(|at| bits(at) as usize + 1).fold(Leaf::LEVEL, usize::max)
+}
+
+fn write_nodes(tree: &Tree, out: &mut impl Write) -> io::Result<()> {
+    let mut numbers = HashMap::<Block, u64>::default();
+    numbers.insert(0, 0);
+    for block in tree.leaves().iter().flat_map(blocks) {
+        let next = numbers.len() as u64;
+        if *numbers.entry(block).or_insert(next) == next {
+            write_leaf(block, out)?;
+        }
+    }
+    for leaf in &tree.leaves()[1..] {
+        write_node(Leaf::LEVEL, blocks(leaf).map(|block| numbers[&block]), out)?;
+    }
+    // Each level's nodes are numbered in one stretch: `before` nodes precede the `count` of the level below.
+    let (mut before, mut count) = (numbers.len() as u64 - 1, tree.leaves().len() as u64 - 1);
+    for level in Leaf::LEVEL + 1..=tree.level() {
+        let quads = &tree.branches(level)[1..];
+        for quad in quads {
+            write_node(level, quad.map(|id| if id == 0 { 0 } else { before + u64::from(id) }), out)?;
+        }
+        (before, count) = (before + count, quads.len() as u64);
+    }
+    Ok(())
+}
+
+fn blocks(leaf: &Leaf) -> [Block; 4] {
+    std::array::from_fn(|quarter| {
+        Block::from_le_bytes(std::array::from_fn(|y| leaf.0[quarter / 2 * 8 + y].to_le_bytes()[quarter % 2]))
+    })
+}
+
+fn write_leaf(block: Block, out: &mut impl Write) -> io::Result<()> {
+    let (mut line, mut length) = ([0; 8 * 9 + 1], 0);
+    for row in &block.to_le_bytes()[..block.ilog2() as usize / 8 + 1] {
+        line[length..][..8].copy_from_slice(&std::array::from_fn::<_, 8, _>(|x| b".*"[usize::from(row >> x & 1)]));
+        length += 8 - row.leading_zeros() as usize + 1;
+        line[length - 1] = b'$';
+    }
+    line[length] = b'\n';
+    out.write_all(&line[..=length])
+}
+
+fn write_node(level: usize, [nw, ne, sw, se]: [u64; 4], out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "{level} {nw} {ne} {sw} {se}")
+}

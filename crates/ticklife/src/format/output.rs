@@ -1,0 +1,92 @@
+//! The way out, and what every format's writer shares.
+
+use std::io::{self, BufWriter, Write};
+
+use num_traits::Zero;
+
+use super::{Document, Error, Format, life, macrocell, matrix, plaintext, rle};
+use crate::{Bounds, Pattern, Rule};
+
+/// Golly breaks a longer line in two, and reads the second part as a line of its own.
+const GOLLY_LINE: usize = 19_900;
+
+/// Writes a document, and returns a warning for whatever the format cannot hold.
+///
+/// A pattern that is past the format's limits is refused before anything is written. The output is buffered here.
+pub fn write(document: &Document, format: Format, mut out: impl Write) -> Result<Vec<String>, Error> {
+    let mut out = BufWriter::with_capacity(1 << 16, &mut out as &mut dyn Write);
+    let warnings = match format {
+        Format::Matrix => matrix::write(document, &mut out),
+        Format::Rle => rle::write(document, &mut out),
+        Format::Cells => plaintext::write(document, &mut out),
+        Format::Life106 => life::write(document, &mut out),
+        Format::Macrocell => macrocell::write(document, &mut out),
+        Format::Life105 | Format::MCell | Format::Apgcode => Err(Error::new(format!("{format} can only be read"))),
+    }?;
+    out.flush()?;
+    Ok(warnings)
+}
+
+/// Whether RLE holds a pattern in a form that Golly opens, without being far larger than its macrocell.
+pub(super) fn suits_rle(pattern: &Pattern) -> bool {
+    const ALWAYS_FINE: u64 = 10_000_000;
+    pattern.bounds().is_none_or(|bounds| fits_golly(&bounds)) && {
+        let cells = u64::try_from(pattern.population()).ok();
+        cells.is_some_and(|cells| cells <= ALWAYS_FINE.max(8 * pattern.bytes() as u64))
+    }
+}
+
+/// Whether Golly's 32-bit arithmetic can count across a rectangle.
+pub(super) fn fits_golly(bounds: &Bounds) -> bool {
+    bounds.width().max(bounds.height()).bits() < 32
+}
+
+/// Writes the name, the author and the comments, each line after its marker.
+pub(super) fn write_notes(document: &Document, markers: [&str; 3], out: &mut impl Write) -> io::Result<()> {
+    let [name, author, comment] = markers;
+    let fields = [(name, &document.name), (author, &document.author)];
+    let fields = fields.into_iter().filter_map(|(marker, text)| Some((marker, text.as_ref()?.as_str())));
+    let comments = document.comments.iter().flat_map(|text| text.split('\n')).map(|line| (comment, line));
+    for (mut marker, line) in fields.chain(comments) {
+        let line = line.replace(|character: char| character.is_control() && character != '\t', " ");
+        let mut rest = line.trim_end();
+        while rest.len() > GOLLY_LINE {
+            let end = (0..=GOLLY_LINE).rfind(|&end| rest.is_char_boundary(end)).unwrap_or_default();
+            writeln!(out, "{marker}{}", &rest[..end])?;
+            (marker, rest) = (comment, &rest[end..]);
+        }
+        writeln!(out, "{}{rest}", if rest.is_empty() { marker.trim_end() } else { marker })?;
+    }
+    Ok(())
+}
+
+/// What a format leaves out of a document.
+#[derive(Default)]
+pub(super) struct Lost {
+    pub notes: bool,
+    pub rule: bool,
+    pub grid: bool,
+    pub position: bool,
+}
+
+impl Lost {
+    /// A warning that names the parts that the document really has. No format with losses holds a generation.
+    pub fn warnings(&self, document: &Document, format: Format) -> Vec<String> {
+        let parts = [
+            (self.notes && document.name.is_some(), "the name".into()),
+            (self.notes && document.author.is_some(), "the author".into()),
+            (self.notes && !document.comments.is_empty(), "the comments".into()),
+            (self.rule && document.rule != Rule::default(), format!("the rule {}", document.rule)),
+            (self.grid, format!("the grid {}", document.topology)),
+            (self.position, "the position".into()),
+            (!document.generation.is_zero(), "the generation".into()),
+        ];
+        let parts = Vec::from_iter(parts.into_iter().filter_map(|(is_lost, part)| is_lost.then_some(part)));
+        let list = match &parts[..] {
+            [] => return Vec::new(),
+            [only] => only.clone(),
+            [others @ .., last] => format!("{} or {last}", others.join(", ")),
+        };
+        vec![format!("the {format} format cannot hold {list}")]
+    }
+}

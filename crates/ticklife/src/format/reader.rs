@@ -1,0 +1,109 @@
+//! What every format's reader shares: the text, the document so far, and the means to say what is wrong and where.
+
+use std::fmt;
+
+use super::{Document, Error, ReadOptions, text};
+use crate::rule::quoted;
+use crate::{Rule, RuleError};
+
+pub struct Reader<'a> {
+    /// The whole of the cleaned text.
+    pub text: &'a str,
+    pub document: Document,
+    /// Whether the caller's rule replaces the input's.
+    pub rule_is_given: bool,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(text: &'a str, options: &ReadOptions) -> Self {
+        let document = Document { rule: options.rule.clone().unwrap_or_default(), ..Document::default() };
+        Self { text, document, rule_is_given: options.rule.is_some() }
+    }
+
+    /// The line on which a slice of the text starts. This counts lines, so it is for messages only.
+    pub fn line_of(&self, part: &str) -> usize {
+        1 + memchr::memchr_iter(b'\n', text::before(self.text, part).as_bytes()).count()
+    }
+
+    /// An error about a slice of the text.
+    pub fn error(&self, part: &str, cause: impl fmt::Display) -> Error {
+        Error::new(cause).on_line(self.line_of(part))
+    }
+
+    /// Adds a warning about a slice of the text. A flood of them is cut off.
+    pub fn warn(&mut self, part: &str, warning: impl fmt::Display) {
+        if self.document.warnings.len() < 10 {
+            self.document.warnings.push(format!("line {}: {warning}", self.line_of(part)));
+        }
+    }
+
+    /// Takes the rule and any grid from a slice of the text.
+    pub fn set_rule(&mut self, notation: &str) -> Result<(), Error> {
+        let parse = || -> Result<_, RuleError> {
+            if self.rule_is_given {
+                let grid = notation.split_once(':').map(|(_, grid)| grid.parse()).transpose()?;
+                Ok((self.document.rule.clone(), grid))
+            } else {
+                Rule::parse_with_grid(notation)
+            }
+        };
+        let (rule, grid) = parse().map_err(|error| self.error(notation, error))?;
+        (self.document.rule, self.document.topology) = (rule, grid.unwrap_or_default());
+        Ok(())
+    }
+
+    /// Takes the generation from a slice of the text.
+    pub fn set_generation(&mut self, digits: &str) -> Result<(), Error> {
+        let generation = text::big_number(digits);
+        self.document.generation =
+            generation.ok_or_else(|| self.error(digits, format!("{} is not a generation", quoted(digits))))?;
+        Ok(())
+    }
+
+    /// Keeps what follows a comment's marker.
+    pub fn add_comment(&mut self, comment: &str) {
+        self.document.comments.push(comment.strip_prefix(' ').unwrap_or(comment).trim_end().into());
+    }
+
+    /// Keeps a comment of a format that has no fields, in which `Name:` and `Author:` stand in for them.
+    pub fn add_labelled_comment(&mut self, comment: &str) {
+        let labelled = |label| text::strip_prefix(comment.trim(), label).map(|value| value.trim().to_owned());
+        match (labelled("name:"), labelled("author:")) {
+            (Some(name), _) if self.document.name.is_none() => self.document.name = Some(name),
+            (_, Some(author)) if self.document.author.is_none() => self.document.author = Some(author),
+            _ => self.add_comment(comment),
+        }
+    }
+
+    /// Keeps a `#` line of RLE or macrocell: `#N` is the name, `#O` the author, and any other a comment.
+    pub fn add_tagged_comment(&mut self, line: &str) {
+        let (tag, value) = text::first_word(line);
+        match tag {
+            "#N" | "#n" if self.document.name.is_none() => self.document.name = Some(value.into()),
+            "#O" | "#o" if self.document.author.is_none() => self.document.author = Some(value.into()),
+            "#N" | "#n" | "#O" | "#o" | "#C" | "#c" | "#D" | "#d" => self.add_comment(text::after(line, tag)),
+            _ => self.add_comment(&text::from(line, tag)[1..]),
+        }
+    }
+
+    /// The document, with its frame settled and no cell off its grid.
+    pub fn finish(self) -> Document {
+        let mut document = self.document;
+        for field in [&mut document.name, &mut document.author] {
+            field.take_if(|text| text.is_empty());
+        }
+        if let Some(bounds) = document.pattern.bounds()
+            && document.topology.check_holds(&bounds).is_err()
+        {
+            let kept = document.pattern.crop(&document.topology.spanning(&bounds));
+            let (dropped, grid) = (document.pattern.population() - kept.population(), document.topology);
+            document.warnings.push(format!("live cells outside the grid {grid} were dropped: {dropped} of them"));
+            document.pattern = kept;
+        }
+        document.frame = match (document.frame, document.pattern.bounds()) {
+            (Some(frame), Some(bounds)) => Some(frame.hull(&bounds)),
+            (frame, bounds) => frame.or(bounds),
+        };
+        document
+    }
+}

@@ -1,0 +1,11 @@
+//! Run-length encoding: a header such as `x = 3, y = 3, rule = B3/S23`, and a body such as `bo$2bo$3o!`.
+
+mod dense;
+mod header;
+mod read;
+pub mod runs;
+mod write;
+
+pub use header::Header;
+pub use read::{is_body, read};
+pub use write::write;

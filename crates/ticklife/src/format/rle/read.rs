@@ -1,0 +1,151 @@
+//! Reading RLE.
+
+use num_bigint::BigInt;
+
+use super::Header;
+use super::runs::{Dialect, Runs};
+use crate::format::canvas::Canvas;
+use crate::format::reader::Reader;
+use crate::format::{Error, Format, text};
+use crate::rule::quoted;
+use crate::{Bounds, Rule, Topology};
+
+/// Whether a line looks like part of a body, and not like words, a picture or a matrix.
+pub fn is_body(line: &str) -> bool {
+    let (cells, ends) = line.split_once('!').map_or((line, false), |(cells, _)| (cells, true));
+    let cells = cells.trim();
+    let is_known = |byte: u8| byte.is_ascii_digit() || byte.is_ascii_uppercase() || b"boxya.*$ \t".contains(&byte);
+    let has_count = || cells.as_bytes().windows(2).any(|pair| pair[0].is_ascii_digit() && b"bo".contains(&pair[1]));
+    let is_plain = || cells.bytes().all(|byte| b"0123456789boBO.A ".contains(&byte));
+    cells.bytes().all(is_known)
+        && cells.contains(|c: char| c.is_ascii_alphabetic())
+        && (cells.contains('$') || has_count() || (ends && is_plain()))
+}
+
+/// Reads the pattern whose header, or first line of cells, starts at `start`, a slice that runs to the text's end.
+pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
+    reader.document.format = Some(Format::Rle);
+    let Preamble { position, rule } = read_preamble(reader, text::before(reader.text, start))?;
+    let header = Header::parse(text::first_line(start).0);
+    let mut body = header.as_ref().map_or(start, |header| text::from(start, header.rest));
+    let mut rule = header.as_ref().and_then(|header| header.rule).or(rule);
+    // A mail program may have wrapped the header.
+    if let Some(rest) = Header::parse_continuation(text::first_line(body.trim_start()).0) {
+        (rule, body) = (rest.rule.or(rule), text::from(start, rest.rest));
+    }
+    if let Some(rule) = rule {
+        reader.set_rule(rule)?;
+    }
+
+    let (width, height) = header.as_ref().map_or((0, 0), |header| (header.width, header.height));
+    let cells = read_body(reader, body, width, height)?;
+    let (left, top) = position.unwrap_or_else(|| {
+        let (left, top) = if header.is_some() { centred(width, height, &reader.document.topology) } else { (0, 0) };
+        (left.into(), top.into())
+    });
+    reader.document.frame =
+        (width > 0 && height > 0).then(|| Bounds::new(0, 0, width - 1, height - 1).translate(&left, &top));
+    reader.document.pattern = cells.finish().translate(left, top);
+    Ok(())
+}
+
+/// What the comments above the header say besides their words.
+#[derive(Default)]
+struct Preamble<'a> {
+    position: Option<(BigInt, BigInt)>,
+    rule: Option<&'a str>,
+}
+
+fn read_preamble<'a>(reader: &mut Reader<'a>, preamble: &'a str) -> Result<Preamble<'a>, Error> {
+    let mut found = Preamble::default();
+    let mut is_top = true;
+    for line in text::lines(preamble).map(str::trim).filter(|line| line.starts_with('#')) {
+        let (tag, value) = text::first_word(line);
+        let is_position = value.split_whitespace().all(|word| word.parse::<i64>().is_ok());
+        match tag.to_ascii_uppercase().as_str() {
+            "#CXRLE" if is_top => {
+                read_extension(reader, value, &mut found)?;
+                continue;
+            }
+            "#CXRLE" => reader.warn(line, "a #CXRLE line counts only above all other comments, and was ignored"),
+            "#P" | "#R" if is_position => {}
+            "#R" if tag == "#r" || Rule::parse_with_grid(value).is_ok() => found.rule = Some(value),
+            _ => reader.add_tagged_comment(line),
+        }
+        is_top = false;
+    }
+    Ok(found)
+}
+
+/// Reads the `Pos=x,y Gen=g` of a `#CXRLE` line.
+fn read_extension(reader: &mut Reader, fields: &str, found: &mut Preamble) -> Result<(), Error> {
+    let mut rest = fields;
+    while let Some((key, after)) = rest.split_once('=') {
+        let value;
+        (value, rest) = text::split_while(after, |c| !c.is_alphabetic());
+        let value = value.trim().trim_end_matches(',');
+        if key.trim().eq_ignore_ascii_case("gen") {
+            reader.set_generation(value)?;
+        } else if key.trim().eq_ignore_ascii_case("pos") {
+            let position =
+                value.split_once(',').and_then(|(x, y)| text::big_number(x.trim()).zip(text::big_number(y.trim())));
+            let bad = || reader.error(value, format!("{} is not a position, such as Pos=-3,7", quoted(value)));
+            found.position = Some(position.ok_or_else(bad)?);
+        }
+    }
+    Ok(())
+}
+
+fn read_body<'a>(reader: &mut Reader<'a>, body: &'a str, width: u64, height: u64) -> Result<Canvas, Error> {
+    let decode = |reader: &mut Reader, body: &'a str| {
+        let mut runs = Runs::new(Dialect::Rle, Canvas::new(width, height, body.len()));
+        let rest = runs.decode(reader, body)?;
+        Ok::<_, Error>((runs.finish(reader, body)?, rest))
+    };
+    let (canvas, rest) = match decode(reader, body) {
+        Ok(decoded) => decoded,
+        Err(error) => decode(reader, before_closing_words(body).ok_or(error)?)?,
+    };
+    match rest {
+        Some(rest) => read_trailer(reader, rest),
+        None if text::lines(body).all(|line| !line.contains(|c: char| c.is_ascii_alphabetic())) && width > 0 => {
+            return Err(reader.error(body, "the header is followed by no cells; the file may be cut short"));
+        }
+        None => {
+            reader.warn(text::after(body, body.trim_end()), "the cells do not end in \"!\"; the file may be cut short")
+        }
+    }
+    Ok(canvas)
+}
+
+/// A body that lacks its `!`, without the words that follow it.
+fn before_closing_words(body: &str) -> Option<&str> {
+    let is_words = |line: &&str| text::is_prose(line) && !line.contains('$') && !line.trim_start().starts_with('#');
+    let words = text::from(body, text::lines(body).find(is_words)?);
+    let cells = text::before(body, words);
+    (text::lines(cells).any(is_body) && !text::lines(words).any(is_body)).then_some(cells)
+}
+
+/// Keeps the comments after the `!`, and points out a second pattern.
+fn read_trailer(reader: &mut Reader, trailer: &str) {
+    let second =
+        text::lines(trailer).find(|line| Header::parse(line).is_some() || (is_body(line) && line.contains('$')));
+    if let Some(line) = second {
+        reader.warn(line, "more cells follow the \"!\"; only the first pattern was read");
+        return;
+    }
+    text::lines(trailer)
+        .filter(|line| line.trim_start().starts_with('#'))
+        .for_each(|line| reader.add_tagged_comment(line));
+}
+
+/// Where Golly puts the first cell of a pattern that has a size and no position.
+fn centred(width: u64, height: u64, topology: &Topology) -> (i64, i64) {
+    let fits = |size: u64, side: Option<u32>| size > 0 && side.is_none_or(|side| size <= side.into());
+    let (width, height) = match (topology.width(), topology.height()) {
+        (None, None) => (0, 0),
+        (across, down) if fits(width, across) && fits(height, down) => (width, height),
+        (across, down) => (across.unwrap_or(0).into(), down.unwrap_or(0).into()),
+    };
+    (-((width / 2) as i64), -((height / 2) as i64))
+}

@@ -1,0 +1,161 @@
+//! Decoding runs of cells, which RLE and MCell spell alike.
+
+use super::dense;
+use crate::format::canvas::Canvas;
+use crate::format::reader::Reader;
+use crate::format::{Error, limits, text};
+use crate::rule::quoted;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Rle,
+    MCell,
+}
+
+/// A decoder, which can be fed a pattern in several pieces.
+pub struct Runs {
+    dialect: Dialect,
+    canvas: Canvas,
+    x: u64,
+    y: u64,
+    /// The count so far of the run to come.
+    count: Option<u64>,
+    /// The characters that last stood for a dead and a live cell, which the fast path then looks for.
+    letters: [u8; 2],
+}
+
+impl Runs {
+    pub fn new(dialect: Dialect, canvas: Canvas) -> Self {
+        let letters = if dialect == Dialect::Rle { *b"bo" } else { *b".A" };
+        Self { dialect, canvas, x: 0, y: 0, count: None, letters }
+    }
+
+    /// Decodes a slice of the reader's text. If a `!` ends the cells, returns what follows it.
+    pub fn decode<'a>(&mut self, reader: &mut Reader, body: &'a str) -> Result<Option<&'a str>, Error> {
+        let bytes = body.as_bytes();
+        let mut capitals = None;
+        let (mut at, mut next_fast, mut slow_stretch) = (0, 0, dense::STEP);
+        while let Some(&byte) = bytes.get(at) {
+            if at >= next_fast && self.count.is_none() {
+                self.canvas.check_memory()?;
+                let end = dense::decode(bytes, at, self.letters, &mut self.x, self.y, &mut self.canvas);
+                // A sparse pattern defeats the fast path every time, so it is tried less and less often.
+                slow_stretch = if end == at { (2 * slow_stretch).min(1024) } else { dense::STEP };
+                (at, next_fast) = (end, end + slow_stretch);
+                continue;
+            }
+            let here = || &body[at..];
+            match byte {
+                b'0'..=b'9' => {
+                    let count = self.count.unwrap_or(0).saturating_mul(10).saturating_add(u64::from(byte - b'0'));
+                    self.count = Some(count);
+                }
+                b'b' | b'.' if self.dialect == Dialect::Rle || byte == b'.' => self.run(reader, here(), 0)?,
+                b'o' | b'A' => self.run(reader, here(), 1)?,
+                b'$' => (self.x, self.y) = (0, self.advance(reader, here(), self.y)?),
+                b'!' => {
+                    if self.count.take().is_some() {
+                        reader.warn(here(), "the count before \"!\" has no cell to repeat, and was ignored");
+                    }
+                    return Ok(Some(&body[at + 1..]));
+                }
+                b' ' | b'\t'..=b'\r' => {}
+                b'#' if body[..at].trim_end_matches([' ', '\t']).ends_with(['\n', text::SOFT_BREAK]) || at == 0 => {
+                    let comment = text::first_line(here()).0;
+                    reader.add_tagged_comment(comment);
+                    at += comment.len() - 1;
+                }
+                _ => {
+                    let capitals = capitals.get_or_insert_with(|| Capitals::of(body));
+                    let state = self.state(here(), capitals).map_err(|cause| reader.error(here(), cause))?;
+                    self.run(reader, here(), state)?;
+                    // What these stand for depends on what is around them.
+                    if byte.is_ascii_lowercase() || (byte == b'B' && !capitals.throughout) {
+                        self.letters = *b"bo";
+                    }
+                }
+            }
+            at += 1;
+        }
+        Ok(None)
+    }
+
+    /// The state that the start of `cells` names, where that is not one of the usual letters.
+    fn state(&self, cells: &str, capitals: &Capitals) -> Result<u8, String> {
+        let first_prefix = if self.dialect == Dialect::Rle { b'p' } else { b'a' };
+        let state = match *cells.as_bytes() {
+            [prefix, letter @ b'A'..=b'X', ..] if (first_prefix..first_prefix + 10).contains(&prefix) => {
+                24 * u16::from(prefix - first_prefix + 1) + u16::from(letter - b'A' + 1)
+            }
+            [b'O', ..] if self.dialect == Dialect::Rle && capitals.are_two_state => 1,
+            [b'B', ..] if self.dialect == Dialect::Rle && capitals.b_is_dead(cells) => 0,
+            [letter @ b'A'..=b'X', ..] => u16::from(letter - b'A' + 1),
+            [b'p'..=b'y' | b'a' | b'*', ..] => 1,
+            _ => {
+                let character = cells.chars().take(1).collect::<String>();
+                return Err(format!("{} is not a cell, a count, \"$\" or \"!\"", quoted(&character)));
+            }
+        };
+        u8::try_from(state).ok().filter(|&state| state < 2).ok_or_else(|| {
+            let letters = &cells[..if state > 24 { 2 } else { 1 }];
+            format!("\"{letters}\" is state {state}, and the rule has only states 0 and 1")
+        })
+    }
+
+    /// Takes the run whose letter starts `here`.
+    #[inline(always)]
+    fn run(&mut self, reader: &mut Reader, here: &str, state: u8) -> Result<(), Error> {
+        let end = self.advance(reader, here, self.x)?;
+        if state != 0 {
+            self.canvas.add_run(self.x, self.y, end - self.x).map_err(|cause| reader.error(here, cause))?;
+        }
+        self.letters[usize::from(state)] = here.as_bytes()[0];
+        self.x = end;
+        Ok(())
+    }
+
+    /// A coordinate moved on by the count, which is used up.
+    #[inline(always)]
+    fn advance(&mut self, reader: &mut Reader, here: &str, from: u64) -> Result<u64, Error> {
+        let count = self.count.take().unwrap_or(1);
+        if count == 0 {
+            reader.warn(here, "a count of 0 was read as 1, as Golly reads it");
+        }
+        let to = from.saturating_add(count.max(1));
+        if to > limits::REACH {
+            return Err(reader.error(here, "the count is too large: runs may reach at most 2^62 cells from the first"));
+        }
+        Ok(to)
+    }
+
+    /// The cells, once `last`, the final piece, has been decoded.
+    pub fn finish(self, reader: &Reader, last: &str) -> Result<Canvas, Error> {
+        match self.count {
+            Some(_) => Err(reader.error(text::after(last, last.trim_end()), "the cells are cut short after a count")),
+            None => Ok(self.canvas),
+        }
+    }
+}
+
+/// Whether a body's `B` and `O` are `b` and `o` in the wrong case, and not the states 2 and 15.
+struct Capitals {
+    are_two_state: bool,
+    throughout: bool,
+    /// The length of the body from its first letter on. A phone makes that one a capital.
+    from_first: usize,
+}
+
+impl Capitals {
+    fn of(body: &str) -> Self {
+        let cells = body.split('!').next().unwrap_or(body);
+        let has = |letters: &[char]| {
+            text::lines(cells).any(|line| !line.trim_start().starts_with('#') && line.contains(letters))
+        };
+        let are_two_state = !has(&['A']) && has(&['o', 'O']);
+        Self { are_two_state, throughout: are_two_state && !has(&['b', '.']), from_first: body.trim_start().len() }
+    }
+
+    fn b_is_dead(&self, cells: &str) -> bool {
+        self.throughout || (self.are_two_state && cells.len() == self.from_first)
+    }
+}

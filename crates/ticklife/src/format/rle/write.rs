@@ -1,0 +1,89 @@
+//! Writing RLE.
+
+use std::io::{self, Write};
+
+use num_traits::Zero;
+
+use crate::Bounds;
+use crate::format::rows::{Rows, Word};
+use crate::format::{Document, Error, output};
+use crate::pattern::set_bits;
+
+const LINE: usize = 70;
+
+pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<String>, Error> {
+    let bounds = document.pattern.bounds().unwrap_or_else(|| Bounds::new(0, 0, -1, -1));
+    let rows = Rows::of_live_cells(&document.pattern, &bounds)?;
+    write!(out, "#CXRLE Pos={},{}", bounds.left, bounds.top)?;
+    if !document.generation.is_zero() {
+        write!(out, " Gen={}", document.generation)?;
+    }
+    writeln!(out)?;
+    output::write_notes(document, ["#N ", "#O ", "#C "], out)?;
+    writeln!(out, "x = {}, y = {}, rule = {}", rows.width, rows.height, document.rule.with_grid(&document.topology))?;
+
+    let mut body = Body { out, line: [0; LINE + 24], length: 0 };
+    let mut last_row = 0;
+    rows.for_each(|y, words| {
+        body.put(y - std::mem::replace(&mut last_row, y), b'$')?;
+        body.put_row(words)
+    })?;
+    body.put(1, b'!')?;
+    body.end_line(body.length)?;
+    let too_wide = "the pattern is over 2^31 cells across, which Golly misreads in RLE; macrocell is safe";
+    Ok(Vec::from_iter((!output::fits_golly(&bounds)).then(|| too_wide.into())))
+}
+
+struct Body<'a, W> {
+    out: &'a mut W,
+    /// The line so far, with room for the run that overfills it.
+    line: [u8; LINE + 24],
+    length: usize,
+}
+
+impl<W: Write> Body<'_, W> {
+    fn put_row(&mut self, words: &[Word]) -> io::Result<()> {
+        // The run that is still open: where it starts, and its state.
+        let (mut start, mut state) = (0, 0);
+        for (index, &(left, bits)) in words.iter().enumerate() {
+            for x in set_bits(bits ^ (bits << 1 | state)).map(|bit| left + bit as i64) {
+                self.put((x - start) as u64, b"bo"[state as usize])?;
+                (start, state) = (x, state ^ 1);
+            }
+            if state == 1 && words.get(index + 1).is_none_or(|&(next, _)| next != left + 64) {
+                self.put((left + 64 - start) as u64, b'o')?;
+                (start, state) = (left + 64, 0);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn put(&mut self, count: u64, letter: u8) -> io::Result<()> {
+        let start = self.length;
+        if count < 10 {
+            // Without a branch on the count: the letter overwrites a 1, and a run of 0 is not kept.
+            let digits = usize::from(count > 1);
+            self.line[start] = b'0' + count as u8;
+            self.line[start + digits] = letter;
+            self.length += digits + usize::from(count > 0);
+        } else {
+            let digits = count.ilog10() as usize + 1;
+            self.line[start..start + digits].iter_mut().rfold(count, |rest, digit| {
+                *digit = b'0' + (rest % 10) as u8;
+                rest / 10
+            });
+            self.line[start + digits] = letter;
+            self.length += digits + 1;
+        }
+        if self.length > LINE { self.end_line(start) } else { Ok(()) }
+    }
+
+    /// Writes the line up to `end`, and starts the next with what is left.
+    fn end_line(&mut self, end: usize) -> io::Result<()> {
+        self.out.write_all(&self.line[..end])?;
+        self.line.copy_within(end..self.length, 0);
+        self.length -= end;
+        self.out.write_all(b"\n")
+    }
+}

@@ -1,0 +1,32 @@
+//! Alan Hensel's letters, which name the shapes that a cell's live neighbours can make.
+
+use super::Table;
+use crate::Symmetry;
+
+/// One neighbourhood of each shape, for one to four neighbours. Each octal digit is a row, its high bit leftmost.
+#[rustfmt::skip]
+const SHAPES: [&[(char, usize)]; 4] = [
+    &[('c', 0o100), ('e', 0o200)],
+    &[('a', 0o300), ('c', 0o101), ('e', 0o210), ('i', 0o202), ('k', 0o201), ('n', 0o104)],
+    &[('a', 0o310), ('c', 0o105), ('e', 0o212), ('i', 0o111), ('j', 0o211),
+      ('k', 0o214), ('n', 0o301), ('q', 0o304), ('r', 0o302), ('y', 0o205)],
+    &[('a', 0o311), ('c', 0o505), ('e', 0o252), ('i', 0o303), ('j', 0o216), ('k', 0o215), ('n', 0o115),
+      ('q', 0o314), ('r', 0o312), ('t', 0o207), ('w', 0o116), ('y', 0o305), ('z', 0o306)],
+];
+
+/// The letters for a count of neighbours, in alphabetical order, each with one neighbourhood of its shape.
+pub(super) fn shapes(count: usize) -> impl Iterator<Item = (char, usize)> {
+    let inversion = if count > 4 { Table::FULL ^ Table::CENTRE } else { 0 };
+    let listed = count.min(8 - count).checked_sub(1).map_or(&[][..], |index| SHAPES[index]);
+    listed.iter().map(move |&(letter, cells)| (letter, cells ^ inversion))
+}
+
+/// A neighbourhood in all its rotations and reflections.
+pub(super) fn orientations(cells: usize) -> [usize; 8] {
+    Symmetry::ALL.map(|symmetry| {
+        (0..9).fold(0, |turned, bit| {
+            let (x, y) = symmetry.within(3, bit % 3, bit / 3);
+            turned | (cells >> bit & 1) << (3 * y + x)
+        })
+    })
+}
