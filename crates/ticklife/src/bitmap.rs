@@ -1,13 +1,13 @@
 //! A rectangle of cells, packed one to a bit.
 
-use crate::memory;
+use crate::memory::{self, BigVec};
 
 /// Rows of 64-bit words, the lowest bit leftmost. Each row starts a new word, and the bits past its end are 0.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Bitmap {
     width: usize,
     height: usize,
-    words: Vec<u64>,
+    words: BigVec<u64>,
 }
 
 impl Bitmap {

@@ -189,9 +189,7 @@ impl Universe {
             let remaining = &end - &self.generation;
             let driver = match &mut self.driver {
                 Some(driver) => driver,
-                None => {
-                    self.driver.insert(Driver::new(self.unedited(), self.setup(), self.settings.engine, &remaining)?)
-                }
+                None => self.driver.insert(Driver::new(self.unedited(), self.setup(), self.settings.engine)?),
             };
             if remaining.is_zero() {
                 return Ok(());

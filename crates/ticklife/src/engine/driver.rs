@@ -1,30 +1,168 @@
-//! Running an engine a stride at a time.
+//! Running a pattern a stride at a time, changing engines and skipping cycles on the way.
+
+use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
 
-use super::{Dense, Engine, EngineKind, Setup, Stopped, Watch};
+use super::choice::{self, Choice};
+use super::cycle::Cycle;
+use super::runner::Runner;
+use super::{EngineKind, Setup, Stopped, Watch};
 use crate::{Error, Pattern};
 
 pub(crate) struct Driver {
-    engine: Box<dyn Engine>,
+    /// Its parity is that of the present generation.
+    setup: Setup,
+    leader: Runner,
+    is_auto: bool,
+    choice: Choice,
+    /// On a bounded grid.
+    cycle: Option<Cycle>,
+    /// The engines that have run out of memory since the last stride that did not.
+    exhausted: Vec<EngineKind>,
 }
 
 impl Driver {
-    pub fn new(pattern: &Pattern, setup: Setup, _: EngineKind, _: &BigUint) -> Result<Self, Error> {
-        Ok(Self { engine: Box::new(Dense::new(pattern, setup)?) })
+    pub fn new(pattern: &Pattern, setup: Setup, kind: EngineKind) -> Result<Self, Error> {
+        let leader = match kind {
+            EngineKind::Auto => start_any(&choice::first_choices(pattern, &setup), pattern, &setup)?,
+            _ => Runner::new(kind, pattern, setup.clone())?,
+        };
+        let cycle = setup.topology.bounds().map(|_| Cycle::default());
+        Ok(Self {
+            setup,
+            leader,
+            is_auto: kind == EngineKind::Auto,
+            choice: Choice::default(),
+            cycle,
+            exhausted: Vec::new(),
+        })
+    }
+
+    pub fn kind(&self) -> EngineKind {
+        self.leader.kind
+    }
+
+    pub fn snapshot(&self) -> Pattern {
+        self.leader.engine.snapshot()
     }
 
     /// Advances by at most `most` generations, and says how many.
     pub fn stride(&mut self, most: &BigUint, watch: &Watch) -> Result<BigUint, Stopped> {
-        let stride = most.min(&BigUint::from(256u32)).clone();
-        self.engine.advance(&stride, watch).map(|()| stride)
+        watch.check().map_err(|cause| Stopped { done: BigUint::zero(), cause })?;
+        if let Some(period) = self.cycle.as_ref().and_then(Cycle::period).filter(|&period| *most >= period.into()) {
+            return Ok(most - most % period);
+        }
+        let seconds_left =
+            if self.leader.rate > 0.0 { most.to_f64().unwrap_or(f64::MAX) / self.leader.rate } else { 0.0 };
+        let by_challenger = self.is_auto.then(|| self.reconsider(most, seconds_left, watch)).flatten();
+        let (done, cause) = match by_challenger.map_or_else(|| self.lead(most, seconds_left, watch), Ok) {
+            Ok(done) => (done, None),
+            Err(Stopped { done, cause }) => (done, Some(cause)),
+        };
+        self.setup.odd ^= done.bit(0);
+        match cause {
+            None => self.exhausted.clear(),
+            Some(Error::OutOfMemory) if self.is_auto && self.change_for_memory() => {}
+            Some(cause) => return Err(Stopped { done, cause }),
+        }
+        Ok(done)
     }
 
-    pub fn kind(&self) -> EngineKind {
-        EngineKind::Dense
+    /// One stride of the leader.
+    fn lead(&mut self, most: &BigUint, seconds_left: f64, watch: &Watch) -> Result<BigUint, Stopped> {
+        // Short at first, to measure early, and later long enough for the threads' start not to count.
+        let target = (self.choice.seconds / 16.0).clamp(5e-4, 2e-2);
+        // Finding a cycle, confirming it and running the remainder each take up to as long as the run so far.
+        let hunts = seconds_left > (4.0 * self.choice.seconds).max(0.2);
+        let (stride, target) = match &self.cycle {
+            Some(cycle) if cycle.is_confirming() => (cycle.stride(&self.leader.stride), target),
+            Some(cycle) if hunts && cycle.period().is_none() => (cycle.stride(&self.leader.stride), cycle.interval()),
+            _ => (self.leader.stride.clone(), target),
+        };
+        let (stride, before) = (most.min(&stride).clone(), self.leader.seconds);
+        let advanced = self.leader.advance(&stride, target, watch);
+        self.choice.seconds += self.leader.seconds - before;
+        if let Some(cycle) = &mut self.cycle {
+            match &advanced {
+                Ok(()) => cycle.observe(&stride, &*self.leader.engine, hunts),
+                Err(stopped) => cycle.observe(&stopped.done, &*self.leader.engine, false),
+            }
+        }
+        advanced.map(|()| stride)
     }
 
-    pub fn snapshot(&self) -> Pattern {
-        self.engine.snapshot()
+    /// Changes the leader if another engine would do better. Returns the generations of a trial that was won.
+    fn reconsider(&mut self, most: &BigUint, seconds_left: f64, watch: &Watch) -> Option<BigUint> {
+        if self.leader.rate == 0.0 {
+            return None;
+        }
+        if let Some(kind) = self.choice.better_stepper(&self.leader, &self.setup, seconds_left) {
+            if let Ok(runner) = Runner::new(kind, &self.snapshot(), self.setup_beside_leader()) {
+                self.promote(runner);
+            }
+            return None;
+        }
+        let (kind, budget) = self.choice.trial(&self.leader, &self.setup, seconds_left)?;
+        let start = Instant::now();
+        let deadline = start + Duration::from_secs_f64(budget);
+        let watch = Watch { deadline: Some(watch.deadline.map_or(deadline, |own| own.min(deadline))), ..*watch };
+        let Some(winner) = self.try_out(kind, budget, most, &watch) else {
+            self.choice.trial_failed(start.elapsed().as_secs_f64());
+            return None;
+        };
+        self.choice.trial_won(winner.seconds);
+        self.promote(winner);
+        Some(self.leader.done.clone())
     }
+
+    /// Runs another engine on a copy of the pattern, until it outpaces the leader or `watch` stops it.
+    fn try_out(&mut self, kind: EngineKind, budget: f64, most: &BigUint, watch: &Watch) -> Option<Runner> {
+        let pattern = Some(self.snapshot()).filter(|pattern| self.choice.is_worth_trying(kind, pattern, budget))?;
+        let mut challenger = Runner::new(kind, &pattern, self.setup_beside_leader()).ok()?;
+        drop(pattern);
+        // HashLife loses all that it has learnt when it loses the lead, so it has the benefit of any doubt.
+        let (margin, strides) = if kind == EngineKind::HashLife { (1.0, usize::MAX) } else { (1.5, 4) };
+        for _ in 0..strides {
+            let stride = (most - &challenger.done).min(challenger.stride.clone());
+            (!stride.is_zero()).then(|| challenger.advance(&stride, budget / 4.0, watch).ok())??;
+            if challenger.rate > margin * self.leader.rate {
+                return Some(challenger);
+            }
+        }
+        None
+    }
+
+    /// The setup for an engine that must fit in memory while the leader is still there.
+    fn setup_beside_leader(&self) -> Setup {
+        Setup { memory: self.setup.memory.saturating_sub(self.leader.engine.bytes()), ..self.setup.clone() }
+    }
+
+    fn promote(&mut self, runner: Runner) {
+        self.leader = runner;
+        self.leader.engine.set_memory(self.setup.memory);
+    }
+
+    /// Hands over to an engine that has not run out of memory yet, if one can start.
+    fn change_for_memory(&mut self) -> bool {
+        self.exhausted.push(self.leader.kind);
+        let pattern = self.snapshot();
+        let mut kinds = Vec::from(choice::first_choices(&pattern, &self.setup));
+        kinds.retain(|kind| !self.exhausted.contains(kind));
+        start_any(&kinds, &pattern, &self.setup).map(|runner| self.promote(runner)).is_ok()
+    }
+}
+
+/// Starts the first of these engines that can run the pattern. If none can, the error names the least memory needed.
+fn start_any(kinds: &[EngineKind], pattern: &Pattern, setup: &Setup) -> Result<Runner, Error> {
+    let mut refusals = Vec::new();
+    for &kind in kinds {
+        match Runner::new(kind, pattern, setup.clone()) {
+            Ok(runner) => return Ok(runner),
+            Err(refusal) => refusals.push(refusal),
+        }
+    }
+    let needed = |refusal: &Error| if let Error::TooLarge { needed, .. } = refusal { *needed } else { u128::MAX };
+    Err(refusals.into_iter().min_by_key(needed).unwrap_or(Error::OutOfMemory))
 }

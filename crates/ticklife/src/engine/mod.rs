@@ -1,7 +1,14 @@
 //! The ways of advancing a pattern, and the choice among them.
 
+mod choice;
+mod cycle;
 mod dense;
 mod driver;
+mod hashlife;
+mod runner;
+#[cfg(test)]
+mod tests;
+mod tiles;
 mod workers;
 
 use std::fmt;
@@ -13,7 +20,6 @@ use num_bigint::BigUint;
 
 use crate::kernel::Kernel;
 use crate::{Error, Pattern, Topology};
-pub(crate) use dense::Dense;
 pub(crate) use driver::Driver;
 pub(crate) use workers::Workers;
 
@@ -72,8 +78,14 @@ pub(crate) trait Engine: Send + Sync {
     /// A number that is the same whenever this engine holds the same cells on a bounded grid.
     fn fingerprint(&self) -> u64;
 
+    /// The share of the grid, or of the rectangle around the pattern, in which something is happening.
+    fn busy_share(&self) -> f64;
+
     /// The memory in use.
     fn bytes(&self) -> usize;
+
+    /// Replaces the limit on memory.
+    fn set_memory(&mut self, bytes: usize);
 }
 
 /// Why an engine stopped early, and after how many generations.

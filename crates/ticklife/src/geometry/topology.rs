@@ -82,6 +82,11 @@ impl Topology {
         self.width.is_none() && self.height.is_none()
     }
 
+    /// Whether the edges are dead or joined straight, with no shift or twist.
+    pub(crate) fn has_plain_edges(&self) -> bool {
+        matches!(self.joins, Joins::None | Joins::Straight)
+    }
+
     /// The cells of the grid, or `None` if a side is infinite.
     pub fn bounds(&self) -> Option<Bounds> {
         let ((left, right), (top, bottom)) = (ends(self.width?), ends(self.height?));

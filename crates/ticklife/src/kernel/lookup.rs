@@ -33,7 +33,7 @@ impl Lookup {
         let (zero, one) = (V::ByteVector::splat(simd, 0), V::ByteVector::splat(simd, 1));
         let mut next = zero;
         // Each round does one bit of every byte, from the highest down.
-        for spelled in transpose_bits(neighbours).into_iter().rev() {
+        for &spelled in transpose_bits(neighbours).iter().rev() {
             let low = spelled & 0x0f0f_0f0f;
             let [dead, alive] = &self.parts;
             let dead = by_top_bit(spelled, shuffle(&dead[0], low), shuffle(&dead[1], low));

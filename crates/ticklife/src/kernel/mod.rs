@@ -123,6 +123,16 @@ impl Kernel {
         self.alternates
     }
 
+    /// What a cell costs in a busy tile, over what it costs on a dense board. The cheaper the circuit, the more the
+    /// tiles' bookkeeping counts.
+    pub fn tile_cost(&self) -> f64 {
+        match self.circuits {
+            Circuits::Conway => 3.5,
+            Circuits::Counts(_) => 2.8,
+            Circuits::Lookup(_) => 1.8,
+        }
+    }
+
     pub fn run<J: Job>(&self, job: J) -> J::Output {
         match &self.circuits {
             Circuits::Conway => dispatch!(self.level, simd => job.run(simd, &[Conway; 2])),

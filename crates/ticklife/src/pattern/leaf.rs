@@ -8,7 +8,7 @@ use crate::Symmetry;
 
 /// 16x16 cells: a word for each row, the lowest bit leftmost.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
-#[repr(transparent)]
+#[repr(C, align(32))]
 pub(crate) struct Leaf(pub [u16; 16]);
 
 impl Leaf {

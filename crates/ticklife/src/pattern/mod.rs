@@ -17,6 +17,7 @@ use crate::bitmap::{self, Bitmap};
 use crate::{Bounds, Error};
 pub(crate) use builder::Builder;
 pub(crate) use leaf::Leaf;
+pub(crate) use random::splitmix64;
 pub(crate) use strips::Strips;
 pub(crate) use tree::{Id, Quad, Tree};
 
@@ -143,6 +144,11 @@ impl Pattern {
             }
             None => self.tree().sum(|leaf| u32::from(*leaf != Leaf::EMPTY)).to_u64().unwrap_or(u64::MAX),
         }
+    }
+
+    /// How many different leaves there are, if that is known without hashing a bitmap.
+    pub(crate) fn distinct_leaves(&self) -> Option<usize> {
+        self.cells.tree.get().map(|tree| tree.leaves().len() - 1)
     }
 
     /// The rectangle of this size whose top left cell is (`left`, `top`). It must hold every live cell.

@@ -34,7 +34,7 @@ impl Pattern {
 }
 
 /// The `count`th output of the splitmix64 generator whose state starts at `seed`.
-fn splitmix64(seed: u64, count: u64) -> u64 {
+pub(crate) fn splitmix64(seed: u64, count: u64) -> u64 {
     let z = count.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(seed);
     let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -27,7 +27,7 @@ const PIECE_WORDS: usize = 80;
 /// A thread gains if a pass gives it this many cells times generations, some tens of microseconds.
 const WORK_FOR_A_THREAD: usize = 1 << 22;
 /// The dead cells kept around the pattern in an infinite direction.
-const MARGIN: u32 = 96;
+pub(super) const MARGIN: u32 = 96;
 
 pub(crate) struct Dense {
     setup: Setup,
@@ -122,7 +122,7 @@ impl Dense {
     fn best_pass(&self, threads: usize) -> u64 {
         // A halo wastes two rows of a piece for each generation, and rearranging the piece costs about two
         // generations. The sum of those shares is least at the square root of the piece's height.
-        let plain = Source::new(&self.board, self.setup.topology).has_plain_edges();
+        let plain = self.setup.topology.has_plain_edges();
         if plain { Plan::new(&self.board, threads).rows.isqrt().clamp(8, 40) as u64 } else { 1 }
     }
 }
@@ -136,7 +136,8 @@ impl Engine for Dense {
             let (best, mut done) = (self.best_pass(threads), 0);
             while done < total {
                 let passes = ((total - done).saturating_add(best / 2) / best).max(1);
-                let length = (total - done).div_ceil(passes);
+                // Even where possible, so that `busy_share` compares blinkers with themselves.
+                let length = (total - done).div_ceil(passes).next_multiple_of(best.min(2)).min(total - done);
                 self.pass(length as usize, threads, watch).map_err(|cause| Stopped { done: done.into(), cause })?;
                 done += length;
             }
@@ -150,6 +151,26 @@ impl Engine for Dense {
 
     fn fingerprint(&self) -> u64 {
         foldhash::quality::FixedState::default().hash_one(self.board.words())
+    }
+
+    /// Compares a sample of squares with what they were a pass ago.
+    fn busy_share(&self) -> f64 {
+        const SAMPLES: usize = 400;
+        const SIDE: usize = 32;
+        let Some(before) = &self.spare else { return 1.0 };
+        let (columns, rows) = (self.board.width().div_ceil(SIDE), self.board.height().div_ceil(SIDE));
+        let differs = |&sample: &usize| {
+            // Steps of the golden ratio spread the samples evenly without lining them up.
+            let column = ((sample as f64 * 0.618_034).fract() * columns as f64) as usize;
+            let top = sample * rows / SAMPLES * SIDE;
+            let changed = |y: usize| (self.board.row(y)[column / 2] ^ before.row(y)[column / 2]) >> (column % 2 * SIDE);
+            (top..self.board.height().min(top + SIDE)).step_by(2).any(|y| changed(y) as u32 != 0)
+        };
+        (0..SAMPLES).filter(differs).count() as f64 / SAMPLES as f64
+    }
+
+    fn set_memory(&mut self, bytes: usize) {
+        self.setup.memory = bytes;
     }
 
     fn bytes(&self) -> usize {

@@ -80,7 +80,7 @@ impl Piece<'_> {
                 for (band, cells) in bands.iter_mut().enumerate() {
                     *cells = load(simd, &plain[band * band_bytes..], index);
                 }
-                for (phase, cells) in transpose_bits(bands).into_iter().enumerate() {
+                for (phase, &cells) in transpose_bits(bands).iter().enumerate() {
                     store::<S>(group, phase, cells);
                 }
             }
@@ -93,12 +93,13 @@ impl Piece<'_> {
         let board = self.source.board;
         let halo_words = (self.words.start as i64 - layout.first_word) as usize;
         for (row, sliced) in sliced.chunks_exact(layout.row_bytes).take(layout.band_rows).enumerate() {
-            for (index, group) in sliced[vector..].chunks_exact(BANDS * vector).enumerate() {
+            for index in 0..layout.groups {
+                let group = &sliced[(1 + BANDS * index) * vector..][..BANDS * vector];
                 let mut phases = [S::u32s::splat(simd, 0); BANDS];
                 for (phase, cells) in phases.iter_mut().enumerate() {
                     *cells = load(simd, group, phase);
                 }
-                for (band, cells) in transpose_bits(phases).into_iter().enumerate() {
+                for (band, &cells) in transpose_bits(phases).iter().enumerate() {
                     store::<S>(&mut plain[band * band_bytes..], index, cells);
                 }
             }

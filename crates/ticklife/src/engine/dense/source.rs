@@ -20,7 +20,7 @@ impl<'a> Source<'a> {
 
     /// Whether the edges are dead or joined straight. If not, what lies beyond them is known for one cell only.
     pub fn has_plain_edges(&self) -> bool {
-        matches!(self.topology.joins, Joins::None | Joins::Straight)
+        self.topology.has_plain_edges()
     }
 
     /// Fills `words` with row `y` from word `first` on, which is at least -1.

@@ -1,11 +1,12 @@
 //! How much memory there is, and getting large amounts of it quickly.
 
+mod pages;
+
 use std::fmt;
 use std::sync::LazyLock;
 
-use bytemuck::Zeroable;
-
 use crate::Error;
+pub(crate) use pages::{BigVec, empty, prefer_huge_pages, prefetch, zeroed};
 
 /// Half of the memory that this process may use: the limit when the caller names none.
 pub(crate) fn default_limit() -> usize {
@@ -64,31 +65,6 @@ fn process_ceilings() -> Vec<u64> {
 pub(crate) fn check(needed: u128, limit: usize) -> Result<(), Error> {
     let limit = limit as u128;
     if needed > limit { Err(Error::TooLarge { needed, limit }) } else { Ok(()) }
-}
-
-/// `length` zeroes, in huge pages where that pays.
-pub(crate) fn zeroed<T: Zeroable>(length: usize) -> Vec<T> {
-    let vector = bytemuck::zeroed_vec(length);
-    prefer_huge_pages(&vector);
-    vector
-}
-
-/// Asks Linux to back a large vector with 2 MB pages. They are up to ten times faster to touch for the first time,
-/// and spare a look-up in a large table its walk through the page tables.
-#[allow(unsafe_code, reason = "a system call")]
-pub(crate) fn prefer_huge_pages<T>(vector: &Vec<T>) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let (start, bytes) = (vector.as_ptr().addr(), vector.capacity() * size_of::<T>());
-    #[cfg(target_os = "linux")]
-    if bytes >= 2 * HUGE_PAGE {
-        // Advising whole pages from the allocator's header on keeps the mapping in one piece, so it can still be
-        // grown in place.
-        let slack = start % 4096;
-        // SAFETY: this advice changes neither the contents nor the validity of any memory, and may fail harmlessly.
-        unsafe { libc::madvise((start - slack) as *mut libc::c_void, bytes + slack, libc::MADV_HUGEPAGE) };
-    }
-    #[cfg(not(target_os = "linux"))]
-    let _ = (start, bytes, HUGE_PAGE);
 }
 
 /// A number of bytes, shown as people write it.

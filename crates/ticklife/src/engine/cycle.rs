@@ -1,0 +1,107 @@
+//! Noticing that a bounded grid has come back to an earlier state.
+//!
+//! Fingerprints are taken at random intervals. Any two that agree are a multiple of the period apart, so by the
+//! birthday paradox about the square root of the period of them are enough. A period is trusted only after the cells
+//! themselves have been seen to repeat.
+
+use std::time::Instant;
+
+use foldhash::HashMap;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::Engine;
+use crate::Pattern;
+use crate::pattern::splitmix64;
+
+/// When this many are held they are forgotten, and the intervals double.
+const MOST_FINGERPRINTS: usize = 1 << 16;
+/// Intervals are multiples of this, which suits every engine and keeps the parity that B0 rules depend on.
+const UNIT: u64 = 8;
+
+pub(super) struct Cycle {
+    state: State,
+    /// The generations since the search began.
+    now: u64,
+    samples: u64,
+    /// The shortest time between fingerprints.
+    least_interval: f64,
+    fingerprint_seconds: f64,
+}
+
+enum State {
+    /// When each fingerprint was seen.
+    Searching(HashMap<u64, u64>),
+    Confirming {
+        cells: Pattern,
+        period: u64,
+        due: u64,
+    },
+    Found {
+        period: u64,
+    },
+}
+
+impl Default for Cycle {
+    fn default() -> Self {
+        Self {
+            state: State::Searching(HashMap::default()),
+            now: 0,
+            samples: 0,
+            least_interval: 5e-5,
+            fingerprint_seconds: 0.0,
+        }
+    }
+}
+
+impl Cycle {
+    /// A multiple of the period, once that is certain.
+    pub fn period(&self) -> Option<u64> {
+        if let State::Found { period } = self.state { Some(period) } else { None }
+    }
+
+    pub fn is_confirming(&self) -> bool {
+        matches!(self.state, State::Confirming { .. })
+    }
+
+    /// The seconds that a stride should take, for fingerprints to cost little.
+    pub fn interval(&self) -> f64 {
+        self.least_interval.max(32.0 * self.fingerprint_seconds)
+    }
+
+    /// The generations to advance next, given the `usual` stride.
+    pub fn stride(&self, usual: &BigUint) -> BigUint {
+        let usual = usual.to_u64().unwrap_or(u64::MAX).min(1 << 40);
+        BigUint::from(match self.state {
+            State::Confirming { due, .. } => usual.min(due - self.now),
+            _ => usual + UNIT * (splitmix64(0, self.samples) % (usual / UNIT).max(2)),
+        })
+    }
+
+    /// Takes note that the engine has advanced. Only a `sample` is looked at, unless a confirmation is due.
+    pub fn observe(&mut self, generations: &BigUint, engine: &dyn Engine, sample: bool) {
+        let Some(now) = generations.to_u64().and_then(|generations| self.now.checked_add(generations)) else {
+            return *self = Self::default();
+        };
+        self.now = now;
+        match &mut self.state {
+            State::Searching(seen) if sample => {
+                let start = Instant::now();
+                let earlier = seen.insert(engine.fingerprint() ^ (now % 2), now);
+                (self.fingerprint_seconds, self.samples) = (start.elapsed().as_secs_f64(), self.samples + 1);
+                if let Some(period) = earlier.map(|earlier| now - earlier).filter(|period| period % 2 == 0) {
+                    self.state =
+                        State::Confirming { cells: engine.snapshot(), period, due: now.saturating_add(period) };
+                } else if seen.len() == MOST_FINGERPRINTS {
+                    seen.clear();
+                    self.least_interval = 2.0 * self.interval();
+                }
+            }
+            &mut State::Confirming { ref cells, period, due } if now >= due => {
+                let repeats = now == due && *cells == engine.snapshot();
+                self.state = if repeats { State::Found { period } } else { State::Searching(HashMap::default()) };
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! HashLife: the future of each distinct square is worked out once.
+//!
+//! The pattern is a quadtree in which equal squares are one node, and a node remembers what its centre becomes. A
+//! pattern that repeats itself in space or time then advances in time proportional to the logarithm of the
+//! generations. The cost is nearly all cache misses in the hash tables, and the layout follows from that: see
+//! [`shelf`] for the tables and [`step`] for the recursion.
+
+mod collect;
+mod shelf;
+mod step;
+mod store;
+
+use std::hash::BuildHasher;
+
+use fearless_simd::{Level, dispatch};
+use num_bigint::{BigInt, BigUint};
+use num_traits::Zero;
+
+use super::{Engine, Setup, Stopped, Watch};
+use crate::pattern::{Id, Leaf, Quad, Tree};
+use crate::{Error, Pattern, memory};
+use collect::Root;
+use shelf::UNKNOWN;
+use step::{Scratch, Step};
+use store::{BASE, Store};
+
+/// Beyond this, one level could run out of ids.
+const MOST_BYTES: u64 = 40 << 30;
+
+pub(crate) struct HashLife {
+    setup: Setup,
+    store: Store,
+    /// Of a level above [`BASE`].
+    root: Root,
+    /// The first cell of the root's south-east quarter, which stays put as the root grows and shrinks.
+    centre: (BigInt, BigInt),
+    /// The generations of the step that the partial futures are for.
+    partial_step: BigUint,
+    /// Whether the futures start from an odd generation.
+    futures_odd: bool,
+}
+
+impl HashLife {
+    pub fn new(pattern: &Pattern, mut setup: Setup) -> Result<Self, Error> {
+        if !setup.topology.is_plane() {
+            return Err(Error::Unsupported { engine: "hashlife", what: "a bounded grid" });
+        }
+        setup.memory = (setup.memory as u64).min(MOST_BYTES) as usize;
+        let ((left, top), padded) = (pattern.corner(), BASE + 1);
+        let padded = (pattern.tree().level() < padded).then(|| pattern.window(left, top, padded));
+        let tree = padded.as_ref().unwrap_or(pattern.tree());
+        memory::check(Store::bytes_for_tree(tree) as u128, setup.memory)?;
+        let half = tree.side() >> 1;
+        Ok(Self {
+            store: Store::new(tree),
+            root: Root { level: tree.level(), id: tree.root() },
+            centre: (left + &half, top + &half),
+            partial_step: BigUint::zero(),
+            futures_odd: setup.odd,
+            setup,
+        })
+    }
+
+    fn join<const N: usize>(&mut self, level: usize, quads: [Quad; N]) -> [Id; N] {
+        let mut ids = Vec::new();
+        self.store.add_tiers_up_to(level);
+        dispatch!(Level::new(), simd => self.store.join(simd, level, &quads, &mut ids));
+        std::array::from_fn(|index| ids[index])
+    }
+
+    /// Puts the root in the middle of a square twice as wide.
+    fn pad(&mut self) {
+        let Root { level, id } = self.root;
+        let [nw, ne, sw, se] = self.store.tier(level).quad(id);
+        let quarters = self.join(level, [[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]]);
+        self.root = Root { level: level + 1, id: self.join(level + 1, [quarters])[0] };
+    }
+
+    /// Drops empty borders from the root.
+    fn trim(&mut self) {
+        while self.root.level > BASE + 1 {
+            let Root { level, id } = self.root;
+            let quarters = self.store.tier(level).quad(id).map(|id| self.store.tier(level - 1).quad(id));
+            if (0..16).any(|index| index / 4 + index % 4 != 3 && quarters[index / 4][index % 4] != 0) {
+                break;
+            }
+            let centre = std::array::from_fn(|quarter| quarters[quarter][3 - quarter]);
+            self.root = Root { level: level - 1, id: self.join(level - 1, [centre])[0] };
+        }
+    }
+
+    /// Forgets the futures that do not hold for a step of `generations` from now.
+    fn prepare_futures(&mut self, generations: &BigUint) {
+        let changes_parity = self.setup.kernel.alternates() && self.futures_odd != self.setup.odd;
+        // A level's partial futures depend only on the bits of the step below a quarter of its side.
+        let lowest_change = (generations ^ &self.partial_step).trailing_zeros().unwrap_or(u64::MAX);
+        for (tier, level) in self.store.tiers.iter_mut().zip(BASE as u64..) {
+            if changes_parity {
+                tier.shelf.items[1..].iter_mut().for_each(|node| node.future = UNKNOWN);
+            }
+            if changes_parity || lowest_change < level - 2 {
+                tier.partial.truncate(1);
+            }
+        }
+        (self.partial_step, self.futures_odd) = (generations.clone(), self.setup.odd);
+    }
+}
+
+impl Engine for HashLife {
+    fn advance(&mut self, generations: &BigUint, watch: &Watch) -> Result<(), Stopped> {
+        // The result is the root's middle half. Cells in its middle quarter cannot leave that in an eighth of its
+        // side, even at the speed of light.
+        let level = (self.root.level + 2).max((generations - 1u8).bits() as usize + 3);
+        while self.root.level < level && self.store.bytes <= self.setup.memory.saturating_mul(2) {
+            self.pad();
+        }
+        self.prepare_futures(generations);
+        let (Setup { kernel, odd, memory, .. }, store, root) = (&self.setup, &mut self.store, &mut self.root);
+        let stepped = match root.level == level {
+            true => kernel.run(Step {
+                store,
+                root,
+                generations,
+                odd: *odd,
+                memory: *memory,
+                watch,
+                scratch: Scratch::default(),
+            }),
+            false => Err(Error::OutOfMemory),
+        };
+        self.trim();
+        if stepped == Err(Error::OutOfMemory) {
+            // This leaves room for a snapshot.
+            self.store.collect(&mut self.root, 0);
+        }
+        stepped.map_err(|cause| Stopped { done: BigUint::zero(), cause })?;
+        self.setup.odd ^= generations.bit(0);
+        Ok(())
+    }
+
+    fn snapshot(&self) -> Pattern {
+        let leaf = |id: Id| -> Leaf { self.store.leaves.items[id as usize] };
+        let tree = Tree::unfold(self.root.level, self.root.id, |level, id| self.store.tier(level).quad(id), leaf);
+        let half = tree.side() >> 1;
+        Pattern::from_tree(tree, &self.centre.0 - &half, &self.centre.1 - &half)
+    }
+
+    fn fingerprint(&self) -> u64 {
+        foldhash::quality::FixedState::default().hash_one((self.root.level, self.root.id))
+    }
+
+    fn busy_share(&self) -> f64 {
+        0.0
+    }
+
+    fn set_memory(&mut self, bytes: usize) {
+        self.setup.memory = (bytes as u64).min(MOST_BYTES) as usize;
+    }
+
+    fn bytes(&self) -> usize {
+        self.store.bytes
+    }
+}

@@ -1,0 +1,278 @@
+//! Gosper's recursion, a batch of nodes at a time and with no stack.
+//!
+//! A node's future comes from two rounds on the level below: nine overlapping squares are advanced through the first
+//! half of the time, and the four squares that their centres make through the second. Done node by node, every
+//! look-up would wait for the one before. Here a level takes a batch of nodes through each round together, and hands
+//! all the squares that they need, and nobody has asked for yet, to the level below as that level's queue.
+//!
+//! Any number of generations takes one descent. A level whose bit of the number is 1 makes a full first round, and
+//! one whose bit is 0 skips it. The second round is partial, and leaves the lower bits to the levels below.
+
+use fearless_simd::{prelude::*, u32x8};
+use num_bigint::BigUint;
+
+use super::collect::Root;
+use super::shelf::{UNKNOWN, resized};
+use super::store::{BASE, Span, Stage, Store};
+use crate::Error;
+use crate::engine::Watch;
+use crate::kernel::window::Window;
+use crate::kernel::{Circuit, Job};
+use crate::memory::prefetch;
+use crate::pattern::{Id, Leaf, Quad};
+
+/// The future of a node that is in its level's queue.
+pub(super) const PENDING: Id = UNKNOWN - 1;
+/// The most nodes in a batch: enough to overlap the cache misses, and few enough to stay in the cache.
+const BATCH: usize = 64;
+
+/// Replaces `root` with its centre `generations` later, which is less than a quarter of its side.
+pub(super) struct Step<'a> {
+    pub store: &'a mut Store,
+    pub root: &'a mut Root,
+    pub generations: &'a BigUint,
+    pub odd: bool,
+    pub memory: usize,
+    pub watch: &'a Watch<'a>,
+    pub scratch: Scratch,
+}
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    quads: Vec<Quad>,
+    leaves: Vec<Leaf>,
+    ids: Vec<Id>,
+}
+
+impl Job for Step<'_> {
+    type Output = Result<(), Error>;
+
+    #[inline(always)]
+    fn run<S: Simd, C: Circuit>(mut self, simd: S, circuits: &[C; 2]) -> Self::Output {
+        let circuits = [&circuits[usize::from(self.odd)], &circuits[usize::from(!self.odd)]];
+        let lowest_bit = self.generations.trailing_zeros().unwrap_or(u64::MAX);
+        let mut level = self.root.level;
+        self.request(level, Span::Partial, &[self.root.id]);
+        for turn in 0usize.. {
+            if let Err(cause) = self.make_way(turn) {
+                self.abandon();
+                return Err(cause);
+            }
+            let task = &self.store.tier(level).task;
+            match task.stage {
+                _ if task.queue.is_empty() && level == self.root.level => break,
+                _ if task.queue.is_empty() => level += 1,
+                _ if level == BASE => self.run_windows(simd, circuits),
+                Stage::Start if task.span == Span::Partial && lowest_bit >= level as u64 - 2 => {
+                    self.stand_still(simd, level)
+                }
+                Stage::Start if task.span == Span::Partial && !self.generations.bit(level as u64 - 3) => {
+                    self.skip_first_half(simd, level);
+                    level -= 1;
+                }
+                Stage::Start => {
+                    self.start_first_half(simd, level);
+                    level -= 1;
+                }
+                Stage::AfterFirstHalf => {
+                    self.fetch_awaited(level, Span::Full);
+                    self.start_second_half(simd, level);
+                    level -= 1;
+                }
+                Stage::AfterSecondHalf => {
+                    self.fetch_awaited(level, task.span);
+                    let Scratch { quads, ids, .. } = &mut self.scratch;
+                    quads.clear();
+                    quads.extend_from_slice(ids.as_chunks().0);
+                    self.store.join(simd, level - 1, quads, ids);
+                    self.finish_batch(level);
+                }
+            }
+        }
+        *self.root = Root { level: level - 1, id: *self.store.tier_mut(level).future(Span::Partial, self.root.id) };
+        Ok(())
+    }
+}
+
+impl Step<'_> {
+    /// Between stages every id in use is in a task, so this is where to collect garbage, or to stop.
+    #[inline(always)]
+    fn make_way(&mut self, turn: usize) -> Result<(), Error> {
+        if self.store.bytes > self.memory {
+            self.store.collect(self.root, self.memory / 2);
+            // Any fuller, and there would be more collecting than work.
+            if self.store.bytes > self.memory / 4 * 3 {
+                return Err(Error::OutOfMemory);
+            }
+        }
+        if turn % 256 == 0 { self.watch.check() } else { Ok(()) }
+    }
+
+    /// Drops the tasks. What they have found stays known.
+    fn abandon(&mut self) {
+        for tier in &mut self.store.tiers {
+            let task = std::mem::take(&mut tier.task);
+            task.queue.iter().for_each(|&id| *tier.future(task.span, id) = UNKNOWN);
+        }
+    }
+
+    /// Makes a level's task of those nodes whose future is not known, each once.
+    #[inline(always)]
+    fn request(&mut self, level: usize, span: Span, ids: &[Id]) {
+        let tier = self.store.tier_mut(level);
+        if span == Span::Partial {
+            tier.make_room_for_partials();
+        }
+        let (mut queue, mut count) = (std::mem::take(&mut tier.task.queue), 0);
+        queue.resize(ids.len(), 0);
+        for &id in ids {
+            let future = tier.future(span, id);
+            queue[count] = id;
+            count += usize::from(*future == UNKNOWN);
+            *future = PENDING.min(*future);
+        }
+        queue.truncate(count);
+        (tier.task.queue, tier.task.span) = (queue, span);
+    }
+
+    /// Has a level's batch wait for the futures of `parts`.
+    #[inline(always)]
+    fn await_parts(&mut self, level: usize, span: Span, parts: Vec<Id>, then: Stage) {
+        self.request(level - 1, span, &parts);
+        let task = &mut self.store.tier_mut(level).task;
+        (task.parts, task.stage) = (parts, then);
+    }
+
+    /// Puts the futures that a level's batch waited for in the scratch ids.
+    #[inline(always)]
+    fn fetch_awaited(&mut self, level: usize, span: Span) {
+        let [below, tier] = &mut self.store.tiers[level - 1 - BASE..=level - BASE] else { unreachable!() };
+        self.scratch.ids.clear();
+        self.scratch.ids.extend(tier.task.parts.drain(..).map(|id| *below.future(span, id)));
+    }
+
+    /// Takes the scratch ids as the futures of a level's batch.
+    #[inline(always)]
+    fn finish_batch(&mut self, level: usize) {
+        let tier = self.store.tier_mut(level);
+        let mut queue = std::mem::take(&mut tier.task.queue);
+        for (id, &future) in queue.drain(queue.len() - self.scratch.ids.len()..).zip(&self.scratch.ids) {
+            *tier.future(tier.task.span, id) = future;
+        }
+        (tier.task.queue, tier.task.stage) = (queue, Stage::Start);
+    }
+
+    #[inline(always)]
+    fn start_first_half<S: Simd>(&mut self, simd: S, level: usize) {
+        let mut parts = std::mem::take(&mut self.store.tier_mut(level).task.parts);
+        let (tier, below) = (self.store.tier(level), self.store.tier(level - 1));
+        let batch = batch_of(&tier.task.queue);
+        parts.resize(9 * batch.len(), 0);
+        let quads = resized(&mut self.scratch.quads, 5 * batch.len());
+        // The four squares at the corners are the node's own quarters, and need no look-up.
+        for ((&id, quads), parts) in batch.iter().zip(quads.as_chunks_mut().0).zip(parts.as_chunks_mut::<9>().0) {
+            let quarters = tier.quad(id);
+            let [_, north, _, west, middle, east, _, south, _] = nine_squares(quarters.map(|id| below.quad(id)));
+            *quads = [north, west, middle, east, south];
+            [parts[0], parts[2], parts[6], parts[8]] = quarters;
+        }
+        self.store.join(simd, level - 1, quads, &mut self.scratch.ids);
+        for (parts, &joined) in parts.as_chunks_mut::<9>().0.iter_mut().zip(self.scratch.ids.as_chunks::<5>().0) {
+            [parts[1], parts[3], parts[4], parts[5], parts[7]] = joined;
+        }
+        self.await_parts(level, Span::Full, parts, Stage::AfterFirstHalf);
+    }
+
+    /// Takes the centres of the nine squares as they are.
+    #[inline(always)]
+    fn skip_first_half<S: Simd>(&mut self, simd: S, level: usize) {
+        let (tier, below) = (self.store.tier(level), self.store.tier(level - 1));
+        let Scratch { quads, ids, .. } = &mut self.scratch;
+        quads.clear();
+        quads.extend(
+            batch_of(&tier.task.queue).iter().flat_map(|&id| nine_squares(tier.quad(id).map(|id| below.quad(id)))),
+        );
+        self.store.centres(simd, level - 2, quads, ids);
+        self.start_second_half(simd, level);
+    }
+
+    /// The scratch ids are nine centres for each node of the batch.
+    #[inline(always)]
+    fn start_second_half<S: Simd>(&mut self, simd: S, level: usize) {
+        let (centres, _) = self.scratch.ids.as_chunks::<9>();
+        let quads = resized(&mut self.scratch.quads, 4 * centres.len());
+        for (quads, &[a, b, c, d, e, f, g, h, i]) in quads.as_chunks_mut().0.iter_mut().zip(centres) {
+            *quads = [[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]];
+        }
+        let task = &mut self.store.tier_mut(level).task;
+        let (mut parts, span) = (std::mem::take(&mut task.parts), task.span);
+        self.store.join(simd, level - 1, quads, &mut parts);
+        self.await_parts(level, span, parts, Stage::AfterSecondHalf);
+    }
+
+    /// After no generations, a node's future is its centre.
+    #[inline(always)]
+    fn stand_still<S: Simd>(&mut self, simd: S, level: usize) {
+        let (tier, Scratch { quads, ids, .. }) = (self.store.tier(level), &mut self.scratch);
+        quads.clear();
+        quads.extend(batch_of(&tier.task.queue).iter().map(|&id| tier.quad(id)));
+        self.store.centres(simd, level - 1, quads, ids);
+        self.finish_batch(level);
+    }
+
+    /// The base of the recursion: squares of four leaves are simply run.
+    #[inline(always)]
+    fn run_windows<S: Simd>(&mut self, simd: S, circuits: [&impl Circuit; 2]) {
+        let (tier, leaves) = (self.store.tier(BASE), &self.store.leaves.items[..]);
+        let generations = match tier.task.span {
+            Span::Full => 8,
+            Span::Partial => self.generations.iter_u32_digits().next().unwrap_or(0) as usize % 8,
+        };
+        let batch = batch_of(&tier.task.queue);
+        batch.iter().flat_map(|&id| tier.quad(id)).for_each(|leaf| prefetch(leaves, leaf as usize));
+        let futures = resized(&mut self.scratch.leaves, batch.len());
+        for (future, &id) in futures.iter_mut().zip(batch) {
+            let mut window = window_of(simd, tier.quad(id).map(|leaf| &leaves[leaf as usize]));
+            for generation in 0..generations {
+                window = window.step(circuits[generation % 2]);
+            }
+            *future = centre_of(window);
+        }
+        self.store.add_leaves(simd, futures, &mut self.scratch.ids);
+        self.finish_batch(BASE);
+    }
+}
+
+#[inline(always)]
+fn batch_of(queue: &[Id]) -> &[Id] {
+    &queue[queue.len().saturating_sub(BATCH)..]
+}
+
+/// The nine overlapping squares of half a node's side, in reading order, from its quarters' quarters.
+#[inline(always)]
+fn nine_squares([nw, ne, sw, se]: [Quad; 4]) -> [Quad; 9] {
+    let beside = |west: Quad, east: Quad| [west[1], east[0], west[3], east[2]];
+    let above = |north: Quad, south: Quad| [north[2], north[3], south[0], south[1]];
+    [nw, beside(nw, ne), ne, above(nw, sw), [nw[3], ne[2], sw[1], se[0]], above(ne, se), sw, beside(sw, se), se]
+}
+
+#[inline(always)]
+fn window_of<S: Simd>(simd: S, leaves: [&Leaf; 4]) -> Window<S> {
+    let [nw, ne, sw, se] = leaves.map(|leaf| bytemuck::cast::<_, [u32; 8]>(*leaf));
+    // A lane of a leaf is two rows. The even lanes hold rows 4j and 4j + 1, and the odd lanes the other two.
+    let west = u32x8::load_array(simd, nw).deinterleave(u32x8::load_array(simd, sw));
+    let east = u32x8::load_array(simd, ne).deinterleave(u32x8::load_array(simd, se));
+    Window([
+        west.0 & 0xffff | east.0 << 16,
+        west.0 >> 16 | east.0 & 0xffff_0000,
+        west.1 & 0xffff | east.1 << 16,
+        west.1 >> 16 | east.1 & 0xffff_0000,
+    ])
+}
+
+#[inline(always)]
+fn centre_of<S: Simd>(Window([a, b, c, d]): Window<S>) -> Leaf {
+    let (upper, lower) = (a >> 8 & 0xffff | b << 8 & 0xffff_0000, c >> 8 & 0xffff | d << 8 & 0xffff_0000);
+    let (north, south) = upper.interleave(lower);
+    bytemuck::cast(north.slide::<4>(south).to_array())
+}

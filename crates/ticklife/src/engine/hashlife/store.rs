@@ -1,0 +1,147 @@
+//! Every square that HashLife has met, level by level, and the work in hand on each level.
+
+use fearless_simd::Simd;
+
+use super::shelf::{Batch, Item, Node, Shelf, UNKNOWN};
+use crate::memory::{self, BigVec};
+use crate::pattern::{Id, Leaf, Quad, Tree};
+
+/// The level of the nodes whose quarters are leaves.
+pub(super) const BASE: usize = Leaf::LEVEL + 1;
+/// What a level costs before it holds anything.
+const TIER_BYTES: usize = 1024;
+/// A node, its share of the table, and its partial future.
+const NODE_BYTES: usize = Shelf::<Node>::ITEM_BYTES + size_of::<Id>();
+
+/// Which of a node's two futures is meant.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Span {
+    /// A quarter of its side later.
+    #[default]
+    Full,
+    /// The generations of the present step, modulo that.
+    Partial,
+}
+
+/// One level above the leaves.
+pub(super) struct Tier {
+    pub shelf: Shelf<Node>,
+    /// The partial futures of the first nodes. They are kept apart because most levels never have any.
+    pub partial: BigVec<Id>,
+    pub task: Task,
+}
+
+/// The nodes of a level whose futures are being worked out. A level has only one such task at a time.
+#[derive(Default)]
+pub(super) struct Task {
+    pub span: Span,
+    /// The batch in hand is at the end.
+    pub queue: Vec<Id>,
+    pub stage: Stage,
+    /// The nodes of the level below whose futures the batch is waiting for.
+    pub parts: Vec<Id>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) enum Stage {
+    #[default]
+    Start,
+    AfterFirstHalf,
+    AfterSecondHalf,
+}
+
+impl Tier {
+    fn new(quads: &[Quad]) -> Self {
+        let mut shelf = Shelf::new(quads.iter().map(|&quad| Node::new(quad)));
+        shelf.items[0].future = 0;
+        Self { shelf, partial: memory::zeroed(1), task: Task::default() }
+    }
+
+    #[inline(always)]
+    pub fn quad(&self, id: Id) -> Quad {
+        self.shelf.items[id as usize].quad
+    }
+
+    /// [`Self::make_room_for_partials`] must have been called since the node was made.
+    #[inline(always)]
+    pub fn future(&mut self, span: Span, id: Id) -> &mut Id {
+        match span {
+            Span::Full => &mut self.shelf.items[id as usize].future,
+            Span::Partial => &mut self.partial[id as usize],
+        }
+    }
+
+    pub fn make_room_for_partials(&mut self) {
+        self.partial.resize(self.shelf.items.len(), UNKNOWN);
+    }
+}
+
+pub(super) struct Store {
+    pub leaves: Shelf<Leaf>,
+    /// From level [`BASE`] up.
+    pub tiers: Vec<Tier>,
+    /// The most memory that all this can be taking.
+    pub bytes: usize,
+    batch: Batch,
+}
+
+impl Store {
+    /// The tree's nodes keep their ids.
+    pub fn new(tree: &Tree) -> Self {
+        let leaves = Shelf::new(tree.leaves().iter().copied());
+        let tiers = (BASE..=tree.level()).map(|level| Tier::new(tree.branches(level))).collect();
+        Self { leaves, tiers, bytes: Self::bytes_for_tree(tree), batch: Batch::default() }
+    }
+
+    pub fn bytes_for_tree(tree: &Tree) -> usize {
+        Self::bytes_for(tree.leaves().len(), (BASE..=tree.level()).map(|level| tree.branches(level).len()))
+    }
+
+    /// The memory for this many leaves, and nodes on each level.
+    pub fn bytes_for(leaves: usize, nodes: impl Iterator<Item = usize>) -> usize {
+        leaves * Shelf::<Leaf>::ITEM_BYTES + nodes.map(|nodes| TIER_BYTES + nodes * NODE_BYTES).sum::<usize>()
+    }
+
+    #[inline(always)]
+    pub fn tier(&self, level: usize) -> &Tier {
+        &self.tiers[level - BASE]
+    }
+
+    #[inline(always)]
+    pub fn tier_mut(&mut self, level: usize) -> &mut Tier {
+        &mut self.tiers[level - BASE]
+    }
+
+    pub fn add_tiers_up_to(&mut self, level: usize) {
+        while BASE + self.tiers.len() <= level {
+            self.tiers.push(Tier::new(&[Quad::default()]));
+            self.bytes += TIER_BYTES;
+        }
+    }
+
+    /// Sets `ids` to the nodes of a level that have these quarters.
+    #[inline(always)]
+    pub fn join<S: Simd>(&mut self, simd: S, level: usize, quads: &[Quad], ids: &mut Vec<Id>) {
+        simd.vectorize(
+            #[inline(always)]
+            || self.bytes += NODE_BYTES * self.tiers[level - BASE].shelf.intern(simd, quads, ids, &mut self.batch),
+        );
+    }
+
+    #[inline(always)]
+    pub fn add_leaves<S: Simd>(&mut self, simd: S, leaves: &[Leaf], ids: &mut Vec<Id>) {
+        self.bytes += Shelf::<Leaf>::ITEM_BYTES * self.leaves.intern(simd, leaves, ids, &mut self.batch);
+    }
+
+    /// Sets `ids` to the middles of the squares that these quarters, all of the given level, make.
+    #[inline(always)]
+    pub fn centres<S: Simd>(&mut self, simd: S, level: usize, quads: &[Quad], ids: &mut Vec<Id>) {
+        if level == Leaf::LEVEL {
+            let centre = |quad: &Quad| Leaf::window(quad.map(|id| &self.leaves.items[id as usize]), 8, 8);
+            self.add_leaves(simd, &Vec::from_iter(quads.iter().map(centre)), ids);
+        } else {
+            let centre = |quad: &Quad| std::array::from_fn(|quarter| self.tier(level).quad(quad[quarter])[3 - quarter]);
+            self.join(simd, level, &Vec::from_iter(quads.iter().map(centre)), ids);
+        }
+    }
+}

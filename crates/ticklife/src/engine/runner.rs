@@ -1,0 +1,80 @@
+//! An engine with a stopwatch: it advances a stride at a time, and sizes its strides by how long they take.
+
+use std::time::Instant;
+
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+use super::dense::Dense;
+use super::hashlife::HashLife;
+use super::tiles::Tiles;
+use super::{Engine, EngineKind, Setup, Stopped, Watch};
+use crate::{Error, Pattern};
+
+pub(super) struct Runner {
+    pub kind: EngineKind,
+    pub engine: Box<dyn Engine>,
+    /// The generations in the next stride, a power of two.
+    pub stride: BigUint,
+    /// The generations so far.
+    pub done: BigUint,
+    /// The time spent advancing.
+    pub seconds: f64,
+    /// Generations a second in the latest stride.
+    pub rate: f64,
+}
+
+impl Runner {
+    pub fn new(kind: EngineKind, pattern: &Pattern, setup: Setup) -> Result<Self, Error> {
+        let engine: Box<dyn Engine> = match kind {
+            EngineKind::Dense => Box::new(Dense::new(pattern, setup)?),
+            EngineKind::Tiles => Box::new(Tiles::new(pattern, setup)?),
+            EngineKind::HashLife | EngineKind::Auto => Box::new(HashLife::new(pattern, setup)?),
+        };
+        Ok(Self { kind, engine, stride: shortest_stride(kind).into(), done: BigUint::zero(), seconds: 0.0, rate: 0.0 })
+    }
+
+    /// Advances by `generations`, and sizes the next stride to take about `target` seconds.
+    pub fn advance(&mut self, generations: &BigUint, target: f64, watch: &Watch) -> Result<(), Stopped> {
+        let start = Instant::now();
+        self.engine.advance(generations, watch).inspect_err(|stopped| self.done += &stopped.done)?;
+        let seconds = start.elapsed().as_secs_f64().max(1e-9);
+        self.done += generations;
+        self.seconds += seconds;
+        self.rate = generations.to_f64().unwrap_or(f64::MAX) / seconds;
+        if std::env::var_os("TL").is_some() {
+            eprintln!(
+                "{} +{generations} {:.2}ms total {:.1} rate {:.0} busy {:.3} MB {}",
+                self.kind,
+                seconds * 1e3,
+                self.seconds * 1e3,
+                self.rate,
+                self.engine.busy_share(),
+                self.engine.bytes() >> 20
+            );
+        }
+
+        // HashLife gains from every doubling. Its strides are limited only so that a stop loses a small part of the
+        // work, and they stay powers of two that start at their own multiples, as its nodes' futures do.
+        let is_hashlife = self.kind == EngineKind::HashLife;
+        let target = if is_hashlife { (self.seconds / 8.0).max(1.0) } else { target };
+        let expected = self.stride.to_f64().unwrap_or(f64::MAX) / self.rate;
+        let bits = self.stride.bits();
+        if generations.bits() + 1 < bits || self.done <= self.stride {
+            // A stride that was cut short says little about a whole one.
+        } else if bits > 64 && seconds < 1e-4 * bits as f64 {
+            // Only a pattern that costs next to nothing gets this far, and doubling would take ages to reach 10^9999.
+            self.stride <<= bits;
+        } else if expected < target {
+            self.stride <<= 1;
+        } else if expected > 4.0 * target && !is_hashlife && self.stride > shortest_stride(self.kind).into() {
+            self.stride >>= 1;
+        }
+        Ok(())
+    }
+}
+
+/// The fewest generations in which an engine reaches its pace.
+fn shortest_stride(kind: EngineKind) -> u32 {
+    if kind == EngineKind::Tiles { 16 } else { 32 }
+}

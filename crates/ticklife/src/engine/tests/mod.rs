@@ -1,0 +1,322 @@
+//! Every engine, vector width, grid and kind of rule, held against a naive stepper and against each other.
+
+mod naive;
+
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use fearless_simd::Level;
+use num_bigint::BigUint;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use super::runner::Runner;
+use super::{Driver, EngineKind, Setup, Watch, Workers};
+use crate::geometry::{Axis, Joins};
+use crate::kernel::Kernel;
+use crate::pattern::splitmix64;
+use crate::rule::Table;
+use crate::{Error, Pattern, Topology};
+use EngineKind::{Auto, Dense, HashLife, Tiles};
+use naive::Naive;
+
+fn cases(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..ProptestConfig::default()
+    }
+}
+
+/// Every instruction set that this processor has.
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let older = [best.as_sse2().map(Level::Sse2), best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let older = [None];
+    older.into_iter().flatten().chain([best]).collect()
+}
+
+fn by_counts(birth: u16, survival: u16) -> Vec<bool> {
+    (0..512usize)
+        .map(|cells| if cells & 16 == 0 { birth } else { survival } >> (cells & !16).count_ones() & 1 == 1)
+        .collect()
+}
+
+fn life() -> Vec<bool> {
+    by_counts(0b1000, 0b1100)
+}
+
+/// Conway's, any birth/survival rule, any table, and Conway's with a few exceptions, which lets things settle.
+fn rule() -> impl Strategy<Value = Vec<bool>> {
+    let near_life = prop::collection::vec(1..512usize, 1..4).prop_map(|flipped| {
+        life().into_iter().enumerate().map(|(cells, lives)| lives != flipped.contains(&cells)).collect()
+    });
+    prop_oneof![
+        3 => Just(life()),
+        3 => (0..512u16, 0..512u16).prop_map(|(birth, survival)| by_counts(birth, survival)),
+        1 => any::<u64>().prop_map(|seed| (0..512).map(|cells| splitmix64(seed, cells) & 1 == 1).collect()),
+        1 => near_life,
+    ]
+}
+
+/// Sizes at and beside those of words, tiles and vectors, and primes.
+fn side() -> impl Strategy<Value = u32> {
+    prop_oneof![1..30u32, select(&[1, 2, 3, 23, 24, 25, 27, 28, 47, 48, 49, 51, 63, 64, 65, 73, 97][..])]
+}
+
+fn plain_grid(size: impl Strategy<Value = (u32, u32)>) -> impl Strategy<Value = Topology> {
+    (size, select(&[Joins::None, Joins::Straight][..]), 0..8).prop_map(|((width, height), joins, shape)| Topology {
+        width: (shape != 0).then_some(width),
+        height: (shape != 1).then_some(height),
+        joins,
+    })
+}
+
+fn twisted_grid(size: impl Strategy<Value = (u32, u32)>) -> impl Strategy<Value = Topology> {
+    let axis = || select(&[Axis::X, Axis::Y][..]);
+    let joins = prop_oneof![
+        (axis(), -9..9).prop_map(|(axis, shift)| Joins::Shifted(axis, shift)),
+        (axis(), 0..2).prop_map(|(axis, shift)| Joins::Twisted(axis, shift)),
+        Just(Joins::CrossSurface),
+        Just(Joins::Sphere),
+    ];
+    (size, joins).prop_map(|((width, height), joins)| {
+        let (width, height) = if joins == Joins::Sphere { (height, height) } else { (width, height) };
+        Topology { width: Some(width), height: Some(height), joins }
+    })
+}
+
+fn any_grid() -> impl Strategy<Value = Topology> {
+    prop_oneof![2 => Just(Topology::plane()), 4 => plain_grid((side(), side())), 1 => twisted_grid((side(), side()))]
+}
+
+/// A soup that fills the grid or a patch across its corner, and whether its generation is odd.
+fn world(grid: impl Strategy<Value = Topology>) -> impl Strategy<Value = (Naive, bool)> {
+    (rule(), grid, any::<(u64, bool, bool)>()).prop_map(|(rule, topology, (seed, patch, odd))| {
+        let along = |side: Option<u32>| -> Vec<i64> {
+            match side.map(i64::from) {
+                Some(side) if patch => (-9..4i64).map(|at| at.rem_euclid(side)).collect(),
+                Some(side) => (0..side).collect(),
+                None => (-9..if patch { 4 } else { 30 }).collect(),
+            }
+        };
+        let places =
+            along(topology.width).into_iter().flat_map(|x| along(topology.height).into_iter().map(move |y| (x, y)));
+        let cells =
+            places.zip(1..).filter(|&(_, count)| splitmix64(seed, count) % 5 < 2).map(|(cell, _)| cell).collect();
+        (Naive::new(rule, topology, cells, odd), odd)
+    })
+}
+
+fn setup(rule: &[bool], topology: Topology, threads: usize) -> Setup {
+    let kernel = Kernel::new(&Table::from_fn(|cells| rule[cells]));
+    Setup { kernel, topology, odd: false, memory: 1 << 30, workers: Workers::new(threads.try_into().ok()) }
+}
+
+fn engines_for(topology: &Topology) -> &'static [EngineKind] {
+    &[Dense, Tiles, HashLife][..1 + usize::from(topology.has_plain_edges()) + usize::from(topology.is_plane())]
+}
+
+fn advanced(kind: EngineKind, pattern: &Pattern, setup: &Setup, generations: u64) -> Pattern {
+    let mut engine = Runner::new(kind, pattern, setup.clone()).unwrap().engine;
+    engine.advance(&generations.into(), &Watch::default()).unwrap();
+    engine.snapshot()
+}
+
+/// Drives for `generations` or until stopped. Returns how many were done, and why that is all.
+fn drive(driver: &mut Driver, generations: &BigUint, watch: &Watch) -> (BigUint, Option<Error>) {
+    let mut done = BigUint::ZERO;
+    while done < *generations {
+        match driver.stride(&(generations - &done), watch) {
+            Ok(stride) => done += stride,
+            Err(stopped) => return (done + stopped.done, Some(stopped.cause)),
+        }
+    }
+    (done, None)
+}
+
+fn soup(width: u32, height: u32, seed: u64) -> Pattern {
+    Pattern::random(width, height, 0.5, seed).unwrap().translate(-i64::from(width / 2), -i64::from(height / 2))
+}
+
+fn check_against_naive((mut naive, odd): (Naive, bool), strides: &[u64]) -> Result<(), TestCaseError> {
+    let mut engines = Vec::new();
+    for (&kind, level) in
+        engines_for(&naive.topology).iter().flat_map(|kind| levels().into_iter().map(move |level| (kind, level)))
+    {
+        let kernel = Kernel::with_level(&Table::from_fn(|cells| naive.rule[cells]), level);
+        let setup = Setup { kernel, odd, ..setup(&naive.rule, naive.topology, 1) };
+        engines.push((kind, level, Runner::new(kind, &naive.pattern(), setup).unwrap().engine));
+    }
+    for &stride in strides {
+        naive.advance(stride);
+        let expected = naive.pattern();
+        for (kind, level, engine) in &mut engines {
+            engine.advance(&stride.into(), &Watch::default()).unwrap();
+            prop_assert_eq!(&engine.snapshot(), &expected, "{} on {:?}", kind, level);
+        }
+    }
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(cases(300))]
+
+    #[test]
+    fn every_engine_matches_the_naive_stepper(world in world(any_grid()), strides in prop::collection::vec(1..20u64, 1..4)) {
+        check_against_naive(world, &strides)?;
+    }
+
+    #[test]
+    fn every_birth_and_survival_count_is_obeyed(birth in 0..512u16, survival in 0..512u16, seed: u64) {
+        // Density rises from left to right, so that every count occurs.
+        let places = (0..48).flat_map(|x| (0..16).map(move |y| (x, y)));
+        let cells = places.filter(|&(x, y)| splitmix64(seed, (16 * x + y) as u64) % 40 < x as u64).collect();
+        check_against_naive((Naive::new(by_counts(birth, survival), Topology::board(48, 16).unwrap(), cells, false), false), &[1])?;
+    }
+}
+
+/// Widths at and beside those of a group of vectors and of a piece.
+fn wide() -> impl Strategy<Value = (u32, u32)> {
+    (select(&[127, 128, 129, 255, 256, 257, 511, 512, 513, 5120, 5121, 5183, 5952, 10_301][..]), 1..6u32)
+}
+
+proptest! {
+    #![proptest_config(cases(40))]
+
+    #[test]
+    fn wide_boards_match_the_naive_stepper(world in world(prop_oneof![3 => plain_grid(wide()), 1 => twisted_grid(wide())]), stride in 1..12u64) {
+        check_against_naive(world, &[stride])?;
+    }
+
+    #[test]
+    fn changing_engines_changes_nothing((mut naive, odd) in world(any_grid()), legs in prop::collection::vec((0..3usize, 1..14u64), 2..6)) {
+        let (mut pattern, mut setup) = (naive.pattern(), Setup { odd, ..setup(&naive.rule, naive.topology, 1) });
+        let engines = engines_for(&naive.topology);
+        for (engine, generations) in legs {
+            pattern = advanced(engines[engine % engines.len()], &pattern, &setup, generations);
+            setup.odd ^= generations % 2 == 1;
+            naive.advance(generations);
+        }
+        prop_assert_eq!(pattern, naive.pattern());
+    }
+
+    /// Long enough for tiles to sleep, wake, be freed and be made again, and for gliders to cross edges.
+    #[test]
+    fn engines_agree_on_long_runs(
+        topology in prop_oneof![Just(Topology::plane()), plain_grid((40..200u32, 40..200u32))],
+        seed: u64,
+        strides in prop::collection::vec(prop_oneof![1..9u64, 1..700u64], 1..8),
+    ) {
+        let (start, setup) = (soup(40, 40, seed), setup(&life(), topology, 1));
+        let expected = advanced(Dense, &start, &setup, strides.iter().sum());
+        for &kind in &engines_for(&topology)[1..] {
+            let mut engine = Runner::new(kind, &start, setup.clone()).unwrap().engine;
+            strides.iter().for_each(|&stride| engine.advance(&stride.into(), &Watch::default()).unwrap());
+            prop_assert_eq!(&engine.snapshot(), &expected, "{}", kind);
+        }
+    }
+
+    #[test]
+    fn a_periodic_board_is_skipped_exactly(world in world(plain_grid((1..4u32, 1..4u32))), kind in select(&[Auto, Dense, Tiles][..]), extra in 0..1000u64) {
+        let (mut naive, odd) = world;
+        prop_assume!(naive.topology.bounds().is_some());
+        let mut driver = Driver::new(&naive.pattern(), Setup { odd, ..setup(&naive.rule, naive.topology, 1) }, kind).unwrap();
+        let generations = 10u64.pow(18) + extra;
+        prop_assert_eq!(drive(&mut driver, &generations.into(), &Watch::default()).1, None);
+
+        // Nine cells and a background have at most 1024 states, so by then the cycle has begun.
+        naive.advance(1024);
+        let start = (naive.cells.clone(), naive.background);
+        let period = (1..).find(|_| {
+            naive.advance(1);
+            (&naive.cells, naive.background) == (&start.0, start.1)
+        }).unwrap();
+        naive.advance((generations - 1024) % period);
+        prop_assert_eq!(driver.snapshot(), naive.pattern());
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(12))]
+
+    #[test]
+    fn threads_change_nothing(
+        rule in rule(),
+        topology in prop_oneof![Just(Topology::plane()), plain_grid((900..1100u32, 900..1100u32)), twisted_grid((1700..1800u32, 1700..1800u32))],
+        threads in 2..6usize,
+        generations in 20..70u64,
+    ) {
+        let start = soup(topology.width.unwrap_or(900), topology.height.unwrap_or(900), generations);
+        let expected = advanced(Dense, &start, &setup(&rule, topology, 1), generations);
+        for &kind in engines_for(&topology).iter().take(2) {
+            prop_assert!(advanced(kind, &start, &setup(&rule, topology, threads), generations) == expected, "{}", kind);
+        }
+    }
+
+    #[test]
+    fn collections_in_mid_step_change_nothing(seed: u64, memory in 150_000..400_000usize, generations in 1000..3000u64) {
+        let (start, setup) = (soup(64, 64, seed), setup(&life(), Topology::plane(), 1));
+        let mut roomy = Runner::new(HashLife, &start, setup.clone()).unwrap().engine;
+        roomy.advance(&generations.into(), &Watch::default()).unwrap();
+        prop_assume!(roomy.bytes() > 2 * memory, "no collection would be needed");
+        let cramped = advanced(HashLife, &start, &Setup { memory, ..setup.clone() }, generations);
+        prop_assert_eq!(cramped, advanced(Tiles, &start, &setup, generations));
+    }
+
+    /// Wherever a deadline happens to fall, the cells are those of the generation named, and the run goes on.
+    #[test]
+    fn interruptions_lose_nothing(kind in select(EngineKind::ALL), seed: u64, mut microseconds in 50..3000u64) {
+        let (start, setup) = (soup(150, 150, seed), setup(&life(), Topology::plane(), 2));
+        let mut driver = Driver::new(&start, setup.clone(), kind).unwrap();
+        let (mut expected, mut remaining) = (start, 5000);
+        while remaining > 0 {
+            let deadline = Some(Instant::now() + Duration::from_micros(microseconds));
+            let (done, cause) = drive(&mut driver, &remaining.into(), &Watch { deadline, cancel: None });
+            let done = u64::try_from(done).unwrap();
+            prop_assert_eq!(cause, (done < remaining).then_some(Error::TimedOut));
+            if done > 0 {
+                expected = advanced(Tiles, &expected, &setup, done);
+            }
+            prop_assert_eq!(&driver.snapshot(), &expected);
+            (remaining, microseconds) = (remaining - done, microseconds * 3 / 2);
+        }
+    }
+}
+
+#[test]
+fn a_growing_pattern_stops_whole_at_the_limit_on_memory() {
+    let seeds = setup(&by_counts(0b100, 0), Topology::plane(), 1);
+    let start = soup(10, 10, 1);
+    for &kind in EngineKind::ALL {
+        let mut driver = Driver::new(&start, Setup { memory: 200_000, ..seeds.clone() }, kind).unwrap();
+        let (done, cause) = drive(&mut driver, &1_000_000u32.into(), &Watch::default());
+        assert_eq!(cause, Some(Error::OutOfMemory), "{kind}");
+        let done = u64::try_from(done).unwrap();
+        assert!(done > 30, "{kind} made only {done} generations");
+        assert!(driver.snapshot() == advanced(Dense, &start, &seeds, done), "{kind}");
+    }
+}
+
+#[test]
+fn a_cancelled_engine_keeps_its_cells() {
+    let (start, setup) = (soup(50, 50, 1), setup(&life(), Topology::plane(), 1));
+    for &kind in engines_for(&Topology::plane()) {
+        let mut engine = Runner::new(kind, &start, setup.clone()).unwrap().engine;
+        let stopped =
+            engine.advance(&99u8.into(), &Watch { cancel: Some(&AtomicBool::new(true)), deadline: None }).unwrap_err();
+        assert_eq!((stopped.done, stopped.cause, engine.snapshot()), (BigUint::ZERO, Error::Cancelled, start.clone()));
+    }
+}
+
+#[test]
+fn a_glider_leaves_no_tiles_behind() {
+    let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+    let cramped = Setup { memory: 100_000, ..setup(&life(), Topology::plane(), 1) };
+    assert_eq!(advanced(Tiles, &glider, &cramped, 400_000), glider.translate(100_000, 100_000));
+}

@@ -1,0 +1,356 @@
+//! The tile engine: only what changes is computed.
+//!
+//! A tile is 24x24 cells. With a halo of four from its neighbours it fills a [`Window`](crate::kernel::window), so a
+//! visit advances it four generations without leaving the registers. Each tile keeps its cells at the last two
+//! visits, and a visit overwrites the older. If nothing in a tile's window differs from two visits ago, the visit
+//! would write what is there already, and the tile sleeps. That covers still lifes and periods 2, 4 and 8 alike.
+//!
+//! Threads read one array of cells and write separate parts of the other, so they meet only between visits.
+
+mod atlas;
+mod ruler;
+mod visit;
+
+use std::hash::BuildHasher;
+
+use bytemuck::Zeroable;
+use num_bigint::{BigInt, BigUint};
+use num_traits::{ToPrimitive, Zero};
+use rayon::prelude::*;
+
+use super::{Engine, Setup, Stopped, Watch};
+use crate::geometry::Joins;
+use crate::memory::{self, BigVec};
+use crate::pattern::{Builder, Leaf, set_bits};
+use crate::{Bounds, Error, Pattern};
+use atlas::{Atlas, Tile};
+use ruler::Ruler;
+use visit::{Findings, Visit};
+
+const SIDE: i64 = 24;
+const HALO: i64 = 4;
+/// The bits of a window's row that are the tile's own.
+const INTERIOR: u32 = ((1 << SIDE) - 1) << HALO;
+/// A tile's cells and links, and its share of the snapshot that must still fit when memory runs out.
+const TILE_BYTES: usize = 640;
+/// A thread gains if a visit gives it this many tiles.
+const TILES_FOR_A_THREAD: usize = 64;
+
+/// A tile's cells, laid out as its window with a dead halo.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Zeroable)]
+#[repr(C, align(64))]
+struct Block([[u32; 8]; 4]);
+
+impl Block {
+    const EMPTY: Self = Self([[0; 8]; 4]);
+
+    #[inline(always)]
+    fn row(&self, row: usize) -> u32 {
+        self.0[row % 4][row / 4 % 8]
+    }
+}
+
+/// Some of the 64 tiles whose indices start at 64 times `word`.
+#[derive(Clone, Copy)]
+struct Group {
+    word: u32,
+    bits: u64,
+}
+
+impl Group {
+    #[inline(always)]
+    fn tiles(self) -> impl Iterator<Item = Tile> {
+        set_bits(self.bits).map(move |bit| 64 * self.word + bit as Tile)
+    }
+}
+
+pub(crate) struct Tiles {
+    setup: Setup,
+    /// Where the first cell of tile (0, 0) is.
+    left: BigInt,
+    top: BigInt,
+    atlas: Atlas,
+    cells: BigVec<Block>,
+    /// The cells a visit ago.
+    before: BigVec<Block>,
+    /// In order of their words, each word once.
+    awake: Vec<Group>,
+    /// One for each thread.
+    findings: Vec<Findings>,
+    /// The generations in the visits that `awake` and `before` come from, or 0 before the first.
+    visit_length: usize,
+    /// Whether `before` holds no real cells yet, so that no tile may fall asleep on the strength of it.
+    restless: bool,
+    /// The number of tiles at which the empty ones are next freed.
+    sweep_at: usize,
+}
+
+impl Tiles {
+    pub fn new(pattern: &Pattern, setup: Setup) -> Result<Self, Error> {
+        let unsupported = |what| Error::Unsupported { engine: "tiles", what };
+        let topology = setup.topology;
+        if !topology.has_plain_edges() {
+            return Err(unsupported("a grid whose edges are shifted or twisted"));
+        }
+        let frame = topology.spanning(&pattern.bounds().unwrap_or_else(|| Bounds::new(0, 0, 0, 0)));
+        if frame.width().max(frame.height()).bits() > 61 {
+            return Err(unsupported("a pattern that is more than 2^61 cells across"));
+        }
+        // A leaf is four ninths of a tile.
+        let leaves = pattern.leaf_count();
+        memory::check(u128::from(leaves) * TILE_BYTES as u128 * 4 / 9, setup.memory)?;
+        let [columns, rows] =
+            [topology.width, topology.height].map(|side| Ruler::new(side, topology.joins == Joins::Straight));
+        let mut tiles = Self {
+            setup,
+            atlas: Atlas::new(columns, rows),
+            cells: memory::zeroed(2),
+            before: memory::zeroed(2),
+            awake: Vec::new(),
+            findings: Vec::new(),
+            visit_length: 0,
+            restless: false,
+            sweep_at: 0,
+            left: frame.left,
+            top: frame.top,
+        };
+        for strip in pattern.translate(-&tiles.left, -&tiles.top).strips()? {
+            let covering_rows = Vec::from_iter(rows.covering(strip.top));
+            for (left, leaf) in &strip.leaves {
+                for (column, dx) in columns.covering(*left) {
+                    covering_rows.iter().for_each(|&(row, dy)| tiles.stamp((column, row), leaf, dx, dy));
+                }
+            }
+            memory::check((tiles.atlas.len() * TILE_BYTES) as u128, tiles.setup.memory)?;
+        }
+        tiles.plan_sweep();
+        Ok(tiles)
+    }
+
+    /// Adds to a tile its part of a leaf that starts (`dx`, `dy`) from it.
+    fn stamp(&mut self, place: (i64, i64), leaf: &Leaf, dx: i64, dy: i64) {
+        let shifted = |row: u16| ((u64::from(row) << (dx + HALO + 16)) >> 16) as u32 & INTERIOR;
+        let rows = (-dy).max(0) as usize..Leaf::SIDE.min((SIDE - dy) as usize);
+        if shifted(leaf.0[rows.clone()].iter().fold(0, |columns, row| columns | row)) != 0 {
+            let tile = self.tile_at(place);
+            let block = &mut self.cells[tile as usize];
+            for y in rows {
+                let row = (y as i64 + dy + HALO) as usize;
+                block.0[row % 4][row / 4] |= shifted(leaf.0[y]);
+            }
+        }
+    }
+
+    fn tile_at(&mut self, place: (i64, i64)) -> Tile {
+        let tile = self.atlas.tile_at(place);
+        for cells in [&mut self.cells, &mut self.before] {
+            cells.resize(self.atlas.links.len(), Block::EMPTY);
+        }
+        tile
+    }
+
+    /// Forgets which tiles sleep, since that holds for one length of visit only.
+    fn wake_all(&mut self, visit_length: usize, threads: usize) {
+        self.awake = self.atlas.present.iter().zip(0..).map(|(&bits, word)| Group { word, bits }).collect();
+        self.findings.iter_mut().for_each(|findings| findings.wanting.clear());
+        // Against dead cells, a visit of no generations wakes exactly the tiles that live cells can reach.
+        self.before.fill(Block::EMPTY);
+        self.visit(0, threads);
+        self.before.fill(Block::EMPTY);
+        (self.visit_length, self.restless) = (visit_length, true);
+    }
+
+    /// Makes and wakes the missing tiles that changes have reached.
+    fn grow(&mut self) -> Result<(), Error> {
+        let wanted =
+            self.findings.iter().flat_map(|findings| &findings.wanting).map(|want| want.1.count_ones() as usize);
+        let wanted: usize = wanted.sum();
+        if wanted == 0 {
+            return Ok(());
+        }
+        let most = (self.setup.memory / TILE_BYTES).min(Tile::MAX as usize - 64);
+        if self.atlas.len() + wanted > self.sweep_at.min(most) {
+            self.sweep();
+            // With next to no room, nearly every visit would sweep.
+            if self.atlas.len() + wanted > most - most / 32 {
+                return Err(Error::OutOfMemory);
+            }
+        }
+        for thread in 0..self.findings.len() {
+            while let Some((tile, directions)) = self.findings[thread].wanting.pop() {
+                for direction in set_bits(directions.into()) {
+                    let made = self.atlas.beside(tile, direction).map(|place| self.tile_at(place));
+                    self.awake.extend(made.map(|tile| Group { word: tile / 64, bits: 1 << (tile % 64) }));
+                }
+            }
+        }
+        tidy(&mut self.awake);
+        Ok(())
+    }
+
+    /// Frees the tiles that are empty and asleep.
+    fn sweep(&mut self) {
+        let mut asleep = self.atlas.present.clone();
+        self.awake.iter().for_each(|group| asleep[group.word as usize] &= !group.bits);
+        // From the end, so that the first indices are reused first.
+        for (word, bits) in asleep.into_iter().enumerate().rev() {
+            for tile in (Group { word: word as u32, bits }).tiles() {
+                if self.cells[tile as usize] == Block::EMPTY && self.before[tile as usize] == Block::EMPTY {
+                    self.atlas.remove(tile);
+                }
+            }
+        }
+        self.plan_sweep();
+    }
+
+    fn plan_sweep(&mut self) {
+        self.sweep_at = self.atlas.len() + self.atlas.len() / 4 + 64;
+    }
+
+    fn awake_count(&self) -> usize {
+        self.awake.iter().map(|group| group.bits.count_ones() as usize).sum()
+    }
+
+    /// Advances every tile that is awake. Returns how many there were.
+    fn visit(&mut self, generations: usize, threads: usize) -> usize {
+        let count = self.awake_count();
+        let threads = threads.min(count / TILES_FOR_A_THREAD).max(1);
+        self.findings.resize_with(self.findings.len().max(threads), Findings::default);
+        let (atlas, cells, odd) = (&self.atlas, &self.cells[..], self.setup.odd);
+        // Equal numbers of tiles, in order of their indices, so that a tile mostly stays with one thread.
+        let (mut awake, mut next, mut first, mut dealt) = (&self.awake[..], &mut self.before[..], 0, 0);
+        let shares = self.findings[..threads].iter_mut().zip(1..).map(|(findings, share)| {
+            let fills_share = |group: &Group| {
+                dealt += group.bits.count_ones() as usize;
+                dealt * threads >= count * share
+            };
+            let groups = if share == threads { None } else { awake.iter().position(fills_share) };
+            let ours = awake.split_off(..groups.map_or(awake.len(), |last| last + 1)).unwrap_or_default();
+            let end = awake.first().map_or(cells.len(), |group| 64 * group.word as usize);
+            let next = next.split_off_mut(..end - first).unwrap_or_default();
+            Visit {
+                atlas,
+                awake: ours,
+                cells,
+                next,
+                first: std::mem::replace(&mut first, end),
+                generations,
+                odd,
+                findings,
+            }
+        });
+        let run = |visit: Visit| self.setup.kernel.run(visit);
+        match threads {
+            1 => shares.for_each(run),
+            _ => Vec::from_iter(shares).into_par_iter().with_max_len(1).for_each(run),
+        }
+        if !std::mem::take(&mut self.restless) {
+            self.awake.clear();
+        }
+        self.findings.iter_mut().for_each(|findings| self.awake.append(&mut findings.woken));
+        tidy(&mut self.awake);
+        std::mem::swap(&mut self.cells, &mut self.before);
+        self.setup.odd ^= generations % 2 == 1;
+        count
+    }
+
+    /// Makes `visits` visits of this `length`, counting their generations in `done`.
+    fn run(&mut self, visits: &BigUint, length: usize, watch: &Watch, done: &mut BigUint) -> Result<(), Error> {
+        let busy = if length == self.visit_length { self.awake_count() } else { self.atlas.len() };
+        // Starting the threads is worth some thousands of tiles.
+        let total = visits.to_usize().unwrap_or(usize::MAX);
+        let useful = if busy.saturating_mul(total) < 2000 { 1 } else { busy / TILES_FOR_A_THREAD };
+        self.setup.workers.run(useful, |threads| {
+            if length != self.visit_length {
+                self.wake_all(length, threads);
+            }
+            let (mut made, mut unwatched) = (0usize, usize::MAX);
+            while made < total && !self.awake.is_empty() {
+                let watched = if unwatched > 10_000 { watch.check().map(|()| unwatched = 0) } else { Ok(()) };
+                watched.and_then(|()| self.grow()).inspect_err(|_| *done += made * length)?;
+                unwatched += self.visit(length, threads);
+                made += 1;
+            }
+            // With every tile asleep, each visit just brings back the cells before.
+            if visits.bit(0) != (made % 2 == 1) {
+                self.visit(length, 1);
+            }
+            *done += visits * length;
+            Ok(())
+        })
+    }
+}
+
+/// Sorts groups by their words, and merges those of one word.
+fn tidy(groups: &mut Vec<Group>) {
+    groups.sort_by_key(|group| group.word);
+    groups.dedup_by(|later, kept| {
+        kept.bits |= if later.word == kept.word { later.bits } else { 0 };
+        later.word == kept.word
+    });
+}
+
+impl Engine for Tiles {
+    fn advance(&mut self, generations: &BigUint, watch: &Watch) -> Result<(), Stopped> {
+        const LONGEST: usize = HALO as usize;
+        // A change of length wakes every tile. Short advances tend to be repeated, so they use one length throughout.
+        let length = match generations.to_usize() {
+            Some(short @ ..=64) => (1..=LONGEST).rfind(|length| short % length == 0).unwrap_or(1),
+            _ => LONGEST,
+        };
+        let rest = (generations % length).to_usize().unwrap_or_default();
+        let mut done = BigUint::zero();
+        for (visits, length) in [(generations / length, length), (usize::from(rest > 0).into(), rest)] {
+            if !visits.is_zero()
+                && let Err(cause) = self.run(&visits, length, watch, &mut done)
+            {
+                return Err(Stopped { done, cause });
+            }
+        }
+        Ok(())
+    }
+
+    fn snapshot(&self) -> Pattern {
+        let Atlas { columns, rows, places, .. } = &self.atlas;
+        let mut builder = Builder::default();
+        for tile in self.atlas.tiles().filter(|&tile| self.cells[tile as usize] != Block::EMPTY) {
+            let ((column, row), block) = (places[tile as usize], &self.cells[tile as usize]);
+            let (left, top, own) = (columns.start(column), rows.start(row), (1 << columns.own_cells(column)) - 1);
+            for y in 0..rows.own_cells(row) {
+                builder.add_bits(left, top + y, u64::from(block.row((y + HALO) as usize) >> HALO) & own);
+            }
+        }
+        builder.finish().translate(self.left.clone(), self.top.clone())
+    }
+
+    fn fingerprint(&self) -> u64 {
+        let live = self.atlas.tiles().map(|tile| tile as usize).filter(|&tile| self.cells[tile] != Block::EMPTY);
+        let hash = |tile: usize| {
+            foldhash::quality::FixedState::default().hash_one((self.atlas.places[tile], &self.cells[tile]))
+        };
+        live.map(hash).fold(0, u64::wrapping_add)
+    }
+
+    fn busy_share(&self) -> f64 {
+        let extent = |ruler: &Ruler, along: fn(&(i64, i64)) -> i64| {
+            let ends =
+                || self.atlas.places.iter().map(along).fold((0, 0), |(low, high), at| (at.min(low), at.max(high)));
+            let length = ruler.length().unwrap_or_else(|| {
+                let (low, high) = ends();
+                (high - low + 1) * SIDE + 2 * i64::from(super::dense::MARGIN)
+            });
+            length as f64 / SIDE as f64
+        };
+        self.awake_count() as f64
+            / extent(&self.atlas.columns, |place| place.0)
+            / extent(&self.atlas.rows, |place| place.1)
+    }
+
+    fn set_memory(&mut self, bytes: usize) {
+        self.setup.memory = bytes;
+    }
+
+    fn bytes(&self) -> usize {
+        self.cells.len() * TILE_BYTES
+    }
+}

@@ -1,0 +1,187 @@
+//! Advancing the tiles that are awake, and finding out which must be awake next.
+
+use fearless_simd::{prelude::*, u8x64, u32x8};
+
+use super::atlas::{Atlas, MISSING, Tile};
+use super::{Block, Group, HALO, INTERIOR, SIDE};
+use crate::kernel::window::Window;
+use crate::kernel::{Circuit, Job};
+
+/// What one thread has found, kept between visits so that it stays in that thread's cache.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Findings {
+    /// A byte for each tile, set to wake it. Bytes can be set without being read, where bits cannot.
+    flags: Vec<u8>,
+    /// The tiles to visit next.
+    pub woken: Vec<Group>,
+    /// Tiles that have changed beside missing neighbours, with a bit for each such direction.
+    pub wanting: Vec<(Tile, u8)>,
+}
+
+/// One thread's share of a visit.
+pub(super) struct Visit<'a> {
+    pub atlas: &'a Atlas,
+    pub awake: &'a [Group],
+    pub cells: &'a [Block],
+    /// The cells of a visit ago, to be replaced, from tile `first` on.
+    pub next: &'a mut [Block],
+    pub first: usize,
+    pub generations: usize,
+    pub odd: bool,
+    pub findings: &'a mut Findings,
+}
+
+/// How a tile lies among its neighbours.
+#[derive(Clone, Copy)]
+struct Fit {
+    /// The distances from the neighbour before and to the one after.
+    across: [u32; 2],
+    down: [u32; 2],
+}
+
+impl Job for Visit<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd, C: Circuit>(mut self, simd: S, circuits: &[C; 2]) {
+        self.findings.flags.resize(self.cells.len().next_multiple_of(64), 0);
+        let circuit = |generation: usize| &circuits[(generation + usize::from(self.odd)) % 2];
+        let circuits = [circuit(0), circuit(1)];
+        for &Group { word, bits } in self.awake {
+            let irregular = self.atlas.irregular[word as usize];
+            for tile in (Group { word, bits: bits & !irregular }).tiles() {
+                let mut window = self.gather(simd, tile, Fit { across: [SIDE as u32; 2], down: [SIDE as u32; 2] });
+                for generation in 0..self.generations {
+                    window = window.step(circuits[generation % 2]);
+                }
+                let changes = self.replace(simd, tile, window);
+                self.wake(simd, tile, changes);
+            }
+            for tile in (Group { word, bits: bits & irregular }).tiles() {
+                self.visit_irregular(simd, tile, circuits);
+            }
+        }
+        self.collect_woken(simd);
+    }
+}
+
+impl Visit<'_> {
+    #[inline(always)]
+    fn visit_irregular<S: Simd>(&mut self, simd: S, tile: Tile, circuits: [&impl Circuit; 2]) {
+        let (Atlas { columns, rows, .. }, (column, row)) = (self.atlas, self.atlas.places[tile as usize]);
+        let mut window = self.gather(simd, tile, Fit { across: columns.spacing(column), down: rows.spacing(row) });
+        let (usable_columns, usable_rows) =
+            (u32x8::splat(simd, columns.usable(column)), u32x8::splat(simd, rows.usable(row)));
+        let lane_rows = usable_rows >> u32x8::from_slice(simd, &[0, 4, 8, 12, 16, 20, 24, 28]);
+        let mut usable = [usable_columns; 4];
+        for (phase, usable) in (0..).zip(&mut usable) {
+            *usable &= 0 - (lane_rows >> phase & 1);
+        }
+        for generation in 0..self.generations {
+            window = window.step(circuits[generation % 2]);
+            for (rows, &usable) in window.0.iter_mut().zip(&usable) {
+                *rows &= usable;
+            }
+        }
+        // Overlapping neighbours read other cells than those along the rim, so any change must wake them all.
+        let changed = self.replace(simd, tile, window).simd_ne(0).any_true();
+        self.wake(simd, tile, u32x8::splat(simd, if changed { u32::MAX } else { 0 }));
+    }
+
+    /// A tile with the halo that its eight neighbours give it.
+    #[inline(always)]
+    fn gather<S: Simd>(&self, simd: S, tile: Tile, Fit { across: [from_west, to_east], down }: Fit) -> Window<S> {
+        let block = |tile: Tile| &self.cells[tile as usize];
+        let [nw, n, ne, w, e, sw, s, se] = self.atlas.links[tile as usize];
+        let (west, east) = ([block(nw), block(w), block(sw)], [block(ne), block(e), block(se)]);
+        let middle = [block(n), block(tile), block(s)];
+        let mut window = Window([u32x8::splat(simd, 0); 4]);
+        for (phase, rows) in window.0.iter_mut().enumerate() {
+            *rows = stack(simd, west, phase, down) >> from_west
+                | stack(simd, middle, phase, down)
+                | stack(simd, east, phase, down) << to_east;
+        }
+        window
+    }
+
+    /// Stores a tile's new cells. Returns, for each four rows, the columns that differ from two visits ago.
+    #[inline(always)]
+    fn replace<S: Simd>(&mut self, simd: S, tile: Tile, window: Window<S>) -> u32x8<S> {
+        let interior = u32x8::from_slice(simd, &[0, INTERIOR, INTERIOR, INTERIOR, INTERIOR, INTERIOR, INTERIOR, 0]);
+        let mut changes = u32x8::splat(simd, 0);
+        for (stored, &rows) in self.next[tile as usize - self.first].0.iter_mut().zip(&window.0) {
+            changes |= rows & interior ^ u32x8::load_array_ref(simd, stored);
+            (rows & interior).store_array(stored);
+        }
+        changes
+    }
+
+    /// Wakes the tile if it has changed, and each neighbour whose halo has. No branch here depends on the cells.
+    #[inline(always)]
+    fn wake<S: Simd>(&mut self, simd: S, tile: Tile, changes: u32x8<S>) {
+        const WEST_RIM: u32 = 0xf << HALO;
+        const EAST_RIM: u32 = 0xf << SIDE;
+        let anywhere = changes.simd_ne(0).to_bitmask();
+        let (west, east) = ((changes & WEST_RIM).simd_ne(0).to_bitmask(), (changes & EAST_RIM).simd_ne(0).to_bitmask());
+        let places = u32x8::splat(simd, (west | anywhere << 8 | east << 16) as u32);
+        // Within each byte, bit 1 is the top four rows and bit 6 the bottom four.
+        let rims = u32x8::from_slice(simd, &[0x02, 0x0200, 0x02_0000, 0xff, 0xff_0000, 0x40, 0x4000, 0x40_0000]);
+        let affected = (places & rims).simd_ne(0);
+        let links = u32x8::load_array_ref(simd, &self.atlas.links[tile as usize]);
+        let Findings { flags, wanting, .. } = &mut *self.findings;
+        // The flag of the missing tile, which is never visited, takes the writes that are not wanted.
+        for &woken in affected.select(links, u32x8::splat(simd, MISSING)).as_array() {
+            flags[woken as usize] = u8::MAX;
+        }
+        flags[if anywhere == 0 { MISSING } else { tile } as usize] = u8::MAX;
+        let missing = (affected & links.simd_eq(MISSING)).to_bitmask();
+        if missing != 0 {
+            wanting.push((tile, missing as u8));
+        }
+    }
+
+    /// Moves the flags that are set into `woken`.
+    #[inline(always)]
+    fn collect_woken<S: Simd>(&mut self, simd: S) {
+        let Findings { flags, woken, .. } = &mut *self.findings;
+        let (flags, _) = flags.as_chunks_mut::<64>();
+        flags[0][..2].fill(0);
+        let visited: u32 = self.awake.iter().map(|group| group.bits.count_ones()).sum();
+        if visited as usize * 16 > flags.len() {
+            for (flags, word) in flags.iter_mut().zip(0..) {
+                take_flags(simd, flags, word, woken);
+            }
+            return;
+        }
+        // Where nearly everything sleeps, it is quicker to look beside the tiles that did not.
+        for tile in self.awake.iter().flat_map(|group| group.tiles()) {
+            for &near in self.atlas.links[tile as usize].iter().chain(&[tile]) {
+                take_flags(simd, &mut flags[near as usize / 64], near / 64, woken);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn take_flags<S: Simd>(simd: S, flags: &mut [u8; 64], word: u32, woken: &mut Vec<Group>) {
+    let bits = u8x64::load_array_ref(simd, flags).simd_ge(0x80).to_bitmask();
+    if bits != 0 {
+        woken.push(Group { word, bits });
+        flags.fill(0);
+    }
+}
+
+/// Every fourth row of a tile, with a row of halo from the tile above and one from the tile below.
+#[inline(always)]
+fn stack<S: Simd>(
+    simd: S,
+    [north, middle, south]: [&Block; 3],
+    phase: usize,
+    [from_north, to_south]: [u32; 2],
+) -> u32x8<S> {
+    let above = u32x8::splat(simd, north.row(phase + from_north as usize));
+    let below = u32x8::splat(simd, south.row(phase + (HALO + SIDE) as usize - to_south as usize));
+    let lanes = u32x8::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7]);
+    lanes.simd_eq(0).select(above, lanes.simd_eq(7).select(below, u32x8::load_array_ref(simd, &middle.0[phase])))
+}

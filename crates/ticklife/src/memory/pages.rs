@@ -1,0 +1,155 @@
+//! Vectors for the engines' large arrays, mapped straight from the system on Linux.
+//!
+//! That gains three things over the ordinary allocator. They get 2 MB pages, which are up to ten times faster to
+//! touch for the first time and spare a random look-up its walk through the page tables. They grow without being
+//! copied, whatever their alignment. And what they free goes back at once, so that a limit on memory holds.
+#![allow(unsafe_code, reason = "an allocator")]
+
+use std::alloc::Layout;
+use std::ptr::NonNull;
+
+use allocator_api2::alloc::{AllocError, Allocator, Global};
+use allocator_api2::boxed::Box;
+use bytemuck::Zeroable;
+
+pub(crate) type BigVec<T> = allocator_api2::vec::Vec<T, Pages>;
+
+pub(crate) fn empty<T>() -> BigVec<T> {
+    BigVec::new_in(Pages)
+}
+
+/// `length` zeroes. Large numbers of them take no memory until they are touched.
+pub(crate) fn zeroed<T: Zeroable>(length: usize) -> BigVec<T> {
+    // SAFETY: all zeroes are a valid `T`, as it is `Zeroable`.
+    unsafe { Box::<[T], _>::new_zeroed_slice_in(length, Pages).assume_init() }.into_vec()
+}
+
+/// Asks for huge pages for an ordinary vector that is about to be filled, where some interface demands one.
+pub(crate) fn prefer_huge_pages<T>(vector: &Vec<T>) {
+    let (start, bytes) = (vector.as_ptr().addr(), vector.capacity() * size_of::<T>());
+    #[cfg(target_os = "linux")]
+    if bytes >= 2 * linux::HUGE_PAGE {
+        linux::advise_huge_pages((start - start % 4096) as *mut _, bytes + start % 4096);
+    }
+    let _ = (start, bytes);
+}
+
+/// Starts fetching `items[index]` into the cache, so that several misses can overlap. Any index is harmless.
+#[inline(always)]
+pub(crate) fn prefetch<T>(items: &[T], index: usize) {
+    let address = items.as_ptr().wrapping_add(index);
+    // SAFETY: a prefetch never faults and reads nothing, and every x86-64 processor has the instruction.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    // SAFETY: likewise for every 64-bit Arm processor.
+    #[cfg(target_arch = "aarch64")]
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Pages;
+
+type Block = Result<NonNull<[u8]>, AllocError>;
+
+#[cfg(not(target_os = "linux"))]
+// SAFETY: every call is passed on to the global allocator.
+unsafe impl Allocator for Pages {
+    fn allocate(&self, layout: Layout) -> Block {
+        Global.allocate(layout)
+    }
+
+    fn allocate_zeroed(&self, layout: Layout) -> Block {
+        Global.allocate_zeroed(layout)
+    }
+
+    unsafe fn deallocate(&self, block: NonNull<u8>, layout: Layout) {
+        // SAFETY: the global allocator gave out the block.
+        unsafe { Global.deallocate(block, layout) }
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use super::{AllocError, Allocator, Block, Global, Layout, NonNull, Pages};
+
+    const SMALLEST_MAPPING: usize = 128 << 10;
+    pub const HUGE_PAGE: usize = 2 << 20;
+
+    /// The bytes that are mapped for a layout, or `None` if it is left to the global allocator.
+    fn mapped(layout: Layout) -> Option<usize> {
+        // Linux lines up a mapping with huge pages if its length is a multiple of theirs.
+        let unit = if layout.size() > HUGE_PAGE / 2 { HUGE_PAGE } else { SMALLEST_MAPPING };
+        (layout.size() >= SMALLEST_MAPPING && layout.align() <= 4096).then(|| layout.size().next_multiple_of(unit))
+    }
+
+    pub fn advise_huge_pages(start: *mut libc::c_void, bytes: usize) {
+        // SAFETY: this advice changes neither the contents nor the validity of any memory, and may fail harmlessly.
+        unsafe { libc::madvise(start, bytes, libc::MADV_HUGEPAGE) };
+    }
+
+    fn adopt(mapping: *mut libc::c_void, bytes: usize, layout: Layout) -> Block {
+        let start = NonNull::new(mapping.cast()).filter(|_| mapping != libc::MAP_FAILED).ok_or(AllocError)?;
+        advise_huge_pages(mapping, bytes);
+        Ok(NonNull::slice_from_raw_parts(start, layout.size()))
+    }
+
+    /// # Safety
+    /// `block` came from [`Pages`] with the layout `old`.
+    unsafe fn resize(block: NonNull<u8>, old: Layout, new: Layout) -> Block {
+        if let (Some(old_bytes), Some(bytes)) = (mapped(old), mapped(new)) {
+            // SAFETY: the block is a whole mapping of `old_bytes`, and the caller gives it up if this succeeds.
+            return adopt(
+                unsafe { libc::mremap(block.as_ptr().cast(), old_bytes, bytes, libc::MREMAP_MAYMOVE) },
+                bytes,
+                new,
+            );
+        }
+        let moved = Pages.allocate(new)?;
+        // SAFETY: the two blocks are distinct, both hold the bytes copied, and the caller gives up the old one.
+        unsafe {
+            block.copy_to_nonoverlapping(moved.cast(), old.size().min(new.size()));
+            Pages.deallocate(block, old);
+        }
+        Ok(moved)
+    }
+
+    // SAFETY: a block is either a private mapping, page-aligned and at least as long as asked, or the global
+    // allocator's. Its layout alone says which, and that is exactly the layout asked for.
+    unsafe impl Allocator for Pages {
+        fn allocate(&self, layout: Layout) -> Block {
+            let Some(bytes) = mapped(layout) else { return Global.allocate(layout) };
+            let (access, flags) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
+            // SAFETY: a new anonymous mapping overlaps no memory in use.
+            adopt(unsafe { libc::mmap(std::ptr::null_mut(), bytes, access, flags, -1, 0) }, bytes, layout)
+        }
+
+        fn allocate_zeroed(&self, layout: Layout) -> Block {
+            if mapped(layout).is_some() { self.allocate(layout) } else { Global.allocate_zeroed(layout) }
+        }
+
+        unsafe fn deallocate(&self, block: NonNull<u8>, layout: Layout) {
+            // SAFETY: the block goes back to where `allocate` got it for this layout.
+            unsafe {
+                match mapped(layout) {
+                    Some(bytes) => _ = libc::munmap(block.as_ptr().cast(), bytes),
+                    None => Global.deallocate(block, layout),
+                }
+            }
+        }
+
+        unsafe fn grow(&self, block: NonNull<u8>, old: Layout, new: Layout) -> Block {
+            // SAFETY: the caller's promise is passed on.
+            unsafe { resize(block, old, new) }
+        }
+
+        unsafe fn shrink(&self, block: NonNull<u8>, old: Layout, new: Layout) -> Block {
+            // SAFETY: the caller's promise is passed on.
+            unsafe { resize(block, old, new) }
+        }
+    }
+}
