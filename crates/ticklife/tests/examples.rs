@@ -1,0 +1,63 @@
+//! What the examples print, when they are run as the README says.
+
+use std::process::Command;
+
+fn output_of(example: &str) -> String {
+    let workspace = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+    let mut cargo = Command::new(env!("CARGO"));
+    let output = cargo.args(["run", "--quiet", "--example", example]).current_dir(workspace).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn board_prints_the_seed_and_ten_generations() {
+    let living = [
+        "01001 00111 00000 00001 11000",
+        "00101 00111 00001 00000 00000",
+        "00101 00101 00001 00000 00000",
+        "00000 00001 00010 00000 00000",
+    ];
+    let boards = living.into_iter().chain(["00000 00000 00000 00000 00000"; 7]).enumerate();
+    let expected: Vec<_> = boards.map(|(n, rows)| format!("Generation {n}\n{}\n", rows.replace(' ', "\n"))).collect();
+    assert_eq!(output_of("board"), expected.join("\n"));
+}
+
+#[test]
+fn history_prints_the_rules_and_four_ticks() {
+    let expected = "\
+new_state(Alive, 1) is Dead
+new_state(Alive, 2) is Alive
+new_state(Alive, 3) is Alive
+new_state(Alive, 4) is Dead
+new_state(Dead, 1) is Dead
+new_state(Dead, 2) is Dead
+new_state(Dead, 3) is Alive
+new_state(Dead, 4) is Dead
+
+Maximum time tick allowed: 9
+
+Time tick 0:
+   001
+   111
+   010
+
+Time tick 1:
+   001
+   101
+   111
+
+Time tick 2:
+   010
+   101
+   101
+
+Time tick 3:
+   010
+   101
+   000
+
+Current time tick at very end: 3
+";
+    assert_eq!(output_of("history"), expected);
+}
