@@ -1,5 +1,7 @@
 //! The library's front door: a pattern, its rule and its grid, at some generation.
 
+mod document;
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::num::NonZeroUsize;

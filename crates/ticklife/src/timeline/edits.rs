@@ -1,0 +1,87 @@
+//! The changes that were made to a timeline's cells, by generation.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+
+use crate::{Error, Pattern, Universe};
+
+#[derive(Debug, Clone)]
+pub(super) enum Edit {
+    Cell { x: i64, y: i64, state: u8 },
+    Patch { killed: Box<Pattern>, born: Box<Pattern> },
+}
+
+impl Edit {
+    /// The edit that turns `old` into `new`, if they differ.
+    pub fn between(old: &Pattern, new: &Pattern) -> Option<Self> {
+        let (killed, born) = (old.difference(new), new.difference(old));
+        // A pattern grows when it is first hashed, and an edit must keep the size that it was admitted at.
+        let _ = (killed.tree(), born.tree());
+        (!killed.is_empty() || !born.is_empty()).then(|| Self::Patch { killed: killed.into(), born: born.into() })
+    }
+
+    pub fn bytes(&self) -> usize {
+        // At worst an edit has a generation to itself, in collections that are half full.
+        let entry = 2 * (size_of::<Self>() + size_of::<(BigUint, Vec<Self>)>());
+        match self {
+            Self::Cell { .. } => entry,
+            Self::Patch { killed, born } => entry + killed.bytes() + born.bytes(),
+        }
+    }
+
+    fn apply(&self, universe: &mut Universe) -> Result<(), Error> {
+        match self {
+            Self::Cell { x, y, state } => universe.set(*x, *y, *state),
+            Self::Patch { killed, born } => universe.set_pattern(universe.snapshot().difference(killed).union(born)),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Edits {
+    by_generation: BTreeMap<BigUint, Vec<Edit>>,
+    /// A running total, so that the ten thousandth edit is as quick as the first.
+    bytes: usize,
+}
+
+impl Edits {
+    pub fn push(&mut self, generation: &BigUint, edit: Edit) {
+        self.bytes += edit.bytes();
+        self.by_generation.entry(generation.clone()).or_default().push(edit);
+    }
+
+    /// Makes the edits of the generation that `universe` has just reached.
+    pub fn replay(&self, universe: &mut Universe) -> Result<(), Error> {
+        self.by_generation.get(universe.generation()).into_iter().flatten().try_for_each(|edit| edit.apply(universe))
+    }
+
+    pub fn next_after(&self, generation: &BigUint) -> Option<&BigUint> {
+        self.by_generation.range(generation + 1u8..).next().map(|(generation, _)| generation)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn bytes_from(&self, generation: &BigUint) -> usize {
+        total(self.by_generation.range(generation..).map(|(_, edits)| edits))
+    }
+
+    pub fn discard_before(&mut self, generation: &BigUint) {
+        self.by_generation = self.by_generation.split_off(generation);
+        self.bytes = total(self.by_generation.values());
+    }
+
+    pub fn discard_at(&mut self, generation: &BigUint) {
+        self.bytes -= total(&self.by_generation.remove(generation));
+    }
+
+    pub fn discard_after(&mut self, generation: &BigUint) {
+        self.bytes -= total(self.by_generation.split_off(&(generation + 1u8)).values());
+    }
+}
+
+fn total<'a>(lists: impl IntoIterator<Item = &'a Vec<Edit>>) -> usize {
+    lists.into_iter().flatten().map(Edit::bytes).sum()
+}
