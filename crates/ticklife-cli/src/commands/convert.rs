@@ -1,0 +1,45 @@
+//! `ticklife convert`
+
+use std::mem::ManuallyDrop;
+
+use anyhow::Result;
+
+use super::Status;
+use crate::console;
+use crate::input::Input;
+use crate::output::{Output, Oversize, summary};
+
+const EXAMPLES: &str = "\
+Examples:
+  ticklife convert gun.rle -o gun.mc.gz                 to a gzipped macrocell
+  ticklife convert glider --format matrix --size 8x8    a board to try your own program on
+  ticklife convert - -o pasted.rle                      tidy up whatever you paste";
+
+/// Write a pattern in another format
+///
+/// Its name, author, comments, rule, position and generation are kept where the format can hold them, and a warning
+/// names those that it cannot.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Convert {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Convert {
+    pub fn execute(self) -> Result<Status> {
+        let target = self.output.open()?;
+        // The system frees a large pattern faster at exit than its destructor would.
+        let document = ManuallyDrop::new(self.input.load()?);
+        if let Some(target) = target {
+            target.save(&document, Oversize::Refuse)?.warnings.iter().for_each(console::warning);
+        }
+        if self.output.json {
+            summary::print(&document, None)?;
+        }
+        summary::note_background(&document);
+        Ok(Status::Done)
+    }
+}

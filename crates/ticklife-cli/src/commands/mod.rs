@@ -1,0 +1,16 @@
+//! One module for each command.
+
+pub mod convert;
+pub mod list;
+pub mod run;
+
+/// The program's exit status.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Done = 0,
+    /// Bad usage, bad input or a failed write.
+    Failed = 2,
+    /// A limit on memory or time was reached.
+    Limited = 3,
+    Interrupted = 130,
+}

@@ -1,0 +1,53 @@
+//! `--every`: printing generations along the way.
+
+use std::io::{self, IsTerminal};
+
+use anyhow::Result;
+use ticklife::EngineKind;
+use ticklife::format::Document;
+
+use crate::output::{self, Output, Oversize, Target, can_resume, summary};
+
+pub struct Frames {
+    /// `None` prints JSON.
+    target: Option<Target>,
+    /// Whether the run has a file to write, and so goes on if nobody reads the frames any longer.
+    outlives_reader: bool,
+    is_first: bool,
+    wants_more: bool,
+}
+
+impl Frames {
+    pub fn new(output: &Output, has_checkpoint: bool) -> Self {
+        let target = (!output.json).then(|| Target::standard_output(output.format));
+        Self { target, outlives_reader: output.path().is_some() || has_checkpoint, is_first: true, wants_more: true }
+    }
+
+    /// The run stopped on the frame that was printed last, which should not be printed again.
+    pub fn skip_last(&mut self) {
+        self.wants_more = false;
+    }
+
+    /// Says whether to print any more.
+    pub fn print(&mut self, document: &Document, engine: EngineKind) -> Result<bool> {
+        if self.wants_more {
+            match self.write(document, engine) {
+                Err(error) if self.outlives_reader && output::is_closed_pipe(&error) => self.wants_more = false,
+                outcome => outcome?,
+            }
+        }
+        Ok(self.wants_more)
+    }
+
+    fn write(&mut self, document: &Document, engine: EngineKind) -> Result<()> {
+        let Some(target) = &self.target else { return summary::print(document, Some(engine)) };
+        if !std::mem::take(&mut self.is_first) {
+            output::print_line("")?;
+        }
+        // A person needs to be told which board is which. A program is better off with the boards alone.
+        if io::stdout().is_terminal() && !can_resume(target.format_for(document)) {
+            output::print_line(format_args!("Generation {}", document.generation))?;
+        }
+        target.save(document, Oversize::UseMacrocell).map(drop)
+    }
+}

@@ -1,0 +1,48 @@
+//! Everything that goes to standard error: notes, warnings, errors and progress.
+
+pub mod progress;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+pub fn note(message: impl Display) {
+    say("note", message);
+}
+
+pub fn warning(message: impl Display) {
+    say("warning", message);
+}
+
+pub fn error(error: &anyhow::Error) {
+    say("error", format_args!("{error:#}"));
+}
+
+fn say(kind: &str, message: impl Display) {
+    let line = format!("{kind}: {}\n", escaped(&message.to_string()));
+    // There is nowhere to report that standard error has failed.
+    let _ = progress::suspend(|| io::stderr().write_all(line.as_bytes()));
+}
+
+/// Prints help, the version or a mistake in the arguments.
+pub fn usage(error: &clap::Error) -> ExitCode {
+    let typed_control = std::env::args_os().any(|argument| argument.to_string_lossy().contains(is_control));
+    let _ = if error.use_stderr() && typed_control {
+        error.to_string().lines().try_for_each(|line| writeln!(io::stderr(), "{}", escaped(line)))
+    } else {
+        error.print()
+    };
+    ExitCode::from(error.exit_code() as u8)
+}
+
+/// Text from a file or an argument, made unable to command the terminal.
+fn escaped(text: &str) -> String {
+    let show =
+        |character: char| if is_control(character) { character.escape_default().to_string() } else { character.into() };
+    text.chars().map(show).collect()
+}
+
+/// This includes the marks that reverse the direction of text.
+fn is_control(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}

@@ -1,0 +1,136 @@
+//! The pattern that a command works on, and the options that change its rule and its grid.
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use ticklife::format::{self, Document, ReadOptions};
+use ticklife::{Bounds, Rule, Topology};
+
+use crate::{console, quantity};
+
+/// The same as the library takes from a named pipe.
+const MOST_PIPED_BYTES: u64 = 1 << 30;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Pattern")]
+pub struct Input {
+    /// A file in any format, - for standard input, a name from `ticklife list`, an apgcode, or random:WxH
+    #[arg(help_heading = "Arguments")]
+    input: OsString,
+
+    /// Replaces the input's rule, as in B36/S23 or HighLife; it may name a grid, as in B3/S23:T64,64
+    #[arg(long, value_parser = Rule::parse_with_grid)]
+    rule: Option<(Rule, Option<Topology>)>,
+
+    /// What lies beyond the edges: dead cells, the opposite edge, or the unbounded plane
+    #[arg(long, ignore_case = true)]
+    edges: Option<Edges>,
+
+    /// The board's size, with the pattern centred [default: the input's own size]
+    #[arg(long, value_name = "WxH", value_parser = quantity::size)]
+    size: Option<(u32, u32)>,
+
+    /// The seed of a random: soup [default: 1]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+
+    /// The share of live cells in a random: soup, from 0 to 1 [default: 0.5]
+    #[arg(long, value_name = "D", value_parser = quantity::share)]
+    density: Option<f64>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Edges {
+    Dead,
+    Wrap,
+    Open,
+}
+
+impl Input {
+    /// What messages call the input.
+    pub fn name(&self) -> String {
+        if self.input == "-" { "standard input".into() } else { Path::new(&self.input).display().to_string() }
+    }
+
+    /// Reads the pattern, reports the reader's warnings, and puts it on the grid that the options ask for.
+    pub fn load(&self) -> Result<Document> {
+        if let (Some(Edges::Open), Some(_)) = (self.edges, self.size) {
+            bail!("--size makes a board, and --edges open the unbounded plane; give only one of them");
+        }
+        let mut document = self.read()?;
+        for warning in document.warnings.drain(..) {
+            console::warning(format_args!("{}: {warning}", self.name()));
+        }
+        let is_soup = document.format.is_none() && document.name.is_none();
+        if !is_soup && (self.seed.is_some() || self.density.is_some()) {
+            console::warning("--seed and --density apply only to a random:WxH input");
+        }
+        let grid = self.grid(&document).with_context(|| self.name())?;
+        document.place_on(grid).map_err(|error| match document.pattern.bounds() {
+            Some(live) => anyhow!("{}: {error}: they span {}", self.name(), extent(&live)),
+            None => error.into(),
+        })?;
+        Ok(document)
+    }
+
+    fn read(&self) -> Result<Document> {
+        let mut options = ReadOptions::default();
+        options.rule = self.rule.as_ref().map(|(rule, _)| rule.clone());
+        options.seed = self.seed.unwrap_or(options.seed);
+        options.density = self.density.unwrap_or(options.density);
+        let piped = (self.input == "-").then(standard_input).transpose().context("standard input")?;
+        console::progress::activity("reading");
+        let document = match piped {
+            Some(bytes) => format::read(&bytes, &options).map_err(|error| error.in_file(self.name())),
+            None => format::open(&self.input, &options),
+        };
+        // The message already holds its cause, which a chain of errors would repeat.
+        document.map_err(|error| anyhow!("{error}"))
+    }
+
+    /// A grid in `--rule` replaces the input's. `--edges` and `--size` then each replace their part of it.
+    fn grid(&self, document: &Document) -> Result<Topology> {
+        let base = self.rule.as_ref().and_then(|(_, grid)| *grid).unwrap_or(document.topology);
+        let make = match (self.edges, self.size) {
+            (None, None) => return Ok(base),
+            (Some(Edges::Open), _) => return Ok(Topology::plane()),
+            (Some(Edges::Dead), _) => Topology::board,
+            (Some(Edges::Wrap), _) => Topology::torus,
+            (None, Some(_)) => match base.width().zip(base.height()) {
+                None if base.is_plane() => Topology::board,
+                Some((width, height)) if Topology::board(width, height) == Ok(base) => Topology::board,
+                Some((width, height)) if Topology::torus(width, height) == Ok(base) => Topology::torus,
+                _ => bail!("--size cannot resize the grid {base}; add --edges, or give the whole grid in --rule"),
+            },
+        };
+        let own_side = |side: Option<u32>, length: fn(&Bounds) -> ticklife::BigUint| {
+            let frame = || document.frame.as_ref().context("an empty pattern has no size of its own; give --size");
+            side.map_or_else(|| Ok::<_, anyhow::Error>(length(frame()?).try_into().unwrap_or(u32::MAX)), Ok)
+        };
+        let (width, height) = match self.size {
+            Some(size) => size,
+            None => (own_side(base.width(), Bounds::width)?, own_side(base.height(), Bounds::height)?),
+        };
+        make(width, height).map_err(|error| match &document.frame {
+            Some(frame) if self.size.is_none() => anyhow!("at {}, it is too large for a board", extent(frame)),
+            _ => error.into(),
+        })
+    }
+}
+
+fn extent(bounds: &Bounds) -> String {
+    format!("{}x{}", quantity::in_full(&bounds.width()), quantity::in_full(&bounds.height()))
+}
+
+fn standard_input() -> Result<Vec<u8>> {
+    if io::stdin().is_terminal() {
+        let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+        console::note(format_args!("paste or type a pattern, then press {end} on a new line"));
+    }
+    let mut bytes = Vec::new();
+    io::stdin().take(MOST_PIPED_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= MOST_PIPED_BYTES, "the input goes on past the limit of 1 GiB; name a file instead");
+    Ok(bytes)
+}

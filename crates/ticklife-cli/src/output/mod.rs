@@ -1,0 +1,160 @@
+//! Where a command's result goes, and in what form.
+
+mod destination;
+pub mod summary;
+
+use std::error::Error as _;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use ticklife::format::{self, Document, Format};
+
+use destination::Destination;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct Output {
+    /// Write the result there, in the format that the extension names: .rle, .mc, .cells, .lif, .txt; add .gz to gzip
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// matrix, rle, cells, life106 or macrocell [default: a matrix for a matrix, else rle, or macrocell if huge]
+    #[arg(long, value_name = "F")]
+    pub format: Option<Format>,
+
+    /// Print the generation, population, bounds and rule as JSON, instead of the pattern
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Output {
+    /// The path that `-o` names, unless that is standard output.
+    pub fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| *path != Path::new("-"))
+    }
+
+    /// Where the cells go, if anywhere. Fails now if writing them would fail later for a reason that can be foreseen.
+    pub fn open(&self) -> Result<Option<Target>> {
+        match self.path() {
+            Some(path) => Target::new(path, self.format).map(Some),
+            None => Ok((!self.json).then(|| Target::standard_output(self.format))),
+        }
+    }
+}
+
+/// A place to write a pattern, with its format.
+pub struct Target {
+    destination: Destination,
+    /// `None` leaves the choice until the pattern is known.
+    format: Option<Format>,
+    gzip: bool,
+}
+
+/// What to do with a pattern that is past the limits of its format.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Oversize {
+    Refuse,
+    /// Readers go by content, so the file opens whatever its name.
+    UseMacrocell,
+}
+
+pub struct Written {
+    pub format: Format,
+    pub warnings: Vec<String>,
+}
+
+impl Target {
+    pub fn standard_output(format: Option<Format>) -> Self {
+        Self { destination: Destination::StandardOutput, format, gzip: false }
+    }
+
+    pub fn new(path: &Path, format: Option<Format>) -> Result<Self> {
+        let destination = Destination::open(path).with_context(|| format!("cannot write to {}", path.display()))?;
+        let gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+        let target = Self { destination, format: format.or_else(|| Format::from_path(path)), gzip };
+        let inner = if gzip { &path.with_extension("") } else { path };
+        if let (None, Some(_), Some(extension)) = (target.format, target.file(), inner.extension()) {
+            let (path, extension) = (path.display(), extension.display());
+            bail!("{path}: .{extension} names no format; use .rle, .mc, .cells, .lif or .txt, or give --format");
+        }
+        Ok(target)
+    }
+
+    pub fn is_standard_output(&self) -> bool {
+        matches!(self.destination, Destination::StandardOutput)
+    }
+
+    /// The path, if it is that of an ordinary file.
+    pub fn file(&self) -> Option<&Path> {
+        match &self.destination {
+            Destination::File(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    pub fn format_for(&self, document: &Document) -> Format {
+        self.format.unwrap_or_else(|| Format::fitting(document))
+    }
+
+    pub fn save(&self, document: &Document, oversize: Oversize) -> Result<Written> {
+        let format = self.format_for(document);
+        let oversize = if self.format.is_none() { Oversize::UseMacrocell } else { oversize };
+        let written = self.destination.write(|out| {
+            if !self.gzip {
+                return encode(document, format, oversize, out);
+            }
+            let mut compressor = GzEncoder::new(out, Compression::default());
+            let written = encode(document, format, oversize, &mut compressor)?;
+            compressor.finish()?;
+            Ok(written)
+        });
+        written.with_context(|| format!("cannot write to {}", self.destination))
+    }
+}
+
+fn encode(document: &Document, format: Format, oversize: Oversize, out: &mut dyn Write) -> Result<Written> {
+    let error = match format::write(document, format, &mut *out) {
+        Ok(warnings) => return Ok(Written { format, warnings }),
+        Err(error) => error,
+    };
+    match error.source().and_then(|source| source.downcast_ref::<io::Error>()) {
+        Some(failure) => Err(io::Error::new(failure.kind(), failure.to_string()).into()),
+        // A refusal comes before anything is written.
+        None if oversize == Oversize::UseMacrocell && format != Format::Macrocell => {
+            let mut written = encode(document, Format::Macrocell, Oversize::Refuse, out)?;
+            written.warnings.push(format!("the pattern is too large for the {format} format, so it is a macrocell"));
+            Ok(written)
+        }
+        None => Err(anyhow!("{error}")),
+    }
+}
+
+/// Whether a format holds all that running on needs: the rule, the grid, the position and the generation.
+pub fn can_resume(format: Format) -> bool {
+    matches!(format, Format::Rle | Format::Macrocell)
+}
+
+/// Saves a document under a new name: in the folder of `beside` if that can be done, or else in the temporary one.
+pub fn rescue(document: &Document, beside: Option<&Path>) -> Result<PathBuf> {
+    let save_in = |folder: &Path| {
+        let mut file = tempfile::Builder::new().prefix("ticklife-").suffix(".mc").tempfile_in(folder)?;
+        encode(document, Format::Macrocell, Oversize::Refuse, &mut file)?;
+        Ok::<_, anyhow::Error>(file.keep()?.1)
+    };
+    let saved = beside.and_then(|path| save_in(destination::folder_of(path)).ok());
+    saved.map_or_else(|| save_in(&std::env::temp_dir()), Ok).context("cannot save the last generation anywhere else")
+}
+
+pub fn print_line(line: impl Display) -> Result<()> {
+    let printed = Destination::StandardOutput.write(|out| Ok(out.write_all(format!("{line}\n").as_bytes())?));
+    printed.context("cannot write to standard output")
+}
+
+/// Whether the error only means that the reader of a pipe has gone away.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,41 @@
+//! What is said about a pattern, besides its cells.
+
+use anyhow::Result;
+use serde_json::json;
+use ticklife::EngineKind;
+use ticklife::format::Document;
+
+use crate::console;
+
+/// Prints one line of JSON. Numbers are strings, since they can pass 2^53.
+pub fn print(document: &Document, engine: Option<EngineKind>) -> Result<()> {
+    let bounds = document.pattern.bounds().map(|bounds| {
+        let [left, top, right, bottom] =
+            [bounds.left, bounds.top, bounds.right, bounds.bottom].map(|at| at.to_string());
+        json!({"left": left, "top": top, "right": right, "bottom": bottom})
+    });
+    let mut summary = json!({
+        "generation": document.generation.to_string(),
+        "population": document.pattern.population().to_string(),
+        "bounds": bounds,
+        "rule": document.rule.with_grid(&document.topology),
+    });
+    if let Some(engine) = engine {
+        summary["engine"] = engine.name().into();
+    }
+    // Under every B0 rule, and no other, the background is alive at generation 1.
+    if document.rule.background(&1u8.into()) != 0 {
+        summary["background"] = if has_live_background(document) { "alive" } else { "dead" }.into();
+    }
+    super::print_line(summary)
+}
+
+pub fn note_background(document: &Document) {
+    if has_live_background(document) {
+        console::note("under this B0 rule the background is now alive; the cells shown and counted are the dead ones");
+    }
+}
+
+fn has_live_background(document: &Document) -> bool {
+    document.rule.background(&document.generation) != 0
+}
