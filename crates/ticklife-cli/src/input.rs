@@ -14,30 +14,28 @@ use crate::{console, quantity};
 const MOST_PIPED_BYTES: u64 = 1 << 30;
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Pattern")]
 pub struct Input {
     /// A file in any format, - for standard input, a name from `ticklife list`, an apgcode, or random:WxH
-    #[arg(help_heading = "Arguments")]
     input: OsString,
 
     /// Replaces the input's rule, as in B36/S23 or HighLife; it may name a grid, as in B3/S23:T64,64
-    #[arg(long, value_parser = Rule::parse_with_grid)]
+    #[arg(long, help_heading = "Pattern", value_parser = Rule::parse_with_grid)]
     rule: Option<(Rule, Option<Topology>)>,
 
     /// What lies beyond the edges: dead cells, the opposite edge, or the unbounded plane
-    #[arg(long, ignore_case = true)]
+    #[arg(long, help_heading = "Pattern", ignore_case = true)]
     edges: Option<Edges>,
 
     /// The board's size, with the pattern centred [default: the input's own size]
-    #[arg(long, value_name = "WxH", value_parser = quantity::size)]
+    #[arg(long, help_heading = "Pattern", value_name = "WxH", value_parser = quantity::size)]
     size: Option<(u32, u32)>,
 
     /// The seed of a random: soup [default: 1]
-    #[arg(long, value_name = "S")]
+    #[arg(long, help_heading = "Pattern", value_name = "S")]
     seed: Option<u64>,
 
     /// The share of live cells in a random: soup, from 0 to 1 [default: 0.5]
-    #[arg(long, value_name = "D", value_parser = quantity::share)]
+    #[arg(long, help_heading = "Pattern", value_name = "D", value_parser = quantity::share)]
     density: Option<f64>,
 }
 

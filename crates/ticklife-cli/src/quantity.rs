@@ -98,8 +98,12 @@ fn scaled(text: &str, units: &[(&str, f64)]) -> Option<f64> {
 }
 
 /// Every digit, unless they would fill the screen.
+pub fn exactly(number: &BigUint) -> Option<String> {
+    (number.bits() <= 1024).then(|| number.to_string())
+}
+
 pub fn in_full(number: &BigUint) -> String {
-    if number.bits() <= 1024 { number.to_string() } else { format!("about {}", in_brief(number)) }
+    exactly(number).unwrap_or_else(|| format!("about {}", in_brief(number)))
 }
 
 /// At most a dozen digits: `1,234,567` or `1.23e30`.

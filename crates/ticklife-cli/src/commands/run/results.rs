@@ -60,18 +60,15 @@ impl Results {
         summary::note_background(&document);
 
         let generation = quantity::in_full(&document.generation);
-        match (&stop, &outcome.saved_in) {
-            (Some(cause), saved_in) => {
-                console::note(format_args!("{cause}; stopped at generation {generation}"));
-                if let Some(path) = saved_in {
-                    let remaining = quantity::in_full(&(&job.end - &document.generation));
-                    console::note(format_args!("to go on: ticklife run {} -n {remaining}", shell_word(path)));
-                }
-            }
-            (None, Some(path)) if outcome.has_failed => {
-                console::note(format_args!("generation {generation} is saved in {}", path.display()));
-            }
-            (None, _) => {}
+        if let Some(cause) = &stop {
+            console::note(format_args!("{cause}; stopped at generation {generation}"));
+        }
+        if let Some(path) = outcome.saved_in.as_ref().filter(|_| stop.is_some() || outcome.has_failed) {
+            let remaining = &job.end - &document.generation;
+            console::note(match quantity::exactly(&remaining).filter(|_| stop.is_some()) {
+                Some(remaining) => format!("to go on: ticklife run {} -n {remaining}", shell_word(path)),
+                None => format!("generation {generation} is saved in {}", path.display()),
+            });
         }
         Ok(match stop {
             _ if outcome.has_failed => Status::Failed,
