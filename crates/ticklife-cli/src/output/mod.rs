@@ -143,7 +143,7 @@ pub fn rescue(document: &Document, beside: Option<&Path>) -> Result<PathBuf> {
     let save_in = |folder: &Path| {
         let mut file = tempfile::Builder::new().prefix("ticklife-").suffix(".mc").tempfile_in(folder)?;
         encode(document, Format::Macrocell, Oversize::Refuse, &mut file)?;
-        Ok::<_, anyhow::Error>(file.keep()?.1)
+        Ok::<_, anyhow::Error>(file.keep()?.1.components().collect())
     };
     let saved = beside.and_then(|path| save_in(destination::folder_of(path)).ok());
     saved.map_or_else(|| save_in(&std::env::temp_dir()), Ok).context("cannot save the last generation anywhere else")

@@ -84,3 +84,9 @@ impl<'a> Control<'a> {
         }
     }
 }
+
+/// Runs the Rust examples of the README and the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../../README.md")]
+#[doc = include_str!("../../../../docs/library.md")]
+struct Manual;

@@ -1,0 +1,166 @@
+//! Signals, limits and checkpoints: however a run ends, it can go on.
+
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Child, Command};
+use std::thread::sleep;
+use std::time::Duration;
+
+use crate::{Finished, Folder};
+
+/// It stays chaotic, so no engine reaches a far generation.
+const SOUP: &str = "random:200x150 --edges wrap --rule B34/S34";
+
+fn signal(child: &Child, name: &str) {
+    let command = format!("kill -{name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
+}
+
+fn wait_for(folder: &Folder, child: &mut Child, name: &str) {
+    while !folder.path(name).exists() {
+        assert_eq!(child.try_wait().unwrap(), None);
+        sleep(Duration::from_millis(2));
+    }
+}
+
+/// The word that follows `label` on standard error.
+#[track_caller]
+fn said<'a>(finished: &'a Finished, label: &str) -> &'a str {
+    let (_, rest) = finished.stderr.split_once(label).unwrap_or_else(|| panic!("no {label:?} in {finished:?}"));
+    rest.split_whitespace().next().unwrap()
+}
+
+/// Checks that `file` holds `input` at `generation`, and runs on as an unbroken run does.
+#[track_caller]
+fn assert_resumes(folder: &Folder, file: &str, input: &str, generation: &str) {
+    let further = generation.parse::<u128>().unwrap() + 7;
+    assert_eq!(folder.output(&format!("run {file} -n 7")), folder.output(&format!("run {input} -n {further}")));
+}
+
+#[test]
+fn a_signal_stops_on_a_whole_generation_which_is_written_and_named() {
+    for name in ["INT", "TERM"] {
+        let folder = Folder::new();
+        let arguments = format!("run {SOUP} -n 1e18 -o out.rle --checkpoint saved.mc --checkpoint-every 0.01");
+        let mut child = folder.command(&arguments).spawn().unwrap();
+        wait_for(&folder, &mut child, "saved.mc");
+        signal(&child, name);
+        let finished = Finished::of(child);
+        assert_eq!((finished.status, said(&finished, "ticklife run ")), (Some(130), "out.rle"));
+        let generation = said(&finished, "interrupted; stopped at generation ");
+        let remaining = said(&finished, "-n ");
+        assert_eq!(generation.parse::<u64>().unwrap() + remaining.parse::<u64>().unwrap(), 10u64.pow(18));
+        assert_resumes(&folder, "out.rle", SOUP, generation);
+        assert_resumes(&folder, "saved.mc", SOUP, generation);
+        assert_eq!(folder.names(), ["out.rle", "saved.mc"]);
+    }
+}
+
+#[test]
+fn interrupted_frames_end_with_the_last_generation_once() {
+    let folder = Folder::new();
+    let mut child = folder.command("run blinker --size 5 -n 1e30 --every 1 --json").spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap).enumerate();
+    let seen = lines.nth(1000).unwrap();
+    signal(&child, "INT");
+    let (count, last) = lines.last().unwrap_or(seen);
+    let finished = Finished::of(child);
+    assert_eq!((finished.status, said(&finished, "generation ")), (Some(130), count.to_string().as_str()));
+    assert!(last.starts_with(&format!(r#"{{"generation":"{count}""#)), "{last}");
+}
+
+#[test]
+fn a_later_signal_ends_a_run_whose_reader_is_stuck() {
+    let folder = Folder::new();
+    let mut child = folder.command("run random:2000x2000").spawn().unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    while child.try_wait().unwrap().is_none() {
+        signal(&child, "TERM");
+        sleep(Duration::from_millis(100));
+    }
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn an_interrupted_write_leaves_the_old_file_and_nothing_else() {
+    let folder = Folder::with("out.rle.gz", "old");
+    let mut child = folder.command("convert random:20000x20000 -o out.rle.gz").spawn().unwrap();
+    let has_contents = |name: &String| folder.path(name).metadata().is_ok_and(|file| file.len() > 3);
+    while !folder.names().iter().any(has_contents) {
+        assert_eq!(child.try_wait().unwrap(), None);
+        sleep(Duration::from_millis(2));
+    }
+    signal(&child, "INT");
+    assert_eq!(Finished::of(child).status, Some(130));
+    assert_eq!((folder.read("out.rle.gz"), folder.names()), ("old".into(), vec!["out.rle.gz".into()]));
+}
+
+#[test]
+fn a_kill_leaves_a_whole_checkpoint() {
+    for delay in [0, 3, 20] {
+        let folder = Folder::new();
+        let arguments = format!("run {SOUP} -n 1e18 --checkpoint saved.rle --checkpoint-every 0");
+        let mut child = folder.command(&arguments).spawn().unwrap();
+        wait_for(&folder, &mut child, "saved.rle");
+        sleep(Duration::from_millis(delay));
+        child.kill().and_then(|()| child.wait()).unwrap();
+        assert_resumes(&folder, "saved.rle", SOUP, folder.json("convert saved.rle")["generation"].as_str().unwrap());
+    }
+}
+
+#[test]
+fn a_finished_run_leaves_its_last_generation_in_the_checkpoint() {
+    let folder = Folder::new();
+    assert_eq!(folder.output("run acorn -n 9 --checkpoint saved --timeout 1e99"), folder.output("convert saved"));
+}
+
+#[test]
+fn a_timeout_prints_the_last_generation() {
+    let folder = Folder::new();
+    let finished = folder.ticklife(&format!("run {SOUP} -n 1e30 --timeout 0.1"));
+    assert_eq!((finished.status, folder.names()), (Some(3), vec![]));
+    std::fs::write(folder.path("printed"), &finished.stdout).unwrap();
+    assert_resumes(&folder, "printed", SOUP, said(&finished, "time was reached; stopped at generation "));
+}
+
+#[test]
+fn the_limit_on_memory_stops_a_growing_pattern() {
+    let (folder, input) = (Folder::new(), "random:20x20 --rule B2/S");
+    let finished = folder.ticklife(&format!("run {input} -n 1e6 --engine dense --memory 100k -o out.mc"));
+    assert_eq!(finished.status, Some(3));
+    assert_resumes(&folder, "out.mc", input, said(&finished, "memory was reached; stopped at generation "));
+}
+
+#[test]
+fn a_stopped_run_whose_format_cannot_resume_is_also_saved_in_one_that_can() {
+    for output in ["-o out.cells", "--format matrix", "--format matrix --every 1e20"] {
+        let folder = Folder::new();
+        let finished = folder.ticklife(&format!("run {SOUP} -n 1e30 --timeout 0.05 {output}"));
+        assert_eq!(finished.status, Some(3));
+        assert!(finished.stdout.len() > 200 * 150 || folder.read("out.cells").contains(".O"));
+        assert_resumes(&folder, said(&finished, "ticklife run "), SOUP, said(&finished, "stopped at generation "));
+    }
+}
+
+#[test]
+fn a_stopped_run_that_is_too_large_for_its_format_becomes_a_macrocell() {
+    // A full square of 2^34 cells.
+    let nodes: String = (4..=17).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    let folder = Folder::with("full.mc", &format!("[M2]\n{}\n{nodes}", "********$".repeat(8)));
+    let finished = folder.ticklife("run full.mc -n 1e30 --timeout 0 --engine hashlife -o out.rle");
+    assert_eq!(finished.status, Some(3), "{finished:?}");
+    assert!(finished.stderr.contains("so it is a macrocell") && folder.read("out.rle").starts_with("[M2]"));
+    assert_eq!(folder.json("convert out.rle")["population"], (1u64 << 34).to_string());
+}
+
+#[test]
+fn a_run_whose_folder_has_gone_is_saved_elsewhere() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("gone")).unwrap();
+    let mut child = folder.command(&format!("run {SOUP} -n 1e30 --every 1e20 --json -o gone/out.rle")).spawn().unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    std::fs::remove_dir(folder.path("gone")).unwrap();
+    signal(&child, "INT");
+    let finished = Finished::of(child);
+    assert!(finished.status == Some(2) && finished.stderr.contains("cannot write to gone/out.rle"), "{finished:?}");
+    assert_resumes(&folder, said(&finished, "ticklife run "), SOUP, said(&finished, "stopped at generation "));
+}
