@@ -227,3 +227,22 @@ fn stepping_back_often_lands_on_a_keyframe() {
     });
     assert!(replays.count() <= 250);
 }
+
+#[test]
+fn far_generations_and_their_edits_are_found_again() {
+    let mut timeline = Timeline::new(Universe::load("gosper-gun").unwrap(), 1 << 20).unwrap();
+    let far = BigUint::from(10u8).pow(30);
+    timeline.seek_with(&far, Control::default()).unwrap();
+    let mut expected = timeline.universe().clone();
+    timeline.set(-100, -100, 1).unwrap();
+    expected.set(-100, -100, 1).unwrap();
+    for generation in [&far * 2u8, &far - 1u8, &far - 2u8, 30u8.into()] {
+        timeline.seek_with(&generation, Control::default()).unwrap();
+        let mut unbroken = Universe::load("gosper-gun").unwrap();
+        unbroken.advance_with(&generation, Control::default()).unwrap();
+        assert_eq!(timeline.universe().snapshot(), unbroken.snapshot());
+    }
+    timeline.seek_with(&far, Control::default()).unwrap();
+    assert_eq!(timeline.universe().snapshot(), expected.snapshot());
+    assert!(timeline.bytes() <= 1 << 20);
+}
