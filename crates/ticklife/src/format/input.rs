@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::reader::Reader;
-use super::{Document, Error, apgcode, built_in, decode, detect, limits};
+use super::{Document, Error, apgcode, built_in, clean, decode, detect, limits};
 use crate::memory::{self, Size};
 use crate::rule::closest;
 use crate::{Bounds, Pattern, Rule, Topology};
@@ -33,8 +33,10 @@ impl Default for ReadOptions {
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Document, Error> {
     let bytes = decode::decompress(bytes)?;
     let text = decode::to_text(&bytes)?;
-    let mut reader = Reader::new(&text, options);
+    let cleaned = clean::clean(&text);
+    let mut reader = Reader::new(&cleaned, options);
     detect::read(&mut reader)?;
+    reader.warn_of_unused_rule(&text);
     Ok(reader.finish())
 }
 

@@ -10,6 +10,12 @@ use crate::pattern::{Builder, set_bits};
 use crate::rule::quoted;
 use crate::{Bounds, Rule};
 
+/// Whether a line shows a text to be in this format, though it has no version.
+pub fn is_announced_by(line: &str) -> bool {
+    let (tag, value) = if line.starts_with('#') { text::first_word(line) } else { return false };
+    (tag.eq_ignore_ascii_case("#Life") && value.is_empty()) || (tag == "#P" && coordinates(value).is_some())
+}
+
 /// Reads the pattern whose first `#` line is at `start`, a slice that runs to the text's end.
 ///
 /// The lines decide the version, not the number in the first one.

@@ -8,6 +8,7 @@ pub const STREAM_BYTES: usize = 1 << 30;
 
 /// How far run-length data may reach from its first cell, across or down.
 pub const REACH: u64 = 1 << 62;
+pub const PAST_REACH: &str = "the count is too large: runs may reach at most 2^62 cells from the first";
 
 /// The area that long runs of live cells may take up, each counted as sixteen rows high.
 pub const RUN_AREA: u64 = 1 << 30;

@@ -14,8 +14,10 @@
 //! ```
 
 mod apgcode;
+mod board;
 mod built_in;
 mod canvas;
+mod clean;
 mod decode;
 mod detect;
 mod document;
@@ -24,9 +26,8 @@ mod input;
 mod life;
 mod limits;
 mod macrocell;
-mod matrix;
+mod mcell;
 mod output;
-mod plaintext;
 mod reader;
 mod rle;
 mod rows;

@@ -4,7 +4,8 @@ use std::io::{self, BufWriter, Write};
 
 use num_traits::Zero;
 
-use super::{Document, Error, Format, life, macrocell, matrix, plaintext, rle};
+use super::board::{matrix, plaintext};
+use super::{Document, Error, Format, life, macrocell, rle};
 use crate::{Bounds, Pattern, Rule};
 
 /// Golly breaks a longer line in two, and reads the second part as a line of its own.

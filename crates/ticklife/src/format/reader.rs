@@ -12,12 +12,14 @@ pub struct Reader<'a> {
     pub document: Document,
     /// Whether the caller's rule replaces the input's.
     pub rule_is_given: bool,
+    /// Whether the input has a field for its rule.
+    rule_is_read: bool,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str, options: &ReadOptions) -> Self {
         let document = Document { rule: options.rule.clone().unwrap_or_default(), ..Document::default() };
-        Self { text, document, rule_is_given: options.rule.is_some() }
+        Self { text, document, rule_is_given: options.rule.is_some(), rule_is_read: false }
     }
 
     /// The line on which a slice of the text starts. This counts lines, so it is for messages only.
@@ -49,7 +51,26 @@ impl<'a> Reader<'a> {
         };
         let (rule, grid) = parse().map_err(|error| self.error(notation, error))?;
         (self.document.rule, self.document.topology) = (rule, grid.unwrap_or_default());
+        self.rule_is_read = true;
         Ok(())
+    }
+
+    /// Warns if the rule is Life only by default, while a title or a comment near the top of `original` names another.
+    pub fn warn_of_unused_rule(&mut self, original: &str) {
+        if self.rule_is_given || self.rule_is_read {
+            return;
+        }
+        let is_in_rule = |c: char| c.is_ascii_alphanumeric() || "/-".contains(c);
+        let top = &original[..(0..=4096).rfind(|&end| original.is_char_boundary(end)).unwrap_or(0)];
+        let words =
+            top.split(|c| !is_in_rule(c)).filter(|word| word.starts_with(['B', 'b']) && word.contains(['S', 's']));
+        let mut rules =
+            words.filter(|word| word.contains(char::is_numeric)).filter_map(|word| word.parse::<Rule>().ok());
+        if let Some(rule) = rules.next().filter(|rule| *rule != Rule::default()) {
+            self.document
+                .warnings
+                .push(format!("the text mentions {rule}, but has no rule field, so the rule is Life"));
+        }
     }
 
     /// Takes the generation from a slice of the text.

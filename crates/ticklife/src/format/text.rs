@@ -65,13 +65,14 @@ pub fn big_number<T: FromStr>(text: &str) -> Option<T> {
     Some(text.replace(',', "")).filter(|digits| digits.len() <= limits::DIGITS)?.parse().ok()
 }
 
-/// Whether a line reads as words: it has a word of three or more different letters that run-length data would not have.
+/// Whether a line reads as words: it has a word with two different letters that are not used for cells.
 pub fn is_prose(line: &str) -> bool {
     let is_word = |word: &str| {
-        let mut letters = Vec::from_iter(word.chars().take(32).flat_map(char::to_lowercase));
-        letters.sort_unstable();
-        letters.dedup();
-        letters.iter().filter(|letter| !"box".contains(**letter)).count() >= 2
+        let mut letters = word.chars().map(|c| c.to_ascii_lowercase()).filter(|letter| !"box".contains(*letter));
+        letters.next().is_some_and(|first| letters.any(|letter| letter != first))
     };
-    line.split(|character: char| !character.is_alphabetic()).any(is_word)
+    // A long row of cells is ruled out without being taken apart.
+    let is_telling = |byte: u8| ((byte | 32).wrapping_sub(b'c') < 24) & ((byte | 32) != b'o') | (byte > 127);
+    line.bytes().fold(false, |found, byte| found | is_telling(byte))
+        && line.split(|character: char| !character.is_alphabetic()).any(is_word)
 }

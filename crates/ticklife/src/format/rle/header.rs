@@ -26,6 +26,12 @@ impl<'a> Header<'a> {
         field(line).filter(|(key, _)| !key.eq_ignore_ascii_case("x")).map(|_| Self::parse_fields(line))
     }
 
+    /// Parses a line from its `rule =` on, whatever is left of the header before that.
+    pub fn parse_remnant(line: &'a str) -> Option<Self> {
+        let start = line.to_ascii_lowercase().find("rule").filter(|_| !line.trim_start().starts_with('#'))?;
+        Self::parse_continuation(&line[start..])
+    }
+
     fn parse_fields(line: &'a str) -> Self {
         let mut header = Self { width: 0, height: 0, rule: None, rest: line };
         while let Some((key, value)) = field(header.rest) {

@@ -18,7 +18,7 @@ pub fn is_body(line: &str) -> bool {
     let has_count = || cells.as_bytes().windows(2).any(|pair| pair[0].is_ascii_digit() && b"bo".contains(&pair[1]));
     let is_plain = || cells.bytes().all(|byte| b"0123456789boBO.A ".contains(&byte));
     cells.bytes().all(is_known)
-        && cells.contains(|c: char| c.is_ascii_alphabetic())
+        && cells.contains(|c: char| c.is_ascii_alphabetic() || (ends && c == '*'))
         && (cells.contains('$') || has_count() || (ends && is_plain()))
 }
 
@@ -33,7 +33,9 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
     if let Some(rest) = Header::parse_continuation(text::first_line(body.trim_start()).0) {
         (rule, body) = (rest.rule.or(rule), text::from(start, rest.rest));
     }
-    if let Some(rule) = rule {
+    // Or the copying may have missed its start.
+    let remnant = || text::lines(text::before(reader.text, start).trim_end()).last().and_then(Header::parse_remnant);
+    if let Some(rule) = rule.or_else(|| remnant().filter(|_| header.is_none())?.rule) {
         reader.set_rule(rule)?;
     }
 
@@ -99,21 +101,29 @@ fn read_extension(reader: &mut Reader, fields: &str, found: &mut Preamble) -> Re
 fn read_body<'a>(reader: &mut Reader<'a>, body: &'a str, width: u64, height: u64) -> Result<Canvas, Error> {
     let decode = |reader: &mut Reader, body: &'a str| {
         let mut runs = Runs::new(Dialect::Rle, Canvas::new(width, height, body.len()));
-        let rest = runs.decode(reader, body)?;
-        Ok::<_, Error>((runs.finish(reader, body)?, rest))
+        runs.decode(reader, body).map(|rest| (runs, body, rest))
     };
-    let (canvas, rest) = match decode(reader, body) {
+    let notes = (reader.document.comments.len(), reader.document.warnings.len());
+    let (runs, body, rest) = match decode(reader, body) {
         Ok(decoded) => decoded,
-        Err(error) => decode(reader, before_closing_words(body).ok_or(error)?)?,
+        Err(error) => {
+            reader.document.comments.truncate(notes.0);
+            reader.document.warnings.truncate(notes.1);
+            decode(reader, before_closing_words(body).ok_or(error)?)?
+        }
     };
+    let rows = if body.trim_ascii().is_empty() { 0 } else { runs.rows() };
+    let canvas = runs.finish(reader, body)?;
+    let end = text::after(body, body.trim_end());
     match rest {
         Some(rest) => read_trailer(reader, rest),
-        None if text::lines(body).all(|line| !line.contains(|c: char| c.is_ascii_alphabetic())) && width > 0 => {
-            return Err(reader.error(body, "the header is followed by no cells; the file may be cut short"));
+        None if rows < height => {
+            return Err(reader.error(
+                end,
+                format!("the cells are cut short: they stop after {rows} of {height} rows, with no \"!\""),
+            ));
         }
-        None => {
-            reader.warn(text::after(body, body.trim_end()), "the cells do not end in \"!\"; the file may be cut short")
-        }
+        None => reader.warn(end, "the cells do not end in \"!\", so they may be cut short"),
     }
     Ok(canvas)
 }
@@ -134,9 +144,16 @@ fn read_trailer(reader: &mut Reader, trailer: &str) {
         reader.warn(line, "more cells follow the \"!\"; only the first pattern was read");
         return;
     }
-    text::lines(trailer)
-        .filter(|line| line.trim_start().starts_with('#'))
-        .for_each(|line| reader.add_tagged_comment(line));
+    // In a file the words after the cells are comments. In a page that has words above too, they are just the page.
+    let mut above = text::lines(reader.text).map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let is_file = above.next().is_some_and(|line| Header::parse(line).is_some());
+    for line in text::lines(trailer).map(str::trim) {
+        if line.starts_with('#') {
+            reader.add_tagged_comment(line);
+        } else if is_file && text::is_prose(line) {
+            reader.add_comment(line);
+        }
+    }
 }
 
 /// Where Golly puts the first cell of a pattern that has a size and no position.

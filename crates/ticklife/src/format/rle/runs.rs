@@ -50,8 +50,8 @@ impl Runs {
                     let count = self.count.unwrap_or(0).saturating_mul(10).saturating_add(u64::from(byte - b'0'));
                     self.count = Some(count);
                 }
-                b'b' | b'.' if self.dialect == Dialect::Rle || byte == b'.' => self.run(reader, here(), 0)?,
-                b'o' | b'A' => self.run(reader, here(), 1)?,
+                _ if byte == self.letters[0] => self.run(reader, here(), 0)?,
+                _ if byte == self.letters[1] => self.run(reader, here(), 1)?,
                 b'$' => (self.x, self.y) = (0, self.advance(reader, here(), self.y)?),
                 b'!' => {
                     if self.count.take().is_some() {
@@ -66,13 +66,23 @@ impl Runs {
                     at += comment.len() - 1;
                 }
                 _ => {
-                    let capitals = capitals.get_or_insert_with(|| Capitals::of(body));
-                    let state = self.state(here(), capitals).map_err(|cause| reader.error(here(), cause))?;
-                    self.run(reader, here(), state)?;
-                    // What these stand for depends on what is around them.
-                    if byte.is_ascii_lowercase() || (byte == b'B' && !capitals.throughout) {
-                        self.letters = *b"bo";
+                    let (state, length) = self
+                        .state(here(), || *capitals.get_or_insert_with(|| Capitals::of(body)))
+                        .map_err(|cause| reader.error(here(), cause))?;
+                    // What the other letters stand for depends on what is around them.
+                    let is_steady =
+                        b"bo.AO".contains(&byte) || (byte == b'B' && capitals.is_some_and(|all| all.throughout));
+                    if is_steady && state < 2 {
+                        self.letters[usize::from(state)] = byte;
                     }
+                    // MCell colours the cells of two-state rules by giving them higher states.
+                    if state > 1 && self.dialect == Dialect::Rle {
+                        let letters = &here()[..length];
+                        let cause = format!("\"{letters}\" is state {state}, and the rule has only states 0 and 1");
+                        return Err(reader.error(letters, cause));
+                    }
+                    self.run(reader, here(), state.min(1))?;
+                    at += length - 1;
                 }
             }
             at += 1;
@@ -80,26 +90,26 @@ impl Runs {
         Ok(None)
     }
 
-    /// The state that the start of `cells` names, where that is not one of the usual letters.
-    fn state(&self, cells: &str, capitals: &Capitals) -> Result<u8, String> {
-        let first_prefix = if self.dialect == Dialect::Rle { b'p' } else { b'a' };
-        let state = match *cells.as_bytes() {
+    /// The state that the start of `cells` names, and the bytes that name it.
+    fn state(&self, cells: &str, mut capitals: impl FnMut() -> Capitals) -> Result<(u8, usize), String> {
+        let is_rle = self.dialect == Dialect::Rle;
+        let first_prefix = if is_rle { b'p' } else { b'a' };
+        match *cells.as_bytes() {
             [prefix, letter @ b'A'..=b'X', ..] if (first_prefix..first_prefix + 10).contains(&prefix) => {
-                24 * u16::from(prefix - first_prefix + 1) + u16::from(letter - b'A' + 1)
+                let state = (24 * (prefix - first_prefix + 1)).checked_add(letter - b'A' + 1);
+                Ok((state.ok_or_else(|| format!("\"{}\" is past the last state, 255", &cells[..2]))?, 2))
             }
-            [b'O', ..] if self.dialect == Dialect::Rle && capitals.are_two_state => 1,
-            [b'B', ..] if self.dialect == Dialect::Rle && capitals.b_is_dead(cells) => 0,
-            [letter @ b'A'..=b'X', ..] => u16::from(letter - b'A' + 1),
-            [b'p'..=b'y' | b'a' | b'*', ..] => 1,
-            _ => {
-                let character = cells.chars().take(1).collect::<String>();
-                return Err(format!("{} is not a cell, a count, \"$\" or \"!\"", quoted(&character)));
-            }
-        };
-        u8::try_from(state).ok().filter(|&state| state < 2).ok_or_else(|| {
-            let letters = &cells[..if state > 24 { 2 } else { 1 }];
-            format!("\"{letters}\" is state {state}, and the rule has only states 0 and 1")
-        })
+            [b'.', ..] => Ok((0, 1)),
+            [b'b', ..] if is_rle => Ok((0, 1)),
+            [b'O', ..] if is_rle && capitals().are_two_state => Ok((1, 1)),
+            [b'B', ..] if is_rle && capitals().b_is_dead(cells) => Ok((0, 1)),
+            [letter @ b'A'..=b'X', ..] => Ok((letter - b'A' + 1, 1)),
+            [b'o'..=b'y' | b'a' | b'*', ..] => Ok((1, 1)),
+            _ => Err(format!(
+                "{} is not a cell, a count, \"$\" or \"!\"",
+                quoted(&String::from_iter(cells.chars().next()))
+            )),
+        }
     }
 
     /// Takes the run whose letter starts `here`.
@@ -109,7 +119,6 @@ impl Runs {
         if state != 0 {
             self.canvas.add_run(self.x, self.y, end - self.x).map_err(|cause| reader.error(here, cause))?;
         }
-        self.letters[usize::from(state)] = here.as_bytes()[0];
         self.x = end;
         Ok(())
     }
@@ -123,9 +132,14 @@ impl Runs {
         }
         let to = from.saturating_add(count.max(1));
         if to > limits::REACH {
-            return Err(reader.error(here, "the count is too large: runs may reach at most 2^62 cells from the first"));
+            return Err(reader.error(here, limits::PAST_REACH));
         }
         Ok(to)
+    }
+
+    /// How many rows the cells have reached.
+    pub fn rows(&self) -> u64 {
+        self.y + 1
     }
 
     /// The cells, once `last`, the final piece, has been decoded.
@@ -138,6 +152,7 @@ impl Runs {
 }
 
 /// Whether a body's `B` and `O` are `b` and `o` in the wrong case, and not the states 2 and 15.
+#[derive(Clone, Copy)]
 struct Capitals {
     are_two_state: bool,
     throughout: bool,

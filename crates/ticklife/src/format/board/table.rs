@@ -1,0 +1,247 @@
+//! The entries of a matrix, however they are separated and whatever a spreadsheet put around them.
+
+use crate::bitmap::Bitmap;
+use crate::format::reader::Reader;
+use crate::format::{Error, limits};
+use crate::rule::quoted;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Entry {
+    Empty,
+    Zero,
+    One,
+    /// Any other number.
+    Other,
+    /// Not a number, which only a row's label may be.
+    Word,
+}
+
+impl Entry {
+    fn parse(field: &str) -> Self {
+        match field {
+            "" => return Self::Empty,
+            "0" => return Self::Zero,
+            "1" => return Self::One,
+            _ => {}
+        }
+        let is = |words: [&str; 2]| words.iter().any(|word| word.eq_ignore_ascii_case(field));
+        let suffix = ["f", "F", "L", "u", "u8", "i32"].iter().find_map(|suffix| field.strip_suffix(suffix));
+        let number = suffix.unwrap_or(field);
+        let value = if number.contains(',') { number.replace(',', ".").parse() } else { number.parse::<f64>() };
+        // The digits decide, because a tiny number would round to 0.
+        let mut digits = number.bytes().take_while(|byte| !b"eE".contains(byte)).filter(u8::is_ascii_digit).peekable();
+        match value {
+            _ if is(["true", "alive"]) => Self::One,
+            _ if is(["false", "dead"]) => Self::Zero,
+            Ok(1.0) => Self::One,
+            Ok(_) if digits.peek().is_some() => {
+                if digits.all(|digit| digit == b'0') {
+                    Self::Zero
+                } else {
+                    Self::Other
+                }
+            }
+            _ => Self::Word,
+        }
+    }
+
+    fn is_alive(self) -> bool {
+        matches!(self, Self::One | Self::Other)
+    }
+}
+
+/// A row without its brackets, its frame and any remark after it.
+pub fn bare(row: &str) -> &str {
+    let remark = memchr::memchr2_iter(b'#', b'/', row.as_bytes())
+        .find(|&at| !row[at..].starts_with('/') || row[at..].starts_with("//"));
+    let row = row[..remark.filter(|&at| row[..at].ends_with([' ', '\t', ','])).unwrap_or(row.len())]
+        .trim_matches([' ', '\r', '\n']);
+    if row.trim_start().starts_with(['[', '{', '(']) || row.trim_end_matches([',', ';']).ends_with([']', '}', ')']) {
+        return row.trim_start_matches(['[', '{', '(', ' ', '\t']).trim_end_matches([']', '}', ')', ',', ';', ' ']);
+    }
+    let is_bar = |c| matches!(c, '|' | '│');
+    row.strip_prefix(is_bar).and_then(|row| row.strip_suffix(is_bar)).map_or(row, |row| row.trim_matches(' '))
+}
+
+/// What separates a row's fields, if more than blanks do. A comma that is not the separator is a decimal point.
+fn separator(row: &str) -> Option<char> {
+    let inner = row.trim_ascii_start().trim_end_matches([';', ',', ' ']);
+    let is_tabbed = || {
+        row.contains('\t')
+            && !row.contains(",\t")
+            && !row.contains("\n")
+            && !inner.contains(' ')
+            && (inner.contains('\t') || inner.len() < 2)
+    };
+    let strong = [';', '|', '│'].into_iter().find(|&mark| inner.contains(mark));
+    strong.or_else(|| is_tabbed().then_some('\t')).or_else(|| [',', ';'].into_iter().find(|&mark| row.contains(mark)))
+}
+
+fn is_digits(row: &str) -> bool {
+    row.bytes().fold(!row.is_empty(), |all, byte| all & byte.is_ascii_digit())
+}
+
+/// The fields of a row.
+fn fields(row: &str) -> Box<dyn Iterator<Item = &str> + '_> {
+    let row = bare(row);
+    let unquote = |field| str::trim_ascii(field).trim_matches(['"', '\'']).trim_ascii();
+    let digits = row.trim_ascii();
+    match separator(row) {
+        // In MATLAB a semicolon ends a row.
+        Some(';') if !digits.trim_end_matches(';').contains(';') && digits.contains(' ') => {
+            fields(digits.trim_end_matches(';'))
+        }
+        Some(',') if row.starts_with('"') && row.contains("\",\"") => Box::new(row.split("\",\"").map(unquote)),
+        Some(separator) => Box::new(row.split(separator).map(unquote)),
+        None if is_digits(digits) => Box::new((0..digits.len()).map(move |at| &digits[at..=at])),
+        None => Box::new(row.split_ascii_whitespace().map(unquote)),
+    }
+}
+
+/// Whether a line is a row of numbers. Its first fields decide, and [`read`] finds any fault in the others.
+pub fn is_row(line: &str) -> bool {
+    let entries = Vec::from_iter(fields(line).take(8).map(Entry::parse));
+    let numbers = entries.iter().filter(|entry| !matches!(entry, Entry::Empty | Entry::Word)).count();
+    match entries[..] {
+        [] => false,
+        [Entry::Word, ..] => numbers >= 2 && numbers == entries.len() - 1 && separator(bare(line)).is_some(),
+        _ => !entries.contains(&Entry::Word) && (numbers > 0 || !line.contains(char::is_alphabetic)),
+    }
+}
+
+struct Row<'a> {
+    line: &'a str,
+    entries: Vec<Entry>,
+}
+
+impl Row<'_> {
+    fn is_blank(&self) -> bool {
+        self.entries.iter().all(|&entry| entry == Entry::Empty)
+    }
+
+    fn integers(&self) -> impl Iterator<Item = Option<i64>> {
+        fields(self.line).filter(|field| !field.is_empty()).map(|field| field.parse().ok())
+    }
+}
+
+/// Reads rows of any kind, an entry at a time.
+pub fn read(reader: &mut Reader, lines: &[&str]) -> Result<Bitmap, Error> {
+    let parse = |&line| Row { line, entries: fields(line).map(Entry::parse).collect() };
+    let mut rows = Vec::from_iter(lines.iter().map(parse));
+    // Where no 0 is written, empty fields are the dead cells. Otherwise they are a spreadsheet's margins.
+    let has_zero = rows.iter().any(|row| row.entries.contains(&Entry::Zero));
+    rows.retain(|row| !row.is_blank() || (!has_zero && !row.entries.is_empty()));
+    drop_size_line(&mut rows);
+    let labels = drop_labels(&mut rows);
+    for row in &rows {
+        check_fields(reader, row, labels)?;
+    }
+    let widest = rows.iter().map(|row| row.entries.len()).max().unwrap_or(0);
+    let mut is_used = vec![!has_zero; widest];
+    for row in &rows {
+        is_used.iter_mut().zip(&row.entries).for_each(|(is_used, &entry)| *is_used |= entry != Entry::Empty);
+    }
+    for row in &mut rows {
+        let mut columns = is_used.iter();
+        row.entries.retain(|_| columns.next() == Some(&true));
+    }
+    let Some(first) = rows.first().filter(|_| rows.iter().any(|row| !row.is_blank())) else {
+        return Err(Error::new("not a pattern: every field is empty"));
+    };
+    let width = first.entries.len();
+    if let Some(row) = rows.iter().find(|row| row.entries.len() != width) {
+        return Err(ragged(reader, (first.line, width), (row.line, row.entries.len())));
+    }
+    warn_of_doubts(reader, &rows, has_zero);
+    limits::check_memory(Bitmap::bytes_for(width as u64, rows.len() as u64))?;
+    let mut cells = Bitmap::new(width, rows.len());
+    for (y, row) in rows.iter().enumerate() {
+        for (word, entries) in cells.row_mut(y).iter_mut().zip(row.entries.chunks(64)) {
+            *word = entries.iter().rfold(0, |bits, entry| bits << 1 | u64::from(entry.is_alive()));
+        }
+    }
+    Ok(cells)
+}
+
+fn ragged(reader: &Reader, (first, width): (&str, usize), (row, length): (&str, usize)) -> Error {
+    let first = reader.line_of(first);
+    reader.error(row, format!("this row has {length} entries, but the first, on line {first}, has {width}"))
+}
+
+/// Refuses a field that is no number, or that looks like several cells run together.
+fn check_fields(reader: &Reader, row: &Row, labels: usize) -> Result<(), Error> {
+    if !row.entries.iter().any(|entry| matches!(entry, Entry::Word | Entry::Other)) {
+        return Ok(());
+    }
+    for (field, entry) in fields(row.line).skip(labels).zip(&row.entries) {
+        let is_run_together = field.starts_with('0') && field.bytes().all(|byte| b"01".contains(&byte));
+        let cause = match entry {
+            Entry::Word if field.contains("...") => "stands for entries that were left out; print the whole matrix",
+            Entry::Word => "is not a number",
+            Entry::Other if is_run_together => "could be one number or several cells; separate all cells or none",
+            _ => continue,
+        };
+        return Err(reader.error(field, format!("{} {cause}", quoted(field))));
+    }
+    Ok(())
+}
+
+/// Drops a first line that gives the size, as `3 5` or `5` does.
+fn drop_size_line(rows: &mut Vec<Row>) {
+    let [first, second, ..] = &rows[..] else { return };
+    let (width, height) = (second.entries.len(), rows.len() - 1);
+    let numbers = first.line.split([' ', ',', ';', '\t']).filter(|word| !word.is_empty());
+    let size = Vec::from_iter(numbers.take(3).map(|word| word.parse().unwrap_or(0)));
+    let is_size = size == [width, height] || size == [height, width] || (size == [width] && width == height);
+    if is_size && first.entries.len() != width {
+        rows.remove(0);
+    }
+}
+
+/// Drops a column of labels, and with it a row of column numbers. Returns how many columns went.
+fn drop_labels(rows: &mut Vec<Row>) -> usize {
+    let [first, second, ..] = &rows[..] else { return 0 };
+    let has_corner = first.entries.first() == Some(&Entry::Empty) || first.entries.len() + 1 == second.entries.len();
+    let has_heading = has_corner && first.entries.len() > 2 && counts_up(first.integers());
+    let body = &rows[has_heading.into()..];
+    let are_words = body.iter().all(|row| row.entries.first() == Some(&Entry::Word));
+    let are_numbered = has_heading
+        && body.iter().all(|row| row.entries.first() != Some(&Entry::Empty))
+        && counts_up(body.iter().map(|row| row.integers().next().flatten()));
+    if !are_words && !are_numbered {
+        return 0;
+    }
+    rows.drain(..usize::from(has_heading));
+    rows.iter_mut().for_each(|row| drop(row.entries.drain(..1)));
+    1
+}
+
+/// Whether the numbers are 0, 1, 2 and so on, or 1, 2, 3.
+fn counts_up(mut numbers: impl Iterator<Item = Option<i64>>) -> bool {
+    let first = numbers.next().flatten().filter(|first| (0..=1).contains(first));
+    first.is_some_and(|first| numbers.zip(first + 1..).all(|(number, wanted)| number == Some(wanted)))
+}
+
+/// Warns where a matrix may have been meant as something else.
+fn warn_of_doubts(reader: &mut Reader, rows: &[Row], has_zero: bool) {
+    let (first, width) = (&rows[0], rows[0].entries.len());
+    let has = |rows: &[Row], entry| rows.iter().any(|row| row.entries.contains(&entry));
+    let gap = rows.iter().find(|row| has_zero && row.entries.contains(&Entry::Empty));
+    if let Some(row) = gap {
+        reader.warn(row.line, "an empty field was read as a dead cell");
+    }
+    let doubt = if !has(rows, Entry::Other) {
+        return;
+    } else if width == 2 && rows.len() > 2 {
+        "these pairs were read as a matrix two cells wide; if they are coordinates, put \"#Life 1.06\" above them"
+    } else if width > 2 && counts_up(first.integers()) && !has(&rows[1..], Entry::Other) {
+        "this row looks like column numbers, but was read as cells; remove it if it is a heading"
+    } else if rows.len() > 2 && counts_up(rows.iter().map(|row| row.integers().next().flatten())) {
+        "the first column looks like row numbers, but was read as cells; remove it if it is not part of the board"
+    } else if !has_zero && !has(rows, Entry::Empty) {
+        "no entry is 0, so every cell is alive"
+    } else {
+        return;
+    };
+    reader.warn(first.line, doubt);
+}

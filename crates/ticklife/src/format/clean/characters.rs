@@ -1,0 +1,52 @@
+//! Characters that editors, terminals and word processors slip into text.
+
+use std::borrow::Cow;
+
+use crate::format::text::SOFT_BREAK;
+
+/// The text with its line endings mended, and without terminal escapes or characters that cannot be seen.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    let is_plain = |byte: u8| (byte.wrapping_sub(b' ') < 95) | (byte == b'\n') | (byte == b'\t');
+    if text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+        return text.into();
+    }
+    let mut out = String::with_capacity(text.len());
+    let mut characters = text.chars();
+    while let Some(character) = characters.next() {
+        let rest = characters.as_str();
+        match character {
+            '\r' if rest.starts_with('\n') => out.push('\r'),
+            // Converting a Windows file to Windows line endings doubles the carriage return.
+            '\r' if rest.starts_with("\r\n") => {}
+            '\r' => out.push('\n'),
+            '\x1b' if rest.starts_with('[') => {
+                characters = rest[1..].trim_start_matches(|c| matches!(c, ' '..='?')).chars();
+                if characters.as_str().starts_with(|c| matches!(c, '@'..='~')) {
+                    characters.next();
+                }
+            }
+            '\u{85}' | '\u{2028}' | '\u{2029}' => out.push(SOFT_BREAK),
+            '\0' | '\x0c' | '\x1a' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' => {}
+            '\u{2060}'..='\u{2069}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}' => {}
+            _ if !character.is_ascii() && character.is_whitespace() => out.push(' '),
+            _ => out.push(character),
+        }
+    }
+    out.into()
+}
+
+/// A line with ASCII in place of its typographic and full-width forms.
+pub fn plain(line: &str) -> String {
+    if line.is_ascii() {
+        return line.into();
+    }
+    let ascii = |character: char| match character {
+        '\u{2010}'..='\u{2013}' | '−' => '-',
+        '‘' | '’' => '\'',
+        '“' | '”' | '„' => '"',
+        '∗' => '*',
+        '！'..='～' => char::from((character as u32 - '！' as u32) as u8 + b'!'),
+        _ => character,
+    };
+    line.replace('…', "...").chars().map(ascii).collect()
+}

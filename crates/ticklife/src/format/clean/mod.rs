@@ -1,0 +1,90 @@
+//! Taking off what a pattern was pasted in, so that no reader has to know about it.
+//!
+//! Cleaning knows nothing of formats. Every line keeps its number, comments keep their words, and prose stays where
+//! it is for detection to step over.
+
+mod characters;
+mod html;
+mod strings;
+mod wrappers;
+
+use std::borrow::Cow;
+
+use super::text::{self, SOFT_BREAK};
+
+/// The text with its lines ending in `\n` or `\r\n`, and without quoting, markup or invisible characters.
+///
+/// A tidy file is walked once, at the speed of memory, and is not copied.
+pub fn clean(text: &str) -> Cow<'_, str> {
+    let (head, tail) = text.split_at(end_of_suspect_lines(text));
+    let visible = characters::visible(head);
+    // A pattern that was flattened into one line may start with a comment, and the rest must not be taken for it.
+    let all_lines = || text::lines(&visible).chain(text::lines(tail)).filter(|line| !line.trim().is_empty());
+    let keeps_comments = all_lines().nth(1).is_some();
+    let is_source_comment = all_lines().all(|line| line.trim_start().starts_with("//"));
+    let is_markup = |line| html::has_tag(line) && !(keeps_comments && is_comment(wrappers::unquoted(line)));
+    let is_html = text::lines(&visible).any(is_markup);
+    let plain = if is_html { html::to_text(&visible).into() } else { Cow::Borrowed(&*visible) };
+
+    let mut cleaned = String::with_capacity(plain.len());
+    for piece in plain.split_inclusive(['\n', SOFT_BREAK]) {
+        let line = text::first_line(piece).0;
+        let ending = &piece[line.len()..];
+        let line = if is_source_comment { line.trim_start().trim_start_matches('/') } else { line };
+        clean_line(line, keeps_comments, &mut cleaned);
+        cleaned.push_str(ending);
+    }
+    if cleaned == head { text.into() } else { (cleaned + tail).into() }
+}
+
+fn clean_line(line: &str, keeps_comments: bool, out: &mut String) {
+    let line = wrappers::unquoted(line);
+    if !line.bytes().fold(false, |found, byte| found | is_suspect(byte)) {
+        out.push_str(line);
+    } else if keeps_comments && is_comment(line) {
+        out.push_str(wrappers::before_closing(line));
+    } else {
+        let line = characters::plain(&html::decode_entities(line));
+        let line = wrappers::unwrapped(wrappers::unquoted(&line));
+        out.push_str(&strings::unescaped(&strings::contents(line)));
+    }
+}
+
+fn is_comment(line: &str) -> bool {
+    matches!(line.trim_start().as_bytes(), [b'!', ..] | [b'#', b'A'..=b'Z' | b'a'..=b'z', ..])
+}
+
+/// Whether a byte could be part of something that cleaning changes. Carriage returns are judged elsewhere.
+#[inline(always)]
+fn is_suspect(byte: u8) -> bool {
+    let is_usual = (byte.wrapping_sub(b' ') < b'~' - b' ') | (byte == b'\n') | (byte == b'\r') | (byte == b'\t');
+    b"\"&'/:<>[\\`".iter().fold(!is_usual, |found, &suspect| found | (byte == suspect))
+}
+
+/// The end of the last line that may need cleaning.
+fn end_of_suspect_lines(text: &str) -> usize {
+    const BLOCK: usize = 256;
+    #[inline(always)]
+    fn last_suspect_block(bytes: &[u8]) -> Option<usize> {
+        // Each block is seen with the byte after it, so the text's last byte is left for the caller.
+        let mut end = bytes.len().saturating_sub(1);
+        while end > 0 {
+            let start = end.saturating_sub(BLOCK);
+            let mut found = false;
+            for (&byte, &next) in bytes[start..end].iter().zip(&bytes[start + 1..=end]) {
+                found |= is_suspect(byte) | ((byte == b'\r') & (next != b'\n'));
+            }
+            if found {
+                return Some(end);
+            }
+            end = start;
+        }
+        None
+    }
+    let bytes = text.as_bytes();
+    if bytes.last().is_some_and(|&byte| is_suspect(byte)) {
+        return text.len();
+    }
+    let end = fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => last_suspect_block(bytes));
+    end.map_or(0, |end| memchr::memchr(b'\n', &bytes[end..]).map_or(text.len(), |at| end + at + 1))
+}

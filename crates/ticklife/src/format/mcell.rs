@@ -1,0 +1,63 @@
+//! The format of Mirek's Cellebration: `#` fields, with runs of cells in the `#L` ones.
+
+use num_bigint::BigInt;
+
+use super::canvas::Canvas;
+use super::reader::Reader;
+use super::rle::runs::{Dialect, Runs};
+use super::{Error, Format, text};
+use crate::Topology;
+use crate::rule::quoted;
+
+/// Reads the pattern whose `#MCell` line is at `start`, a slice that runs to the text's end.
+pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
+    reader.document.format = Some(Format::MCell);
+    let (mut game, mut rule, mut board, mut wraps) = (None, None, None, false);
+    let mut data = Vec::new();
+    for line in text::lines(start).skip(1).map(str::trim) {
+        let (tag, value) = text::first_word(line);
+        match tag.to_ascii_uppercase().as_str() {
+            "#GAME" => game = Some(value),
+            "#RULE" | "#GOLLY" => rule = rule.or(Some(value)),
+            "#BOARD" => board = Some(value),
+            "#WRAP" => wraps = value == "1",
+            "#D" | "#C" => reader.add_labelled_comment(text::after(line, tag)),
+            "#N" | "#O" => reader.add_tagged_comment(line),
+            "#L" => data.push(value),
+            _ if text::strip_prefix(line, "#L").is_some() => data.push(&line[2..]),
+            // A mail program may have wrapped a long line.
+            _ if !data.is_empty() && !line.starts_with('#') && !text::is_prose(line) => data.push(line),
+            _ => {}
+        }
+    }
+    match (rule, game) {
+        (Some(rule), _) => reader.set_rule(rule)?,
+        (None, Some(game)) if !game.eq_ignore_ascii_case("life") && !reader.rule_is_given => {
+            return Err(reader.error(game, format!("the game {} has no #RULE line", quoted(game))));
+        }
+        _ => {}
+    }
+    let mut runs = Runs::new(Dialect::MCell, Canvas::new(0, 0, 0));
+    for piece in &data {
+        runs.decode(reader, piece)?;
+    }
+    reader.document.pattern = runs.finish(reader, data.last().unwrap_or(&start))?.finish();
+    board.map_or(Ok(()), |size| place_on_board(reader, size, wraps))
+}
+
+/// Makes the grid that `#BOARD` names, and centres the cells on it as Golly does.
+fn place_on_board(reader: &mut Reader, size: &str, wraps: bool) -> Result<(), Error> {
+    let sides = size
+        .split_once(['x', 'X'])
+        .and_then(|(width, height)| width.trim().parse().ok().zip(height.trim().parse().ok()));
+    let (width, height) =
+        sides.ok_or_else(|| reader.error(size, format!("{} is not a size, such as 80x60", quoted(size))))?;
+    let grid = if wraps { Topology::torus(width, height) } else { Topology::board(width, height) };
+    reader.document.topology = grid.map_err(|error| reader.error(size, error))?;
+    if let Some(cells) = reader.document.pattern.bounds() {
+        let shift = |side: u32, length| (BigInt::from(side + 1) - BigInt::from(length)) / 2 - side / 2;
+        reader.document.pattern =
+            reader.document.pattern.translate(shift(width, cells.width()), shift(height, cells.height()));
+    }
+    Ok(())
+}

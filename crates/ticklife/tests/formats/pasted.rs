@@ -1,0 +1,176 @@
+//! One glider, as it arrives from editors, forums, mail, web pages and programs.
+
+use super::*;
+
+/// A glider in every format.
+const FILES: [&str; 9] = [
+    "#N Glider\n#C A comment\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n",
+    "bo$2bo$3o!\n",
+    "!Name: Glider\n.O.\n..O\nOOO\n",
+    ".#.\n..#\n###\n",
+    "#Life 1.05\n#D A comment\n#N\n#P 0 0\n.*\n..*\n***\n",
+    "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n",
+    "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$..A$\n#L 3A\n",
+    "[M2] (golly 3.3)\n#R B3/S23\n.*$..*$***$\n4 0 0 0 1\n",
+    "0 1 0\n0 0 1\n1 1 1\n",
+];
+
+fn each_line(file: &str, change: impl Fn(&str) -> String) -> String {
+    file.lines().map(|line| change(line) + "\n").collect()
+}
+
+#[test]
+fn every_format_survives_every_wrapper() {
+    let wrappers: &[fn(&str) -> String] = &[
+        |file| file.into(),
+        |file| file.trim_end().into(),
+        |file| file.replace('\n', "\r\n"),
+        |file| file.replace('\n', "\r"),
+        |file| file.replace('\n', "\r\r\n"),
+        |file| file.replace('\n', "\u{2028}"),
+        |file| file.replace('\n', "  \n"),
+        |file| file.replace(' ', "\u{a0}"),
+        |file| file.to_uppercase(),
+        |file| file.to_lowercase(),
+        |file| format!("\u{feff}{file}"),
+        |file| format!("\n\n{file}\n\n\x1a\0\0"),
+        |file| each_line(file, |line| format!("    {line}")),
+        |file| each_line(file, |line| format!("\t{line}")),
+        |file| each_line(file, |line| format!("\u{200b}{line}\u{200e}")),
+        |file| each_line(file, |line| format!("> {line}")),
+        |file| each_line(file, |line| format!(">> > {line}")),
+        |file| each_line(file, |line| format!("&gt; {line}")),
+        |file| each_line(file, |line| format!("  /// {line}")),
+        |file| each_line(file, |line| format!("\x1b[1;32m{line}\x1b[0m")),
+        |file| each_line(file, |line| format!("{line}<br />")),
+        |file| each_line(file, |line| format!("<div class=\"line\">{line}</div>")),
+        |file| each_line(file, |line| format!("`{line}`")),
+        |file| each_line(file, |line| format!("    \"{line}\\n\" +")),
+        |file| {
+            format!(
+                "On Monday, a reader wrote:\n{}\nThanks, that works.\n",
+                each_line(file, |line| format!("> {line}"))
+            )
+        },
+        |file| format!("Code: Select all\n{file}Show in Viewer\n"),
+        |file| format!("Code: Select all{file}"),
+        |file| format!("Look at this one:\n\n{file}\nfound by bob, too good\n"),
+        |file| format!("[code]{}[/code]", file.trim_end()),
+        |file| format!("[quote=\"A reader\"]Try [CODE=rle]{}[/CODE] it flies[/quote]", file.trim_end()),
+        |file| format!("```\n{file}```\n"),
+        |file| format!("```{}```", file.trim_end()),
+        |file| format!("Gliders\n=======\nIt moves at c/4.\n\n```text\n{file}```\n\nThat's all.\n"),
+        |file| format!("~~~rle\n{file}~~~\n"),
+        |file| format!("<pre><code>{file}</code></pre>"),
+        |file| {
+            format!(
+                "<!DOCTYPE html>\n<html><head><title>Glider</title><script>x = 3, y = 1</script></head>\n<body><p>A glider:</p><textarea>{file}</textarea></body></html>"
+            )
+        },
+        |file| file.replace('\n', "<br>"),
+        |file| file.replace('\n', "\\n"),
+        |file| format!("seed = \"\"\"\n{file}\"\"\"\n"),
+        |file| format!("seed = '''{}'''\n", file.trim_end()),
+        |file| format!("let seed = r#\"\n{file}\"#;\n"),
+        |file| format!("const seed = `{}`;\n", file.trim_end()),
+        |file| format!("{{\"name\": \"glider\", \"pattern\": {file:?}}}"),
+        |file| file.replace('*', "\\*").replace('$', "\\$"),
+    ];
+    check_gliders(FILES.iter().flat_map(|file| wrappers.iter().map(|wrap| wrap(file))));
+}
+
+#[test]
+fn every_format_survives_every_encoding() {
+    let encodings: &[fn(&str) -> Vec<u8>] = &[
+        |file| file.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |file| file.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |file| file.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+        |file| file.chars().flat_map(|c| u32::from(c).to_be_bytes()).collect(),
+        |file| gzip(file),
+        |file| gzip(gzip(file)),
+        |file| [gzip(&file.as_bytes()[..5]), gzip(&file.as_bytes()[5..]), vec![0; 9]].concat(),
+    ];
+    let files = FILES.iter().flat_map(|file| [file.to_string(), format!("\u{feff}{file}")]);
+    check_gliders(files.flat_map(|file| encodings.iter().map(move |encode| encode(&file))));
+}
+
+#[test]
+fn untidy_rle() {
+    check_gliders([
+        format!("{HEADER} {BODY}"),
+        format!("{HEADER} b o $ 2 b o $ 3 o !"),
+        format!("x=3,y=3,rule=b3/s23\n{BODY}"),
+        format!("x=3 y=3 {BODY}"),
+        format!("x = 3, y = 3, rule = B3 / S23\n{BODY}"),
+        format!("x = 3, y = 3, rule = B3 / S23 {BODY}"),
+        format!("x = 3, y = 3, rule = Conway's Game of Life\n{BODY}"),
+        format!("x = 3, y = 3, rule = \"B3/S23\",\n{BODY}"),
+        format!("x = 3, y = 3, rule = B3/S23, h = 0, v = 0\n{BODY}"),
+        format!("x = 3, y = 3, rule =\n{BODY}"),
+        format!("x = 3,\ny = 3\n{BODY}"),
+        format!("x = 1, y = 1\n{BODY}"),
+        format!("x = 0, y = 0\n{BODY}"),
+        format!("x = 2000000000, y = 2000000000\n{BODY}"),
+        format!("x = 99999999999999999999999, y = 3\n{BODY}"),
+        format!("#P 0 0\n#R 5 -5\n{HEADER}\n{BODY}"),
+        format!("#C {}\n{HEADER}\n{BODY}", "blob ".repeat(9000)),
+        format!("#C x = 9, y = 9 <b>[code]</b> 3o$3o!\n{HEADER}\n{BODY}"),
+        format!("{HEADER}\n#C A comment\nbo$2\nbo$\n\n# Another\n3o\n!"),
+        format!("{HEADER}\nBo$2bo$3o!"),
+        format!("{HEADER}\nbO$2bO$3O!"),
+        format!("{HEADER}\nbx$2by$3o!"),
+        format!("{HEADER}\nbob$2bo$3o2$!"),
+        format!("{HEADER}\nｂｏ＄２ｂｏ＄３ｏ！"),
+        format!("{{{{EmbedViewer\n|rle = {HEADER}\n{BODY}\n|position = center}}}}"),
+        format!("Try `{BODY}` in a viewer."),
+        format!("Try this: {BODY} It flies."),
+        format!("pattern = lifetree.pattern(\"{BODY}\")"),
+        format!("\"{HEADER}\n{BODY}\""),
+        format!("bob!\n{HEADER}\n{BODY}"),
+        "bo\n$2bo$3o!".into(),
+        ".A$2.A$3A!".into(),
+        ".*$..*$***!".into(),
+    ]);
+}
+
+#[test]
+fn a_rule_is_found_in_a_damaged_header() {
+    let headers = [
+        "x = 3, y = 3,\nrule = B36/S23",
+        "x = 3, y = 3, Rule = 23/36",
+        "x = 3, y = 3, rule: B36/S23",
+        "x = 3, y = 3, rule = 'B36/S23'",
+        "= 3, y = 3, rule = B36/S23",
+        "rule = B36/S23",
+        "#r 23/36\nx = 3, y = 3",
+        "#R B36/S23\nx = 3, y = 3",
+        "#r 2/2\nx = 3, y = 3, rule = HighLife",
+    ];
+    check_all(headers, |header| {
+        let rule = read(format!("{header}\n{BODY}")).rule.to_string();
+        (rule != "B36/S23").then_some(rule)
+    });
+}
+
+#[test]
+fn comments_keep_their_words() {
+    let comment = "André’s “glider” – <b>see</b> C:\\new &amp; `this`…";
+    assert_eq!(read(format!("> #C {comment}\n> {HEADER}\n> {BODY}")).comments, [comment]);
+    assert_eq!(read([b"#O Andr\xe9 \x93A\x94\n", BODY.as_bytes()].concat()).author.unwrap(), "André “A”");
+}
+
+#[test]
+fn what_was_assumed_is_said() {
+    check_warnings(&[
+        ("x = 3, y = 3\nbo$2bo$3o", GLIDER, "line 2: the cells do not end"),
+        ("x = 3, y = 3\nbo$2bo$3o\nfound by bob, too good", GLIDER, "do not end"),
+        ("x = 3, y = 3\n0bo$2bo$3o!", GLIDER, "count of 0"),
+        ("x = 3, y = 3\nbo$2bo$3o2!", GLIDER, "count before"),
+        ("x = 3, y = 3\nbo$2bo$3o!\nx = 2, y = 1\n2o!", GLIDER, "line 3: more cells follow"),
+        ("#C First\n#CXRLE Pos=5,5\nx = 3, y = 3\nbo$2bo$3o!", GLIDER, "line 2: a #CXRLE line"),
+        ("!Rule: B36/S23\n.O\n..O\nOOO", GLIDER, "mentions B36/S23"),
+        ("{\"rule\": \"B36/S23\", \"rle\": \"bo$2bo$3o!\"}", GLIDER, "mentions B36/S23"),
+        ("x = 3, y = 3, rule = B3/S23:T2,3\nbo$2bo$3o!", ".O . OO", "dropped: 2"),
+        ("xq4_153\nxs4_33", "OOO ..O .O", "line 2: another apgcode"),
+    ]);
+}
