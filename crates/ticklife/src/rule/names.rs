@@ -5,6 +5,7 @@ use super::{closest, map};
 const NAMED: &[(&str, &str)] = &[
     ("Life", "b3/s23"),
     ("Conway", "b3/s23"),
+    ("Conway Life", "b3/s23"),
     ("Conway's Life", "b3/s23"),
     ("Game of Life", "b3/s23"),
     ("Conway's Game of Life", "b3/s23"),
@@ -17,6 +18,7 @@ const NAMED: &[(&str, &str)] = &[
     ("Coagulations", "b378/s235678"),
     ("Coral", "b3/s45678"),
     ("Day & Night", "b3678/s34678"),
+    ("DayNight", "b3678/s34678"),
     ("Diamoeba", "b35678/s5678"),
     ("DotLife", "b3/s023"),
     ("DryLife", "b37/s23"),

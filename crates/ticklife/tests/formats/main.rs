@@ -2,6 +2,8 @@
 
 mod boards;
 mod broken;
+mod built_in;
+mod golly;
 mod limits;
 mod pasted;
 mod readers;

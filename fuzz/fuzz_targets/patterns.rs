@@ -1,0 +1,46 @@
+//! Any bytes are a pattern or a one-line error, and a pattern comes back the same from every format that is written.
+
+#![no_main]
+
+use ticklife::format::{self, Document, Format, ReadOptions};
+use ticklife::{BigUint, Pattern};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    match format::read(bytes, &ReadOptions::default()) {
+        Ok(document) => {
+            document.warnings.iter().for_each(|warning| check_message(warning));
+            check_round_trip(&document, bytes.len());
+        }
+        Err(error) => check_message(&error.to_string()),
+    }
+});
+
+fn check_message(message: &str) {
+    assert!(!message.contains(char::is_control), "{message:?}");
+}
+
+/// Tries one format, which `choice` picks, so that most of the time goes to the readers.
+fn check_round_trip(document: &Document, choice: usize) {
+    let format = [Format::Rle, Format::Macrocell, Format::Life106, Format::Cells, Format::Matrix][choice % 5];
+    let area = document.pattern.bounds().map_or(BigUint::ZERO, |bounds| bounds.width() * bounds.height());
+    let is_large = match format {
+        Format::Matrix if !document.topology.is_plane() => return,
+        Format::Matrix | Format::Cells => area > 10_000u32.into(),
+        _ => document.pattern.population() > 10_000u32.into(),
+    };
+    let mut text = Vec::new();
+    if is_large || format::write(document, format, &mut text).is_err() {
+        return;
+    }
+    let again = format::read(&text, &ReadOptions::default()).unwrap();
+    if matches!(format, Format::Matrix | Format::Cells) {
+        assert_eq!(shape(&again.pattern), shape(&document.pattern), "{format}");
+    } else {
+        assert_eq!(again.pattern, document.pattern, "{format}");
+        assert_eq!((&again.rule, again.topology), (&document.rule, document.topology), "{format}");
+    }
+}
+
+fn shape(pattern: &Pattern) -> Pattern {
+    pattern.bounds().map_or_else(Pattern::default, |bounds| pattern.translate(-bounds.left, -bounds.top))
+}
