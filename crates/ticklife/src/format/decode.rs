@@ -15,6 +15,7 @@ const FOREIGN: &[(&[u8], &str)] = &[
     (b"PK\x03\x04", "a zip archive or an office document; unpack it, or save it as text"),
     (b"\xd0\xcf\x11\xe0", "an office document; save it as text or CSV"),
     (b"{\\rtf", "rich text; save it as plain text"),
+    (b"@RULE", "the definition of a rule"),
     (b"%PDF", "a PDF document"),
     (b"\x89PNG", "a PNG image"),
     (b"GIF8", "a GIF image"),

@@ -18,9 +18,9 @@ pub fn read(reader: &mut Reader) -> Result<(), Error> {
         let start = text::from(all, line);
         if text::strip_prefix(line, "[M2]").is_some() {
             return macrocell::read(reader, start);
-        } else if text::strip_prefix(line, "#MCell").is_some() {
+        } else if ["#MCell", "#GAME "].iter().any(|tag| text::strip_prefix(line, tag).is_some()) {
             return mcell::read(reader, start);
-        } else if text::strip_prefix(line, "#Life").is_some_and(|rest| rest.trim_start().starts_with("1.0")) {
+        } else if life::is_version(line) && uncommented().next().and_then(Header::parse).is_none() {
             return life::read(reader, start);
         } else if let Some(header) = find_header(all, line) {
             return rle::read(reader, header);
@@ -49,11 +49,18 @@ pub fn read(reader: &mut Reader) -> Result<(), Error> {
     }
     if let Some(cells) = uncommented().find(|line| rle::is_body(line) && !text::is_prose(line))
         && !board::has_comments(all)
+        && !board::ends_in_row(text::before(all, cells))
     {
         return rle::read(reader, body_around(all, cells));
     }
     if board::read(reader)? {
         return Ok(());
+    }
+    let words = uncommented().flat_map(|line| line.split_whitespace());
+    let mut codes =
+        words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric())).filter(|word| apgcode::is_meant(word));
+    if let (Some(code), None) = (codes.next(), codes.next()) {
+        return apgcode::read(reader, code);
     }
     Err(Error::new(match uncommented().next() {
         None => "not a pattern: there are only comments",
@@ -91,7 +98,7 @@ fn find_rows_of_runs(line: &str) -> Option<&str> {
     let is_after_words = text::is_prose(text::before(line, word));
     let cells = if is_after_words { from_word } else { line };
     let has_run = ["o$", "b$", "$o", "$b"].iter().any(|pair| word.contains(pair));
-    (rle::is_body(cells) || (has_run && !text::is_prose(word) && cells.ends_with('!'))).then_some(cells)
+    (!text::is_prose(word) && (rle::is_body(cells) || (has_run && cells.ends_with('!')))).then_some(cells)
 }
 
 /// The text from the start of the body that `cells` is in. Taking in every line above that is not words or a comment
@@ -99,8 +106,10 @@ fn find_rows_of_runs(line: &str) -> Option<&str> {
 fn body_around<'a>(all: &'a str, cells: &'a str) -> &'a str {
     let above =
         text::before(all, cells).rsplit(['\n', text::SOFT_BREAK]).map(str::trim).filter(|line| !line.is_empty());
-    let has_cells =
-        |line: &&str| line.contains(['b', 'o', '$']) && !line.starts_with('#') && !line.contains(['!', '=']);
+    let has_cells = |line: &&str| {
+        let has_runs = line.contains('$') || (line.contains(['b', 'o']) && !line.contains('='));
+        has_runs && !line.starts_with('#') && !line.contains('!')
+    };
     let first = above.take_while(|line| has_cells(line) && !text::is_prose(line)).last();
     text::from(all, first.unwrap_or(cells))
 }

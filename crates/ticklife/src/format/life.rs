@@ -10,10 +10,19 @@ use crate::pattern::{Builder, set_bits};
 use crate::rule::quoted;
 use crate::{Bounds, Rule};
 
+/// Whether a line is `#Life 1.05` or `#Life 1.06`, perhaps without its `#`.
+pub fn is_version(line: &str) -> bool {
+    let version = text::strip_prefix(line.trim_start_matches(['#', ' ']), "Life").map(str::trim_start);
+    version.is_some_and(|version| {
+        ["1.05", "1.06"].contains(&version) || (line.starts_with('#') && version.starts_with("1.0"))
+    })
+}
+
 /// Whether a line shows a text to be in this format, though it has no version.
 pub fn is_announced_by(line: &str) -> bool {
     let (tag, value) = if line.starts_with('#') { text::first_word(line) } else { return false };
-    (tag.eq_ignore_ascii_case("#Life") && value.is_empty()) || (tag == "#P" && coordinates(value).is_some())
+    (tag.eq_ignore_ascii_case("#Life") && value.is_empty())
+        || (tag == "#P" && (value.is_empty() || coordinates(value).is_some()))
 }
 
 /// Reads the pattern whose first `#` line is at `start`, a slice that runs to the text's end.
@@ -24,20 +33,31 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
     let mut cells = Builder::default();
     // Where the next row of the current block starts.
     let mut cursor = (0, 0);
-    for line in text::lines(start).map(str::trim_ascii).filter(|line| !line.is_empty()) {
-        if line.starts_with('#') {
+    let mut indentation = None;
+    for whole in text::lines(start).filter(|line| !line.trim_ascii().is_empty()) {
+        let line = whole.trim_ascii();
+        if is_version(line) {
+            if cells.bytes() > 0 {
+                reader.warn(line, "a second pattern starts here; only the first was read");
+                break;
+            }
+        } else if line.starts_with('#') {
             read_comment(reader, line, &mut cursor)?;
         } else if let Some((x, y)) = coordinates(line) {
             cells.add_run(x, y, 1);
         } else if is_row(line) {
             reader.document.format = Some(Format::Life105);
+            let blanks = text::offset(whole, line);
+            if *indentation.get_or_insert(blanks) != blanks && !line.starts_with('.') {
+                return Err(reader.error(line, "the rows are indented unevenly; draw dead cells as \".\""));
+            }
             let (x, y) = cursor;
             let next = x.checked_add_unsigned(line.len() as u64).and(y.checked_add(1));
             cursor.1 = next.ok_or_else(|| reader.error(line, "the block reaches beyond 64-bit coordinates"))?;
             for (chunk, x) in line.as_bytes().chunks(64).zip((0..).map(|index| x.wrapping_add(64 * index))) {
                 cells.add_bits(x, y, chunk.iter().rfold(0, |bits, &byte| bits << 1 | u64::from(byte != b'.')));
             }
-        } else if is_closing_words(text::from(start, line)) {
+        } else if cells.bytes() > 0 && is_closing_words(text::from(start, line)) {
             break;
         } else {
             let expected = "two 64-bit coordinates nor a row of \".\" and \"*\"";
@@ -58,6 +78,7 @@ fn read_comment(reader: &mut Reader, line: &str, cursor: &mut (i64, i64)) -> Res
                 reader.document.rule = Rule::default();
             }
         }
+        "#R" if value.is_empty() || (value.contains(' ') && coordinates(value).is_some()) => {}
         "#R" => reader.set_rule(value)?,
         "#D" | "#C" => reader.add_labelled_comment(text::after(line, tag)),
         tag if tag.starts_with("#LIFE") => {}

@@ -9,12 +9,12 @@ use super::{Error, Format, text};
 use crate::Topology;
 use crate::rule::quoted;
 
-/// Reads the pattern whose `#MCell` line is at `start`, a slice that runs to the text's end.
+/// Reads the pattern whose first `#` line is at `start`, a slice that runs to the text's end.
 pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
     reader.document.format = Some(Format::MCell);
     let (mut game, mut rule, mut board, mut wraps) = (None, None, None, false);
     let mut data = Vec::new();
-    for line in text::lines(start).skip(1).map(str::trim) {
+    for line in text::lines(start).map(str::trim) {
         let (tag, value) = text::first_word(line);
         match tag.to_ascii_uppercase().as_str() {
             "#GAME" => game = Some(value),
@@ -26,7 +26,7 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
             "#L" => data.push(value),
             _ if text::strip_prefix(line, "#L").is_some() => data.push(&line[2..]),
             // A mail program may have wrapped a long line.
-            _ if !data.is_empty() && !line.starts_with('#') && !text::is_prose(line) => data.push(line),
+            _ if !data.is_empty() && !line.starts_with('#') && is_data(line) => data.push(line),
             _ => {}
         }
     }
@@ -38,11 +38,18 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
         _ => {}
     }
     let mut runs = Runs::new(Dialect::MCell, Canvas::new(0, 0, 0));
-    for piece in &data {
-        runs.decode(reader, piece)?;
+    for (index, piece) in data.iter().enumerate() {
+        if runs.decode(reader, piece)?.is_some_and(|rest| !rest.is_empty() || index + 1 < data.len()) {
+            return Err(reader.error(piece, "there is a \"!\" among the cells"));
+        }
     }
     reader.document.pattern = runs.finish(reader, data.last().unwrap_or(&start))?.finish();
     board.map_or(Ok(()), |size| place_on_board(reader, size, wraps))
+}
+
+fn is_data(line: &str) -> bool {
+    let is_one_run = || line.trim_matches(|c: char| c.is_ascii_digit()).eq_ignore_ascii_case("A");
+    (line.contains(['$', '.']) && !text::is_prose(line)) || is_one_run()
 }
 
 /// Makes the grid that `#BOARD` names, and centres the cells on it as Golly does.

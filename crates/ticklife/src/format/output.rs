@@ -8,8 +8,8 @@ use super::board::{matrix, plaintext};
 use super::{Document, Error, Format, life, macrocell, rle};
 use crate::{Bounds, Pattern, Rule};
 
-/// Golly breaks a longer line in two, and reads the second part as a line of its own.
-const GOLLY_LINE: usize = 19_900;
+/// Golly breaks a line of macrocell at 10,000 bytes, and reads the second part as a line of its own.
+const GOLLY_LINE: usize = 9_900;
 
 /// Writes a document, and returns a warning for whatever the format cannot hold.
 ///

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Document, Error, ReadOptions, text};
+use super::{Document, Error, Format, ReadOptions, text};
 use crate::rule::quoted;
 use crate::{Rule, RuleError};
 
@@ -112,6 +112,10 @@ impl<'a> Reader<'a> {
         let mut document = self.document;
         for field in [&mut document.name, &mut document.author] {
             field.take_if(|text| text.is_empty());
+        }
+        // RLE and a matrix say how empty they are. Any other file may have lost its cells.
+        if document.pattern.is_empty() && !matches!(document.format, Some(Format::Rle | Format::Matrix)) {
+            document.warnings.push("there are no live cells".into());
         }
         if let Some(bounds) = document.pattern.bounds()
             && document.topology.check_holds(&bounds).is_err()

@@ -52,7 +52,8 @@ fn each_does_what_it_is_said_to() {
                 let found = populations(&pattern, lifespan - 1, 60);
                 assert_eq!(found[1], cells.into(), "{name}");
                 assert!(found[1..].windows(3).all(|three| three[0] == three[2]), "{name} goes on changing");
-                assert_ne!(found[0], found[2], "{name} settles sooner");
+                let repeats = |at: u64| advanced(&pattern, at) == advanced(&pattern, at + 2);
+                assert!(found[0] != found[2] || (repeats(lifespan) && !repeats(lifespan - 1)), "{name} settles sooner");
             }
             ("methuselah", &[lifespan]) => {
                 assert!(

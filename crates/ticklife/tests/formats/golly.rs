@@ -92,8 +92,13 @@ fn difference(notation: &str, seed: u64) -> Option<String> {
         let mut settings = universe.settings().clone();
         settings.engine = engine;
         universe.set_settings(settings);
-        if let Err(error) = universe.advance(generations) {
-            return Some(format!("{}: {error}", engine.name()));
+        match universe.advance(generations) {
+            Ok(()) => {}
+            // One engine may decline a bounded grid, but the automatic choice may not, and none may decline a rule.
+            Err(ticklife::Error::Unsupported { .. }) if engine != EngineKind::Auto && !topology.is_plane() => {
+                return None;
+            }
+            Err(error) => return Some(format!("{}: {error}", engine.name())),
         }
         let found = universe.snapshot();
         let agrees = if flashes { shape(&found) == shape(&wanted) } else { found == wanted };
@@ -159,6 +164,10 @@ fn the_collection_opens_without_warnings() {
     let files = Vec::from_iter(files.filter(is_pattern));
     assert!(files.len() > 100);
     check_all(files, |path| match format::open(path, &ReadOptions::default()) {
+        // This file does hold two patterns, of which Golly takes the second for a comment.
+        Ok(document) if path.ends_with("line-puffer-unstable.rle") => {
+            (!document.warnings.concat().contains("a second pattern")).then(|| "no warning".into())
+        }
         Ok(document) => document.warnings.first().cloned(),
         Err(error) => (!error.to_string().contains("only two-state rules")).then(|| error.to_string()),
     });

@@ -44,7 +44,7 @@ proptest! {
             prop_assert_eq!(notes(&again), notes(&document));
             prop_assert_eq!((&again.pattern, &again.rule), (&document.pattern, &document.rule));
             prop_assert_eq!((&again.generation, again.format), (&document.generation, Some(format)));
-            prop_assert!(again.warnings.is_empty());
+            prop_assert!(again.warnings.is_empty() || again.pattern.is_empty());
         }
     }
 

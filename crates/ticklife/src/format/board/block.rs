@@ -18,10 +18,15 @@ pub struct Block<'a> {
     keeps_borders: bool,
 }
 
-/// Whether a line is a comment, and not a row that is drawn in `#`.
+/// Whether a line is a comment, and not a row that is drawn in `#` or starts with a spreadsheet's error.
 pub fn is_comment(line: &str) -> bool {
     let line = line.trim_ascii_start();
-    let is_tagged = matches!(line.as_bytes(), [b'#', b'A'..=b'Z' | b'a'..=b'z', b' ', ..] | [b'#', b'C' | b'c']);
+    if ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"].iter().any(|error| line.starts_with(error))
+    {
+        return false;
+    }
+    let is_tagged = matches!(line.as_bytes(), [b'#', b'A'..=b'Z' | b'a'..=b'z', b' ', ..] | [b'#', b'C' | b'c'])
+        && !line[2..].trim_ascii_start().starts_with('#');
     let is_remark = || text::is_prose(line) || line.contains(|c: char| c.is_ascii_digit());
     line.starts_with(['!', '%']) && (line.starts_with('!') || is_remark())
         || line.starts_with("//")
@@ -34,6 +39,14 @@ pub fn is_border(line: &str) -> bool {
     let line = line.trim_ascii();
     line.chars().all(|c| is_stroke(c) || matches!(c, '+' | '|' | ':' | ' ' | '\u{2500}'..='\u{257f}'))
         && line.contains(is_stroke)
+}
+
+/// Whether a line gives a width and a height, as `4 8` and `3x3` do.
+pub fn is_size(line: &str) -> bool {
+    let is_side =
+        |side: &str| side.len() < 6 && !side.starts_with('0') && side.parse::<u32>().is_ok_and(|side| side > 1);
+    let sides = line.trim_ascii().split_once([' ', ',', 'x', '×']);
+    sides.is_some_and(|(width, height)| is_side(width) && is_side(height.trim_start_matches([' ', 'x', '×'])))
 }
 
 pub fn find(all: &str, is_row: impl Fn(&str) -> bool) -> Option<Block<'_>> {
@@ -62,15 +75,23 @@ fn is_passed_over(line: &str, keeps_borders: bool) -> bool {
 }
 
 impl<'a> Block<'a> {
+    /// The text from the first row to the last.
+    pub fn span(&self, all: &'a str) -> &'a str {
+        text::from(text::before(all, text::after(all, self.last)), self.first)
+    }
+
     /// The rows, with any blank lines between them.
     pub fn rows(&self, reader: &Reader<'a>) -> Result<Vec<&'a str>, Error> {
         let all = reader.text;
-        let span = text::from(text::before(all, text::after(all, self.last)), self.first);
+        let span = self.span(all);
         let is_other = |line: &&str| !line.trim_ascii().is_empty() && !is_passed_over(line, self.keeps_borders);
         let above = text::before(all, self.first).rsplit(['\n', text::SOFT_BREAK]).find(is_other);
+        let above = above.filter(|_| !is_size(self.first));
         let below = text::lines(text::after(all, self.last)).find(is_other);
         let neighbours = [(above, self.first), (self.intruder, self.first), (below, self.last)];
         let damaged = neighbours.into_iter().find_map(|(line, row)| line.filter(|line| resembles(line, row, span)));
+        // A heading has the fields of a row too, so this tells only below the last one.
+        let damaged = damaged.or(below.filter(|line| has_fields_of(line, self.last)));
         if let Some(line) = damaged {
             return Err(
                 reader.error(line, format!("the row {} has something in it that is not a cell", quoted(line.trim())))
@@ -82,15 +103,21 @@ impl<'a> Block<'a> {
         }
         limits::check_memory(64 * text::lines(span).count() as u128)?;
         // A row of a spreadsheet that starts or ends the block may be all tabs, which looks blank.
-        let is_empty_row =
-            |line: &&str| line.contains('\t') && line.matches('\t').count() == self.first.matches('\t').count();
-        let before =
-            text::before(all, self.first).rsplit('\n').skip(1).take_while(is_empty_row).filter(|line| !is_other(line));
-        let after =
-            text::lines(text::after(all, self.last)).skip(1).take_while(is_empty_row).filter(|line| !is_other(line));
+        let tabs = self.first.matches('\t').count();
+        let is_empty_row = |line: &&str| tabs > 0 && line.trim_ascii().is_empty() && line.matches('\t').count() == tabs;
+        let before = text::before(all, self.first).rsplit('\n').skip(1).take_while(is_empty_row);
+        let after = text::lines(text::after(all, self.last)).skip(1).take_while(is_empty_row);
         let rows = text::lines(span).filter(|line| !is_passed_over(line, self.keeps_borders));
         Ok(before.chain(rows).chain(after).collect())
     }
+}
+
+/// Whether a line has something in every field, and is separated just as `row` is.
+fn has_fields_of(line: &str, row: &str) -> bool {
+    let gaps = |line: &str| line.trim_ascii().replace(|c| !" \t,;".contains(c), "");
+    let is_full = line.split([',', ';', '\t']).all(|field| !field.trim().is_empty());
+    let own = gaps(line);
+    own.len() > 1 && own == gaps(row) && is_full && (own.contains([',', ';', '\t']) || !text::is_prose(line))
 }
 
 /// Whether a line is more like the row next to it, with a slip in it, than like a title or a remark.
@@ -99,18 +126,19 @@ fn resembles(line: &str, row: &str, rows: &str) -> bool {
     let marks = |line: &str| Vec::from_iter(line.chars().filter(|&c| !is_gap(c)).take(4096));
     let words = |line: &str| line.split(is_gap).filter(|word| !word.is_empty()).count();
     let (found, width) = (marks(line), marks(row).len());
-    let mut alphabet = marks(rows);
+    let mut alphabet =
+        Vec::from_iter(text::lines(rows).filter(|line| !text::is_prose(line)).flat_map(marks).take(4096));
+    alphabet.extend(marks(row));
     alphabet.sort_unstable();
     alphabet.dedup();
-    let is_size =
-        found.split(|c| matches!(c, 'x' | '×')).map(|side| side.iter().all(char::is_ascii_digit)).eq([true; 2])
-            && found.first().is_some_and(|&first| first > '1');
     let alike = found.iter().take(width).filter(|mark| alphabet.contains(mark)).count();
     if text::is_prose(line) {
         let starts_alike = found.first().is_some_and(|mark| alphabet.contains(mark));
         starts_alike
             && ((alike == width && width > 1) || (words(line) == words(row) && words(row) > 1 && 2 * alike >= width))
     } else {
-        !is_size && alike > 0 && (2 * alike > width.min(found.len()) || (2 * alike == width && found.len() == width))
+        !is_size(line)
+            && alike > 0
+            && (2 * alike > width.min(found.len()) || (2 * alike == width && found.len() == width))
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::format::reader::Reader;
 use crate::format::{Error, limits, text};
+use crate::rule::quoted;
 
 /// Deeper brackets than these are not looked into.
 const DEEPEST: usize = 64;
@@ -30,7 +31,7 @@ pub fn find<'a>(reader: &Reader<'a>, is_row: impl Fn(&str) -> bool) -> Result<Op
     let (mut at, mut subscript_end) = (0, usize::MAX);
     while let Some(&byte) = bytes.get(at) {
         match (byte, bytes.get(at + 1)) {
-            (b'/', Some(b'/')) | (b'#', Some(b' ')) => at += text::first_line(&all[at..]).0.len(),
+            (b'/', Some(b'/')) | (b'#', Some(b' ' | b'[' | b'(')) => at += text::first_line(&all[at..]).0.len(),
             (b'!' | b'#', _) if at == 0 || bytes[at - 1] == b'\n' => at += text::first_line(&all[at..]).0.len(),
             (b'/', Some(b'*')) => at += all[at..].find("*/").unwrap_or(all.len()),
             (b'[' | b'{' | b'(', _) if open.len() < DEEPEST => {
@@ -52,6 +53,11 @@ pub fn find<'a>(reader: &Reader<'a>, is_row: impl Fn(&str) -> bool) -> Result<Op
                         limits::check_memory(64 * parent.children.len() as u128)?;
                     }
                     boards.extend(rows_of(reader, group, contents, &is_row)?);
+                }
+                None if byte == b']' && !boards.is_empty() => {
+                    return Err(
+                        reader.error(&all[at..], "this \"]\" closes nothing; some rows may be outside the board")
+                    );
                 }
                 None => {}
             },
@@ -94,15 +100,29 @@ fn rows_of<'a>(
     if group.is_deep || is_code || !(rows.len() > 1 || is_lone_row) || !rows.iter().any(|row| is_row(row)) {
         return Ok(None);
     }
-    for (index, row) in rows.iter().enumerate() {
-        let rest = text::after(contents, row);
-        let gap = rows.get(index + 1).map_or(rest, |next| text::before(rest, next));
-        let code = text::lines(gap).map(|line| line.split(['/', '#']).next().unwrap_or(line));
-        if let Some(code) =
-            code.into_iter().find(|code| code.contains("...") || code.contains('*') || code.contains(" for "))
-        {
-            return Err(reader.error(code, "some rows are left out or computed here; every row must be spelled out"));
-        }
+    if let Some(row) = rows.iter().find(|row| row.trim().is_empty()) {
+        return Err(reader.error(row, "this row is empty"));
+    }
+    let starts = std::iter::once(contents).chain(rows.iter().map(|row| text::after(contents, row)));
+    for (index, rest) in starts.enumerate() {
+        let next = rows.get(index);
+        check_gap(reader, next.map_or(rest, |next| text::before(rest, next)), next.is_some())?;
     }
     Ok(Some(rows))
+}
+
+/// Refuses anything between two rows but commas, comments and what opens the next row, such as `vec![`.
+fn check_gap(reader: &Reader, gap: &str, opens_row: bool) -> Result<(), Error> {
+    for line in text::lines(gap) {
+        let code = line.split(['/', '#']).next().unwrap_or(line);
+        if code.contains("...") || code.contains('*') || code.contains(" for ") {
+            return Err(reader.error(code, "some rows are left out or computed here; every row must be spelled out"));
+        }
+        let is_opening = |item: &str| opens_row && item.ends_with(['[', '{', '(']);
+        let mut items = code.split(',').map(|item| item.trim_start_matches([']', '}', ')']).trim());
+        if let Some(item) = items.find(|item| item.contains(char::is_alphanumeric) && !is_opening(item)) {
+            return Err(reader.error(item, format!("{} is among the rows, but is not one", quoted(item))));
+        }
+    }
+    Ok(())
 }

@@ -33,9 +33,11 @@ pub(super) fn read(reader: &mut Reader, lines: &[&str]) -> Result<(), Error> {
     place(reader, cells)
 }
 
-/// Whether a line is a row, or a whole matrix with slashes between its rows.
+/// Whether a line is a row, or a whole matrix with slashes or semicolons between its rows.
 pub(super) fn is_row(line: &str) -> bool {
-    table::is_row(line) || (line.contains('/') && line.trim().split('/').all(|row| is_binary(row.trim())))
+    table::is_row(line)
+        || (line.contains('/') && line.trim().split('/').all(|row| is_binary(row.trim())))
+        || (line.contains(';') && line.split_terminator(';').all(|row| row.trim().contains(' ') && table::is_row(row)))
 }
 
 fn is_binary(word: &str) -> bool {

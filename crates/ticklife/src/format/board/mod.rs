@@ -20,6 +20,12 @@ pub fn has_comments(all: &str) -> bool {
     lines.find(|line| line.starts_with(['!', '.']) || !text::is_prose(line)).is_some_and(|line| line.starts_with('!'))
 }
 
+/// Whether the last line of text is a row of plaintext.
+pub fn ends_in_row(text: &str) -> bool {
+    let last = text.trim_end().rsplit(['\n', text::SOFT_BREAK]).next().unwrap_or_default();
+    !last.is_empty() && last.chars().all(|c| ".O* \t".contains(c))
+}
+
 /// Reads the matrix or picture in the text, and says whether there is one.
 pub fn read(reader: &mut Reader) -> Result<bool, Error> {
     let all = reader.text;
@@ -37,7 +43,13 @@ pub fn read(reader: &mut Reader) -> Result<bool, Error> {
     let numbers = block::find(all, matrix::is_row);
     let drawn = picture::find(all);
     let (block, is_matrix) = match (numbers, drawn) {
-        (Some(numbers), Some(drawn)) if drawn.rows > numbers.rows => (drawn, false),
+        // Rows of 0 and 1 pass for a picture too, and so may a short title or a damaged row beside them.
+        (Some(numbers), Some(drawn))
+            if drawn.rows > numbers.rows
+                && (drawn.rows >= 2 * numbers.rows || picture::has_clear_ink(&drawn, reader)) =>
+        {
+            (drawn, false)
+        }
         (Some(numbers), _) => (numbers, true),
         (None, Some(drawn)) => (drawn, false),
         (None, None) => return Ok(has_comments(all) && plaintext::read_empty(reader)),
@@ -45,11 +57,14 @@ pub fn read(reader: &mut Reader) -> Result<bool, Error> {
     // One line among words, such as the 404 of an error page, is no board unless it is plainly one.
     let is_plain =
         |line: &str| line.len() >= 3 && line.contains(['1', 'O']) && line.chars().all(|c| "01 ,;.O".contains(c));
-    if block.rows == 1 && block.has_words && !has_comments(all) && !is_plain(block.first) {
+    let is_lone_value =
+        |word: &str| !word.contains([' ', '\t', ',', ';', '/', '|']) && word.contains(|c| !"01".contains(c));
+    let is_doubtful = block.has_words || (is_matrix && is_lone_value(block.first.trim()));
+    if block.rows == 1 && is_doubtful && !has_comments(all) && !is_plain(block.first) {
         return Ok(false);
     }
     let rows = block.rows(reader)?;
     if is_matrix { matrix::read(reader, &rows) } else { picture::read(reader, &rows) }?;
     plaintext::read_comments(reader);
-    Ok(true)
+    Ok(is_matrix || !block.has_words || has_comments(all) || !reader.document.pattern.is_empty())
 }

@@ -46,7 +46,18 @@ fn is_drawn(row: &str) -> bool {
 fn is_row(line: &str) -> bool {
     let row = bare(line);
     let is_empty_row = || row.chars().all(|c| c == ' ' || SEPARATORS.contains(&c));
-    is_drawn(row) || is_list(row) || is_empty_row()
+    let is_empty_list = ["[]", "{}"].contains(&line.trim_ascii());
+    !block::is_size(line) && !is_empty_list && (is_drawn(row) || is_list(row) || is_empty_row())
+}
+
+/// Whether a block's characters can be told apart as live and dead.
+pub fn has_clear_ink(block: &Block, reader: &Reader) -> bool {
+    let rows = text::lines(block.span(reader.text)).filter(|line| !block::is_comment(line) && is_row(line));
+    let mut symbols = Vec::from_iter(rows.filter_map(|row| ink::symbols(bare(row))).flatten());
+    symbols.retain(|symbol| !SEPARATORS.contains(symbol));
+    symbols.sort_unstable();
+    symbols.dedup();
+    Ink::choose(&symbols).is_ok()
 }
 
 /// The block of a picture's rows. Lines of dashes are among them only if the picture is drawn in dashes.
@@ -80,6 +91,17 @@ pub fn read(reader: &mut Reader, lines: &[&str]) -> Result<(), Error> {
     doubts.extend(narrow(&mut rows, &symbols, draws_dead).map(String::from));
     doubts.extend(close_gaps(&mut rows, &ink.dead).map(String::from));
     doubts.into_iter().for_each(|doubt| reader.warn(lines[0], doubt));
+    let tabs = |row: &str| row.trim_ascii_end().matches('\t').count();
+    let has_odd_blank = |row: &str| {
+        if draws_dead {
+            memchr::memchr2(b' ', b'\t', row.as_bytes()).is_some()
+        } else {
+            !row.trim_ascii().is_empty() && tabs(row) != tabs(&rows[0])
+        }
+    };
+    if let Some(index) = rows.iter().position(|row| has_odd_blank(row)) {
+        reader.warn(lines[index], "each blank or tab among the cells was read as one dead cell");
+    }
 
     let top = plaintext::blank_rows_above(reader.text, lines[0]);
     let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0).max(1) as u64;

@@ -39,7 +39,6 @@ pub(super) fn read_empty(reader: &mut Reader) -> bool {
     let is_empty = text::lines(reader.text).all(|line| is_comment(line) || line.trim_ascii().is_empty());
     if is_empty {
         reader.document.format = Some(Format::Cells);
-        reader.document.warnings.push("there are only comments, so the pattern is empty".into());
         read_comments(reader);
     }
     is_empty

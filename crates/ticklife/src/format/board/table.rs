@@ -2,7 +2,7 @@
 
 use crate::bitmap::Bitmap;
 use crate::format::reader::Reader;
-use crate::format::{Error, limits};
+use crate::format::{Error, limits, text};
 use crate::rule::quoted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,6 +86,12 @@ fn fields(row: &str) -> Box<dyn Iterator<Item = &str> + '_> {
     let row = bare(row);
     let unquote = |field| str::trim_ascii(field).trim_matches(['"', '\'']).trim_ascii();
     let digits = row.trim_ascii();
+    let listed = digits
+        .strip_suffix([',', ';'])
+        .filter(|cells| cells.len() > 1 && cells.bytes().all(|byte| b"01".contains(&byte)));
+    if let Some(cells) = listed {
+        return fields(cells);
+    }
     match separator(row) {
         // In MATLAB a semicolon ends a row.
         Some(';') if !digits.trim_end_matches(';').contains(';') && digits.contains(' ') => {
@@ -132,7 +138,7 @@ pub fn read(reader: &mut Reader, lines: &[&str]) -> Result<Bitmap, Error> {
     let has_zero = rows.iter().any(|row| row.entries.contains(&Entry::Zero));
     rows.retain(|row| !row.is_blank() || (!has_zero && !row.entries.is_empty()));
     drop_size_line(&mut rows);
-    let labels = drop_labels(&mut rows);
+    let labels = drop_labels(&mut rows, text::before(reader.text, lines[0]));
     for row in &rows {
         check_fields(reader, row, labels)?;
     }
@@ -199,13 +205,20 @@ fn drop_size_line(rows: &mut Vec<Row>) {
 }
 
 /// Drops a column of labels, and with it a row of column numbers. Returns how many columns went.
-fn drop_labels(rows: &mut Vec<Row>) -> usize {
+fn drop_labels(rows: &mut Vec<Row>, above: &str) -> usize {
     let [first, second, ..] = &rows[..] else { return 0 };
     let has_corner = first.entries.first() == Some(&Entry::Empty) || first.entries.len() + 1 == second.entries.len();
     let has_heading = has_corner && first.entries.len() > 2 && counts_up(first.integers());
     let body = &rows[has_heading.into()..];
-    let are_words = body.iter().all(|row| row.entries.first() == Some(&Entry::Word));
-    let are_numbered = has_heading
+    // In `a: 0, 1, 0` the first field is a label and a cell.
+    let is_label =
+        |field: &str| !field.contains([':', '=', '[', '(', '{']) || !field.ends_with(|c: char| c.is_ascii_digit());
+    let are_words =
+        body.iter().all(|row| row.entries.first() == Some(&Entry::Word) && fields(row.line).take(1).all(is_label));
+    let names = above.trim_end().rsplit(['\n', text::SOFT_BREAK]).next().unwrap_or_default();
+    let has_names =
+        rows.len() > 2 && fields(names).skip_while(|name| name.is_empty()).count() + 1 == first.entries.len();
+    let are_numbered = (has_heading || has_names)
         && body.iter().all(|row| row.entries.first() != Some(&Entry::Empty))
         && counts_up(body.iter().map(|row| row.integers().next().flatten()));
     if !are_words && !are_numbered {
@@ -230,7 +243,10 @@ fn warn_of_doubts(reader: &mut Reader, rows: &[Row], has_zero: bool) {
     if let Some(row) = gap {
         reader.warn(row.line, "an empty field was read as a dead cell");
     }
-    let doubt = if !has(rows, Entry::Other) {
+    let is_bare = |row: &Row| is_digits(row.line.trim_ascii());
+    let doubt = if width > 1 && rows.len() > 2 && is_bare(first) && !rows[1..].iter().any(is_bare) {
+        "this number was read as a row of cells; remove it if it is a heading"
+    } else if !has(rows, Entry::Other) {
         return;
     } else if width == 2 && rows.len() > 2 {
         "these pairs were read as a matrix two cells wide; if they are coordinates, put \"#Life 1.06\" above them"
@@ -240,6 +256,8 @@ fn warn_of_doubts(reader: &mut Reader, rows: &[Row], has_zero: bool) {
         "the first column looks like row numbers, but was read as cells; remove it if it is not part of the board"
     } else if !has_zero && !has(rows, Entry::Empty) {
         "no entry is 0, so every cell is alive"
+    } else if rows.len() > 2 && !first.entries.contains(&Entry::Zero) && !has(&rows[1..], Entry::Other) {
+        "this row has other numbers than the rest, but was read as cells; remove it if it is a heading"
     } else {
         return;
     };

@@ -5,23 +5,26 @@
 
 mod characters;
 mod html;
+mod margin;
 mod strings;
 mod wrappers;
 
 use std::borrow::Cow;
 
 use super::text::{self, SOFT_BREAK};
+use margin::Margin;
 
 /// The text with its lines ending in `\n` or `\r\n`, and without quoting, markup or invisible characters.
 ///
 /// A tidy file is walked once, at the speed of memory, and is not copied.
 pub fn clean(text: &str) -> Cow<'_, str> {
-    let (head, tail) = text.split_at(end_of_suspect_lines(text));
+    let is_all_suspect = Margin::of(filled_lines(text)).is_some() || is_flattened(text);
+    let (head, tail) = text.split_at(if is_all_suspect { text.len() } else { end_of_suspect_lines(text) });
     let visible = characters::visible(head);
     // A pattern that was flattened into one line may start with a comment, and the rest must not be taken for it.
-    let all_lines = || text::lines(&visible).chain(text::lines(tail)).filter(|line| !line.trim().is_empty());
+    let all_lines = || filled_lines(&visible).chain(filled_lines(tail));
     let keeps_comments = all_lines().nth(1).is_some();
-    let is_source_comment = all_lines().all(|line| line.trim_start().starts_with("//"));
+    let margin = Margin::of(all_lines()).filter(|_| tail.is_empty());
     let is_markup = |line| html::has_tag(line) && !(keeps_comments && is_comment(wrappers::unquoted(line)));
     let is_html = text::lines(&visible).any(is_markup);
     let plain = if is_html { html::to_text(&visible).into() } else { Cow::Borrowed(&*visible) };
@@ -30,11 +33,31 @@ pub fn clean(text: &str) -> Cow<'_, str> {
     for piece in plain.split_inclusive(['\n', SOFT_BREAK]) {
         let line = text::first_line(piece).0;
         let ending = &piece[line.len()..];
-        let line = if is_source_comment { line.trim_start().trim_start_matches('/') } else { line };
-        clean_line(line, keeps_comments, &mut cleaned);
+        clean_line(margin.map_or(line, |margin| margin.strip(line)), keeps_comments, &mut cleaned);
         cleaned.push_str(ending);
     }
+    if tail.is_empty() && is_flattened(&cleaned) {
+        cleaned = unflattened(&cleaned);
+    }
     if cleaned == head { text.into() } else { (cleaned + tail).into() }
+}
+
+fn filled_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text::lines(text).filter(|line| !line.trim().is_empty())
+}
+
+/// Whether a file with `#` lines lost its line breaks, as it does in a field that holds one line.
+fn is_flattened(text: &str) -> bool {
+    let line = text.trim();
+    (line.starts_with('#') || line.starts_with("[M2]")) && text::first_line(line).1.is_empty()
+}
+
+/// Breaks a line before each `#` field, and before the last `x =`.
+fn unflattened(line: &str) -> String {
+    let header = ["x =", "x=", "X =", "X="].iter().filter_map(|start| line.rfind(start)).max();
+    let is_field = |at: usize| matches!(line.as_bytes()[at..], [b'#', b'A'..=b'Z' | b'r', ..]);
+    let is_break = |at: usize, c: char| c == ' ' && (header == Some(at + 1) || is_field(at + 1));
+    line.char_indices().map(|(at, c)| if is_break(at, c) { SOFT_BREAK } else { c }).collect()
 }
 
 fn clean_line(line: &str, keeps_comments: bool, out: &mut String) {
@@ -50,8 +73,12 @@ fn clean_line(line: &str, keeps_comments: bool, out: &mut String) {
     }
 }
 
+/// Whether a line holds free text. The `#` lines that hold cells or a rule are cleaned like any other.
 fn is_comment(line: &str) -> bool {
-    matches!(line.trim_start().as_bytes(), [b'!', ..] | [b'#', b'A'..=b'Z' | b'a'..=b'z', ..])
+    const FIELDS: [&str; 9] = ["#L", "#P", "#R", "#G", "#RULE", "#GOLLY", "#GAME", "#BOARD", "#WRAP"];
+    let tag = text::first_word(line).0;
+    matches!(tag.as_bytes(), [b'!', ..] | [b'#', b'A'..=b'Z' | b'a'..=b'z', ..])
+        && !FIELDS.iter().any(|field| field.eq_ignore_ascii_case(tag))
 }
 
 /// Whether a byte could be part of something that cleaning changes. Carriage returns are judged elsewhere.

@@ -16,6 +16,7 @@ fn between<'a>(line: &'a str, mark: &str) -> Option<Cow<'a, str>> {
         // One end of a string that spans lines.
         return match (opens_string(before), is_punctuation(rest)) {
             (true, false) => Some(rest.into()),
+            (true, true) if rest.starts_with("#;") => Some("".into()),
             (true, true) if before.trim().is_empty() || before.contains('=') => Some(rest.trim_matches(is_code).into()),
             (_, true) if !text::is_prose(before) => Some(before.into()),
             _ => None,

@@ -1,6 +1,7 @@
 //! Reading RLE.
 
 use num_bigint::BigInt;
+use num_traits::Zero;
 
 use super::Header;
 use super::runs::{Dialect, Runs};
@@ -8,7 +9,7 @@ use crate::format::canvas::Canvas;
 use crate::format::reader::Reader;
 use crate::format::{Error, Format, text};
 use crate::rule::quoted;
-use crate::{Bounds, Rule, Topology};
+use crate::{Bounds, Pattern, Rule, Topology};
 
 /// Whether a line looks like part of a body, and not like words, a picture or a matrix.
 pub fn is_body(line: &str) -> bool {
@@ -30,8 +31,9 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
     let mut body = header.as_ref().map_or(start, |header| text::from(start, header.rest));
     let mut rule = header.as_ref().and_then(|header| header.rule).or(rule);
     // A mail program may have wrapped the header.
-    if let Some(rest) = Header::parse_continuation(text::first_line(body.trim_start()).0) {
-        (rule, body) = (rest.rule.or(rule), text::from(start, rest.rest));
+    let (width, mut height) = header.as_ref().map_or((0, 0), |header| (header.width, header.height));
+    while let Some(rest) = Header::parse_continuation(text::first_line(body.trim_start()).0) {
+        (height, rule, body) = (height.max(rest.height), rest.rule.or(rule), text::from(start, rest.rest));
     }
     // Or the copying may have missed its start.
     let remnant = || text::lines(text::before(reader.text, start).trim_end()).last().and_then(Header::parse_remnant);
@@ -39,16 +41,28 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
         reader.set_rule(rule)?;
     }
 
-    let (width, height) = header.as_ref().map_or((0, 0), |header| (header.width, header.height));
-    let cells = read_body(reader, body, width, height)?;
+    let cells = read_body(reader, body, width, height)?.finish();
+    check_size(reader, start, &cells, width, height);
     let (left, top) = position.unwrap_or_else(|| {
         let (left, top) = if header.is_some() { centred(width, height, &reader.document.topology) } else { (0, 0) };
         (left.into(), top.into())
     });
     reader.document.frame =
         (width > 0 && height > 0).then(|| Bounds::new(0, 0, width - 1, height - 1).translate(&left, &top));
-    reader.document.pattern = cells.finish().translate(left, top);
+    reader.document.pattern = cells.translate(left, top);
     Ok(())
+}
+
+/// Warns where the header's size shows that cells were gained or lost on the way. It never clips or pads them.
+fn check_size(reader: &mut Reader, header: &str, cells: &Pattern, width: u64, height: u64) {
+    let Some(live) = cells.bounds().filter(|_| width > 0 && height > 0) else { return };
+    let (across, down) = (live.right + 1u8, live.bottom + 1u8);
+    // A box that touches the cells on three sides is not one with a border around them.
+    let is_tight = live.left.is_zero() && live.top.is_zero() && across == width.into();
+    if across > width.into() || down > height.into() || (is_tight && down < height.into()) {
+        let sizes = format!("the header says {width}x{height}, but the cells take {across}x{down}");
+        reader.warn(header, format!("{sizes}; they may be damaged"));
+    }
 }
 
 /// What the comments above the header say besides their words.
@@ -83,8 +97,11 @@ fn read_preamble<'a>(reader: &mut Reader<'a>, preamble: &'a str) -> Result<Pream
 fn read_extension(reader: &mut Reader, fields: &str, found: &mut Preamble) -> Result<(), Error> {
     let mut rest = fields;
     while let Some((key, after)) = rest.split_once('=') {
+        // A value runs up to the next key.
+        let next =
+            after.split_once('=').map_or(after, |(start, _)| start.trim_end().trim_end_matches(char::is_alphabetic));
         let value;
-        (value, rest) = text::split_while(after, |c| !c.is_alphabetic());
+        (value, rest) = after.split_at(next.len());
         let value = value.trim().trim_end_matches(',');
         if key.trim().eq_ignore_ascii_case("gen") {
             reader.set_generation(value)?;
@@ -130,7 +147,9 @@ fn read_body<'a>(reader: &mut Reader<'a>, body: &'a str, width: u64, height: u64
 
 /// A body that lacks its `!`, without the words that follow it.
 fn before_closing_words(body: &str) -> Option<&str> {
-    let is_words = |line: &&str| text::is_prose(line) && !line.contains('$') && !line.trim_start().starts_with('#');
+    let is_words = |line: &&str| {
+        (text::is_prose(line) || line.trim() == "--") && !line.contains('$') && !line.trim_start().starts_with('#')
+    };
     let words = text::from(body, text::lines(body).find(is_words)?);
     let cells = text::before(body, words);
     (text::lines(cells).any(is_body) && !text::lines(words).any(is_body)).then_some(cells)
@@ -141,7 +160,7 @@ fn read_trailer(reader: &mut Reader, trailer: &str) {
     let second =
         text::lines(trailer).find(|line| Header::parse(line).is_some() || (is_body(line) && line.contains('$')));
     if let Some(line) = second {
-        reader.warn(line, "more cells follow the \"!\"; only the first pattern was read");
+        reader.warn(line, "a second pattern starts here; only the first was read");
         return;
     }
     // In a file the words after the cells are comments. In a page that has words above too, they are just the page.

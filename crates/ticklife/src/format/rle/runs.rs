@@ -69,6 +69,14 @@ impl Runs {
                     let (state, length) = self
                         .state(here(), || *capitals.get_or_insert_with(|| Capitals::of(body)))
                         .map_err(|cause| reader.error(here(), cause))?;
+                    if self.dialect == Dialect::Rle
+                        && matches!(byte, b'a' | b'p'..=b'w')
+                        && length == 1
+                        && !is_among_runs(bytes, at)
+                    {
+                        let words = text::first_line(here()).0;
+                        return Err(reader.error(words, format!("{} looks like words, not cells", quoted(words))));
+                    }
                     // What the other letters stand for depends on what is around them.
                     let is_steady =
                         b"bo.AO".contains(&byte) || (byte == b'B' && capitals.is_some_and(|all| all.throughout));
@@ -149,6 +157,16 @@ impl Runs {
             None => Ok(self.canvas),
         }
     }
+}
+
+/// Whether there is a count or a `$` near a byte, on its line. Golly takes many letters for live cells, and
+/// words can be spelled in them.
+fn is_among_runs(bytes: &[u8], at: usize) -> bool {
+    fn has_run<'a>(side: impl Iterator<Item = &'a u8>) -> bool {
+        let mut near = side.take(70).take_while(|byte| !(b'\n'..=b'\r').contains(byte));
+        near.any(|&byte| byte.is_ascii_digit() || byte == b'$')
+    }
+    has_run(bytes[at..].iter()) || has_run(bytes[..at].iter().rev())
 }
 
 /// Whether a body's `B` and `O` are `b` and `o` in the wrong case, and not the states 2 and 15.
