@@ -7,7 +7,9 @@ use crate::rule::quoted;
 
 /// The code in a word, and the rule after it if the word is the address of a Catagolue page.
 fn parts(word: &str) -> (&str, Option<&str>) {
-    let Some((_, path)) = word.split_once("/object/") else { return (word, None) };
+    let Some((_, path)) = word.contains('/').then(|| word.split_once("/object/")).flatten() else {
+        return (word, None);
+    };
     let mut steps = path.split(['/', '?', '#']);
     (steps.next().unwrap_or(path), steps.next().filter(|rule| !rule.is_empty()))
 }
@@ -20,9 +22,8 @@ pub fn is_meant(word: &str) -> bool {
             text::split_while(text::strip_prefix(code, kind).unwrap_or_default(), |c| c.is_ascii_digit());
         !number.is_empty() && rest.starts_with('_')
     };
-    let is_one_word = code.bytes().all(|byte| !byte.is_ascii_whitespace() && byte != b'.');
-    is_one_word
-        && (["xs", "xp", "xq", "yl"].into_iter().any(is_numbered) || code.starts_with("ov_") || code.starts_with("zz_"))
+    (["xs", "xp", "xq", "yl"].into_iter().any(is_numbered) || code.starts_with("ov_") || code.starts_with("zz_"))
+        && code.bytes().all(|byte| !byte.is_ascii_whitespace() && byte != b'.')
 }
 
 /// Reads a word of the text that [`is_meant`] accepts.

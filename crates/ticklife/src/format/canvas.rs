@@ -37,7 +37,8 @@ impl Band {
 impl Canvas {
     /// A canvas for a pattern that is said to have this size, and is spelled in `text_bytes`.
     pub fn new(width: u64, height: u64, text_bytes: usize) -> Self {
-        let is_dense = width > 0 && Bitmap::bytes_for(width, height) <= 2 * text_bytes as u128;
+        let bytes = Bitmap::bytes_for(width, height);
+        let is_dense = width > 0 && bytes <= 8 * text_bytes as u128 && limits::check_memory(bytes).is_ok();
         let bitmap =
             if is_dense && height > 0 { Bitmap::new(width as usize, height as usize) } else { Bitmap::new(0, 0) };
         Self { bitmap, outside: Builder::default(), long_runs: Vec::new(), area: 0, band: Band::default() }
@@ -46,7 +47,14 @@ impl Canvas {
     /// Brings to life those of the 64 cells from (`x`, `y`) rightward that `bits` names.
     #[inline(always)]
     pub fn add_bits(&mut self, x: u64, y: u64, bits: u64) {
-        if y < self.bitmap.height() as u64 && x + u64::from(64 - bits.leading_zeros()) <= self.bitmap.width() as u64 {
+        let (width, is_in_rows) = (self.bitmap.width() as u64, y < self.bitmap.height() as u64);
+        if is_in_rows && x + 128 <= width {
+            // Away from the edge both words can be written, which spares a branch that is hard to predict.
+            let (at, wide) = (y as usize * self.bitmap.stride() + x as usize / 64, u128::from(bits) << (x % 64));
+            let words = &mut self.bitmap.words_mut()[at..at + 2];
+            words[0] |= wide as u64;
+            words[1] |= (wide >> 64) as u64;
+        } else if is_in_rows && x + u64::from(64 - bits.leading_zeros()) <= width {
             bitmap::add_bits_at(self.bitmap.row_mut(y as usize), x as i64, bits);
         } else {
             self.outside.add_bits(x as i64, y as i64, bits);
@@ -54,12 +62,16 @@ impl Canvas {
     }
 
     /// Brings to life `length` cells, at least one, from (`x`, `y`) rightward.
-    #[inline]
+    #[inline(always)]
     pub fn add_run(&mut self, x: u64, y: u64, length: u64) -> Result<(), &'static str> {
-        if length <= 64 {
-            self.add_bits(x, y, u64::MAX >> (64 - length));
-            return Ok(());
+        if length > 64 {
+            return self.add_long_run(x, y, length);
         }
+        self.add_bits(x, y, u64::MAX >> (64 - length));
+        Ok(())
+    }
+
+    fn add_long_run(&mut self, x: u64, y: u64, length: u64) -> Result<(), &'static str> {
         let index = y / Leaf::SIDE as u64;
         if self.long_runs.is_empty() || index != self.band.index {
             self.area += self.band.area();

@@ -1,7 +1,7 @@
 //! From bytes to text: gzip, and the encodings that editors save in.
 
 use std::borrow::Cow;
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 
 use flate2::bufread::GzDecoder;
 
@@ -45,9 +45,13 @@ fn expand(packed: &[u8]) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     if inflate(packed, STORED_UNMEASURED, &mut bytes)? > STORED_UNMEASURED {
         drop(bytes);
+        let limit = Size(limits::STREAM_BYTES as u128);
+        // A whole file ends in its length, modulo 2^32, which saves expanding most of those that are too long.
+        if packed.last_chunk().is_some_and(|&length| u32::from_le_bytes(length) as usize > limits::STREAM_BYTES) {
+            return Err(Error::new(format!("the gzip data expands past the limit of {limit}, or is cut short")));
+        }
         let length = inflate(packed, limits::STREAM_BYTES, &mut io::sink())?;
         if length > limits::STREAM_BYTES {
-            let limit = Size(limits::STREAM_BYTES as u128);
             return Err(Error::new(format!("the gzip data expands past the limit of {limit}")));
         }
         limits::check_memory(length as u128)?;
@@ -66,7 +70,8 @@ fn inflate(mut packed: &[u8], most: usize, out: &mut impl io::Write) -> Result<u
     let mut length = 0;
     // Padding after the last member is harmless. Anything else there is reported as a bad header.
     while length <= most && !packed.iter().all(|byte| b"\0\r\n ".contains(byte)) {
-        let mut member = GzDecoder::new(&mut packed).take((most - length + 1) as u64);
+        let member = GzDecoder::new(&mut packed).take((most - length + 1) as u64);
+        let mut member = BufReader::with_capacity(1 << 18, member);
         length += io::copy(&mut member, out).map_err(damaged)? as usize;
     }
     Ok(length)

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Document, Error, Format, ReadOptions, text};
+use super::{Document, Error, Format, ReadOptions, limits, text};
 use crate::rule::quoted;
 use crate::{Rule, RuleError};
 
@@ -75,6 +75,9 @@ impl<'a> Reader<'a> {
 
     /// Takes the generation from a slice of the text.
     pub fn set_generation(&mut self, digits: &str) -> Result<(), Error> {
+        if digits.len() > limits::DIGITS {
+            return Err(self.error(digits, "the generation is past the limit of 400,000 digits"));
+        }
         let generation = text::big_number(digits);
         self.document.generation =
             generation.ok_or_else(|| self.error(digits, format!("{} is not a generation", quoted(digits))))?;

@@ -84,6 +84,8 @@ fn broken_boards() {
         ("0,1,0\n0,0,1\nx,1,1\n", Some(3), "\"x\" is not a number"),
         ("0,1,0\n#N/A,0,1\n1,1,1\n", Some(2), "\"#N/A\" is not a number"),
         ("0,1,0\n0,0,1\nNA,NA,NA\n", Some(3), "not a cell"),
+        ("about 0\t1\t0\n0\t0\t1\n1\t1\t1\n", Some(1), "not a cell"),
+        ("0,1,0,top\n0,0,1,middle\n", Some(1), "\"top\" is not a number"),
         ("a: 0,1,0\nb: 0,0,1\n", Some(1), "not a number"),
         ("[[0,1,0],[0,0,1],1,1,1]", Some(1), "among the rows"),
         ("[[0,1,0],[0,0,1]],\n[1,1,1]]", Some(2), "closes nothing"),

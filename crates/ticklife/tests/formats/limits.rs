@@ -55,6 +55,9 @@ fn runs_past_the_limits() {
 fn gzip_that_expands_past_the_limit() {
     let mebibyte = gzip(vec![b'\n'; 1 << 20]);
     assert!(try_read(mebibyte.repeat(1025)).unwrap_err().to_string().contains("past the limit of 1.0 GiB"));
+    let mut declared = gzip(vec![b'\n'; 33 << 20]);
+    *declared.last_chunk_mut().unwrap() = (2u32 << 30).to_le_bytes();
+    assert!(try_read(declared).unwrap_err().to_string().contains("past the limit of 1.0 GiB"));
     let large = [gzip(BODY), gzip(vec![b' '; 1 << 20]).repeat(33)].concat();
     assert_eq!(read(large).pattern, drawn(GLIDER));
 }

@@ -45,7 +45,8 @@ pub fn is_border(line: &str) -> bool {
 pub fn is_size(line: &str) -> bool {
     let is_side =
         |side: &str| side.len() < 6 && !side.starts_with('0') && side.parse::<u32>().is_ok_and(|side| side > 1);
-    let sides = line.trim_ascii().split_once([' ', ',', 'x', '×']);
+    let sides =
+        Some(line.trim_ascii()).filter(|line| line.len() < 20).and_then(|line| line.split_once([' ', ',', 'x', '×']));
     sides.is_some_and(|(width, height)| is_side(width) && is_side(height.trim_start_matches([' ', 'x', '×'])))
 }
 
@@ -90,8 +91,10 @@ impl<'a> Block<'a> {
         let below = text::lines(text::after(all, self.last)).find(is_other);
         let neighbours = [(above, self.first), (self.intruder, self.first), (below, self.last)];
         let damaged = neighbours.into_iter().find_map(|(line, row)| line.filter(|line| resembles(line, row, span)));
-        // A heading has the fields of a row too, so this tells only below the last one.
-        let damaged = damaged.or(below.filter(|line| has_fields_of(line, self.last)));
+        // A heading has the fields of a row too, but no cell among them.
+        let has_cell = |line: &&str| line.split([',', ';', '\t']).skip(1).any(|field| field.trim() == "0");
+        let above = above.filter(has_cell).filter(|line| has_fields_of(line, self.first));
+        let damaged = damaged.or(above).or(below.filter(|line| has_fields_of(line, self.last)));
         if let Some(line) = damaged {
             return Err(
                 reader.error(line, format!("the row {} has something in it that is not a cell", quoted(line.trim())))
@@ -114,10 +117,14 @@ impl<'a> Block<'a> {
 
 /// Whether a line has something in every field, and is separated just as `row` is.
 fn has_fields_of(line: &str, row: &str) -> bool {
-    let gaps = |line: &str| line.trim_ascii().replace(|c| !" \t,;".contains(c), "");
+    let separators = if row.trim_ascii().contains([',', ';', '\t']) { ",;\t" } else { " " };
+    let gaps = |line: &str| line.trim_ascii().replace(|c| !separators.contains(c), "");
     let is_full = line.split([',', ';', '\t']).all(|field| !field.trim().is_empty());
     let own = gaps(line);
-    own.len() > 1 && own == gaps(row) && is_full && (own.contains([',', ';', '\t']) || !text::is_prose(line))
+    own.len() > 1
+        && own == gaps(row)
+        && is_full
+        && !(text::is_prose(line) && (separators == " " || line.contains(", ")))
 }
 
 /// Whether a line is more like the row next to it, with a slip in it, than like a title or a remark.

@@ -52,7 +52,10 @@ pub fn read(reader: &mut Reader) -> Result<bool, Error> {
         }
         (Some(numbers), _) => (numbers, true),
         (None, Some(drawn)) => (drawn, false),
-        (None, None) => return Ok(has_comments(all) && plaintext::read_empty(reader)),
+        (None, None) => {
+            table::refuse_words(reader)?;
+            return Ok(has_comments(all) && plaintext::read_empty(reader));
+        }
     };
     // One line among words, such as the 404 of an error page, is no board unless it is plainly one.
     let is_plain =

@@ -115,6 +115,19 @@ pub fn is_row(line: &str) -> bool {
     }
 }
 
+/// Names the fault in a text that has no row of numbers, but has lines that start as one.
+pub fn refuse_words(reader: &Reader) -> Result<(), Error> {
+    let starts_as_row = |line: &&str| fields(line).take(2).filter(|field| ["0", "1"].contains(field)).count() == 2;
+    let mut lines = text::lines(reader.text).filter(starts_as_row);
+    let word = lines.next().and_then(|line| fields(line).find(|field| Entry::parse(field) == Entry::Word));
+    match word.filter(|_| lines.next().is_some()) {
+        Some(word) => {
+            Err(reader.error(word, format!("{} is not a number; a matrix may hold only cells", quoted(word))))
+        }
+        None => Ok(()),
+    }
+}
+
 struct Row<'a> {
     line: &'a str,
     entries: Vec<Entry>,

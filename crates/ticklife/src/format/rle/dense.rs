@@ -1,7 +1,7 @@
 //! The fast path for a body of short runs, such as a soup's.
 //!
 //! Whether the next byte is a digit, `b` or `o` is a toss-up there, so a decoder that branches on it stalls at every
-//! other byte. This one turns a block of bytes into run lengths with vector arithmetic, and shifts them into words
+//! other byte. This one turns a block of bytes into run lengths with vector arithmetic, and gathers them into words
 //! without a branch. It gives up at any block that has something else in it, and leaves that to the general decoder.
 
 use crate::format::canvas::Canvas;
@@ -47,7 +47,8 @@ fn words(block: &[u8; CONTEXT + STEP], [dead, alive]: [u8; 2]) -> Option<[(u64, 
     let mut is_plain = true;
     for at in 0..STEP {
         let byte = block[at + CONTEXT];
-        let [hundreds, tens, units, own] = std::array::from_fn(|back| block[at + back].wrapping_sub(b'0'));
+        let digit = |back: usize| block[at + CONTEXT - back].wrapping_sub(b'0');
+        let (hundreds, tens, units, own) = (digit(3), digit(2), digit(1), digit(0));
         let (has_units, has_tens) = (units < 10, (units < 10) & (tens < 10));
         let count = units.wrapping_add(if has_tens { tens.wrapping_mul(10) } else { 0 });
         let length = if has_units { count } else { 1 };
@@ -57,14 +58,32 @@ fn words(block: &[u8; CONTEXT + STEP], [dead, alive]: [u8; 2]) -> Option<[(u64, 
         lengths[at] = if is_run { length } else { 0 };
         live[at] = u8::from(byte == alive);
     }
-    let words: [_; STEP / GROUP] = std::array::from_fn(|group| {
-        let runs = group * GROUP..(group + 1) * GROUP;
-        let length = lengths[runs.clone()].iter().map(|&length| u64::from(length)).sum::<u64>();
-        // Adding 1 before a shift and taking it off after fills the new low bits with ones.
-        let push = |bits: u64, at: usize| {
-            bits.wrapping_add(live[at].into()).wrapping_shl(lengths[at].into()).wrapping_sub(live[at].into())
-        };
-        (runs.rev().fold(0, push), length)
-    });
-    (is_plain && words.iter().all(|&(_, length)| length < 64)).then_some(words)
+    let mut words = [(0, 0); STEP / GROUP];
+    for (word, (lengths, live)) in words.iter_mut().zip(lengths.as_chunks().0.iter().zip(live.as_chunks().0)) {
+        *word = gather(lengths, live);
+        is_plain &= word.1 < 64;
+    }
+    is_plain.then_some(words)
+}
+
+/// The cells of a group of runs, and their number. The cells are right only if there are fewer than 64.
+///
+/// A run that differs from the one before it flips every bit from its start on, so no run waits for another.
+#[inline(always)]
+fn gather(lengths: &[u8; GROUP], live: &[u8; GROUP]) -> (u64, u64) {
+    const EACH_BYTE: u128 = u128::MAX / 255;
+    let mut length = 0;
+    for &run in lengths {
+        length += u64::from(run);
+    }
+    let live = u128::from_le_bytes(*live);
+    // The product has in each byte the sum of the bytes below it.
+    let starts = u128::from_le_bytes(*lengths).wrapping_mul(EACH_BYTE << 8);
+    // A run that flips nothing is sent to bit 63, which is not a cell.
+    let flips = starts | ((live ^ live << 8 ^ EACH_BYTE) * 63);
+    let mut bits = 0;
+    for start in flips.to_le_bytes() {
+        bits ^= u64::MAX.wrapping_shl(start.into());
+    }
+    (bits & !u64::MAX.wrapping_shl(length as u32), length)
 }

@@ -18,7 +18,9 @@ pub fn is_body(line: &str) -> bool {
     let is_known = |byte: u8| byte.is_ascii_digit() || byte.is_ascii_uppercase() || b"boxya.*$ \t".contains(&byte);
     let has_count = || cells.as_bytes().windows(2).any(|pair| pair[0].is_ascii_digit() && b"bo".contains(&pair[1]));
     let is_plain = || cells.bytes().all(|byte| b"0123456789boBO.A ".contains(&byte));
-    cells.bytes().all(is_known)
+    // The first test rules out a long row of a board quickly.
+    (ends || memchr::memchr3(b'$', b'b', b'o', cells.as_bytes()).is_some())
+        && cells.bytes().all(is_known)
         && cells.contains(|c: char| c.is_ascii_alphabetic() || (ends && c == '*'))
         && (cells.contains('$') || has_count() || (ends && is_plain()))
 }
