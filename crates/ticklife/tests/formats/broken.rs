@@ -30,6 +30,7 @@ fn what_is_no_pattern() {
         ("# Notes\n\nSome words\n\n---\n\nMore words\n...\n", None, "not a pattern"),
         ("fn main() {\n    run(1, 2);\n    run(3, 4);\n}\n", None, "not a pattern"),
         ("404\n", None, "not a pattern"),
+        (";", None, "not a pattern"),
         ("[]", None, "not a pattern"),
         ("Dear all,\n...\n...\nbye now\n", None, "not a pattern"),
         ("@RULE Mine\n@TABLE\n0,1,1\n1,0,0\n", None, "definition of a rule"),

@@ -27,6 +27,10 @@ fn long_runs_within_the_limits() {
     let far = 1i64 << 61;
     let gaps = read(format!("x = 1, y = 1\no{far}bo{far}$o!"));
     assert_eq!(gaps.pattern, Pattern::from_cells([(0, 0), (far + 1, 0), (0, far)]));
+    for gap in (1..=10).map(|digits| 9_876_543_219 % 10i64.pow(digits)) {
+        let row = read(format!("x = 0, y = 0\n{}!", format!("o{gap}b").repeat(20)));
+        assert_eq!(row.pattern, Pattern::from_cells((0..20).map(|index| (index * (gap + 1), 0))), "{gap}");
+    }
     assert_eq!(read("1000000o!").pattern.population(), 1_000_000u32.into());
     assert_eq!(read("3000o$".repeat(3000) + "!").pattern.population(), 9_000_000u32.into());
 }

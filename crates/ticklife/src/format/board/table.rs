@@ -151,7 +151,7 @@ pub fn read(reader: &mut Reader, lines: &[&str]) -> Result<Bitmap, Error> {
     let has_zero = rows.iter().any(|row| row.entries.contains(&Entry::Zero));
     rows.retain(|row| !row.is_blank() || (!has_zero && !row.entries.is_empty()));
     drop_size_line(&mut rows);
-    let labels = drop_labels(&mut rows, text::before(reader.text, lines[0]));
+    let labels = drop_labels(&mut rows, lines.first().map_or("", |first| text::before(reader.text, first)));
     for row in &rows {
         check_fields(reader, row, labels)?;
     }

@@ -2,7 +2,7 @@
 //!
 //! Whether the next byte is a digit, `b` or `o` is a toss-up there, so a decoder that branches on it stalls at every
 //! other byte. This one turns a block of bytes into run lengths with vector arithmetic, and gathers them into words
-//! without a branch. It gives up at any block that has something else in it, and leaves that to the general decoder.
+//! without a branch. It gives up at any block that has something else in it, and leaves that to the others.
 
 use crate::format::canvas::Canvas;
 

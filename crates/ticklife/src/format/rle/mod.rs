@@ -4,6 +4,7 @@ mod dense;
 mod header;
 mod read;
 pub mod runs;
+mod sparse;
 mod write;
 
 pub use header::Header;

@@ -1,6 +1,6 @@
 //! Decoding runs of cells, which RLE and MCell spell alike.
 
-use super::dense;
+use super::{dense, sparse};
 use crate::format::canvas::Canvas;
 use crate::format::reader::Reader;
 use crate::format::{Error, limits, text};
@@ -20,7 +20,7 @@ pub struct Runs {
     y: u64,
     /// The count so far of the run to come.
     count: Option<u64>,
-    /// The characters that last stood for a dead and a live cell, which the fast path then looks for.
+    /// The characters that last stood for a dead and a live cell, which the fast paths then look for.
     letters: [u8; 2],
 }
 
@@ -39,10 +39,17 @@ impl Runs {
             if at >= next_fast && self.count.is_none() {
                 self.canvas.check_memory()?;
                 let end = dense::decode(bytes, at, self.letters, &mut self.x, self.y, &mut self.canvas);
-                // A sparse pattern defeats the fast path every time, so it is tried less and less often.
+                // A sparse pattern defeats this path every time, so it is tried less and less often.
                 slow_stretch = if end == at { (2 * slow_stretch).min(1024) } else { dense::STEP };
                 (at, next_fast) = (end, end + slow_stretch);
                 continue;
+            }
+            if self.count.is_none() {
+                let end = sparse::decode(bytes, at..next_fast, self.letters, &mut self.x, self.y, &mut self.canvas);
+                if end > at {
+                    at = end;
+                    continue;
+                }
             }
             let here = || &body[at..];
             match byte {
