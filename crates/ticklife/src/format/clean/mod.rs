@@ -52,12 +52,15 @@ fn is_flattened(text: &str) -> bool {
     (line.starts_with('#') || line.starts_with("[M2]")) && text::first_line(line).1.is_empty()
 }
 
-/// Breaks a line before each `#` field, and before the last `x =`.
+/// Breaks a line before each `#` field and each `x =`.
 fn unflattened(line: &str) -> String {
-    let header = ["x =", "x=", "X =", "X="].iter().filter_map(|start| line.rfind(start)).max();
-    let is_field = |at: usize| matches!(line.as_bytes()[at..], [b'#', b'A'..=b'Z' | b'r', ..]);
-    let is_break = |at: usize, c: char| c == ' ' && (header == Some(at + 1) || is_field(at + 1));
-    line.char_indices().map(|(at, c)| if is_break(at, c) { SOFT_BREAK } else { c }).collect()
+    let starts_line = |rest: &str| {
+        matches!(
+            rest.as_bytes(),
+            [b'#', b'A'..=b'Z' | b'r', ..] | [b'x' | b'X', b'=', ..] | [b'x' | b'X', b' ', b'=', ..]
+        )
+    };
+    line.char_indices().map(|(at, c)| if c == ' ' && starts_line(&line[at + 1..]) { SOFT_BREAK } else { c }).collect()
 }
 
 fn clean_line(line: &str, keeps_comments: bool, out: &mut String) {

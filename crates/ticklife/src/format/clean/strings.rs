@@ -6,6 +6,10 @@ use crate::format::text::{self, SOFT_BREAK};
 
 /// What a line's strings hold, a line for each, if that is a pattern or rows of one. Any other line stays as it is.
 pub fn contents(line: &str) -> Cow<'_, str> {
+    // An escaped quotation mark ends no string, so it is hidden meanwhile behind a character that cleaning removed.
+    if line.contains("\\\"") {
+        return contents(&line.replace("\\\"", "\0")).replace('\0', "\\\"").into();
+    }
     let marks = ["\"\"\"", "'''", "`", "\"", "'"];
     marks.into_iter().find_map(|mark| between(line, mark)).unwrap_or(line.into())
 }
