@@ -15,7 +15,7 @@ const MOST_PIPED_BYTES: u64 = 1 << 30;
 
 #[derive(clap::Args)]
 pub struct Input {
-    /// A file in any format, - for standard input, a name from `ticklife list`, an apgcode, or random:WxH
+    /// A file in any format, - for standard input, a name from `ticklife list`, an apgcode, random:WxH or soup:ID
     input: OsString,
 
     /// Replaces the input's rule, as in B36/S23 or HighLife; it may name a grid, as in B3/S23:T64,64

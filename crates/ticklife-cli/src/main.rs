@@ -5,13 +5,14 @@ mod console;
 mod input;
 mod output;
 mod quantity;
+mod resources;
 mod signals;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use commands::{Status, convert, list, run};
+use commands::{Status, convert, identify, list, run, search};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,6 +28,8 @@ enum Command {
     Run(run::Run),
     Convert(convert::Convert),
     List(list::List),
+    Identify(identify::Identify),
+    Search(search::Search),
 }
 
 fn main() -> ExitCode {
@@ -39,6 +42,8 @@ fn main() -> ExitCode {
         Command::Run(run) => run.execute(),
         Command::Convert(convert) => convert.execute(),
         Command::List(list) => list.execute(),
+        Command::Identify(identify) => identify.execute(),
+        Command::Search(search) => search.execute(),
     };
     console::progress::finish();
     let status = outcome.unwrap_or_else(|error| {

@@ -1,5 +1,6 @@
 //! Conway's Game of Life.
 
+pub mod analysis;
 mod bitmap;
 mod classroom;
 mod engine;

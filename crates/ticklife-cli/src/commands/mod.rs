@@ -1,8 +1,10 @@
 //! One module for each command.
 
 pub mod convert;
+pub mod identify;
 pub mod list;
 pub mod run;
+pub mod search;
 
 /// The program's exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -36,10 +36,16 @@ pub fn usage(error: &clap::Error) -> ExitCode {
 }
 
 /// Text from a file or an argument, made unable to command the terminal.
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let show =
         |character: char| if is_control(character) { character.escape_default().to_string() } else { character.into() };
     text.chars().map(show).collect()
+}
+
+/// Text in quotes, if a shell would otherwise change it.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|character| character.is_alphanumeric() || "_-+.,:/@".contains(character));
+    if is_plain && !text.is_empty() { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 /// This includes the marks that reverse the direction of text.

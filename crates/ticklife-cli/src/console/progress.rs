@@ -64,8 +64,9 @@ pub fn finish() {
     }
 }
 
-/// Shows how far a run has come from one generation to another.
+/// Shows how far a run has come from one generation to another, or how many soups a search has done.
 pub struct Gauge {
+    unit: &'static str,
     start: BigUint,
     end: BigUint,
     began: Instant,
@@ -73,9 +74,9 @@ pub struct Gauge {
 }
 
 impl Gauge {
-    pub fn new(start: &BigUint, end: &BigUint) -> Self {
+    pub fn new(unit: &'static str, start: &BigUint, end: &BigUint) -> Self {
         let now = Instant::now();
-        let mut gauge = Self { start: start.clone(), end: end.clone(), began: now, due: now };
+        let mut gauge = Self { unit, start: start.clone(), end: end.clone(), began: now, due: now };
         if let Some(bar) = bar() {
             bar.set_style(style("{elapsed_precise} [{bar:16}] {percent:>2}% {wide_msg}"));
         }
@@ -91,6 +92,6 @@ impl Gauge {
         let left = left.filter(|left| *left < LONGEST_ESTIMATE).map(|left| format!(", {:#} left", HumanDuration(left)));
         let (generation, end) = (in_brief(generation), in_brief(&self.end));
         bar.set_position(done);
-        bar.set_message(format!("generation {generation} of {end}{}", left.unwrap_or_default()));
+        bar.set_message(format!("{} {generation} of {end}{}", self.unit, left.unwrap_or_default()));
     }
 }

@@ -2,6 +2,7 @@
 
 mod destination;
 pub mod summary;
+pub mod table;
 
 use std::error::Error as _;
 use std::fmt::Display;
@@ -13,7 +14,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use ticklife::format::{self, Document, Format};
 
-use destination::Destination;
+pub use destination::Destination;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]

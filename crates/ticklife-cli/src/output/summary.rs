@@ -1,14 +1,19 @@
 //! What is said about a pattern, besides its cells.
 
 use anyhow::Result;
-use serde_json::json;
+use serde_json::{Value, json};
 use ticklife::EngineKind;
 use ticklife::format::Document;
 
 use crate::console;
 
-/// Prints one line of JSON. Numbers are strings, since they can pass 2^53.
+/// Prints one line of JSON.
 pub fn print(document: &Document, engine: Option<EngineKind>) -> Result<()> {
+    super::print_line(fields(document, engine))
+}
+
+/// Numbers are strings, since they can pass 2^53.
+pub fn fields(document: &Document, engine: Option<EngineKind>) -> Value {
     let bounds = document.pattern.bounds().map(|bounds| {
         let [left, top, right, bottom] =
             [bounds.left, bounds.top, bounds.right, bounds.bottom].map(|at| at.to_string());
@@ -27,7 +32,7 @@ pub fn print(document: &Document, engine: Option<EngineKind>) -> Result<()> {
     if document.rule.background(&1u8.into()) != 0 {
         summary["background"] = if has_live_background(document) { "alive" } else { "dead" }.into();
     }
-    super::print_line(summary)
+    summary
 }
 
 pub fn note_background(document: &Document) {

@@ -10,7 +10,7 @@ use crate::{Finished, Folder};
 /// It stays chaotic, so no engine reaches a far generation.
 const SOUP: &str = "random:200x150 --edges wrap --rule B34/S34";
 
-fn signal(child: &Child, name: &str) {
+pub fn signal(child: &Child, name: &str) {
     let command = format!("kill -{name} {}", child.id());
     assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
 }

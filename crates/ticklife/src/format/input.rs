@@ -41,7 +41,7 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Document, Error> {
 }
 
 /// Opens the file that `input` names. If there is none, `input` is the name of a [`built_in`] pattern, an apgcode such
-/// as `xq4_153`, or a soup such as `random:64x48`. An error names the input.
+/// as `xq4_153`, or a soup such as `random:64x48` or [`soup:ID`](Pattern::soup). An error names the input.
 pub fn open(input: impl AsRef<OsStr>, options: &ReadOptions) -> Result<Document, Error> {
     let path = Path::new(input.as_ref());
     let named = || path.to_str().and_then(|name| open_named(name, options));
@@ -72,6 +72,8 @@ fn contents(file: File, length: u64) -> Result<Vec<u8>, Error> {
 fn open_named(name: &str, options: &ReadOptions) -> Option<Result<Document, Error>> {
     if let Some(size) = name.to_ascii_lowercase().strip_prefix("random:") {
         Some(soup(size, options))
+    } else if let Some((_, id)) = name.split_once(':').filter(|(kind, _)| kind.eq_ignore_ascii_case("soup")) {
+        Some(searched_soup(id, options))
     } else if let Some(pattern) = built_in::find(name) {
         Some(pattern.open(options))
     } else {
@@ -93,6 +95,19 @@ fn soup(size: &str, options: &ReadOptions) -> Result<Document, Error> {
         pattern: Pattern::random(width, height, options.density, options.seed).map_err(Error::caused_by)?,
         rule: options.rule.clone().unwrap_or_default(),
         frame: Some(Bounds::new(0, 0, width - 1, height - 1)),
+        ..Document::default()
+    })
+}
+
+fn searched_soup(id: &str, options: &ReadOptions) -> Result<Document, Error> {
+    if id.is_empty() {
+        return Err(Error::new("a soup from a search needs its ID, as in soup:ticklife_42"));
+    }
+    Ok(Document {
+        pattern: Pattern::soup(id),
+        rule: options.rule.clone().unwrap_or_default(),
+        name: Some(format!("soup:{id}")),
+        frame: Some(Bounds::new(0, 0, 15, 15)),
         ..Document::default()
     })
 }

@@ -14,6 +14,7 @@
 //! ```
 
 mod apgcode;
+pub(crate) mod apgcode_writer;
 mod board;
 mod built_in;
 mod canvas;

@@ -4,6 +4,7 @@ mod algebra;
 mod builder;
 mod leaf;
 mod random;
+mod soup;
 mod strips;
 mod tree;
 
@@ -18,6 +19,7 @@ use crate::{Bounds, Error};
 pub(crate) use builder::Builder;
 pub(crate) use leaf::Leaf;
 pub(crate) use random::splitmix64;
+pub(crate) use soup::soup_leaf;
 pub(crate) use strips::Strips;
 pub(crate) use tree::{Id, Quad, Tree};
 

@@ -6,6 +6,7 @@ use std::io;
 use num_bigint::{BigInt, BigUint};
 
 use super::{Control, Universe};
+use crate::engine::Watch;
 use crate::format::{self, Document, ReadOptions};
 use crate::{Bounds, Error, Topology};
 
@@ -75,7 +76,15 @@ impl Document {
 /// For a caller that makes several advances under one control.
 impl<'a> Control<'a> {
     pub(crate) fn without_observer(&self) -> Self {
-        Self { watch: self.watch, progress: None }
+        Self::watching(self.watch)
+    }
+
+    pub(crate) fn watching(watch: Watch<'a>) -> Self {
+        Self { watch, progress: None }
+    }
+
+    pub(crate) fn watch(&self) -> Watch<'a> {
+        self.watch
     }
 
     pub(crate) fn report(&mut self, universe: &Universe) {

@@ -5,19 +5,18 @@ mod frames;
 mod results;
 
 use std::mem::ManuallyDrop;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ticklife::format::Document;
-use ticklife::{BigUint, Control, EngineKind, Error, Pattern, Settings, Universe};
+use ticklife::{BigUint, Control, Error, Pattern, Settings, Universe};
 
 use super::Status;
 use crate::console::progress::Gauge;
 use crate::input::Input;
 use crate::output::Output;
+use crate::resources::Resources;
 use crate::{quantity, signals};
 use checkpoint::Checkpoint;
 use frames::Frames;
@@ -52,17 +51,8 @@ pub struct Run {
     #[command(flatten)]
     output: Output,
 
-    /// The method, which never changes the result
-    #[arg(long, help_heading = "Resources", default_value = "auto", ignore_case = true, value_parser = engines())]
-    engine: EngineKind,
-
-    /// The most threads [default: one for each core]
-    #[arg(long, help_heading = "Resources", value_name = "T", value_parser = quantity::threads)]
-    threads: Option<NonZeroUsize>,
-
-    /// The most memory, as in 64M or 1.5G [default: half of what the process may use]
-    #[arg(long, help_heading = "Resources", value_name = "SIZE", value_parser = quantity::bytes)]
-    memory: Option<usize>,
+    #[command(flatten)]
+    resources: Resources,
 
     /// Stop after this long, as in 90, 0.5, 10m or 2h
     #[arg(long, help_heading = "Resources", value_name = "SECONDS", value_parser = quantity::duration)]
@@ -78,10 +68,6 @@ pub struct Run {
     checkpoint_every: Duration,
 }
 
-fn engines() -> impl TypedValueParser<Value = EngineKind> {
-    PossibleValuesParser::new(EngineKind::ALL.iter().map(|kind| kind.name())).try_map(|name| name.parse::<EngineKind>())
-}
-
 impl Run {
     pub fn execute(self) -> Result<Status> {
         let began = Instant::now();
@@ -92,23 +78,17 @@ impl Run {
             Results { target, checkpoint: checkpoint.transpose()?, frames, json: self.output.json, began };
 
         // The system frees a large universe faster at exit than its destructor would.
-        let mut job = ManuallyDrop::new(Job::new(self.input.load()?, &self.generations, self.settings())?);
+        let mut job = ManuallyDrop::new(Job::new(self.input.load()?, &self.generations, self.resources.settings())?);
         signals::defer(true);
         let stop = self.advance(&mut job, &mut results)?;
         results.finish(&job, stop)
-    }
-
-    fn settings(&self) -> Settings {
-        let mut settings = Settings::default();
-        (settings.engine, settings.threads, settings.memory) = (self.engine, self.threads, self.memory);
-        settings
     }
 
     /// Advances to the end, or says what stopped it. Prints every frame but the last.
     fn advance(&self, job: &mut Job, results: &mut Results) -> Result<Option<Error>> {
         let start = job.universe.generation().clone();
         let deadline = self.timeout.and_then(|timeout| results.began.checked_add(timeout));
-        let mut gauge = Gauge::new(&start, &job.end);
+        let mut gauge = Gauge::new("generation", &start, &job.end);
         // With frames, a first leg of no generations lets the engine refuse the job before anything is printed.
         let mut leg = if self.every.is_some() { BigUint::ZERO } else { self.generations.clone() };
         loop {

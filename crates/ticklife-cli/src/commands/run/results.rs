@@ -66,7 +66,9 @@ impl Results {
         if let Some(path) = outcome.saved_in.as_ref().filter(|_| stop.is_some() || outcome.has_failed) {
             let remaining = &job.end - &document.generation;
             console::note(match quantity::exactly(&remaining).filter(|_| stop.is_some()) {
-                Some(remaining) => format!("to go on: ticklife run {} -n {remaining}", shell_word(path)),
+                Some(remaining) => {
+                    format!("to go on: ticklife run {} -n {remaining}", console::shell_word(&path.to_string_lossy()))
+                }
                 None => format!("generation {generation} is saved in {}", path.display()),
             });
         }
@@ -114,11 +116,4 @@ impl Results {
         }
         outcome
     }
-}
-
-/// A path as it would be typed in a shell.
-fn shell_word(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    let is_plain = text.chars().all(|character| character.is_alphanumeric() || "/._-+:".contains(character));
-    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

@@ -1,0 +1,133 @@
+//! `identify` and `search`.
+
+use serde_json::{Value, json};
+
+use crate::Folder;
+
+#[test]
+fn identify_adds_to_the_summary_just_the_fields_that_apply() {
+    let folder = Folder::new();
+    let added = |input: &str| {
+        let (mut found, summary) =
+            (folder.json(&format!("identify {input}")), folder.json(&format!("convert {input}")));
+        for (name, value) in summary.as_object().unwrap() {
+            assert_eq!(found.as_object_mut().unwrap().remove(name).as_ref(), Some(value));
+        }
+        found
+    };
+    assert_eq!(added("diehard"), json!({"kind": "dies", "lifespan": "130", "final_population": "0"}));
+    assert_eq!(
+        added("lwss"),
+        json!({
+            "kind": "spaceship", "period": "4", "displacement": ["-2", "0"], "speed": "c/2 orthogonal", "heat": 11.0,
+            "population_range": ["9", "12"], "apgcode": "xq4_6frc", "name": "lightweight spaceship",
+            "census": {"xq4_6frc": 1},
+        })
+    );
+    assert_eq!(
+        added("glider --size 9"),
+        json!({"kind": "settles", "period": "1", "lifespan": "15", "final_population": "4", "census": {"xs4_33": 1}})
+    );
+    let gun = json!({"kind": "grows", "period": "30", "growth": {"cells": "5", "generations": "30"}});
+    assert_eq!(added("gosper-gun"), gun);
+}
+
+#[test]
+fn a_lifespan_counts_from_the_input() {
+    let folder = Folder::new();
+    folder.output("run diehard -n 100 -o later.rle");
+    assert_eq!(folder.json("identify later.rle")["lifespan"], "30");
+    assert_eq!(folder.output("identify later.rle"), "Dies at generation 130, 30 generations on\n");
+}
+
+#[test]
+fn unknown_is_an_answer_unless_a_limit_on_time_cut_it_short() {
+    let folder = Folder::new();
+    assert_eq!(folder.output("identify acorn -n 1000"), "Unknown after 1,000 generations\n");
+    let finished = folder.ticklife("identify acorn --timeout 0 --json");
+    assert_eq!((finished.status, finished.stderr.as_str()), (Some(3), "note: the limit on time was reached\n"));
+    assert_eq!(serde_json::from_str::<Value>(&finished.stdout).unwrap()["kind"], "unknown");
+}
+
+#[test]
+fn a_soup_opens_in_any_command_as_the_bits_of_its_hash() {
+    let folder = Folder::new();
+    // The SHA-256 of "abc" begins with ba78 16bf.
+    assert!(
+        folder.output("convert soup:abc --size 16 --format matrix").starts_with("1011101001111000\n0001011010111111\n")
+    );
+    assert_ne!(folder.json("run soup:abc -n 0"), folder.json("run soup:ABC -n 0"));
+    folder.refuses("run soup:", &["needs its ID"]);
+    for rule in ["B3/S23", "B36/S125:T30,21"] {
+        let searched = folder.json(&format!("search --seed One_ --first 7 --soups 1 --rule {rule}"));
+        let identified = folder.json(&format!("identify soup:One_7 --rule {rule}"));
+        assert_eq!(searched["census"], identified["census"]);
+        assert_eq!(searched["longest_lived"], json!([{"soup": "One_7", "lifespan": identified["lifespan"]}]));
+    }
+}
+
+#[test]
+fn saved_searches_merge_into_the_whole() {
+    let folder = Folder::new();
+    folder.output("search --soups 20 -o a.json");
+    let second = folder.output("search --first 20 --soups 10 --json -o b.json");
+    assert_eq!(second, folder.read("b.json"));
+    assert_eq!(
+        folder.output("search --merge b.json a.json -o all.json"),
+        folder.output("search --soups 30 --threads 1")
+    );
+    assert_eq!(folder.piping(&second, "search --merge a.json - --json").quietly(), folder.read("all.json"));
+
+    folder.output("search --first 50 --soups 1 --rule B36/S125 -o other.json");
+    folder.refuses("search --merge a.json all.json -o sum.json", &["all.json", "overlap", "ticklife_0"]);
+    folder.refuses("search --merge a.json other.json", &["other.json", "B3/S23 and B36/S125"]);
+    folder.refuses("search --merge a.json missing.json", &["missing.json"]);
+    folder.refuses("search --merge a.json --seed x", &["--seed"]);
+    assert_eq!(folder.names(), ["a.json", "all.json", "b.json", "other.json"]);
+}
+
+#[test]
+fn bad_searches_are_refused_before_they_start() {
+    let folder = Folder::with("glider.rle", "bo$2bo$3o!");
+    folder.refuses("search --merge glider.rle", &["glider.rle", "not a saved search", "line 1"]);
+    folder.refuses("search --soups 1e15 -o missing/a.json", &["missing/a.json"]);
+    folder.refuses("search --soups 1e30", &["below 2^63"]);
+    folder.refuses("search --first -1", &["negative"]);
+    folder.refuses("search --seed a\u{1b}b", &["control characters"]);
+    folder.refuses("search --rule B3/S23:T8,8", &["16x16", "8x8"]);
+}
+
+#[test]
+fn text_from_a_saved_search_cannot_command_the_terminal() {
+    let saved = Folder::new().output("search --seed mark --soups 2 --json").replace("mark", r"\u001b[2J");
+    let shown = Folder::with("saved.json", &saved).output("search --merge saved.json");
+    assert!(shown.contains("[2J") && !shown.contains('\u{1b}'), "{shown}");
+}
+
+#[test]
+fn a_search_that_runs_out_of_time_keeps_its_tally_and_says_how_to_go_on() {
+    let folder = Folder::new();
+    let finished = folder.ticklife("search --seed it's --first 5 --soups 1e15 --timeout 0.05 -o part.json");
+    let soups = folder.json("search --merge part.json")["soups"].as_u64().unwrap();
+    assert_eq!(finished.status, Some(3));
+    let advice = format!(r"search --seed='it'\''s' --first {} --soups {}", 5 + soups, 10u64.pow(15) - soups);
+    assert!(finished.stderr.contains(&advice), "{finished:?}");
+    assert_eq!(finished.stdout, folder.output(&format!("search --seed it's --first 5 --soups {soups}")));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_search_keeps_its_tally() {
+    let folder = Folder::new();
+    // A signal that comes before the search has begun ends the program at once, so each try waits longer.
+    let interrupted = (0..).map(|tries| {
+        let child = folder.command("search --soups 1e15 --json -o part.json").spawn().unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(100 << tries));
+        crate::stopping::signal(&child, "INT");
+        crate::Finished::of(child)
+    });
+    let finished = interrupted.take(8).find(|finished| finished.stdout.contains("xs4_33")).unwrap();
+    assert_eq!((finished.status, &finished.stdout), (Some(130), &folder.read("part.json")));
+    let soups = &serde_json::from_str::<Value>(&finished.stdout).unwrap()["soups"];
+    assert_eq!(finished.stdout, folder.output(&format!("search --soups {soups} --json")));
+}

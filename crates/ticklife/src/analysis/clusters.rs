@@ -1,0 +1,156 @@
+//! Following a pattern cell by cell, to find the clusters in it that repeat without touching anything else.
+
+use std::collections::BTreeMap;
+
+use super::encounter::encounters;
+use super::groups::Groups;
+use super::orbit::{Orbit, lcm};
+use super::space::{Cell, Space, by_site, neighbourhood, translation};
+use crate::Error;
+use crate::engine::Watch;
+
+/// What was seen in a few generations. Times count from their start.
+pub(super) enum Outlook {
+    /// From this time on the pattern is these clusters, which never meet.
+    Settled(u64, Vec<Orbit>),
+    /// Every cluster repeats, but two of them come close at this time.
+    Meeting(u64),
+    Busy,
+}
+
+/// Follows the cells of an even generation for at most `window` generations.
+pub(super) fn outlook(space: &Space, cells: Vec<Cell>, window: usize, watch: &Watch) -> Result<Outlook, Error> {
+    let mut tracker = Tracker::new(space, cells);
+    let mut not_before = 0;
+    while tracker.time < window {
+        watch.check()?;
+        if !tracker.step() || tracker.time < not_before {
+            continue;
+        }
+        let orbits = tracker.orbits(watch)?;
+        let now = tracker.time as u64;
+        match encounters(space, &orbits, 0, watch)?.into_iter().min_by_key(|encounter| encounter.first) {
+            None => return Ok(Outlook::Settled(now, orbits)),
+            // Neighbours that touch only in some of their phases become one cluster when they do.
+            Some(encounter) if encounter.recurs => not_before = tracker.time + encounter.first as usize + 1,
+            Some(encounter) => return Ok(Outlook::Meeting(now + encounter.first as u64)),
+        }
+    }
+    Ok(Outlook::Busy)
+}
+
+/// A pattern that is still at work, in two parts.
+pub(super) struct Works {
+    /// The cells of each cluster that neither repeats nor dies.
+    pub restless: Vec<Vec<Cell>>,
+    /// A period of all the other clusters together.
+    pub calm_period: u64,
+}
+
+/// Sorts the cells of an even generation by what they do within `window` generations.
+pub(super) fn works(space: &Space, cells: &[Cell], window: usize, watch: &Watch) -> Result<Works, Error> {
+    let mut tracker = Tracker::new(space, cells.into());
+    while tracker.time < window {
+        watch.check()?;
+        tracker.step();
+    }
+    let open = tracker.open_clusters();
+    let first_labels = Vec::from_iter(0..cells.len() as u32);
+    let clusters = open_clusters(cells, &first_labels, &mut tracker.groups, &[]);
+    let periods = clusters.keys().filter_map(|&leader| tracker.cycles[leader as usize]);
+    let calm_period = periods.fold(1, |all, (period, _)| lcm(all, period as u64).unwrap_or(all));
+    let restless = clusters.into_iter().filter_map(|(leader, cells)| open.contains_key(&leader).then_some(cells));
+    Ok(Works { restless: restless.collect(), calm_period })
+}
+
+/// Every cell carries the label of an ancestor. Labels are joined whenever their cells count toward the same site, so
+/// each group of labels has evolved exactly as it would have alone.
+struct Tracker<'a> {
+    space: &'a Space,
+    time: usize,
+    cells: Vec<Cell>,
+    labels: Vec<u32>,
+    groups: Groups,
+    /// For the leader of each cluster that has repeated, its period and how far it moved.
+    cycles: Vec<Option<(usize, Cell)>>,
+    /// The labelled cells that later ones are compared with, and their time. They are replaced now and then, because
+    /// a spark that is loose at the start belongs to no cluster until it has been made again.
+    anchor: (Vec<Cell>, Vec<u32>, usize),
+}
+
+impl<'a> Tracker<'a> {
+    fn new(space: &'a Space, cells: Vec<Cell>) -> Self {
+        let labels = Vec::from_iter(0..cells.len() as u32);
+        let (groups, cycles) = (Groups::new(cells.len()), vec![None; cells.len()]);
+        Self { space, time: 0, anchor: (cells.clone(), labels.clone(), 0), cells, labels, groups, cycles }
+    }
+
+    /// Advances a generation, and says whether every cluster is now known to repeat.
+    fn step(&mut self) -> bool {
+        let (contacts, parents) = (self.space.contacts(&self.cells), std::mem::take(&mut self.labels));
+        self.cells.clear();
+        for site in by_site(&contacts) {
+            let label = parents[site[0].cell as usize];
+            for other in site[1..].iter().map(|contact| parents[contact.cell as usize]).filter(|&other| other != label)
+            {
+                if let Some(leader) = self.groups.join(label, other) {
+                    self.cycles[leader as usize] = None;
+                }
+            }
+            if self.space.lives(neighbourhood(site), self.time) {
+                self.cells.push(site[0].site);
+                self.labels.push(self.groups.leader(label));
+            }
+        }
+        self.time += 1;
+        self.time.is_multiple_of(self.space.beat()) && self.compare()
+    }
+
+    fn compare(&mut self) -> bool {
+        let now = self.open_clusters();
+        let then = open_clusters(&self.anchor.0, &self.anchor.1, &mut self.groups, &self.cycles);
+        // A move across a grid of limited size leads to its edge, so it cannot be trusted to go on.
+        let grid = self.space.topology;
+        let goes_on = |shift: &Cell| (shift.x == 0 || grid.width.is_none()) && (shift.y == 0 || grid.height.is_none());
+        let mut all_repeat = true;
+        for (leader, cells) in now {
+            let shift = then.get(&leader).and_then(|before| translation(before, &cells)).filter(goes_on);
+            self.cycles[leader as usize] = shift.map(|shift| (self.time - self.anchor.2, shift));
+            all_repeat &= shift.is_some();
+        }
+        if self.time >= 4 && self.time.is_power_of_two() {
+            self.anchor = (self.cells.clone(), self.labels.clone(), self.time);
+        }
+        all_repeat
+    }
+
+    fn open_clusters(&mut self) -> BTreeMap<u32, Vec<Cell>> {
+        open_clusters(&self.cells, &self.labels, &mut self.groups, &self.cycles)
+    }
+
+    /// The orbits of the clusters that repeat, starting now.
+    fn orbits(&mut self, watch: &Watch) -> Result<Vec<Orbit>, Error> {
+        let clusters = open_clusters(&self.cells, &self.labels, &mut self.groups, &[]).into_iter();
+        let repeating = clusters.filter_map(|(leader, cells)| Some((cells, self.cycles[leader as usize]?)));
+        let trace =
+            |(cells, (period, shift))| Ok(Orbit::trace(self.space, cells, period, shift, watch)?.shortened(self.space));
+        repeating.map(trace).collect()
+    }
+}
+
+/// The cells of each cluster that has no cycle in `cycles`, by its leader.
+fn open_clusters(
+    cells: &[Cell],
+    labels: &[u32],
+    groups: &mut Groups,
+    cycles: &[Option<(usize, Cell)>],
+) -> BTreeMap<u32, Vec<Cell>> {
+    let mut clusters = BTreeMap::<u32, Vec<Cell>>::new();
+    for (&cell, &label) in cells.iter().zip(labels) {
+        let leader = groups.leader(label);
+        if !matches!(cycles.get(leader as usize), Some(Some(_))) {
+            clusters.entry(leader).or_default().push(cell);
+        }
+    }
+    clusters
+}

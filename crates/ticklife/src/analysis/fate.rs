@@ -1,0 +1,167 @@
+//! Running a pattern until it is certain what becomes of it.
+//!
+//! The work goes in rounds, each twice as long as the last. A round looks at some generations one by one, and then
+//! strides on by that many at a time. If the pattern is in a cycle shorter than the round, some stride lands on one of
+//! the generations that were looked at, so a period of a million takes only thousands of looks.
+
+use foldhash::HashMap;
+
+use super::clusters::{Outlook, outlook};
+use super::growth::{Law, Verdict};
+use super::orbit::{MOST_PHASE_CELLS, Orbit};
+use super::run::{Cycle, Run};
+use super::space::{FARTHEST, Space};
+use crate::engine::Watch;
+use crate::{Control, Error};
+
+const FIRST_ROUND: u64 = 64;
+const FEWEST_LOOKS: u64 = 16;
+/// More would only fill the memory with fingerprints.
+const MOST_LOOKS: u64 = 1 << 20;
+
+/// What a study may spend. None of it is time, so the same budget always gives the same answer.
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    pub generations: u64,
+    pub population: u64,
+    /// The most cells that a round looks at, in all its generations together.
+    pub cells_a_round: u64,
+    /// Whether to test for linear growth.
+    pub growth: bool,
+}
+
+pub(super) enum Fate {
+    /// The whole pattern is in this cycle by now.
+    Repeats(Cycle),
+    /// From this age on the pattern is these clusters, which never meet.
+    Scatters(u64, Vec<Orbit>),
+    Grows(Law),
+}
+
+pub(super) struct Study<'a> {
+    pub space: &'a Space,
+    pub watch: Watch<'a>,
+    pub run: Run,
+    /// Earlier states, the oldest first.
+    pub past: Vec<Run>,
+    /// An age at which a law of growth has been seen to fail.
+    doubt: u64,
+}
+
+impl<'a> Study<'a> {
+    pub fn new(space: &'a Space, run: Run, watch: Watch<'a>) -> Self {
+        Self { space, watch, run, past: Vec::new(), doubt: 0 }
+    }
+
+    /// The pattern's fate, or `None` if the budget runs out first.
+    pub fn fate(&mut self, budget: Budget, control: &mut Control) -> Result<Option<Fate>, Error> {
+        let end = budget.generations.min(FARTHEST);
+        let (mut length, mut earlier_population) = (FIRST_ROUND, u64::MAX);
+        loop {
+            let population = self.run.population().max(1);
+            if population > budget.population {
+                return Ok(None);
+            }
+            self.past.push(self.run.clone());
+            // Looking is dear beside running, so a large pattern gets few looks, unless waiting makes them dearer.
+            let is_growing = population / 4 > earlier_population / 3;
+            let cells = if is_growing { u64::MAX } else { length.saturating_mul(256) }.min(budget.cells_a_round);
+            let looks = (4 * length.isqrt()).min(cells / population).clamp(FEWEST_LOOKS, MOST_LOOKS);
+            if let Some(fate) = self.round(length, looks, Budget { generations: end, ..budget }, control)? {
+                return Ok(Some(fate));
+            }
+            if self.run.age >= end {
+                // The last strides may have passed the moment of settling.
+                return self.glance(looks);
+            }
+            (length, earlier_population) = ((2 * length).min(FARTHEST), population);
+        }
+    }
+
+    /// The pattern's fate, if the next `window` generations show that it has settled on the plane or in a tube.
+    pub fn glance(&self, window: u64) -> Result<Option<Fate>, Error> {
+        Ok(match self.outlook(window)? {
+            Outlook::Settled(age, orbits) => Some(Fate::Scatters(age, orbits)),
+            Outlook::Meeting(_) | Outlook::Busy => None,
+        })
+    }
+
+    fn round(&mut self, length: u64, looks: u64, budget: Budget, control: &mut Control) -> Result<Option<Fate>, Error> {
+        let end = budget.generations;
+        let (mut seen, mut populations) = (HashMap::default(), Vec::new());
+        loop {
+            control.report(&self.run.universe);
+            populations.push(self.run.population());
+            if let Some(cycle) = self.cycle_since(seen.insert(self.run.fingerprint(self.space), self.run.age))? {
+                return Ok(Some(Fate::Repeats(cycle)));
+            }
+            if populations.len() as u64 > looks || self.run.age >= end {
+                break;
+            }
+            self.run.advance_to(self.run.age + 1, &self.watch)?;
+        }
+
+        let mut goal = self.run.age + length;
+        let window = match Law::fitting(&populations) {
+            Some(law) if law.gain == 0 => looks,
+            Some(law) if budget.growth && self.space.topology.is_plane() && self.run.age >= self.doubt => {
+                match law.test(&self.run, &self.watch)? {
+                    Verdict::Holds => return Ok(Some(Fate::Grows(law))),
+                    Verdict::FailsBy(age) => self.doubt = age,
+                }
+                0
+            }
+            Some(_) => 0,
+            // Oscillators of many periods can hide the population's own, which is their common multiple.
+            None => Some(looks / 16).filter(|&window| window >= FEWEST_LOOKS).unwrap_or(0),
+        };
+        match self.outlook(window)? {
+            Outlook::Settled(age, orbits) => return Ok(Some(Fate::Scatters(age, orbits))),
+            Outlook::Meeting(age) => goal = goal.max(age),
+            Outlook::Busy => {}
+        }
+
+        let goal = goal.min(end).max(self.run.age);
+        for _ in 0..looks.min((goal - self.run.age) / looks) {
+            self.run.advance_to(self.run.age + looks, &self.watch)?;
+            control.report(&self.run.universe);
+            if self.run.population() > budget.population {
+                return Ok(None);
+            }
+            if let Some(cycle) = self.cycle_since(seen.get(&self.run.fingerprint(self.space)).copied())? {
+                return Ok(Some(Fate::Repeats(cycle)));
+            }
+        }
+        self.run.advance_to(goal, &self.watch)?;
+        Ok(None)
+    }
+
+    /// The cycle that the pattern is in, if it really is as it was at the age when it had the same fingerprint.
+    fn cycle_since(&self, age: Option<u64>) -> Result<Option<Cycle>, Error> {
+        age.map_or(Ok(None), |age| self.run.cycle_within(self.run.age - age, self.space, &self.watch))
+    }
+
+    /// What the next `window` generations show, with times as ages. On a bounded grid only a cycle is an ending.
+    fn outlook(&self, window: u64) -> Result<Outlook, Error> {
+        if window == 0 || self.space.topology.bounds().is_some() {
+            return Ok(Outlook::Busy);
+        }
+        let start = self.run.next_beat(self.space);
+        let cells = if start == self.run.age { self.run.cells() } else { self.run.at(start, &self.watch)?.cells() };
+        let Some(cells) = cells else { return Ok(Outlook::Busy) };
+        let window = window.min(2 * MOST_PHASE_CELLS / cells.len().max(1) as u64);
+        Ok(match outlook(self.space, cells, window as usize, &self.watch)? {
+            Outlook::Settled(time, orbits) => Outlook::Settled(start + time, orbits),
+            Outlook::Meeting(time) => Outlook::Meeting(start + time),
+            Outlook::Busy => Outlook::Busy,
+        })
+    }
+
+    /// The orbit of the whole pattern, which is in `cycle`, unless it has too many cells to list.
+    pub fn orbit(&self, cycle: Cycle) -> Result<Option<Orbit>, Error> {
+        let cells = self.run.at(self.run.next_beat(self.space), &self.watch)?.cells();
+        let fits = |cells: &Vec<_>| cycle.period.saturating_mul(cells.len() as u64 + 2) <= MOST_PHASE_CELLS;
+        let trace = |cells| Orbit::trace(self.space, cells, cycle.period as usize, cycle.shift, &self.watch);
+        cells.filter(fits).map(trace).transpose()
+    }
+}

@@ -1,0 +1,115 @@
+//! Guns and puffers: patterns whose population gains the same number of cells in every period.
+
+use foldhash::HashSet;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::clusters::{Works, works};
+use super::orbit::{MOST_PHASE_CELLS, divisors, lcm};
+use super::run::{Cycle, Run};
+use super::space::{Cell, Space};
+use crate::engine::Watch;
+use crate::{Control, EngineKind, Error};
+
+/// A law is proposed only when it has held for this many periods.
+const PERIODS_SEEN: usize = 3;
+/// No law is believed before this generation, however small the pattern.
+const NEAREST_HORIZON: u64 = 1 << 32;
+
+/// The population in any generation from the present one on.
+pub(super) struct Law {
+    /// The populations of the last period, which ends with the present generation.
+    populations: Vec<u64>,
+    /// What each period adds.
+    pub gain: u64,
+}
+
+pub(super) enum Verdict {
+    Holds,
+    /// The law is wrong at this age.
+    FailsBy(u64),
+}
+
+impl Law {
+    /// The law of least period that fits the populations of consecutive generations.
+    pub fn fitting(populations: &[u64]) -> Option<Self> {
+        (1..=populations.len() / PERIODS_SEEN).find_map(|period| {
+            let gain = populations[period].checked_sub(populations[0])?;
+            let mut pairs = populations.iter().zip(&populations[period..]);
+            let fits = pairs.all(|(before, after)| after.checked_sub(*before) == Some(gain));
+            fits.then(|| Self { populations: populations[populations.len() - period..].into(), gain })
+        })
+    }
+
+    pub fn period(&self) -> u64 {
+        self.populations.len() as u64
+    }
+
+    fn population_after(&self, generations: &BigUint) -> BigUint {
+        let since_first = generations + self.period() - 1u8;
+        let phase = (&since_first % self.period()).to_usize().unwrap_or(0);
+        since_first / self.period() * self.gain + self.populations[phase]
+    }
+
+    /// Holds the law against the true population at doubling times, until all that is on a collision course has met.
+    ///
+    /// In a few periods each part of the pattern moves a whole number of cells. So a part closes on another, or on a
+    /// stream, by at least a cell in about the square of the period, or never does.
+    pub fn test(&self, run: &Run, watch: &Watch) -> Result<Verdict, Error> {
+        let mut future = run.universe.clone();
+        let mut settings = future.settings().clone();
+        settings.engine = EngineKind::HashLife;
+        future.set_settings(settings);
+        let size = future.bounds().map_or(BigUint::ZERO, |bounds| bounds.width() + bounds.height());
+        let horizon = (size * BigUint::from(16 * self.period()).pow(2)).max(NEAREST_HORIZON.into());
+        let (mut done, mut stride) = (BigUint::ZERO, BigUint::from(self.period().next_power_of_two()));
+        while done < horizon {
+            future.advance_with(&stride, Control::watching(*watch))?;
+            done += &stride;
+            if future.population() != self.population_after(&done) {
+                return Ok(Verdict::FailsBy((done + run.age).to_u64().unwrap_or(u64::MAX)));
+            }
+            stride <<= 1;
+        }
+        Ok(Verdict::Holds)
+    }
+
+    /// The period of the machinery that does the growing, and its move in that time if it all moves as one.
+    ///
+    /// This need not be the population's period. A switch engine is mirrored half way through its own, and what a gun
+    /// fires has a period too. Where the machinery cannot be told from what it makes, the answer is `None`.
+    pub fn source(&self, space: &Space, run: &Run, watch: &Watch) -> Result<Option<(u64, Option<Cell>)>, Error> {
+        let mut run = run.at(run.next_beat(space), watch)?;
+        let (start, multiple) = (run.age, 4 * self.period());
+        let Some(cells) = run.cells() else { return Ok(None) };
+        let window = multiple.min(MOST_PHASE_CELLS / cells.len().max(1) as u64).max(self.period()).max(16);
+        let Works { restless: mut parts, calm_period } = works(space, &cells, window as usize, watch)?;
+        let Some(far) = run.at(start + 2 * multiple, watch)?.cells().map(HashSet::from_iter) else { return Ok(None) };
+        let mut cycles = Vec::new();
+        // The machinery and what it makes must together account for the population's period.
+        let is_possible = |period: &u64| {
+            period.is_multiple_of(space.beat() as u64)
+                && lcm(*period, calm_period).is_some_and(|both| both.is_multiple_of(self.period()))
+        };
+        for period in divisors(multiple).into_iter().filter(is_possible) {
+            run.advance_to(start + period, watch)?;
+            let Some(later) = run.cells() else { return Ok(None) };
+            parts.retain(|part| {
+                let recurs = |shift: &Cell| {
+                    let far_shift = *shift * (2 * multiple / period) as i64;
+                    part.iter()
+                        .all(|&cell| far.contains(&(cell + far_shift)) && later.binary_search(&(cell + *shift)).is_ok())
+                };
+                let shifts = later.iter().map(|&cell| cell - part[0]).filter(|shift| shift.length() <= period);
+                let shift = shifts.filter(recurs).min_by_key(|shift| shift.length());
+                cycles.extend(shift.map(|shift| Cycle { period, shift }));
+                shift.is_none()
+            });
+        }
+        let period = cycles.iter().try_fold(1, |period, cycle| lcm(period, cycle.period));
+        Ok(period.filter(|_| parts.is_empty() && !cycles.is_empty()).map(|period| {
+            let shift = |cycle: &Cycle| cycle.shift * (period / cycle.period) as i64;
+            (period, Some(shift(&cycles[0])).filter(|first| cycles.iter().all(|cycle| shift(cycle) == *first)))
+        }))
+    }
+}

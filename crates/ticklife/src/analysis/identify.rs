@@ -1,0 +1,206 @@
+//! Saying what a pattern does.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+
+use super::Census;
+use super::fate::{Budget, Fate, Study};
+use super::growth::Law;
+use super::orbit::{Orbit, gcd, lcm};
+use super::run::{Cycle, Run};
+use super::separate::objects;
+use super::space::{Cell, FARTHEST, Space};
+use crate::{Control, Error, Universe};
+
+/// What a pattern does.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// No cell is left in the end.
+    Dies,
+    /// It never changes.
+    StillLife,
+    /// It comes back to its first state, in the same place.
+    Oscillator,
+    /// It comes back to its first state, in another place.
+    Spaceship,
+    /// It becomes still lifes, oscillators and spaceships that leave each other alone for ever.
+    Settles,
+    /// Its population grows linearly, as that of a gun or a puffer does.
+    Grows,
+    /// The budget ran out before any of these was certain.
+    #[default]
+    Unknown,
+}
+
+impl Kind {
+    /// The name in JSON, such as `still-life`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dies => "dies",
+            Self::StillLife => "still-life",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+            Self::Settles => "settles",
+            Self::Grows => "grows",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// What [`identify`] found. A field is `None` where it does not apply, or is past a limit in `docs/analysis.md`.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Identity {
+    /// What the pattern does.
+    pub kind: Kind,
+    /// The period of the pattern, of all that it settles into if that repeats as a whole, or of a gun or a puffer.
+    pub period: Option<u64>,
+    /// How far that moves in a period, rightward and downward, if it moves.
+    pub displacement: Option<(i64, i64)>,
+    /// The canonical apgcode of a still life, an oscillator or a spaceship.
+    pub apgcode: Option<String>,
+    /// How many of its cells change in a generation, on average.
+    pub heat: Option<f64>,
+    /// Its least and greatest population.
+    pub population_range: Option<(u64, u64)>,
+    /// The generations that it takes to die or to settle.
+    pub lifespan: Option<u64>,
+    /// The population at that moment.
+    pub final_population: Option<BigUint>,
+    /// The objects that it consists of, or that it leaves.
+    pub census: Option<Census>,
+    /// It gains this many cells in every so many generations.
+    pub growth: Option<(u64, u64)>,
+    /// The generations that it was followed for, if its kind is unknown.
+    pub followed: Option<u64>,
+    /// The limit on time or memory, or the cancellation, that left its kind unknown.
+    pub stopped: Option<Error>,
+}
+
+impl Identity {
+    /// The speed and direction as they are usually written: `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
+    pub fn speed(&self) -> Option<String> {
+        let ((dx, dy), period) = self.displacement.zip(self.period)?;
+        let (long, short) = (dx.unsigned_abs().max(dy.unsigned_abs()), dx.unsigned_abs().min(dy.unsigned_abs()));
+        let common = gcd(gcd(long, short), period);
+        let (long, short, period) = (long / common, short / common, period / common);
+        let unless_one =
+            |number: u64, before: &str| if number == 1 { String::new() } else { format!("{before}{number}") };
+        let (cells, time) = (unless_one(long, ""), unless_one(period, "/"));
+        Some(match short {
+            0 => format!("{cells}c{time} orthogonal"),
+            _ if short == long => format!("{cells}c{time} diagonal"),
+            _ => format!("({long},{short})c{time} oblique"),
+        })
+    }
+
+    fn moving(self, cycle: Option<Cycle>) -> Self {
+        let shift = cycle.map(|cycle| cycle.shift).filter(|&shift| shift != Cell::ZERO);
+        Self { period: cycle.map(|cycle| cycle.period), displacement: shift.map(|shift| (shift.x, shift.y)), ..self }
+    }
+}
+
+/// Says what the pattern in `universe` does, following it for at most `generations`.
+///
+/// If that many do not decide it, or `control` or the limit on memory stops the work, the kind is [`Kind::Unknown`].
+/// Some patterns are never decided, so give a limit of one sort or the other. Fails if the universe's settings cannot
+/// be met from the start.
+///
+/// ```
+/// use ticklife::analysis::{Kind, identify};
+/// use ticklife::{Control, Universe};
+///
+/// let found = identify(&Universe::load("r-pentomino")?, 1_000_000, Control::default())?;
+/// assert_eq!((found.kind, found.lifespan), (Kind::Settles, Some(1103)));
+/// assert_eq!(found.census.unwrap().count("xq4_153"), 6);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn identify(universe: &Universe, generations: u64, mut control: Control) -> Result<Identity, Error> {
+    let space = Space::new(universe.rule(), *universe.topology());
+    let mut universe = universe.clone();
+    if let Some(bounds) = universe.bounds() {
+        // Where the plane has no end, the place does not matter, and small coordinates are easier.
+        let back = |side: Option<u32>, at: num_bigint::BigInt| if side.is_none() { -at } else { 0.into() };
+        let (dx, dy) = (back(space.topology.width, bounds.left), back(space.topology.height, bounds.top));
+        universe.set_pattern(universe.snapshot().translate(dx, dy))?;
+    }
+    universe.advance(0)?;
+    let first_generation = universe.generation().clone();
+    let mut study = Study::new(&space, Run { universe, age: 0 }, control.watch());
+    let budget = Budget { generations, population: u64::MAX - 1, cells_a_round: u64::MAX, growth: true };
+    let found = study.fate(budget, &mut control).and_then(|fate| fate.map(|fate| describe(&study, fate)).transpose());
+    let followed = (study.run.universe.generation() - first_generation).try_into().ok();
+    Ok(match found {
+        Ok(Some(identity)) => identity,
+        undecided => Identity { followed, stopped: undecided.err(), ..Identity::default() },
+    })
+}
+
+fn describe(study: &Study, fate: Fate) -> Result<Identity, Error> {
+    let (settled, cycle, clusters) = match fate {
+        Fate::Grows(law) => return growing(study, &law),
+        Fate::Repeats(cycle) => (study.entry_into(cycle)?, Some(cycle), None),
+        Fate::Scatters(age, orbits) => (study.scattering_into(age, &orbits)?, common_cycle(&orbits), Some(orbits)),
+    };
+    let final_population = settled.universe.population();
+    let is_empty = final_population == BigUint::ZERO;
+    let ending =
+        Identity { lifespan: Some(settled.age), final_population: Some(final_population), ..Identity::default() };
+    if is_empty {
+        return Ok(Identity { kind: Kind::Dies, ..ending });
+    }
+    let pure_cycle = cycle.filter(|_| settled.age == 0);
+    let whole =
+        if clusters.is_none() { cycle } else { pure_cycle }.map(|cycle| study.orbit(cycle)).transpose()?.flatten();
+    let orbits = clusters.as_deref().or(whole.as_ref().map(std::slice::from_ref));
+    let census = orbits.map(|orbits| census_of(study, orbits)).transpose()?;
+    let Some(Cycle { period, shift }) = pure_cycle else {
+        return Ok(Identity { kind: Kind::Settles, census, ..ending }.moving(cycle));
+    };
+    let kind = match period {
+        _ if shift != Cell::ZERO => Kind::Spaceship,
+        1 => Kind::StillLife,
+        _ => Kind::Oscillator,
+    };
+    let mut identity = Identity { kind, census, ..Identity::default() }.moving(cycle);
+    if let Some(whole) = whole {
+        let free = study.space.has_seams().then(|| whole.freed(study.space, &study.space.plane())).flatten();
+        let populations = whole.phases.iter().map(|phase| phase.len() as u64);
+        identity.apgcode = Some(free.as_ref().unwrap_or(&whole).apgcode(study.space, &study.watch)?);
+        identity.heat = Some(whole.heat(study.space));
+        identity.population_range = populations.clone().min().zip(populations.max());
+    }
+    Ok(identity)
+}
+
+fn growing(study: &Study, law: &Law) -> Result<Identity, Error> {
+    let (period, shift) = law.source(study.space, &study.run, &study.watch)?.unwrap_or((law.period(), None));
+    let both = lcm(period, law.period()).unwrap_or(law.period());
+    let growth = Some((law.gain * (both / law.period()), both));
+    let cycle = Cycle { period, shift: shift.unwrap_or(Cell::ZERO) };
+    Ok(Identity { kind: Kind::Grows, growth, ..Identity::default() }.moving(Some(cycle)))
+}
+
+/// The cycle of all the orbits together, if they keep together.
+fn common_cycle(orbits: &[Orbit]) -> Option<Cycle> {
+    let (step, time) = orbits.first()?.velocity();
+    let period = orbits.iter().try_fold(1, |period, orbit| lcm(period, orbit.period() as u64))?;
+    let keep_together = orbits.iter().all(|orbit| orbit.velocity() == (step, time)) && period < FARTHEST;
+    keep_together.then(|| Cycle { period, shift: step * (period / time) as i64 })
+}
+
+fn census_of(study: &Study, orbits: &[Orbit]) -> Result<Census, Error> {
+    let mut census = Census::default();
+    for orbit in orbits {
+        objects(study.space, orbit, &study.watch)?.iter().for_each(|code| census.add(code, 1));
+    }
+    Ok(census)
+}

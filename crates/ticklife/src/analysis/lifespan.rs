@@ -1,0 +1,63 @@
+//! The exact generation at which a pattern settled, found by going back once its ending is known.
+
+use super::encounter::encounters;
+use super::fate::Study;
+use super::orbit::Orbit;
+use super::run::{Cycle, Run};
+use crate::Error;
+
+impl Study<'_> {
+    /// The pattern when it first enters the cycle that it is in now.
+    pub fn entry_into(&self, cycle: Cycle) -> Result<Run, Error> {
+        self.earliest(self.run.age, |run| run.is_in(cycle, self.space, &self.watch))
+    }
+
+    /// The pattern at the first generation from which it is always just `orbits`, which start at `age`.
+    pub fn scattering_into(&self, age: u64, orbits: &[Orbit]) -> Result<Run, Error> {
+        let agrees = |run: &Run| {
+            let rewound = || orbits.iter().flat_map(|orbit| orbit.at(run.age as i64 - age as i64));
+            run.population() == rewound().count() as u64 && {
+                let mut cells = Vec::from_iter(rewound());
+                cells.sort_unstable();
+                run.cells() == Some(cells)
+            }
+        };
+        let mut settled = self.earliest(age, |run| Ok(agrees(run)))?;
+
+        // A spaceship can disturb what it passes and still leave all as it would have been. That can start only
+        // where two orbits come close.
+        let mut passes = encounters(self.space, orbits, settled.age as i64 - age as i64, &self.watch)?;
+        passes.sort_by_key(|pass| pass.first);
+        let mut run = settled.clone();
+        for pass in passes {
+            let [first, last] = [pass.first, pass.last].map(|time| age.saturating_add_signed(time.min(0)));
+            run.advance_to(first.max(run.age), &self.watch)?;
+            let mut is_disturbed = false;
+            while (run.age <= last || is_disturbed) && run.age < age {
+                run.advance_to(run.age + 1, &self.watch)?;
+                if std::mem::replace(&mut is_disturbed, !agrees(&run)) && !is_disturbed {
+                    settled = run.clone();
+                }
+            }
+        }
+        Ok(settled)
+    }
+
+    /// By bisection, the pattern at an age when `holds` is true and was not before. It must be true at `age`.
+    fn earliest(&self, mut age: u64, holds: impl Fn(&Run) -> Result<bool, Error>) -> Result<Run, Error> {
+        let mut before = None;
+        for run in self.past.iter().rev() {
+            if !holds(run)? {
+                before = Some(run.clone());
+                break;
+            }
+            age = run.age;
+        }
+        let Some(mut before) = before else { return Ok(self.past[0].clone()) };
+        while age - before.age > 1 {
+            let middle = before.at(before.age.midpoint(age), &self.watch)?;
+            if holds(&middle)? { age = middle.age } else { before = middle }
+        }
+        before.at(age, &self.watch)
+    }
+}

@@ -1,0 +1,21 @@
+//! What a pattern does, and what random soups leave behind. `docs/analysis.md` has the methods and their limits.
+
+mod census;
+mod clusters;
+mod encounter;
+mod fate;
+mod groups;
+mod growth;
+mod identify;
+mod lifespan;
+mod orbit;
+mod run;
+mod search;
+mod separate;
+mod space;
+#[cfg(test)]
+mod tests;
+
+pub use census::{Census, common_name};
+pub use identify::{Identity, Kind, identify};
+pub use search::{Search, SoupRange, Tally, TallyError};

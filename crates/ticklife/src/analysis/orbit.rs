@@ -1,0 +1,150 @@
+//! Something that repeats, in all its phases, and its apgcode.
+
+use foldhash::HashSet;
+
+use super::space::{Cell, Space, orient, translation};
+use crate::Error;
+use crate::engine::Watch;
+use crate::format::apgcode_writer::spell;
+
+/// The most cells in all the phases of an orbit together.
+pub(super) const MOST_PHASE_CELLS: u64 = 1 << 23;
+/// An object whose cells take more characters is called oversized, as on Catagolue.
+const LONGEST_SPELLING: usize = 1280;
+
+#[derive(Debug, Clone)]
+pub(super) struct Orbit {
+    /// The cells in each generation of one period, in reading order. Under B0 the first is an even generation.
+    pub phases: Vec<Vec<Cell>>,
+    /// How far it moves in a period.
+    pub shift: Cell,
+}
+
+impl Orbit {
+    /// The orbit of cells that are known to come back after `period` generations, moved by `shift`.
+    pub fn trace(space: &Space, cells: Vec<Cell>, period: usize, shift: Cell, watch: &Watch) -> Result<Self, Error> {
+        let mut phases = vec![cells];
+        for generation in 0..period - 1 {
+            watch.check()?;
+            phases.push(space.step(&phases[generation], generation));
+        }
+        Ok(Self { phases, shift })
+    }
+
+    pub fn period(&self) -> usize {
+        self.phases.len()
+    }
+
+    /// The cells so many generations after the first phase, or before it.
+    pub fn at(&self, time: i64) -> impl Iterator<Item = Cell> {
+        let period = self.period() as i64;
+        let shift = self.shift * time.div_euclid(period);
+        self.phases[time.rem_euclid(period) as usize].iter().map(move |&cell| cell + shift)
+    }
+
+    /// The shortest move that takes a whole number of generations, and that number.
+    pub fn velocity(&self) -> (Cell, u64) {
+        let common = gcd(gcd(self.shift.x.unsigned_abs(), self.shift.y.unsigned_abs()), self.period() as u64);
+        (Cell::new(self.shift.x / common as i64, self.shift.y / common as i64), self.period() as u64 / common)
+    }
+
+    /// The same, cut to its least period.
+    pub fn shortened(mut self, space: &Space) -> Self {
+        let ((step, time), period) = (self.velocity(), self.period());
+        let mut candidates = (space.beat()..period).step_by(space.beat()).filter(|&part| period % part == 0);
+        let shift = |part: usize| step * (part as u64 / time) as i64;
+        let repeats = |&part: &usize| {
+            (part as u64).is_multiple_of(time) && space.moved(&self.phases[0], shift(part)) == self.phases[part]
+        };
+        if let Some(part) = candidates.find(repeats) {
+            self.shift = shift(part);
+            self.phases.truncate(part);
+        }
+        self
+    }
+
+    /// The number of cells that change in a generation, on average.
+    pub fn heat(&self, space: &Space) -> f64 {
+        let again = space.moved(&self.phases[0], self.shift);
+        let changes = self.phases.iter().zip(self.phases[1..].iter().chain([&again])).map(|(before, after)| {
+            before.len() + after.len() - 2 * before.iter().filter(|cell| after.binary_search(cell).is_ok()).count()
+        });
+        changes.sum::<usize>() as f64 / self.period() as f64
+    }
+
+    /// The canonical apgcode: of all phases and orientations the shortest spelling, and then the first in ASCII order.
+    pub fn apgcode(&self, space: &Space, watch: &Watch) -> Result<String, Error> {
+        let mut best: Option<String> = None;
+        for phase in self.phases.iter().step_by(space.beat()) {
+            watch.check()?;
+            for &orientation in &space.orientations {
+                let most = best.as_ref().map_or(LONGEST_SPELLING, String::len);
+                // A character holds at most five cells.
+                if phase.len() > 5 * most {
+                    break;
+                }
+                let cells = phase.iter().map(|&cell| orient(cell, orientation)).map(|cell| (cell.x, cell.y));
+                let spelling = spell(&Vec::from_iter(cells), most);
+                best = best.into_iter().chain(spelling).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+            }
+        }
+        let kind = match self.period() {
+            period if self.shift != Cell::ZERO => format!("q{period}"),
+            1 => format!("s{}", self.phases[0].len()),
+            period => format!("p{period}"),
+        };
+        Ok(best.map_or_else(|| format!("ov_{kind}"), |spelling| format!("x{kind}_{spelling}")))
+    }
+
+    /// The same object on the plane, unless it needs the grid's edges to keep going.
+    pub fn freed(&self, space: &Space, plane: &Space) -> Option<Self> {
+        let mut phases = vec![unrolled(space, &self.phases[0])];
+        for period in 1..=self.period() {
+            let next = plane.step(&phases[period - 1], period - 1);
+            if next.len() != self.phases[period % self.period()].len() {
+                return None;
+            }
+            if let Some(shift) = translation(&phases[0], &next).filter(|_| period % space.beat() == 0) {
+                let mut pairs = self.phases.iter().zip(phases.iter().cycle());
+                return pairs.all(|(held, free)| held.len() == free.len()).then_some(Self { phases, shift });
+            }
+            phases.push(next);
+        }
+        None
+    }
+}
+
+/// Cells that may straddle a seam, laid out in one piece.
+fn unrolled(space: &Space, cells: &[Cell]) -> Vec<Cell> {
+    let gathered = |reach: i64| {
+        let mut left = HashSet::from_iter(cells.iter().skip(1).copied());
+        let (mut placed, mut next) = (Vec::from_iter(cells.first().copied()), 0);
+        while let Some(&from) = placed.get(next).filter(|_| !left.is_empty()) {
+            let around = Cell::within(reach).map(|way| from + way);
+            placed.extend(around.filter(|&place| space.seen(place).is_some_and(|cell| left.remove(&cell))));
+            next += 1;
+        }
+        placed.sort();
+        left.is_empty().then_some(placed)
+    };
+    // The least reach that gathers them all is the least likely to take a cell from the wrong side.
+    space.has_seams().then(|| [1, 2, 3, 4, 8].into_iter().find_map(gathered)).flatten().unwrap_or_else(|| cells.into())
+}
+
+pub(super) fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+/// `None` if it is too large for a `u64`.
+pub(super) fn lcm(a: u64, b: u64) -> Option<u64> {
+    (a / gcd(a, b)).checked_mul(b)
+}
+
+/// In rising order.
+pub(super) fn divisors(number: u64) -> Vec<u64> {
+    let small = (1..=number.isqrt()).filter(|&divisor| number.is_multiple_of(divisor));
+    let mut all = Vec::from_iter(small.flat_map(|divisor| [divisor, number / divisor]));
+    all.sort_unstable();
+    all.dedup();
+    all
+}

@@ -1,0 +1,123 @@
+//! A universe that is being studied, and the ways to tell that it has come back to an earlier state.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use foldhash::HashSet;
+use foldhash::quality::FixedState;
+use num_traits::ToPrimitive;
+
+use super::orbit::divisors;
+use super::space::{Cell, MOST_CELLS, Space, cells_of};
+use crate::engine::Watch;
+use crate::{Control, Error, Pattern, Universe};
+
+#[derive(Clone)]
+pub(super) struct Run {
+    pub universe: Universe,
+    /// The generations since the start of the study.
+    pub age: u64,
+}
+
+/// The whole pattern comes back after `period` generations, moved by `shift`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Cycle {
+    pub period: u64,
+    pub shift: Cell,
+}
+
+impl Run {
+    pub fn advance_to(&mut self, age: u64, watch: &Watch) -> Result<(), Error> {
+        self.universe.advance_with(&(age - self.age).into(), Control::watching(*watch))?;
+        self.age = age;
+        Ok(())
+    }
+
+    /// A copy at a later age.
+    pub fn at(&self, age: u64, watch: &Watch) -> Result<Self, Error> {
+        let mut later = self.clone();
+        later.advance_to(age, watch)?;
+        Ok(later)
+    }
+
+    /// The first age from now on at which an orbit can start.
+    pub fn next_beat(&self, space: &Space) -> u64 {
+        self.age + u64::from(space.beat() == 2 && self.universe.generation().bit(0))
+    }
+
+    pub fn population(&self) -> u64 {
+        self.universe.population().to_u64().unwrap_or(u64::MAX)
+    }
+
+    pub fn cells(&self) -> Option<Vec<Cell>> {
+        cells_of(&self.universe.snapshot())
+    }
+
+    /// A number that is the same when the pattern comes back, in its old place or in one that is as good.
+    pub fn fingerprint(&self, space: &Space) -> u64 {
+        let pattern = self.universe.snapshot();
+        let mut hasher = FixedState::default().build_hasher();
+        let population = pattern.population();
+        (&population, self.age % space.beat() as u64).hash(&mut hasher);
+        if let Some(bounds) = pattern.bounds() {
+            let [across, down] = space.slides();
+            (bounds.width(), bounds.height()).hash(&mut hasher);
+            ((!across).then_some(&bounds.left), (!down).then_some(&bounds.top)).hash(&mut hasher);
+            let shape = pattern.translate(-bounds.left, -bounds.top);
+            if let Some(cells) = (population <= MOST_CELLS.into()).then(|| shape.cells().ok()).flatten() {
+                cells.for_each(|(x, y, _)| (x, y).hash(&mut hasher));
+            }
+        }
+        hasher.finish()
+    }
+
+    /// The cycle that the pattern is in, if its period divides `multiple`.
+    pub fn cycle_within(&self, multiple: u64, space: &Space, watch: &Watch) -> Result<Option<Cycle>, Error> {
+        let (before, mut later) = (self.universe.snapshot(), self.clone());
+        for period in divisors(multiple).into_iter().filter(|period| period % space.beat() as u64 == 0) {
+            later.advance_to(self.age + period, watch)?;
+            if let Some(shift) = shift_between(space, &before, &later.universe.snapshot(), period) {
+                return Ok(Some(Cycle { period, shift }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the pattern has entered `cycle`.
+    pub fn is_in(&self, cycle: Cycle, space: &Space, watch: &Watch) -> Result<bool, Error> {
+        let after = self.at(self.age + cycle.period, watch)?.universe.snapshot();
+        Ok(shift_between(space, &self.universe.snapshot(), &after, cycle.period) == Some(cycle.shift))
+    }
+}
+
+/// The shortest move, no longer than `most`, that turns `before` into `after` and that the grid lets go on for ever.
+fn shift_between(space: &Space, before: &Pattern, after: &Pattern, most: u64) -> Option<Cell> {
+    if before.population() != after.population() {
+        return None;
+    }
+    if before == after {
+        return Some(Cell::ZERO);
+    }
+    let slides = space.slides();
+    let is_allowed = |shift: &Cell| {
+        let fits = |by: i64, slides: bool, side: Option<u32>| {
+            // Half way round a torus is no direction at all.
+            by == 0 || slides && side.is_none_or(|side| 2 * by.unsigned_abs() < side.into())
+        };
+        shift.length() <= most
+            && fits(shift.x, slides[0], space.topology.width)
+            && fits(shift.y, slides[1], space.topology.height)
+    };
+    if !space.has_seams() {
+        let (from, to) = (before.bounds()?, after.bounds()?);
+        let shift = Cell::new((to.left - from.left).to_i64()?, (to.top - from.top).to_i64()?);
+        return Some(shift).filter(|shift| is_allowed(shift) && before.translate(shift.x, shift.y) == *after);
+    }
+    // On a torus any cell may be the one that the first has become. The grid is centred, so seeing a move as a place
+    // gives its shortest form.
+    let (before, after) = (cells_of(before)?, cells_of(after)?);
+    let mut shifts = Vec::from_iter(after.iter().filter_map(|&to| space.seen(to - before[0])).filter(is_allowed));
+    shifts.sort_by_key(|shift| shift.length());
+    let after = HashSet::from_iter(after);
+    let lands = |cell: Cell| space.seen(cell).is_some_and(|cell| after.contains(&cell));
+    shifts.into_iter().find(|&shift| before.iter().all(|&cell| lands(cell + shift)))
+}

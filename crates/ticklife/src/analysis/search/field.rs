@@ -1,0 +1,272 @@
+//! A stretch of the plane on which one soup after another is run.
+//!
+//! A soup lasts some tens of microseconds, so nothing here allocates, hashes or follows a link. The field is cut into
+//! columns of 24 cells, and each column into *bands* of four rows. A step computes four generations in a few
+//! [`Window`]s of 32x32 cells, of which the middle 24x24 come out right. A window keeps to its column but may start
+//! at any band, and windows go only where something differs from two generations before: still lifes and blinkers
+//! cost nothing.
+
+use fearless_simd::{prelude::*, u32x8};
+
+use crate::analysis::space::Cell;
+use crate::kernel::Circuit;
+use crate::kernel::window::Window;
+use crate::pattern::set_bits;
+
+/// The generations in a step, the rows in a band, and the cells that a window spoils along each side.
+pub(super) const STEP: usize = 4;
+pub(super) const WIDTH: usize = 24;
+/// The bands that a window gets right.
+pub(super) const HEIGHT: usize = 6;
+/// The bits of a window's rows that belong to its own column.
+const OWN: u32 = 0x0fff_fff0;
+const COLUMNS: usize = 64;
+/// A storey is 64 bands.
+const STOREYS: usize = 8;
+const BANDS: usize = 64 * STOREYS;
+/// A soup that needs more windows in a step is left to the engines.
+const MOST_VISITS: usize = 512;
+/// The columns and bands along the edges that are never stepped, so that looking near a live cell stays in range.
+const FRINGE: Area = Area { columns: [4, COLUMNS - 5], bands: [16, BANDS - 24] };
+/// Where a soup's top left cell goes: in the middle of a column and of a storey.
+pub(super) const ORIGIN: Cell = Cell::new((COLUMNS / 2 * WIDTH + 4) as i64, ((BANDS / 2 - 32) * STEP) as i64);
+
+/// The first and the last of some columns and of some bands.
+#[derive(Clone, Copy)]
+pub(super) struct Area {
+    pub columns: [usize; 2],
+    pub bands: [usize; 2],
+}
+
+impl Area {
+    const NONE: Self = Self { columns: [usize::MAX, 0], bands: [usize::MAX, 0] };
+
+    #[inline(always)]
+    fn include(&mut self, column: usize, [top, bottom]: [usize; 2]) {
+        self.columns = [self.columns[0].min(column), self.columns[1].max(column)];
+        self.bands = [self.bands[0].min(top), self.bands[1].max(bottom)];
+    }
+
+    #[inline(always)]
+    fn is_inside(&self, outer: &Self) -> bool {
+        let inside = |ours: [usize; 2], theirs: [usize; 2]| theirs[0] <= ours[0] && ours[1] <= theirs[1];
+        inside(self.columns, outer.columns) && inside(self.bands, outer.bands)
+    }
+
+    /// The top left and bottom right cells.
+    #[inline(always)]
+    pub fn corners(&self) -> [Cell; 2] {
+        let start = |column: usize, band: usize| Cell::new((column * WIDTH) as i64, (band * STEP) as i64);
+        [start(self.columns[0], self.bands[0]), start(self.columns[1] + 1, self.bands[1] + 1) - Cell::new(1, 1)]
+    }
+}
+
+/// A window of the latest step.
+#[derive(Debug, Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub(super) struct Visit {
+    rows: [[u32; 8]; STEP],
+    /// For each of its bands, the cells that differ from two generations before.
+    pub changes: [u32; 8],
+    pub column: usize,
+    /// The first band that it got right, which is in lane 1.
+    pub band: usize,
+}
+
+pub(super) struct Field {
+    /// By column, row within the band, and band: the layout of a window, so that one load fetches eight bands.
+    /// The spare columns and bands let any masked index pass without a check.
+    cells: Box<[[[u32; BANDS + 8]; STEP]; COLUMNS + 2]>,
+    awake: Awake,
+    visits: Box<[Visit; MOST_VISITS]>,
+    visited: usize,
+    /// It holds every cell that has been alive.
+    pub used: Area,
+}
+
+/// The bands that the next step must compute.
+struct Awake {
+    /// For each column and storey, a bit for each band.
+    bands: [[u64; STOREYS]; COLUMNS + 2],
+    /// For each storey, a bit for each column that has any.
+    columns: [u64; STOREYS],
+    /// A bit for each storey that has any.
+    storeys: u64,
+}
+
+impl Awake {
+    const NONE: Self = Self { bands: [[0; _]; _], columns: [0; _], storeys: 0 };
+
+    /// Wakes bands from `band` on, in three columns from `column` on: those that the column's byte of `bytes` names.
+    #[inline(always)]
+    fn wake(&mut self, column: usize, band: usize, bytes: u32) {
+        let (storey, offset) = (band / 64, band % 64);
+        if offset <= 56 {
+            return self.add(column, storey, offset, bytes);
+        }
+        let lower = 0x01_0101 * (0xff >> (offset - 56));
+        self.add(column, storey, offset, bytes & lower);
+        self.add(column, storey + 1, 0, (bytes & !lower) >> (64 - offset));
+    }
+
+    /// No branch here depends on the cells.
+    #[inline(always)]
+    fn add(&mut self, column: usize, storey: usize, offset: usize, bytes: u32) {
+        let (column, storey) = (column % COLUMNS, storey % STOREYS);
+        let mut touched = 0;
+        for (side, &byte) in bytes.to_le_bytes()[..3].iter().enumerate() {
+            self.bands[column + side][storey] |= u64::from(byte) << offset;
+            touched |= u64::from(byte != 0) << side;
+        }
+        self.columns[storey] |= touched << column;
+        self.storeys |= u64::from(bytes != 0) << storey;
+    }
+}
+
+impl Field {
+    pub fn new() -> Self {
+        Self {
+            cells: vec![[[0; _]; _]; COLUMNS + 2].try_into().expect("the length is right"),
+            awake: Awake::NONE,
+            visits: vec![Visit::default(); MOST_VISITS].try_into().expect("the length is right"),
+            visited: 0,
+            used: Area::NONE,
+        }
+    }
+
+    /// Replaces everything with sixteen rows of sixteen cells at [`ORIGIN`].
+    pub fn start(&mut self, rows: &[u16; 16]) {
+        let Area { columns: [left, right], bands: [top, bottom] } = std::mem::replace(&mut self.used, Area::NONE);
+        for column in left..=right {
+            self.cells[column].iter_mut().for_each(|rows| rows[top..=bottom].fill(0));
+        }
+        if !self.is_asleep() {
+            self.awake = Awake::NONE;
+        }
+        let (column, band) = (ORIGIN.x as usize / WIDTH, ORIGIN.y as usize / STEP);
+        for (y, &row) in rows.iter().enumerate() {
+            self.cells[column][y % STEP][band + y / STEP] = u32::from(row) << (STEP + ORIGIN.x as usize % WIDTH);
+        }
+        self.used.include(column, [band, band + 3]);
+        self.awake.wake(column, band - 1, 0b11_1111);
+    }
+
+    /// Whether everything on the field has period 1 or 2.
+    pub fn is_asleep(&self) -> bool {
+        self.awake.storeys == 0
+    }
+
+    pub fn visits(&self) -> &[Visit] {
+        &self.visits[..self.visited]
+    }
+
+    /// Advances by [`STEP`] generations, and returns a sum of what changed, which repeats when the cells do.
+    ///
+    /// Returns `None`, with the cells as they were, if the soup has become too large or too busy. It cannot go on then.
+    #[inline(always)]
+    pub fn step<S: Simd>(&mut self, simd: S, [even, odd]: &[impl Circuit; 2]) -> Option<u32x8<S>> {
+        self.place_windows()?;
+        let own = u32x8::from_slice(simd, &[0, OWN, OWN, OWN, OWN, OWN, OWN, 0]);
+        for index in 0..self.visited {
+            let Visit { column, band, .. } = self.visits[index % MOST_VISITS];
+            let halfway = self.window(simd, column, band - 1).step(even).step(odd);
+            let Window(rows) = halfway.step(even).step(odd);
+            let ([a, b, c, d], [e, f, g, h]) = (halfway.0, rows);
+            let visit = &mut self.visits[index % MOST_VISITS];
+            ((a ^ e | b ^ f | c ^ g | d ^ h) & own).store_array(&mut visit.changes);
+            for (rows, stored) in rows.iter().zip(&mut visit.rows) {
+                (*rows & OWN).store_array(stored);
+            }
+        }
+        let mut sum = u32x8::splat(simd, 0);
+        for &Visit { ref rows, ref changes, column, band } in &self.visits[..self.visited] {
+            for (stored, rows) in self.cells[column % COLUMNS].iter_mut().zip(rows) {
+                stored[band % BANDS..][..HEIGHT].copy_from_slice(&rows[1..=HEIGHT]);
+            }
+            let changes = u32x8::load_array_ref(simd, changes);
+            let (west, east) = ((changes & 0xf << STEP).simd_ne(0), (changes & 0xf << WIDTH).simd_ne(0));
+            let bands = (west.to_bitmask() | changes.simd_ne(0).to_bitmask() << 8 | east.to_bitmask() << 16) as u32;
+            self.awake.wake(column - 1, band - 1, bands | bands << 1 | bands >> 1);
+            sum += changes;
+        }
+        Some(sum)
+    }
+
+    /// Covers the bands that are awake.
+    #[inline(always)]
+    fn place_windows(&mut self) -> Option<()> {
+        let (mut used, mut visited) = (self.used, 0);
+        for storey in set_bits(self.awake.storeys).map(|storey| storey % STOREYS) {
+            for column in set_bits(std::mem::take(&mut self.awake.columns[storey])) {
+                let mut bands = std::mem::take(&mut self.awake.bands[column][storey]);
+                while bands != 0 {
+                    let offset = bands.trailing_zeros() as usize;
+                    bands &= !(((1 << HEIGHT) - 1) << offset);
+                    let (visit, band) = (self.visits.get_mut(visited)?, 64 * storey + offset);
+                    (visit.column, visit.band, visited) = (column, band, visited + 1);
+                    used.include(column, [band, band + HEIGHT - 1]);
+                }
+            }
+        }
+        used.is_inside(&FRINGE).then(|| (self.used, self.visited, self.awake.storeys) = (used, visited, 0))
+    }
+
+    /// A column with four cells of each neighbour, from `band` down.
+    #[inline(always)]
+    pub fn window<S: Simd>(&self, simd: S, column: usize, band: usize) -> Window<S> {
+        let mut window = Window([u32x8::splat(simd, 0); STEP]);
+        for (row, rows) in window.0.iter_mut().enumerate() {
+            let [west, middle, east] = self.three_columns(simd, column - 1, row, band);
+            *rows = west >> WIDTH as u32 | middle | east << WIDTH as u32;
+        }
+        window
+    }
+
+    /// The cells from `x` rightward and from `band` down.
+    #[inline(always)]
+    pub fn window_at<S: Simd>(&self, simd: S, x: usize, band: usize) -> Window<S> {
+        let (offset, width, halo) = ((x % WIDTH) as u32, WIDTH as u32, STEP as u32);
+        let mut window = Window([u32x8::splat(simd, 0); STEP]);
+        for (row, rows) in window.0.iter_mut().enumerate() {
+            let [first, second, third] = self.three_columns(simd, x / WIDTH, row, band);
+            *rows = first >> (halo + offset) | (second >> halo | third << (width - halo)) << (width - offset);
+        }
+        window
+    }
+
+    #[inline(always)]
+    fn three_columns<S: Simd>(&self, simd: S, first: usize, row: usize, band: usize) -> [u32x8<S>; 3] {
+        let (columns, band) = (&self.cells[first % COLUMNS..][..3], band % BANDS);
+        [
+            u32x8::from_slice(simd, &columns[0][row][band..band + 8]),
+            u32x8::from_slice(simd, &columns[1][row][band..band + 8]),
+            u32x8::from_slice(simd, &columns[2][row][band..band + 8]),
+        ]
+    }
+
+    /// Whether the rectangle with these corners lies where cells can be stepped.
+    pub fn holds([first, last]: [Cell; 2]) -> bool {
+        let [near, far] = FRINGE.corners();
+        near.x <= first.x && near.y <= first.y && last.x <= far.x && last.y <= far.y
+    }
+
+    /// Kills a cell that is alive, or the reverse.
+    pub fn flip(&mut self, cell: Cell) {
+        let (x, y) = (cell.x as usize, cell.y as usize);
+        self.cells[x / WIDTH][y % STEP][y / STEP] ^= 1 << (STEP + x % WIDTH);
+        self.used.include(x / WIDTH, [y / STEP; 2]);
+        for near in [x - STEP, x + STEP] {
+            self.awake.wake(near / WIDTH, y / STEP - 1, 0b111);
+        }
+    }
+
+    /// The live cells, in no particular order.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        let Area { columns: [left, right], bands: [top, bottom] } = self.used;
+        let rows = (left..=right).flat_map(move |column| (top * STEP..(bottom + 1) * STEP).map(move |y| (column, y)));
+        rows.flat_map(|(column, y)| {
+            let bits = set_bits((self.cells[column][y % STEP][y / STEP] >> STEP).into());
+            bits.map(move |bit| Cell::new((column * WIDTH + bit) as i64, y as i64))
+        })
+    }
+}

@@ -1,0 +1,217 @@
+//! Spaceships that are lifted off the field and moved by arithmetic, for as long as nothing is near them.
+//!
+//! This is exact: a ship is put back before anything could touch it, so a glider that is overtaken, or that flies into
+//! ash, does what it would have done. Any small ship whose period divides a step is recognised, under any rule.
+
+use fearless_simd::{prelude::*, u32x8};
+
+use super::field::{Field, STEP, Visit, WIDTH};
+use crate::analysis::encounter::Course;
+use crate::analysis::space::Cell;
+use crate::kernel::Circuit;
+use crate::kernel::window::Window;
+use crate::pattern::set_bits;
+
+/// What is farther than this from a ship's box cannot share a neighbour with it during a step, even at light speed.
+const CLEARANCE: Cell = Cell::new(5, 5);
+/// The longest side of a ship's box, which with its clearance must fit in a window wherever its bands begin.
+const LONGEST: u64 = 18;
+
+/// How much of a window is tried as a ship.
+pub(super) struct Sight {
+    /// The columns, and how many bands are left out above and below.
+    core: (u32, u32),
+    /// The columns in which the bands that a window gets right must hold nothing else, for a try to be worth it.
+    surroundings: u32,
+    /// How far apart the changes may lie, in columns and in bands.
+    spread: (u32, u32),
+}
+
+impl Sight {
+    /// For one ship among other things.
+    pub const NARROW: Self = Self { core: (0x00ff_fe00, 2), surroundings: 0x03ff_ff80, spread: (9, 2) };
+    /// For ships that fly too close together to be lifted one by one.
+    pub const WIDE: Self = Self { core: (0x0fff_fff0, 1), surroundings: 0x0fff_fff0, spread: (16, 4) };
+}
+
+/// These columns in all bands but the first and last few.
+#[inline(always)]
+fn rectangle<S: Simd>(simd: S, (columns, margin): (u32, u32)) -> u32x8<S> {
+    let depths = u32x8::from_slice(simd, &[0, 1, 2, 3, 3, 2, 1, 0]);
+    depths.simd_ge(margin).select(u32x8::splat(simd, columns), u32x8::splat(simd, 0))
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Ship {
+    /// Its cells, from its own top row and leftmost column.
+    pub rows: [u32; LONGEST as usize],
+    /// Where that corner is, or would have been, at step 0.
+    corner: Cell,
+    /// Likewise the corners of a box that holds it throughout a step.
+    bounds: [Cell; 2],
+    /// How far it moves in a step.
+    pub shift: Cell,
+    /// The step at which it may meet another ship.
+    due: i64,
+}
+
+impl Ship {
+    /// The ship in a window whose top left cell is `corner`, if its cells have just moved in a step.
+    fn seen(before: &[u32; 32], after: &[u32; 32], swept: &[u32; 32], corner: Cell, now: i64) -> Option<Self> {
+        let ([from, _], [to, _], [first, last]) = (bounds(before)?, bounds(after)?, bounds(swept)?);
+        let shape = |rows: &[u32; 32], at: Cell| -> [u32; 32] {
+            std::array::from_fn(|y| rows.get(at.y as usize + y).map_or(0, |row| row >> at.x))
+        };
+        let (rows, shift) = (shape(before, from), to - from);
+        let start = corner - shift * now;
+        let is_ship = shift != Cell::ZERO && (last - first).length() < LONGEST && rows == shape(after, to);
+        let rows = *rows.first_chunk()?;
+        is_ship.then_some(Self {
+            rows,
+            corner: start + from,
+            bounds: [start + first, start + last],
+            shift,
+            due: i64::MAX,
+        })
+    }
+
+    pub fn cells(&self, now: i64) -> impl Iterator<Item = Cell> {
+        let corner = self.corner + self.shift * now;
+        let rows = self.rows.iter().zip(0..);
+        rows.flat_map(move |(&row, y)| set_bits(row.into()).map(move |x| corner + Cell::new(x as i64, y)))
+    }
+
+    /// The corners of the rectangle that must be empty for it to fly through the next step.
+    #[inline(always)]
+    fn berth(&self, now: i64) -> [Cell; 2] {
+        [self.bounds[0] + self.shift * now - CLEARANCE, self.bounds[1] + self.shift * now + CLEARANCE]
+    }
+
+    #[inline(always)]
+    fn is_clear<S: Simd>(&self, simd: S, field: &Field, now: i64) -> bool {
+        let ([first, last], [near, far]) = (self.berth(now), field.used.corners());
+        if (last.x < near.x) | (last.y < near.y) | (far.x < first.x) | (far.y < first.y) {
+            return true;
+        }
+        let band = first.y as usize / STEP;
+        let Window([a, b, c, d]) = field.window_at(simd, first.x as usize, band);
+        let bands = ((a | b | c | d) << (31 - (last.x - first.x) as u32)).simd_ne(0).to_bitmask();
+        bands << (63 - (last.y as usize / STEP - band)) == 0
+    }
+
+    /// In which time is counted in steps.
+    fn course(&self) -> Course {
+        let [first, last] = self.bounds;
+        Course {
+            spans: [[first.x, last.x], [first.y, last.y]].map(|span| span.map(i128::from)),
+            step: self.shift,
+            time: 1,
+        }
+    }
+}
+
+/// The corners of the rectangle around the live cells.
+fn bounds(rows: &[u32; 32]) -> Option<[Cell; 2]> {
+    let columns = rows.iter().fold(0, |all, row| all | row);
+    let (top, bottom) = (rows.iter().position(|&row| row != 0)?, rows.iter().rposition(|&row| row != 0)?);
+    Some([Cell::new(columns.trailing_zeros().into(), top as i64), Cell::new(columns.ilog2().into(), bottom as i64)])
+}
+
+#[inline(always)]
+pub(super) fn rows_of<S: Simd>(window: Window<S>) -> [u32; 32] {
+    let mut rows = [0; 32];
+    for (row, lanes) in window.0.iter().enumerate() {
+        for (band, &bits) in lanes.as_array().iter().enumerate() {
+            rows[STEP * band + row] = bits;
+        }
+    }
+    rows
+}
+
+#[derive(Default)]
+pub(super) struct Fleet {
+    pub ships: Vec<Ship>,
+}
+
+impl Fleet {
+    /// Lifts the ships that account for the changes in windows of the latest step.
+    #[inline(always)]
+    pub fn lift<S: Simd>(&mut self, simd: S, circuits: &[impl Circuit; 2], field: &mut Field, sight: &Sight, now: i64) {
+        for index in 0..field.visits().len() {
+            let Some(mut ship) = spot(simd, circuits, field, &field.visits()[index], sight, now) else { continue };
+            let meeting =
+                |other: &Ship| ship.course().overlap(&other.course(), now, [true; 2]).map(|steps| *steps.start());
+            let meetings =
+                Vec::from_iter(self.ships.iter().enumerate().filter_map(|(i, other)| Some((i, meeting(other)?))));
+            ship.due = meetings.iter().map(|meeting| meeting.1).min().unwrap_or(i64::MAX);
+            ship.cells(now).for_each(|cell| field.flip(cell));
+            if ship.due == now || !ship.is_clear(simd, field, now) {
+                ship.cells(now).for_each(|cell| field.flip(cell));
+                continue;
+            }
+            for (other, step) in meetings {
+                self.ships[other].due = self.ships[other].due.min(step);
+            }
+            self.ships.push(ship);
+        }
+    }
+
+    /// Puts back the ships that cannot safely fly the next step. Returns `None` if one of them is off the field.
+    #[inline(always)]
+    pub fn land<S: Simd>(&mut self, simd: S, field: &mut Field, now: i64) -> Option<()> {
+        for index in (0..self.ships.len()).rev() {
+            let ship = &self.ships[index];
+            if ship.due <= now || !ship.is_clear(simd, field, now) {
+                Field::holds(ship.berth(now)).then(|| ship.cells(now).for_each(|cell| field.flip(cell)))?;
+                self.ships.swap_remove(index);
+            }
+        }
+        Some(())
+    }
+
+    /// Whether no ship will ever meet another, or come near the part of the field that has been used.
+    pub fn has_left(&self, field: &Field, now: i64) -> bool {
+        let [near, far] = field.used.corners();
+        self.ships.iter().all(|ship| {
+            let ([first, last], Cell { x: dx, y: dy }) = (ship.berth(now), ship.shift);
+            let across = last.x < near.x && dx <= 0 || far.x < first.x && dx >= 0;
+            ship.due == i64::MAX && (across || last.y < near.y && dy <= 0 || far.y < first.y && dy >= 0)
+        })
+    }
+}
+
+/// The ship around the changes in a window, if there is one.
+#[inline(always)]
+fn spot<S: Simd>(
+    simd: S,
+    circuits: &[impl Circuit; 2],
+    field: &Field,
+    visit: &Visit,
+    sight: &Sight,
+    now: i64,
+) -> Option<Ship> {
+    let bands = u32x8::load_array_ref(simd, &visit.changes).simd_ne(0).to_bitmask();
+    let columns = visit.changes.iter().fold(0, |all, changes| all | changes);
+    let ([top, bottom], [left, right]) =
+        ([bands.trailing_zeros(), bands.checked_ilog2()?], [columns.trailing_zeros(), columns.checked_ilog2()?]);
+    if right - left > sight.spread.0 || bottom - top > sight.spread.1 {
+        return None;
+    }
+    let x = visit.column * WIDTH + (left + right) as usize / 2 - STEP - 16;
+    let band = visit.band + (top + bottom) as usize / 2 - 4;
+    let core = rectangle(simd, sight.core);
+    let ring = core ^ rectangle(simd, (sight.surroundings, 1));
+    let Window([a, b, c, d]) = field.window_at(simd, x, band);
+    if ((a | b | c | d) & ring).simd_ne(0).any_true() {
+        return None;
+    }
+    let before = Window([a & core, b & core, c & core, d & core]);
+    let (mut after, mut swept) = (before, before);
+    for generation in 0..STEP {
+        after = after.step(&circuits[generation % 2]);
+        for (swept, &rows) in swept.0.iter_mut().zip(&after.0) {
+            *swept |= rows;
+        }
+    }
+    Ship::seen(&rows_of(before), &rows_of(after), &rows_of(swept), Cell::new(x as i64, (band * STEP) as i64), now)
+}

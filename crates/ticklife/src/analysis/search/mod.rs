@@ -1,0 +1,180 @@
+//! Running random soups and counting what they leave behind.
+
+mod ash;
+mod field;
+mod fleet;
+mod pot;
+mod saved;
+mod sifter;
+mod tally;
+
+use std::cmp::Reverse;
+use std::num::NonZeroUsize;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+
+use super::space::Space;
+use crate::engine::{Watch, Workers};
+use crate::{Bounds, Control, Error, Pattern, Rule, Topology};
+use sifter::Sifter;
+pub use tally::{SoupRange, Tally, TallyError};
+
+/// A thread finds the exact lifespans of its best candidates when it has this many.
+const MOST_CANDIDATES: usize = 1 << 15;
+/// The soups between reports of progress.
+const REPORT_EVERY: u64 = 32;
+
+/// A range of soups to run. Soup i is [`Pattern::soup`] of the seed followed by i in decimal.
+///
+/// ```
+/// use ticklife::Control;
+/// use ticklife::analysis::Search;
+///
+/// let tally = Search::new("example_", 100).run(Control::default(), |_| {})?;
+/// assert_eq!(tally.soups(), 100);
+/// assert!(tally.census().count("xs4_33") > 400);
+/// # Ok::<(), ticklife::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Search {
+    /// The text that the soups are made from.
+    pub seed: String,
+    /// The number of the first soup. The default is 0.
+    pub first: u64,
+    /// How many to run.
+    pub soups: u64,
+    /// The rule. The default is Life.
+    pub rule: Rule,
+    /// The grid, on which each soup is centred. The default is the plane.
+    pub topology: Topology,
+    /// The most threads, which never changes the result. The default is one for each core.
+    pub threads: Option<NonZeroUsize>,
+}
+
+impl Search {
+    /// The first `soups` soups of a seed.
+    pub fn new(seed: impl Into<String>, soups: u64) -> Self {
+        Self { seed: seed.into(), first: 0, soups, rule: Rule::default(), topology: Topology::plane(), threads: None }
+    }
+
+    /// Runs the soups, and now and then tells `progress` how many have been started.
+    ///
+    /// If `control` stops it, the tally covers an unbroken range from the first soup on, and [`Tally::soups`] is less
+    /// than was asked for. Fails if a soup does not fit on the grid.
+    pub fn run(&self, control: Control, progress: impl FnMut(u64) + Send) -> Result<Tally, Error> {
+        self.topology.check_holds(&Bounds::new(-8, -8, 7, 7))?;
+        let space = Space::new(&self.rule, self.topology);
+        let queue = Queue {
+            first: self.first,
+            soups: self.soups.min(u64::MAX - self.first),
+            taken: AtomicU64::new(0),
+            watch: control.watch(),
+            progress: Mutex::new(progress),
+        };
+        let useful = usize::try_from(self.soups).unwrap_or(usize::MAX);
+        Workers::new(self.threads).run(useful, |threads| {
+            let mut shares = Vec::from_iter((0..threads).map(|_| Share::new(self, &space)));
+            for_each(&mut shares, |share| share.work(&queue))?;
+
+            // Candidates are dealt out anew, so that all threads together look at little more than the best ten.
+            let mut tally = Tally::new(self, queue.taken.load(Ordering::Relaxed));
+            let mut candidates = Vec::from_iter(shares.iter_mut().flat_map(|share| share.candidates.drain(..)));
+            candidates.sort_unstable();
+            loop {
+                shares.iter().for_each(|share| tally.add_soups_of(&share.tally));
+                for share in &mut shares {
+                    share.tally = Tally::new(self, 0);
+                    share.candidates.extend(candidates.pop().filter(|&(age, _)| tally.would_list(age)));
+                }
+                if shares[0].candidates.is_empty() {
+                    shares.iter().for_each(|share| share.sifter.report(&mut tally));
+                    return Ok(tally);
+                }
+                for_each(&mut shares, Share::measure_candidates)?;
+            }
+        })
+    }
+
+    fn id(&self, soup: u64) -> String {
+        format!("{}{soup}", self.seed)
+    }
+
+    /// A soup in the middle of the grid, or where it is on the plane.
+    fn place(&self, soup: Pattern) -> Pattern {
+        if self.topology.is_plane() { soup } else { soup.translate(-8, -8) }
+    }
+}
+
+/// A single share runs on this thread, which is then in no pool.
+fn for_each<T: Send>(shares: &mut [T], work: impl Fn(&mut T) -> Result<(), Error> + Sync + Send) -> Result<(), Error> {
+    match shares {
+        [share] => work(share),
+        _ => shares.par_iter_mut().try_for_each(work),
+    }
+}
+
+/// Hands out soups one at a time, so that whenever it stops, those taken are an unbroken range.
+struct Queue<'a, F> {
+    first: u64,
+    soups: u64,
+    taken: AtomicU64,
+    watch: Watch<'a>,
+    progress: Mutex<F>,
+}
+
+impl<F: FnMut(u64)> Queue<'_, F> {
+    fn take(&self) -> Option<u64> {
+        self.watch.check().ok()?;
+        let next = |taken: u64| (taken < self.soups).then(|| taken + 1);
+        let taken = self.taken.fetch_update(Ordering::Relaxed, Ordering::Relaxed, next).ok()?;
+        if taken % REPORT_EVERY == 0
+            && let Ok(mut progress) = self.progress.try_lock()
+        {
+            progress(taken);
+        }
+        Some(self.first + taken)
+    }
+}
+
+/// What one thread has done.
+struct Share<'a> {
+    search: &'a Search,
+    sifter: Sifter<'a>,
+    /// Its unsettled and longest-lived soups.
+    tally: Tally,
+    /// Soups that may be among the longest-lived, each after an age by which it had settled. That age comes free, and
+    /// an exact lifespan does not.
+    candidates: Vec<(u64, Reverse<u64>)>,
+}
+
+impl<'a> Share<'a> {
+    fn new(search: &'a Search, space: &'a Space) -> Self {
+        Self { search, sifter: Sifter::new(search, space), tally: Tally::new(search, 0), candidates: Vec::new() }
+    }
+
+    fn work(&mut self, queue: &Queue<impl FnMut(u64)>) -> Result<(), Error> {
+        while let Some(soup) = queue.take() {
+            match self.sifter.sift(soup)? {
+                Some(age) if self.tally.would_list(age) => self.candidates.push((age, Reverse(soup))),
+                Some(_) => {}
+                None => self.tally.add_unsettled(1, [self.search.id(soup)]),
+            }
+            if self.candidates.len() == MOST_CANDIDATES {
+                self.measure_candidates()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn measure_candidates(&mut self) -> Result<(), Error> {
+        self.candidates.sort_unstable();
+        while let Some((age, Reverse(soup))) = self.candidates.pop().filter(|&(age, _)| self.tally.would_list(age)) {
+            self.tally.add_lifespans([(self.search.id(soup), self.sifter.lifespan(soup, age)?)]);
+        }
+        self.candidates.clear();
+        Ok(())
+    }
+}

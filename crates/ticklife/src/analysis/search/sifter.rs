@@ -1,0 +1,189 @@
+//! One thread's share of a search: running soups and counting what they leave.
+
+use std::num::NonZeroUsize;
+
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+
+use super::field::STEP;
+use super::pot::Pot;
+use super::{Search, Tally};
+use crate::analysis::fate::{Budget, Fate, Study};
+use crate::analysis::orbit::Orbit;
+use crate::analysis::run::Run;
+use crate::analysis::separate::objects;
+use crate::analysis::space::{Cell, Space};
+use crate::engine::Watch;
+use crate::kernel::Kernel;
+use crate::pattern::set_bits;
+use crate::{Control, Error, Pattern, Settings, Universe};
+
+/// What a soup may take before it counts as unsettled. The longest-lived one known in Life takes under half of it.
+const BUDGET: Budget = Budget { generations: 1 << 17, population: 20_000, cells_a_round: 1 << 18, growth: false };
+/// When this many shapes are remembered, they are forgotten.
+const MOST_SHAPES: usize = 1 << 16;
+/// How long before the age by which it had settled a soup is nearly always still busy.
+const LAST_STRETCH: u64 = 256;
+
+pub(super) struct Sifter<'a> {
+    search: &'a Search,
+    space: &'a Space,
+    kernel: Kernel,
+    pot: Pot,
+    catalogue: Catalogue,
+    /// The objects of the present soup, as indices into the catalogue.
+    found: Vec<usize>,
+}
+
+#[derive(Default)]
+struct Catalogue {
+    /// For each apgcode, how many have been counted and the first soup that had one.
+    objects: IndexMap<String, (u64, u64), RandomState>,
+    /// The objects in a cluster, by its rows. Most soups have no cluster that has not been seen before.
+    shapes: HashMap<Box<[u64]>, Box<[usize]>>,
+}
+
+impl Catalogue {
+    /// Adds to `found` the objects in a cluster with these rows. Its `orbit` is needed only if its shape is new.
+    fn recognise(&mut self, space: &Space, rows: &[u64], orbit: impl FnOnce() -> Orbit, found: &mut Vec<usize>) {
+        if let Some(known) = self.shapes.get(rows) {
+            return found.extend(known.iter());
+        }
+        let first = found.len();
+        self.classify(space, &orbit(), found);
+        if self.shapes.len() == MOST_SHAPES {
+            self.shapes.clear();
+        }
+        self.shapes.insert(rows.into(), found[first..].into());
+    }
+
+    fn classify(&mut self, space: &Space, orbit: &Orbit, found: &mut Vec<usize>) {
+        for code in objects(space, orbit, &Watch::default()).expect("nothing can stop it") {
+            let entry = self.objects.entry(code);
+            found.push(entry.index());
+            entry.or_insert((0, u64::MAX));
+        }
+    }
+}
+
+/// The orbit of rows that come back after `period` generations, moved by `shift`.
+fn orbit_of(space: &Space, rows: &[u64], period: usize, shift: Cell) -> Orbit {
+    let cells = rows.iter().zip(0..).flat_map(|(&row, y)| set_bits(row).map(move |x| Cell::new(x as i64, y)));
+    Orbit::trace(space, cells.collect(), period, shift, &Watch::default())
+        .expect("nothing can stop it")
+        .shortened(space)
+}
+
+/// The rows of cells in reading order, if they fit in a square of 64.
+fn shape_of(cells: &[Cell]) -> Option<Vec<u64>> {
+    let corner = Cell::new(cells.iter().map(|cell| cell.x).min()?, cells[0].y);
+    let mut rows = Vec::new();
+    for &cell in cells {
+        let Cell { x, y } = Some(cell - corner).filter(|place| place.length() < 64)?;
+        rows.resize(y as usize + 1, 0);
+        rows[y as usize] |= 1 << x;
+    }
+    Some(rows)
+}
+
+impl<'a> Sifter<'a> {
+    pub fn new(search: &'a Search, space: &'a Space) -> Self {
+        let kernel = Kernel::new(search.rule.table());
+        Self { search, space, kernel, pot: Pot::new(), catalogue: Catalogue::default(), found: Vec::new() }
+    }
+
+    /// Counts the objects that a soup leaves. Returns an age by which it had settled, or `None` if it does not.
+    pub fn sift(&mut self, soup: u64) -> Result<Option<u64>, Error> {
+        let id = self.search.id(soup);
+        self.found.clear();
+        let settled = match self.space.topology.is_plane() {
+            true => match self.pot.run(&self.kernel, &id, BUDGET.generations).filter(|_| self.sift_pot().is_some()) {
+                Some(age) => Some(age),
+                None => self.sift_slowly(self.run(self.pot.pattern(), self.pot.age())?)?,
+            },
+            false => self.sift_slowly(self.start(&id)?)?,
+        };
+        for &object in &self.found {
+            let (count, sample) = &mut self.catalogue.objects[object];
+            (*count, *sample) = (*count + 1, soup.min(*sample));
+        }
+        Ok(settled)
+    }
+
+    fn sift_pot(&mut self) -> Option<()> {
+        let Self { space, pot, catalogue, found, .. } = self;
+        pot.ash.clusters(|rows| catalogue.recognise(space, rows, || orbit_of(space, rows, 2, Cell::ZERO), found))?;
+        for ship in &pot.fleet.ships {
+            let rows = ship.rows.map(u64::from);
+            catalogue.recognise(space, &rows, || orbit_of(space, &rows, STEP, ship.shift), found);
+        }
+        Some(())
+    }
+
+    /// Finishes a soup as `identify` would.
+    fn sift_slowly(&mut self, run: Run) -> Result<Option<u64>, Error> {
+        self.found.clear();
+        let mut study = Study::new(self.space, run, Watch::default());
+        let (age, orbits) = match fate(&mut study, BUDGET)? {
+            Some(Fate::Scatters(age, orbits)) => (age, orbits),
+            Some(Fate::Repeats(cycle)) => match study.orbit(cycle)? {
+                Some(orbit) => (study.run.age, vec![orbit]),
+                None => return Ok(None),
+            },
+            Some(Fate::Grows(_)) | None => return Ok(None),
+        };
+        for orbit in orbits {
+            // Beside an edge, the same shape may do something else.
+            match shape_of(&orbit.phases[0]).filter(|_| self.space.topology.is_plane()) {
+                Some(rows) => self.catalogue.recognise(self.space, &rows, || orbit, &mut self.found),
+                None => self.catalogue.classify(self.space, &orbit, &mut self.found),
+            }
+        }
+        Ok(Some(age))
+    }
+
+    /// The exact lifespan of a soup that had settled by `age`.
+    pub fn lifespan(&mut self, soup: u64, age: u64) -> Result<u64, Error> {
+        let id = self.search.id(soup);
+        let mut past = vec![self.start(&id)?];
+        if self.space.topology.is_plane() {
+            self.pot.run(&self.kernel, &id, age.saturating_sub(LAST_STRETCH));
+            past.push(self.run(self.pot.pattern(), self.pot.age())?);
+        }
+        let mut study = Study::new(self.space, past[past.len() - 1].at(age, &Watch::default())?, Watch::default());
+        study.past = past;
+        let unlimited = Budget { generations: u64::MAX, population: u64::MAX, cells_a_round: u64::MAX, ..BUDGET };
+        Ok(match fate(&mut study, unlimited)? {
+            Some(Fate::Scatters(age, orbits)) => study.scattering_into(age, &orbits)?.age,
+            Some(Fate::Repeats(cycle)) => study.entry_into(cycle)?.age,
+            Some(Fate::Grows(_)) | None => unreachable!("the soup has been seen to settle"),
+        })
+    }
+
+    fn start(&self, id: &str) -> Result<Run, Error> {
+        self.run(self.search.place(Pattern::soup(id)), 0)
+    }
+
+    fn run(&self, pattern: Pattern, age: u64) -> Result<Run, Error> {
+        let mut universe = Universe::new(pattern, self.search.rule.clone(), self.search.topology)?;
+        universe.set_generation(age);
+        universe.set_settings(Settings { threads: Some(NonZeroUsize::MIN), ..Settings::default() });
+        Ok(Run { universe, age })
+    }
+
+    /// Adds all the objects that were counted.
+    pub fn report(&self, tally: &mut Tally) {
+        for (code, &(count, sample)) in self.catalogue.objects.iter().filter(|(_, (count, _))| *count > 0) {
+            tally.add_objects(code, count, self.search.id(sample));
+        }
+    }
+}
+
+/// A soup that comes this far has usually settled already, which is quickly seen.
+fn fate(study: &mut Study, budget: Budget) -> Result<Option<Fate>, Error> {
+    match study.glance(12)? {
+        None => study.fate(budget, &mut Control::default()),
+        settled => Ok(settled),
+    }
+}

@@ -1,0 +1,214 @@
+//! The result of a search, and adding results up.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::Search;
+use crate::analysis::Census;
+use crate::rule::quoted;
+use crate::{Rule, Topology};
+
+/// How many long-lived soups are listed, and how many unsettled ones.
+const LISTED: usize = 10;
+
+/// What some soups left behind. It depends only on which soups they were, however the work was divided.
+///
+/// A soup is named by its ID, which [`Pattern::soup`](crate::Pattern::soup) turns into its cells.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub(super) rule: Rule,
+    pub(super) topology: Topology,
+    ranges: Vec<SoupRange>,
+    census: Census,
+    samples: BTreeMap<String, String>,
+    longest_lived: Vec<(String, u64)>,
+    unsettled: u64,
+    unsettled_samples: Vec<String>,
+}
+
+/// Consecutive soups of one seed.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct SoupRange {
+    /// The seed.
+    pub seed: String,
+    /// The number of the first.
+    pub first: u64,
+    /// How many there are.
+    pub soups: u64,
+}
+
+/// Why a saved tally cannot be read, or two cannot be added up.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TallyError {
+    /// The text is not a saved tally, for this reason.
+    #[error("this is not a saved search: {0}")]
+    Malformed(String),
+    /// It was saved in this version of the format, by a later release.
+    #[error("this search was saved in format version {0}, which needs a later ticklife")]
+    LaterVersion(u64),
+    /// The two have these different rules or grids.
+    #[error("the rules differ: {0} and {1}")]
+    DifferentRules(String, String),
+    /// The soup with this ID is in both.
+    #[error("the ranges overlap: soup {} would be counted twice", quoted(.0))]
+    Overlap(String),
+    /// Together they have more than 2^64 soups.
+    #[error("there are too many soups to count")]
+    TooMany,
+}
+
+impl Tally {
+    /// For the first `soups` soups of a search, with nothing counted yet.
+    pub(super) fn new(search: &Search, soups: u64) -> Self {
+        let range = (soups > 0).then(|| SoupRange { seed: search.seed.clone(), first: search.first, soups });
+        Self { rule: search.rule.clone(), topology: search.topology, ranges: Vec::from_iter(range), ..Self::default() }
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The grid.
+    pub fn topology(&self) -> &Topology {
+        &self.topology
+    }
+
+    /// The soups that were run, in order of seed and number.
+    pub fn ranges(&self) -> &[SoupRange] {
+        &self.ranges
+    }
+
+    /// How many soups were run, settled or not.
+    pub fn soups(&self) -> u64 {
+        self.ranges.iter().map(|range| range.soups).sum()
+    }
+
+    /// What the soups that settled left behind.
+    pub fn census(&self) -> &Census {
+        &self.census
+    }
+
+    /// The ID of the first soup that left an object.
+    pub fn sample(&self, apgcode: &str) -> Option<&str> {
+        self.samples.get(apgcode).map(String::as_str)
+    }
+
+    /// The ID and the lifespan of the ten soups that took longest to settle, the longest first.
+    pub fn longest_lived(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.longest_lived.iter().map(|(id, lifespan)| (id.as_str(), *lifespan))
+    }
+
+    /// How many soups did not settle within the limits in `docs/analysis.md`. They add nothing to the census.
+    pub fn unsettled(&self) -> u64 {
+        self.unsettled
+    }
+
+    /// The IDs of the first ten of those.
+    pub fn unsettled_samples(&self) -> impl Iterator<Item = &str> {
+        self.unsettled_samples.iter().map(String::as_str)
+    }
+
+    /// Adds another tally. Fails, and changes nothing, if the rules differ or a soup is in both.
+    pub fn merge(&mut self, other: &Self) -> Result<(), TallyError> {
+        if (self.rule.table(), self.topology) != (other.rule.table(), other.topology) {
+            let [ours, theirs] = [&*self, other].map(|tally| tally.rule.with_grid(&tally.topology));
+            return Err(TallyError::DifferentRules(ours, theirs));
+        }
+        self.add_ranges(&other.ranges)?;
+        for (code, count) in other.census.iter() {
+            self.add_objects(code, count, other.samples[code].clone());
+        }
+        self.add_soups_of(other);
+        Ok(())
+    }
+
+    pub(super) fn add_ranges(&mut self, ranges: &[SoupRange]) -> Result<(), TallyError> {
+        let mut all = self.ranges.clone();
+        let mut soups = self.soups();
+        for range in ranges.iter().filter(|range| range.soups > 0) {
+            range.first.checked_add(range.soups).ok_or(TallyError::TooMany)?;
+            soups = soups.checked_add(range.soups).ok_or(TallyError::TooMany)?;
+            if let Some(id) = all.iter().find_map(|other| range.shared_with(other).or_else(|| other.shared_with(range)))
+            {
+                return Err(TallyError::Overlap(id));
+            }
+            all.push(range.clone());
+        }
+        all.sort();
+        all.dedup_by(|next, range| {
+            let follows = range.seed == next.seed && range.first + range.soups == next.first;
+            range.soups += if follows { next.soups } else { 0 };
+            follows
+        });
+        self.ranges = all;
+        Ok(())
+    }
+
+    pub(super) fn add_objects(&mut self, apgcode: &str, count: u64, sample: String) {
+        self.census.add(apgcode, count);
+        if self.samples.get(apgcode).is_none_or(|known| rank(&sample) < rank(known)) {
+            self.samples.insert(apgcode.into(), sample);
+        }
+    }
+
+    /// Adds the unsettled and the longest-lived soups of another tally.
+    pub(super) fn add_soups_of(&mut self, other: &Self) {
+        self.add_unsettled(other.unsettled, other.unsettled_samples.iter().cloned());
+        self.add_lifespans(other.longest_lived.iter().cloned());
+    }
+
+    pub(super) fn add_unsettled(&mut self, count: u64, samples: impl IntoIterator<Item = String>) {
+        self.unsettled = self.unsettled.saturating_add(count);
+        self.unsettled_samples.extend(samples);
+        self.unsettled_samples.sort_by(|a, b| rank(a).cmp(&rank(b)));
+        self.unsettled_samples.truncate(LISTED);
+    }
+
+    pub(super) fn add_lifespans(&mut self, soups: impl IntoIterator<Item = (String, u64)>) {
+        self.longest_lived.extend(soups);
+        self.longest_lived.sort_by(|a, b| (Reverse(a.1), rank(&a.0)).cmp(&(Reverse(b.1), rank(&b.0))));
+        self.longest_lived.truncate(LISTED);
+    }
+
+    /// Whether a soup with this lifespan could be among the longest-lived.
+    pub(super) fn would_list(&self, lifespan: u64) -> bool {
+        self.longest_lived.get(LISTED - 1).is_none_or(|last| lifespan >= last.1)
+    }
+}
+
+/// Puts the IDs of one seed in the order of their numbers.
+fn rank(id: &str) -> (usize, &str) {
+    (id.len(), id)
+}
+
+impl SoupRange {
+    /// The ID of a soup in both ranges, where this one's seed is the start of the other's.
+    ///
+    /// Seeds need not be equal for that: soup 23 of seed `a1` is soup 123 of seed `a`.
+    fn shared_with(&self, other: &Self) -> Option<String> {
+        let extra = other.seed.strip_prefix(&self.seed)?;
+        if extra.starts_with('0') || !extra.bytes().all(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        let extra = if extra.is_empty() { 0 } else { u128::from(extra.parse::<u64>().ok()?) };
+        let span = |range: &Self| (u128::from(range.first), u128::from(range.first) + u128::from(range.soups));
+        let ((start, end), (other_start, other_end)) = (span(self), span(other));
+        (1..=20).find_map(|digits| {
+            let (least, limit) = (if digits == 1 { 0 } else { 10u128.pow(digits - 1) }, 10u128.pow(digits));
+            let base = extra.checked_mul(limit).filter(|&base| base < end)?;
+            let first = start.max(base + other_start.max(least));
+            (first < end.min(base + other_end.min(limit))).then(|| format!("{}{first}", self.seed))
+        })
+    }
+}
+
+/// As in `0 to 999 of seed "open_"`.
+impl fmt::Display for SoupRange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} to {} of seed {:?}", self.first, self.first + self.soups.saturating_sub(1), self.seed)
+    }
+}
