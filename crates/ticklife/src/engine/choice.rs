@@ -18,6 +18,8 @@ const TILES_SECONDS_A_LEAF: f64 = 3e-7;
 const HASHLIFE_SECONDS_A_LEAF: f64 = 2e-6;
 /// The share of a run that failed trials of one engine may take.
 const TRIALS_SHARE: f64 = 0.04;
+/// Anything shorter measures mostly noise.
+const SHORTEST_TRIAL: f64 = 3e-3;
 
 /// The engines in the order in which to try starting them.
 pub(super) fn first_choices(pattern: &Pattern, setup: &Setup) -> [EngineKind; 3] {
@@ -71,11 +73,18 @@ impl Choice {
             EngineKind::HashLife => {
                 (EngineKind::Tiles, if leader.rate < 1e7 { TRIALS_SHARE * leader.seconds } else { 0.0 })
             }
-            // However much time is left, a chaotic start may settle, so the leader keeps half of the time.
-            _ => (EngineKind::HashLife, (TRIALS_SHARE * (leader.seconds + seconds_left)).min(leader.seconds + 0.1)),
+            // A chaotic start may settle and take far less than the time that seems to be left, so unless that is
+            // enormous the leader keeps two thirds of the time.
+            _ => {
+                let head_start = (seconds_left / 1000.0).min(0.1);
+                (
+                    EngineKind::HashLife,
+                    (TRIALS_SHARE * (leader.seconds + seconds_left)).min(leader.seconds / 2.0 + head_start),
+                )
+            }
         };
         let budget = allowed - self.wasted;
-        (setup.topology.is_plane() && budget > self.next_trial.max(1e-3) && budget < seconds_left)
+        (setup.topology.is_plane() && budget > self.next_trial.max(SHORTEST_TRIAL) && budget < seconds_left)
             .then_some((challenger, budget))
     }
 

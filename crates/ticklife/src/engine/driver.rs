@@ -109,6 +109,9 @@ impl Driver {
         let deadline = start + Duration::from_secs_f64(budget);
         let watch = Watch { deadline: Some(watch.deadline.map_or(deadline, |own| own.min(deadline))), ..*watch };
         let Some(winner) = self.try_out(kind, budget, most, &watch) else {
+            if std::env::var_os("TL").is_some() {
+                eprintln!("failed {kind} {:?}", start.elapsed());
+            }
             self.choice.trial_failed(start.elapsed().as_secs_f64());
             return None;
         };
@@ -122,7 +125,7 @@ impl Driver {
         let pattern = Some(self.snapshot()).filter(|pattern| self.choice.is_worth_trying(kind, pattern, budget))?;
         let mut challenger = Runner::new(kind, &pattern, self.setup_beside_leader()).ok()?;
         drop(pattern);
-        // HashLife loses all that it has learnt when it loses the lead, so it has the benefit of any doubt.
+        // HashLife is at its slowest while it knows nothing, and forgets all with the lead, so any doubt favours it.
         let (margin, strides) = if kind == EngineKind::HashLife { (1.0, usize::MAX) } else { (1.5, 4) };
         for _ in 0..strides {
             let stride = (most - &challenger.done).min(challenger.stride.clone());

@@ -26,6 +26,21 @@ impl Lookup {
     }
 
     #[inline(always)]
+    fn look_up_two<S: Simd, V: Vector<S>>(&self, neighbours: &[[V; 2]; 8], mut cells: [V; 2]) -> [V; 2] {
+        let [a, b, c, d, e, f, g, h] = neighbours;
+        // A function of its own, so that each engine's unrolled loop does not hold many copies of it.
+        cells[0].token().vectorize(
+            #[inline(always)]
+            || {
+                for (at, cell) in cells.iter_mut().enumerate() {
+                    *cell = self.look_up([a[at], b[at], c[at], d[at], e[at], f[at], g[at], h[at]], *cell);
+                }
+            },
+        );
+        cells
+    }
+
+    #[inline(always)]
     fn look_up<S: Simd, V: Vector<S>>(&self, neighbours: [V; 8], mut cells: V) -> V {
         /// 1 shifted left by the low three bits of the index.
         const BIT: [u32; 4] = [0x0804_0201, 0x8040_2010, 0x0804_0201, 0x8040_2010];
@@ -60,14 +75,12 @@ fn by_top_bit<S: Simd, V: Vector<S>>(chooser: V, clear: V, set: V) -> V {
 
 impl Circuit for Lookup {
     #[inline(always)]
-    fn next<S: Simd, V: Vector<S>>(&self, [north, middle, south]: [&Line<V>; 3]) -> V {
-        let ([nw, n, ne], [w, cell, e], [sw, s, se]) = (north.cells, middle.cells, south.cells);
-        self.look_up([se, s, sw, e, w, ne, n, nw], cell)
+    fn next_two<S: Simd, V: Vector<S>>(&self, rows: [&Line<V>; 4]) -> [V; 2] {
+        self.look_up_two(&super::neighbours_in_rows(rows), [rows[1].cells[1], rows[2].cells[1]])
     }
 
     #[inline(always)]
-    fn next_of_columns<S: Simd, V: Vector<S>>(&self, [west, middle, east]: [&Line<V>; 3]) -> V {
-        let ([nw, w, sw], [n, cell, s], [ne, e, se]) = (west.cells, middle.cells, east.cells);
-        self.look_up([se, s, sw, e, w, ne, n, nw], cell)
+    fn next_two_of_columns<S: Simd, V: Vector<S>>(&self, columns: [&Line<V>; 4]) -> [V; 2] {
+        self.look_up_two(&super::neighbours_in_columns(columns), [columns[1].cells[1], columns[2].cells[1]])
     }
 }

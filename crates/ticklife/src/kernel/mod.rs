@@ -2,10 +2,11 @@
 //!
 //! All engines run these circuits, and differ only in how they bring a cell's neighbours to the same bit of other
 //! vectors. They cut the 3x3 neighbourhood into three [`Line`]s, so that each line is summed once and serves three
-//! cells.
+//! cells, and they take cells two at a time, so that the two lines that both see are added once.
 
 mod conway;
 mod counts;
+mod exceptions;
 mod lookup;
 pub(crate) mod window;
 
@@ -14,6 +15,7 @@ use fearless_simd::{Level, Simd, SimdInt, dispatch};
 use crate::rule::Table;
 use conway::Conway;
 use counts::Counts;
+use exceptions::Exceptions;
 use lookup::Lookup;
 
 #[cfg(target_endian = "big")]
@@ -28,10 +30,9 @@ impl<S: Simd, V: SimdInt<S, Element = u32>> Vector<S> for V {}
 #[derive(Clone, Copy)]
 pub(crate) struct Line<V> {
     cells: [V; 3],
-    /// The number alive, as its bit of ones and its bit of twos.
-    sum: [V; 2],
-    /// Likewise for the two outer cells.
-    outer_sum: [V; 2],
+    /// The two bits of the number alive.
+    ones: V,
+    twos: V,
 }
 
 impl<V> Line<V> {
@@ -40,7 +41,7 @@ impl<V> Line<V> {
     where
         V: Vector<S>,
     {
-        Self { cells: [first, middle, last], sum: add(first, last, middle), outer_sum: [first ^ last, first & last] }
+        Self { cells: [first, middle, last], ones: first ^ last ^ middle, twos: first & last | (first ^ last) & middle }
     }
 
     /// The line made by rearranging the bits of this one and another.
@@ -52,29 +53,48 @@ impl<V> Line<V> {
         let ([a, b, c], [x, y, z]) = (self.cells, other.cells);
         Self {
             cells: [arrange(a, x), arrange(b, y), arrange(c, z)],
-            sum: [arrange(self.sum[0], other.sum[0]), arrange(self.sum[1], other.sum[1])],
-            outer_sum: [arrange(self.outer_sum[0], other.outer_sum[0]), arrange(self.outer_sum[1], other.outer_sum[1])],
+            ones: arrange(self.ones, other.ones),
+            twos: arrange(self.twos, other.twos),
         }
     }
 }
 
-/// A full adder: the ones and the twos of a + b + c.
-#[inline(always)]
-fn add<S: Simd, V: Vector<S>>(a: V, b: V, c: V) -> [V; 2] {
-    [a ^ b ^ c, a & b | (a ^ b) & c]
-}
-
 /// One generation of a rule.
 pub(crate) trait Circuit {
-    /// The next state of the middle cell of three rows, from north to south, each from west to east.
-    fn next<S: Simd, V: Vector<S>>(&self, rows: [&Line<V>; 3]) -> V;
+    /// The next states of the two middle cells of four rows, from north to south, each from west to east.
+    fn next_two<S: Simd, V: Vector<S>>(&self, rows: [&Line<V>; 4]) -> [V; 2];
 
-    /// Likewise for three columns, from west to east, each from north to south.
+    /// The next state of the middle cell of three rows. Two at a time are cheaper.
     #[inline(always)]
-    fn next_of_columns<S: Simd, V: Vector<S>>(&self, columns: [&Line<V>; 3]) -> V {
-        // A rule that only counts cannot tell the difference.
-        self.next(columns)
+    fn next<S: Simd, V: Vector<S>>(&self, [north, middle, south]: [&Line<V>; 3]) -> V {
+        self.next_two([north, middle, south, south])[0]
     }
+
+    /// Likewise for four columns, from west to east, each from north to south.
+    #[inline(always)]
+    fn next_two_of_columns<S: Simd, V: Vector<S>>(&self, columns: [&Line<V>; 4]) -> [V; 2] {
+        // A rule that only counts cannot tell the difference.
+        self.next_two(columns)
+    }
+}
+
+/// The neighbours of the two middle cells of four rows, from the south-east one to the north-west one.
+#[inline(always)]
+fn neighbours_in_rows<V: Copy>([a, b, c, d]: [&Line<V>; 4]) -> [[V; 2]; 8] {
+    let (north, middle, south) = (paired(a, b), paired(b, c), paired(c, d));
+    [south[2], south[1], south[0], middle[2], middle[0], north[2], north[1], north[0]]
+}
+
+#[inline(always)]
+fn neighbours_in_columns<V: Copy>([a, b, c, d]: [&Line<V>; 4]) -> [[V; 2]; 8] {
+    let (west, middle, east) = (paired(a, b), paired(b, c), paired(c, d));
+    [east[2], middle[2], west[2], east[1], west[1], east[0], middle[0], west[0]]
+}
+
+#[inline(always)]
+fn paired<V: Copy>(first: &Line<V>, second: &Line<V>) -> [[V; 2]; 3] {
+    let ([a, b, c], [x, y, z]) = (first.cells, second.cells);
+    [[a, x], [b, y], [c, z]]
 }
 
 /// Work that is compiled for every circuit and every instruction set.
@@ -98,6 +118,7 @@ pub(crate) struct Kernel {
 enum Circuits {
     Conway,
     Counts([Counts; 2]),
+    Exceptions([Exceptions; 2]),
     Lookup([Lookup; 2]),
 }
 
@@ -113,7 +134,10 @@ impl Kernel {
             [Some(even), Some(odd)] => {
                 Circuits::Counts([even, odd].map(|(birth, survival)| Counts::new(birth, survival)))
             }
-            _ => Circuits::Lookup(tables.map(|table| Lookup::new(&table))),
+            _ => match tables.map(|table| Exceptions::new(&table)) {
+                [Some(even), Some(odd)] => Circuits::Exceptions([even, odd]),
+                _ => Circuits::Lookup(tables.map(|table| Lookup::new(&table))),
+            },
         };
         Self { level, circuits, alternates: tables[0] != tables[1] }
     }
@@ -127,16 +151,21 @@ impl Kernel {
     /// tiles' bookkeeping counts.
     pub fn tile_cost(&self) -> f64 {
         match self.circuits {
-            Circuits::Conway => 3.5,
-            Circuits::Counts(_) => 2.8,
-            Circuits::Lookup(_) => 1.8,
+            Circuits::Conway => 3.0,
+            Circuits::Counts(_) => 2.6,
+            Circuits::Exceptions(_) | Circuits::Lookup(_) => 1.6,
         }
     }
 
     pub fn run<J: Job>(&self, job: J) -> J::Output {
         match &self.circuits {
             Circuits::Conway => dispatch!(self.level, simd => job.run(simd, &[Conway; 2])),
-            Circuits::Counts(circuits) => dispatch!(self.level, simd => job.run(simd, circuits)),
+            Circuits::Counts([even, odd]) => {
+                dispatch!(self.level, simd => job.run(simd, &[even.circuit(), odd.circuit()]))
+            }
+            Circuits::Exceptions([even, odd]) => {
+                dispatch!(self.level, simd => job.run(simd, &[even.circuit(), odd.circuit()]))
+            }
             Circuits::Lookup(circuits) => dispatch!(self.level, simd => job.run(simd, circuits)),
         }
     }
@@ -157,3 +186,6 @@ pub(crate) fn transpose_bits<S: Simd, V: Vector<S>>(mut vectors: [V; 8]) -> [V; 
     }
     vectors
 }
+
+#[cfg(test)]
+mod tests;

@@ -25,12 +25,8 @@ impl<S: Simd> Window<S> {
             #[inline(always)]
             |rows, _| rows.rotate_elements_left::<1>(),
         );
-        Self([
-            circuit.next([&above, &a, &b]),
-            circuit.next([&a, &b, &c]),
-            circuit.next([&b, &c, &d]),
-            circuit.next([&c, &d, &below]),
-        ])
+        let ([a, b], [c, d]) = (circuit.next_two([&above, &a, &b, &c]), circuit.next_two([&b, &c, &d, &below]));
+        Self([a, b, c, d])
     }
 }
 

@@ -37,7 +37,16 @@ pub(crate) fn prefer_huge_pages<T>(vector: &Vec<T>) {
 /// Starts fetching `items[index]` into the cache, so that several misses can overlap. Any index is harmless.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
+    let start = items.as_ptr().wrapping_add(index).cast::<u8>();
+    prefetch_line(start);
+    // Other sizes may straddle two cache lines.
+    if !size_of::<T>().is_power_of_two() {
+        prefetch_line(start.wrapping_add(size_of::<T>() - 1));
+    }
+}
+
+#[inline(always)]
+fn prefetch_line(address: *const u8) {
     // SAFETY: a prefetch never faults and reads nothing, and every x86-64 processor has the instruction.
     #[cfg(target_arch = "x86_64")]
     unsafe {

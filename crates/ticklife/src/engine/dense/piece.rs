@@ -213,24 +213,31 @@ fn step_row<S: Simd>(simd: S, circuit: &impl Circuit, above: &mut [u8], middle: 
     while let Some(above) = above.get_mut(start..start + (BANDS + 1) * vector) {
         let (middle, below) = (&middle[start..][..above.len()], &below[start..][..above.len()]);
         let last = column(simd, above, middle, below, BANDS - 1);
-        let mut west = previous_last.zip(
+        let west = previous_last.zip(
             &last,
             #[inline(always)]
             |a, b| slide_back::<S>(a, b),
         );
-        let mut centre = first;
-        for phase in 0..BANDS - 1 {
-            let east = if phase + 2 == BANDS { last } else { column(simd, above, middle, below, phase + 1) };
-            store::<S>(above, phase, circuit.next_of_columns([&west, &centre, &east]));
-            (west, centre) = (centre, east);
-        }
+        let mut step_two = {
+            #[inline(always)]
+            |phase: usize, [west, near]: [Line<S::u32s>; 2]| {
+                let far = column(simd, above, middle, below, phase + 1);
+                let east = column(simd, above, middle, below, phase + 2);
+                store_two::<S>(above, phase, circuit.next_two_of_columns([&west, &near, &far, &east]));
+                [far, east]
+            }
+        };
+        // Written out, because the compiler would not unroll a loop around the larger circuits.
+        let lines = step_two(0, [west, first]);
+        let lines = step_two(2, lines);
+        let [west, near] = step_two(4, lines);
         let next_first = column(simd, above, middle, below, BANDS);
         let east = first.zip(
             &next_first,
             #[inline(always)]
             |a, b| slide_on::<S>(a, b),
         );
-        store::<S>(above, BANDS - 1, circuit.next_of_columns([&west, &last, &east]));
+        store_two::<S>(above, BANDS - 2, circuit.next_two_of_columns([&west, &near, &last, &east]));
         (previous_last, first) = (last, next_first);
         start += BANDS * vector;
     }
@@ -266,4 +273,10 @@ fn load<S: Simd>(simd: S, bytes: &[u8], index: usize) -> S::u32s {
 #[inline(always)]
 fn store<S: Simd>(bytes: &mut [u8], index: usize, cells: S::u32s) {
     cells.to_bytes().store_slice(&mut bytes[index * S::u8s::LEN..][..S::u8s::LEN]);
+}
+
+#[inline(always)]
+fn store_two<S: Simd>(bytes: &mut [u8], index: usize, [first, second]: [S::u32s; 2]) {
+    store::<S>(bytes, index, first);
+    store::<S>(bytes, index + 1, second);
 }

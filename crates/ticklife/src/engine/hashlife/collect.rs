@@ -50,8 +50,8 @@ impl Store {
             let futures = |id: usize| [tier.shelf.items[id].future, tier.partial.get(id).copied().unwrap_or(UNKNOWN)];
             let mut keep =
                 |ids: &[Id]| ids.iter().filter(|&&id| id < PENDING).for_each(|&id| below[id as usize] = true);
-            let awaited = self.tiers.get(index + 1).map_or(&[][..], |above| &above.task.parts);
-            for &id in awaited.iter().chain(&tier.task.queue) {
+            let awaited = self.tiers.get(index + 1).map_or(&[][..], |above| &above.task.parts[..]);
+            for &id in awaited.iter().chain(&tier.task.queue[..]) {
                 ours[id as usize] = true;
                 keep(&futures(id as usize));
             }
@@ -77,7 +77,7 @@ impl Store {
             for Node { quad, future } in &mut tier.shelf.items {
                 quad.iter_mut().chain([future]).for_each(renumber);
             }
-            tier.partial.iter_mut().chain(&mut tier.task.parts).for_each(renumber);
+            tier.partial.iter_mut().chain(&mut tier.task.parts[..]).for_each(renumber);
             let root = (level == root.level).then_some(&mut root.id);
             tier.task.queue.iter_mut().chain(root).for_each(|id| *id = ours[*id as usize]);
             tier.shelf.index(0);

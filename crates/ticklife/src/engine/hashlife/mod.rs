@@ -6,6 +6,7 @@
 //! [`shelf`] for the tables and [`step`] for the recursion.
 
 mod collect;
+mod scratch;
 mod shelf;
 mod step;
 mod store;
@@ -20,8 +21,9 @@ use super::{Engine, Setup, Stopped, Watch};
 use crate::pattern::{Id, Leaf, Quad, Tree};
 use crate::{Error, Pattern, memory};
 use collect::Root;
+use scratch::Scratch;
 use shelf::UNKNOWN;
-use step::{Scratch, Step};
+use step::{Lists, Step};
 use store::{BASE, Store};
 
 /// Beyond this, one level could run out of ids.
@@ -62,7 +64,7 @@ impl HashLife {
     }
 
     fn join<const N: usize>(&mut self, level: usize, quads: [Quad; N]) -> [Id; N] {
-        let mut ids = Vec::new();
+        let mut ids = Scratch::default();
         self.store.add_tiers_up_to(level);
         dispatch!(Level::new(), simd => self.store.join(simd, level, &quads, &mut ids));
         std::array::from_fn(|index| ids[index])
@@ -124,7 +126,7 @@ impl Engine for HashLife {
                 odd: *odd,
                 memory: *memory,
                 watch,
-                scratch: Scratch::default(),
+                scratch: Lists::default(),
             }),
             false => Err(Error::OutOfMemory),
         };

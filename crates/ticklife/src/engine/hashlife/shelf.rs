@@ -7,9 +7,10 @@
 //! A look-up is two cache misses, the second dependent on the first, and a dependent miss costs over ten times as
 //! much as one that overlaps others. So look-ups come in batches, and each stage is done for the whole batch at once.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::{prelude::*, u32x8};
 
+use super::scratch::Scratch;
 use crate::memory::{self, BigVec, prefetch};
 use crate::pattern::{Id, Leaf, Quad, set_bits};
 
@@ -25,7 +26,8 @@ pub(super) trait Item: Copy {
 /// The future of a node that nobody has asked about.
 pub(super) const UNKNOWN: Id = Id::MAX;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Node {
     pub quad: Quad,
     /// The centre after the longest time that the node decides it for: a quarter of its side.
@@ -94,13 +96,6 @@ pub(super) struct Shelf<T> {
     buckets: BigVec<Bucket>,
 }
 
-/// Scratch space for a batch of look-ups.
-#[derive(Default)]
-pub(super) struct Batch {
-    hashes: Vec<u64>,
-    missed: Vec<u32>,
-}
-
 impl<T: Item> Shelf<T> {
     /// The most memory that an item takes, with its share of a table that has just grown.
     pub const ITEM_BYTES: usize = size_of::<T>() + (2 * size_of::<Bucket>()).div_ceil(LOAD);
@@ -127,7 +122,7 @@ impl<T: Item> Shelf<T> {
         for (first, items) in (0..).step_by(AHEAD).zip(self.items.chunks(AHEAD)) {
             let mut places = [(0, 0); AHEAD];
             for (place, item) in places.iter_mut().zip(items) {
-                *place = self.place(T::hash(item.key()));
+                *place = self::place(&self.buckets, T::hash(item.key()));
                 prefetch(&self.buckets, place.0);
                 prefetch(&filled, place.0);
             }
@@ -141,57 +136,50 @@ impl<T: Item> Shelf<T> {
         }
     }
 
-    /// The bits of a slot that hold an id.
-    #[inline(always)]
-    fn id_mask(&self) -> u32 {
-        (self.buckets.len() * 8 - 1) as u32
-    }
-
-    /// A hash's first bucket, and the bits that mark its slot, which are never all 0.
-    #[inline(always)]
-    fn place(&self, hash: u64) -> (usize, u32) {
-        ((hash >> 32) as usize & (self.buckets.len() - 1), (hash as u32 | 1 << 31) & !self.id_mask())
-    }
-
     /// Sets `ids` to the id of each key, adding the keys that are new. Returns how many were.
     #[inline(always)]
-    pub fn intern<S: Simd>(&mut self, simd: S, keys: &[T::Key], ids: &mut Vec<Id>, batch: &mut Batch) -> usize {
+    pub fn intern<S: Simd>(
+        &mut self,
+        simd: S,
+        keys: &[T::Key],
+        ids: &mut Scratch<Id>,
+        hashes: &mut Scratch<u64>,
+    ) -> usize {
         if self.items.len() + keys.len() > self.buckets.len() * LOAD {
             self.index(keys.len());
         }
-        let (hashes, missed) = (resized(&mut batch.hashes, keys.len()), resized(&mut batch.missed, keys.len()));
-        ids.resize(keys.len(), 0);
-        let id_mask = self.id_mask();
+        let hashes = hashes.set_len(keys.len());
+        let ids = ids.set_len(keys.len());
+        let (id_mask, buckets, items) = (id_mask(&self.buckets), &self.buckets[..], &self.items[..]);
         for (hash, key) in hashes.iter_mut().zip(keys) {
             *hash = T::hash(key);
-            prefetch(&self.buckets, self.place(*hash).0);
+            prefetch(buckets, place(buckets, *hash).0);
         }
         for (id, &hash) in ids.iter_mut().zip(&*hashes) {
-            let (bucket, tag) = self.place(hash);
-            let slots = &self.buckets[bucket].0;
+            let (bucket, tag) = place(buckets, hash);
+            let slots = &buckets[bucket].0;
             let matches = (u32x8::load_array_ref(simd, slots) & !id_mask).simd_eq(tag).to_bitmask();
             let first = slots[matches.trailing_zeros() as usize % 8] & id_mask;
             *id = std::hint::select_unpredictable(matches == 0, 0, first);
-            prefetch(&self.items, *id as usize);
-            // An item may straddle two cache lines.
-            prefetch(&self.items, *id as usize + 1);
-        }
-        // Whether a key is new cannot be predicted, so the new ones are sorted out with no branch.
-        let mut count = 0;
-        for (index, (&id, key)) in (0..).zip(ids.iter().zip(keys)) {
-            missed[count] = index;
-            count += usize::from(self.items[id as usize].key() != key);
+            prefetch(items, *id as usize);
         }
         let before = self.items.len();
-        for &index in &missed[..count] {
-            ids[index as usize] = self.find_or_add(simd, &keys[index as usize], hashes[index as usize]);
+        for ((ids, keys), hashes) in ids.chunks_mut(64).zip(keys.chunks(64)).zip(hashes.chunks(64)) {
+            // Whether a key is new cannot be predicted, so the new ones are sorted out with no branch.
+            let (mut missed, items) = (0, &self.items[..]);
+            for (&id, key) in ids.iter().zip(keys).rev() {
+                missed = 2 * missed + u64::from(items[id as usize].key() != key);
+            }
+            for index in set_bits(missed) {
+                ids[index] = self.find_or_add(simd, &keys[index], hashes[index]);
+            }
         }
         self.items.len() - before
     }
 
     #[inline(always)]
     fn find_or_add<S: Simd>(&mut self, simd: S, key: &T::Key, hash: u64) -> Id {
-        let ((mut bucket, tag), id_mask) = (self.place(hash), self.id_mask());
+        let ((mut bucket, tag), id_mask) = (place(&self.buckets, hash), id_mask(&self.buckets));
         loop {
             let slots = &mut self.buckets[bucket].0;
             let vector = u32x8::load_array_ref(simd, slots);
@@ -212,11 +200,14 @@ impl<T: Item> Shelf<T> {
     }
 }
 
-/// The first `length` items of a scratch vector, which only ever grows.
+/// The bits of a slot that hold an id.
 #[inline(always)]
-pub(super) fn resized<T: Copy + Default>(scratch: &mut Vec<T>, length: usize) -> &mut [T] {
-    if scratch.len() < length {
-        scratch.resize(length, T::default());
-    }
-    &mut scratch[..length]
+fn id_mask(buckets: &[Bucket]) -> u32 {
+    (buckets.len() * 8 - 1) as u32
+}
+
+/// A hash's first bucket, and the bits that mark its slot, which are never all 0.
+#[inline(always)]
+fn place(buckets: &[Bucket], hash: u64) -> (usize, u32) {
+    ((hash >> 32) as usize & (buckets.len() - 1), (hash as u32 | 1 << 31) & !id_mask(buckets))
 }

@@ -12,14 +12,15 @@ use fearless_simd::{prelude::*, u32x8};
 use num_bigint::BigUint;
 
 use super::collect::Root;
-use super::shelf::{UNKNOWN, resized};
+use super::scratch::Scratch;
+use super::shelf::UNKNOWN;
 use super::store::{BASE, Span, Stage, Store};
 use crate::Error;
 use crate::engine::Watch;
 use crate::kernel::window::Window;
 use crate::kernel::{Circuit, Job};
 use crate::memory::prefetch;
-use crate::pattern::{Id, Leaf, Quad};
+use crate::pattern::{Id, Leaf, Quad, set_bits};
 
 /// The future of a node that is in its level's queue.
 pub(super) const PENDING: Id = UNKNOWN - 1;
@@ -34,14 +35,14 @@ pub(super) struct Step<'a> {
     pub odd: bool,
     pub memory: usize,
     pub watch: &'a Watch<'a>,
-    pub scratch: Scratch,
+    pub scratch: Lists,
 }
 
 #[derive(Default)]
-pub(super) struct Scratch {
-    quads: Vec<Quad>,
-    leaves: Vec<Leaf>,
-    ids: Vec<Id>,
+pub(super) struct Lists {
+    quads: Scratch<Quad>,
+    leaves: Scratch<Leaf>,
+    ids: Scratch<Id>,
 }
 
 impl Job for Step<'_> {
@@ -81,15 +82,14 @@ impl Job for Step<'_> {
                 }
                 Stage::AfterSecondHalf => {
                     self.fetch_awaited(level, task.span);
-                    let Scratch { quads, ids, .. } = &mut self.scratch;
-                    quads.clear();
-                    quads.extend_from_slice(ids.as_chunks().0);
+                    let Lists { quads, ids, .. } = &mut self.scratch;
+                    quads.set_len(ids.len() / 4).copy_from_slice(ids.as_chunks().0);
                     self.store.join(simd, level - 1, quads, ids);
                     self.finish_batch(level);
                 }
             }
         }
-        *self.root = Root { level: level - 1, id: *self.store.tier_mut(level).future(Span::Partial, self.root.id) };
+        *self.root = Root { level: level - 1, id: self.store.tier(level).partial[self.root.id as usize] };
         Ok(())
     }
 }
@@ -112,32 +112,33 @@ impl Step<'_> {
     fn abandon(&mut self) {
         for tier in &mut self.store.tiers {
             let task = std::mem::take(&mut tier.task);
-            task.queue.iter().for_each(|&id| *tier.future(task.span, id) = UNKNOWN);
+            task.queue.iter().for_each(|&id| *tier.futures(task.span).0.of(id) = UNKNOWN);
         }
     }
 
     /// Makes a level's task of those nodes whose future is not known, each once.
     #[inline(always)]
     fn request(&mut self, level: usize, span: Span, ids: &[Id]) {
-        let tier = self.store.tier_mut(level);
-        if span == Span::Partial {
-            tier.make_room_for_partials();
+        let (mut futures, task) = self.store.tier_mut(level).futures(span);
+        let (queue, mut count) = (task.queue.set_len(ids.len()), 0);
+        for ids in ids.chunks(64) {
+            // Most are known. Reading them all before any is written lets the reads overlap.
+            let mut unknown = 0;
+            for &id in ids.iter().rev() {
+                unknown = 2 * unknown + u64::from(*futures.of(id) == UNKNOWN);
+            }
+            for index in set_bits(unknown) {
+                queue[count] = ids[index];
+                count += usize::from(std::mem::replace(futures.of(ids[index]), PENDING) == UNKNOWN);
+            }
         }
-        let (mut queue, mut count) = (std::mem::take(&mut tier.task.queue), 0);
-        queue.resize(ids.len(), 0);
-        for &id in ids {
-            let future = tier.future(span, id);
-            queue[count] = id;
-            count += usize::from(*future == UNKNOWN);
-            *future = PENDING.min(*future);
-        }
-        queue.truncate(count);
-        (tier.task.queue, tier.task.span) = (queue, span);
+        task.queue.set_len(count);
+        task.span = span;
     }
 
     /// Has a level's batch wait for the futures of `parts`.
     #[inline(always)]
-    fn await_parts(&mut self, level: usize, span: Span, parts: Vec<Id>, then: Stage) {
+    fn await_parts(&mut self, level: usize, span: Span, parts: Scratch<Id>, then: Stage) {
         self.request(level - 1, span, &parts);
         let task = &mut self.store.tier_mut(level).task;
         (task.parts, task.stage) = (parts, then);
@@ -147,19 +148,24 @@ impl Step<'_> {
     #[inline(always)]
     fn fetch_awaited(&mut self, level: usize, span: Span) {
         let [below, tier] = &mut self.store.tiers[level - 1 - BASE..=level - BASE] else { unreachable!() };
-        self.scratch.ids.clear();
-        self.scratch.ids.extend(tier.task.parts.drain(..).map(|id| *below.future(span, id)));
+        let (mut futures, _) = below.futures(span);
+        for (future, &id) in self.scratch.ids.set_len(tier.task.parts.len()).iter_mut().zip(&tier.task.parts[..]) {
+            *future = *futures.of(id);
+        }
+        tier.task.parts.set_len(0);
     }
 
     /// Takes the scratch ids as the futures of a level's batch.
     #[inline(always)]
     fn finish_batch(&mut self, level: usize) {
         let tier = self.store.tier_mut(level);
-        let mut queue = std::mem::take(&mut tier.task.queue);
-        for (id, &future) in queue.drain(queue.len() - self.scratch.ids.len()..).zip(&self.scratch.ids) {
-            *tier.future(tier.task.span, id) = future;
+        let (mut futures, task) = tier.futures(tier.task.span);
+        let waiting = task.queue.len() - self.scratch.ids.len();
+        for (&id, &future) in task.queue[waiting..].iter().zip(&self.scratch.ids[..]) {
+            *futures.of(id) = future;
         }
-        (tier.task.queue, tier.task.stage) = (queue, Stage::Start);
+        task.queue.set_len(waiting);
+        task.stage = Stage::Start;
     }
 
     #[inline(always)]
@@ -167,12 +173,17 @@ impl Step<'_> {
         let mut parts = std::mem::take(&mut self.store.tier_mut(level).task.parts);
         let (tier, below) = (self.store.tier(level), self.store.tier(level - 1));
         let batch = batch_of(&tier.task.queue);
-        parts.resize(9 * batch.len(), 0);
-        let quads = resized(&mut self.scratch.quads, 5 * batch.len());
+        for &id in batch {
+            for quarter in tier.quad(id) {
+                prefetch(&below.shelf.items, quarter as usize);
+            }
+        }
+        parts.set_len(9 * batch.len());
+        let quads = self.scratch.quads.set_len(5 * batch.len());
         // The four squares at the corners are the node's own quarters, and need no look-up.
         for ((&id, quads), parts) in batch.iter().zip(quads.as_chunks_mut().0).zip(parts.as_chunks_mut::<9>().0) {
             let quarters = tier.quad(id);
-            let [_, north, _, west, middle, east, _, south, _] = nine_squares(quarters.map(|id| below.quad(id)));
+            let [_, north, _, west, middle, east, _, south, _] = nine_squares(below.quads(quarters));
             *quads = [north, west, middle, east, south];
             [parts[0], parts[2], parts[6], parts[8]] = quarters;
         }
@@ -187,11 +198,10 @@ impl Step<'_> {
     #[inline(always)]
     fn skip_first_half<S: Simd>(&mut self, simd: S, level: usize) {
         let (tier, below) = (self.store.tier(level), self.store.tier(level - 1));
-        let Scratch { quads, ids, .. } = &mut self.scratch;
-        quads.clear();
-        quads.extend(
-            batch_of(&tier.task.queue).iter().flat_map(|&id| nine_squares(tier.quad(id).map(|id| below.quad(id)))),
-        );
+        let (Lists { quads, ids, .. }, batch) = (&mut self.scratch, batch_of(&tier.task.queue));
+        for (squares, &id) in quads.set_len(9 * batch.len()).as_chunks_mut().0.iter_mut().zip(batch) {
+            *squares = nine_squares(below.quads(tier.quad(id)));
+        }
         self.store.centres(simd, level - 2, quads, ids);
         self.start_second_half(simd, level);
     }
@@ -200,7 +210,7 @@ impl Step<'_> {
     #[inline(always)]
     fn start_second_half<S: Simd>(&mut self, simd: S, level: usize) {
         let (centres, _) = self.scratch.ids.as_chunks::<9>();
-        let quads = resized(&mut self.scratch.quads, 4 * centres.len());
+        let quads = self.scratch.quads.set_len(4 * centres.len());
         for (quads, &[a, b, c, d, e, f, g, h, i]) in quads.as_chunks_mut().0.iter_mut().zip(centres) {
             *quads = [[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]];
         }
@@ -213,9 +223,11 @@ impl Step<'_> {
     /// After no generations, a node's future is its centre.
     #[inline(always)]
     fn stand_still<S: Simd>(&mut self, simd: S, level: usize) {
-        let (tier, Scratch { quads, ids, .. }) = (self.store.tier(level), &mut self.scratch);
-        quads.clear();
-        quads.extend(batch_of(&tier.task.queue).iter().map(|&id| tier.quad(id)));
+        let (tier, Lists { quads, ids, .. }) = (self.store.tier(level), &mut self.scratch);
+        let batch = batch_of(&tier.task.queue);
+        for (quad, &id) in quads.set_len(batch.len()).iter_mut().zip(batch) {
+            *quad = tier.quad(id);
+        }
         self.store.centres(simd, level - 1, quads, ids);
         self.finish_batch(level);
     }
@@ -230,9 +242,9 @@ impl Step<'_> {
         };
         let batch = batch_of(&tier.task.queue);
         batch.iter().flat_map(|&id| tier.quad(id)).for_each(|leaf| prefetch(leaves, leaf as usize));
-        let futures = resized(&mut self.scratch.leaves, batch.len());
+        let futures = self.scratch.leaves.set_len(batch.len());
         for (future, &id) in futures.iter_mut().zip(batch) {
-            let mut window = window_of(simd, tier.quad(id).map(|leaf| &leaves[leaf as usize]));
+            let mut window = window_of(simd, leaves, tier.quad(id));
             for generation in 0..generations {
                 window = window.step(circuits[generation % 2]);
             }
@@ -257,8 +269,9 @@ fn nine_squares([nw, ne, sw, se]: [Quad; 4]) -> [Quad; 9] {
 }
 
 #[inline(always)]
-fn window_of<S: Simd>(simd: S, leaves: [&Leaf; 4]) -> Window<S> {
-    let [nw, ne, sw, se] = leaves.map(|leaf| bytemuck::cast::<_, [u32; 8]>(*leaf));
+fn window_of<S: Simd>(simd: S, leaves: &[Leaf], quad: Quad) -> Window<S> {
+    let leaf = |quarter: usize| bytemuck::cast::<_, [u32; 8]>(leaves[quad[quarter] as usize]);
+    let [nw, ne, sw, se] = [leaf(0), leaf(1), leaf(2), leaf(3)];
     // A lane of a leaf is two rows. The even lanes hold rows 4j and 4j + 1, and the odd lanes the other two.
     let west = u32x8::load_array(simd, nw).deinterleave(u32x8::load_array(simd, sw));
     let east = u32x8::load_array(simd, ne).deinterleave(u32x8::load_array(simd, se));

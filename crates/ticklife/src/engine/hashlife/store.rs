@@ -1,8 +1,11 @@
 //! Every square that HashLife has met, level by level, and the work in hand on each level.
 
+use std::mem::offset_of;
+
 use fearless_simd::Simd;
 
-use super::shelf::{Batch, Item, Node, Shelf, UNKNOWN};
+use super::scratch::Scratch;
+use super::shelf::{Item, Node, Shelf, UNKNOWN};
 use crate::memory::{self, BigVec};
 use crate::pattern::{Id, Leaf, Quad, Tree};
 
@@ -36,10 +39,10 @@ pub(super) struct Tier {
 pub(super) struct Task {
     pub span: Span,
     /// The batch in hand is at the end.
-    pub queue: Vec<Id>,
+    pub queue: Scratch<Id>,
     pub stage: Stage,
     /// The nodes of the level below whose futures the batch is waiting for.
-    pub parts: Vec<Id>,
+    pub parts: Scratch<Id>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -62,17 +65,42 @@ impl Tier {
         self.shelf.items[id as usize].quad
     }
 
-    /// [`Self::make_room_for_partials`] must have been called since the node was made.
+    /// The quarters of each of these nodes.
     #[inline(always)]
-    pub fn future(&mut self, span: Span, id: Id) -> &mut Id {
-        match span {
-            Span::Full => &mut self.shelf.items[id as usize].future,
-            Span::Partial => &mut self.partial[id as usize],
-        }
+    pub fn quads(&self, [nw, ne, sw, se]: Quad) -> [Quad; 4] {
+        [self.quad(nw), self.quad(ne), self.quad(sw), self.quad(se)]
     }
 
-    pub fn make_room_for_partials(&mut self) {
-        self.partial.resize(self.shelf.items.len(), UNKNOWN);
+    /// The futures of this span, and the task.
+    #[inline(always)]
+    pub fn futures(&mut self, span: Span) -> (Futures<'_>, &mut Task) {
+        let futures = match span {
+            Span::Full => {
+                let words = bytemuck::cast_slice_mut(&mut self.shelf.items[..]);
+                Futures {
+                    words: &mut words[offset_of!(Node, future) / size_of::<Id>()..],
+                    stride: size_of::<Node>() / size_of::<Id>(),
+                }
+            }
+            Span::Partial => {
+                self.partial.resize(self.shelf.items.len(), UNKNOWN);
+                Futures { words: &mut self.partial, stride: 1 }
+            }
+        };
+        (futures, &mut self.task)
+    }
+}
+
+/// The futures of one span on one level, by id. With this view, loops over them need not ask which span.
+pub(super) struct Futures<'a> {
+    words: &'a mut [Id],
+    stride: usize,
+}
+
+impl Futures<'_> {
+    #[inline(always)]
+    pub fn of(&mut self, id: Id) -> &mut Id {
+        &mut self.words[id as usize * self.stride]
     }
 }
 
@@ -82,7 +110,7 @@ pub(super) struct Store {
     pub tiers: Vec<Tier>,
     /// The most memory that all this can be taking.
     pub bytes: usize,
-    batch: Batch,
+    hashes: Scratch<u64>,
 }
 
 impl Store {
@@ -90,7 +118,7 @@ impl Store {
     pub fn new(tree: &Tree) -> Self {
         let leaves = Shelf::new(tree.leaves().iter().copied());
         let tiers = (BASE..=tree.level()).map(|level| Tier::new(tree.branches(level))).collect();
-        Self { leaves, tiers, bytes: Self::bytes_for_tree(tree), batch: Batch::default() }
+        Self { leaves, tiers, bytes: Self::bytes_for_tree(tree), hashes: Scratch::default() }
     }
 
     pub fn bytes_for_tree(tree: &Tree) -> usize {
@@ -121,21 +149,21 @@ impl Store {
 
     /// Sets `ids` to the nodes of a level that have these quarters.
     #[inline(always)]
-    pub fn join<S: Simd>(&mut self, simd: S, level: usize, quads: &[Quad], ids: &mut Vec<Id>) {
+    pub fn join<S: Simd>(&mut self, simd: S, level: usize, quads: &[Quad], ids: &mut Scratch<Id>) {
         simd.vectorize(
             #[inline(always)]
-            || self.bytes += NODE_BYTES * self.tiers[level - BASE].shelf.intern(simd, quads, ids, &mut self.batch),
+            || self.bytes += NODE_BYTES * self.tiers[level - BASE].shelf.intern(simd, quads, ids, &mut self.hashes),
         );
     }
 
     #[inline(always)]
-    pub fn add_leaves<S: Simd>(&mut self, simd: S, leaves: &[Leaf], ids: &mut Vec<Id>) {
-        self.bytes += Shelf::<Leaf>::ITEM_BYTES * self.leaves.intern(simd, leaves, ids, &mut self.batch);
+    pub fn add_leaves<S: Simd>(&mut self, simd: S, leaves: &[Leaf], ids: &mut Scratch<Id>) {
+        self.bytes += Shelf::<Leaf>::ITEM_BYTES * self.leaves.intern(simd, leaves, ids, &mut self.hashes);
     }
 
     /// Sets `ids` to the middles of the squares that these quarters, all of the given level, make.
     #[inline(always)]
-    pub fn centres<S: Simd>(&mut self, simd: S, level: usize, quads: &[Quad], ids: &mut Vec<Id>) {
+    pub fn centres<S: Simd>(&mut self, simd: S, level: usize, quads: &[Quad], ids: &mut Scratch<Id>) {
         if level == Leaf::LEVEL {
             let centre = |quad: &Quad| Leaf::window(quad.map(|id| &self.leaves.items[id as usize]), 8, 8);
             self.add_leaves(simd, &Vec::from_iter(quads.iter().map(centre)), ids);

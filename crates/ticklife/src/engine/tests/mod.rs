@@ -51,16 +51,17 @@ fn life() -> Vec<bool> {
     by_counts(0b1000, 0b1100)
 }
 
-/// Conway's, any birth/survival rule, any table, and Conway's with a few exceptions, which lets things settle.
+/// A rule for each circuit: Conway's, any birth/survival rule, any table, and either of the first with exceptions.
 fn rule() -> impl Strategy<Value = Vec<bool>> {
-    let near_life = prop::collection::vec(1..512usize, 1..4).prop_map(|flipped| {
-        life().into_iter().enumerate().map(|(cells, lives)| lives != flipped.contains(&cells)).collect()
+    let counting =
+        || prop_oneof![Just(life()), (0..512u16, 0..512u16).prop_map(|(birth, survival)| by_counts(birth, survival))];
+    let excepted = (counting(), prop::collection::vec(1..512usize, 1..12)).prop_map(|(rule, flipped)| {
+        rule.into_iter().enumerate().map(|(cells, lives)| lives != flipped.contains(&cells)).collect()
     });
     prop_oneof![
-        3 => Just(life()),
-        3 => (0..512u16, 0..512u16).prop_map(|(birth, survival)| by_counts(birth, survival)),
+        5 => counting(),
         1 => any::<u64>().prop_map(|seed| (0..512).map(|cells| splitmix64(seed, cells) & 1 == 1).collect()),
-        1 => near_life,
+        2 => excepted,
     ]
 }
 

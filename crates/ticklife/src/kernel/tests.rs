@@ -1,0 +1,61 @@
+//! Each circuit against its table, on every arrangement of the twelve cells that two neighbours see.
+
+use fearless_simd::{prelude::*, u32x4};
+
+use super::{Circuit, Circuits, Job, Kernel, Line};
+use crate::pattern::splitmix64;
+use crate::rule::Table;
+
+struct Exhaust<'a>(&'a Table);
+
+impl Job for Exhaust<'_> {
+    type Output = ();
+
+    fn run<S: Simd, C: Circuit>(self, simd: S, [circuit, _]: &[C; 2]) {
+        for cells in 0..1 << 12 {
+            let cell = |bit: usize| u32x4::splat(simd, (cells >> bit & 1u32).wrapping_neg());
+            let [a, b, c, d] = [9, 6, 3, 0].map(|last| Line::new(cell(last + 2), cell(last + 1), cell(last)));
+            let squares = [cells as usize >> 3, cells as usize & Table::FULL];
+            let transposed = |square: usize| (0..9).map(|bit| (square >> bit & 1) << (bit % 3 * 3 + bit / 3)).sum();
+            let alive = |vector: u32x4<S>| vector[0] != 0;
+            assert_eq!(circuit.next_two([&a, &b, &c, &d]).map(alive), squares.map(|square| self.0.lives(square)));
+            let by_columns = circuit.next_two_of_columns([&a, &b, &c, &d]).map(alive);
+            assert_eq!(by_columns, squares.map(|square| self.0.lives(transposed(square))));
+        }
+    }
+}
+
+fn check(table: &Table) -> Circuits {
+    let kernel = Kernel::new(table);
+    kernel.run(Exhaust(&table.by_parity()[0]));
+    kernel.circuits
+}
+
+#[test]
+fn conways_circuit_is_right() {
+    assert!(matches!(check(&Table::conway()), Circuits::Conway));
+}
+
+#[test]
+fn counting_is_right() {
+    for bits in (0..20).map(|seed| splitmix64(seed, 0)) {
+        assert!(matches!(check(&Table::from_counts(bits as u16 % 512, (bits >> 9) as u16 % 512)), Circuits::Counts(_)));
+    }
+}
+
+#[test]
+fn any_one_neighbourhood_can_be_excepted() {
+    // A neighbourhood with no or all neighbours alive is alone with its count, so it is never an exception.
+    for excepted in (0..512).filter(|cells| !matches!(cells & !Table::CENTRE, 0 | 0x1ef)) {
+        let usual = Table::conway();
+        let table = Table::from_fn(|cells| usual.lives(cells) != (cells == excepted));
+        assert!(matches!(check(&table), Circuits::Exceptions(_)));
+    }
+}
+
+#[test]
+fn looking_up_is_right() {
+    for seed in 0..20 {
+        assert!(matches!(check(&Table::from_fn(|cells| splitmix64(seed, cells as u64) % 2 == 1)), Circuits::Lookup(_)));
+    }
+}
