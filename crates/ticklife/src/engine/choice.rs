@@ -47,6 +47,8 @@ pub(super) struct Choice {
     wasted: f64,
     /// The least time that the next trial needs to be worth starting.
     next_trial: f64,
+    /// How often HashLife has lost the lead.
+    hashlife_defeats: i32,
 }
 
 impl Choice {
@@ -105,7 +107,18 @@ impl Choice {
         self.next_trial = self.next_trial.max(self.wasted);
     }
 
-    pub fn trial_won(&mut self, seconds: f64) {
-        (self.seconds, self.wasted, self.next_trial) = (self.seconds + seconds, 0.0, 0.0);
+    /// The multiple of the leader's rate that wins a trial.
+    pub fn pace_to_win(&self, challenger: EngineKind) -> f64 {
+        match challenger {
+            // A trial shows HashLife at its worst, knowing nothing and taking short strides. So it is trusted to
+            // improve, though less each time that it has not.
+            EngineKind::HashLife => (0.3 * 2f64.powi(self.hashlife_defeats)).min(1.0),
+            _ => 1.5,
+        }
+    }
+
+    pub fn trial_won(&mut self, winner: &Runner) {
+        self.hashlife_defeats += i32::from(winner.kind != EngineKind::HashLife);
+        (self.seconds, self.wasted, self.next_trial) = (self.seconds + winner.seconds, 0.0, 0.0);
     }
 }

@@ -109,13 +109,10 @@ impl Driver {
         let deadline = start + Duration::from_secs_f64(budget);
         let watch = Watch { deadline: Some(watch.deadline.map_or(deadline, |own| own.min(deadline))), ..*watch };
         let Some(winner) = self.try_out(kind, budget, most, &watch) else {
-            if std::env::var_os("TL").is_some() {
-                eprintln!("failed {kind} {:?}", start.elapsed());
-            }
             self.choice.trial_failed(start.elapsed().as_secs_f64());
             return None;
         };
-        self.choice.trial_won(winner.seconds);
+        self.choice.trial_won(&winner);
         self.promote(winner);
         Some(self.leader.done.clone())
     }
@@ -125,12 +122,12 @@ impl Driver {
         let pattern = Some(self.snapshot()).filter(|pattern| self.choice.is_worth_trying(kind, pattern, budget))?;
         let mut challenger = Runner::new(kind, &pattern, self.setup_beside_leader()).ok()?;
         drop(pattern);
-        // HashLife is at its slowest while it knows nothing, and forgets all with the lead, so any doubt favours it.
-        let (margin, strides) = if kind == EngineKind::HashLife { (1.0, usize::MAX) } else { (1.5, 4) };
+        // HashLife may need a long run-up, but the tiles show their pace at once.
+        let strides = if kind == EngineKind::HashLife { usize::MAX } else { 4 };
         for _ in 0..strides {
             let stride = (most - &challenger.done).min(challenger.stride.clone());
             (!stride.is_zero()).then(|| challenger.advance(&stride, budget / 4.0, watch).ok())??;
-            if challenger.rate > margin * self.leader.rate {
+            if challenger.rate > self.choice.pace_to_win(kind) * self.leader.rate {
                 return Some(challenger);
             }
         }

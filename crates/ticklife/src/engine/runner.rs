@@ -42,17 +42,6 @@ impl Runner {
         self.done += generations;
         self.seconds += seconds;
         self.rate = generations.to_f64().unwrap_or(f64::MAX) / seconds;
-        if std::env::var_os("TL").is_some() {
-            eprintln!(
-                "{} +{generations} {:.2}ms total {:.1} rate {:.0} busy {:.3} MB {}",
-                self.kind,
-                seconds * 1e3,
-                self.seconds * 1e3,
-                self.rate,
-                self.engine.busy_share(),
-                self.engine.bytes() >> 20
-            );
-        }
 
         // HashLife gains from every doubling. Its strides are limited only so that a stop loses a small part of the
         // work, and they stay powers of two that start at their own multiples, as its nodes' futures do.
