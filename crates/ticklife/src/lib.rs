@@ -1,4 +1,16 @@
-//! Conway's Game of Life.
+//! Conway's Game of Life: exact, fast on every kind of pattern, and able to open what you paste.
+//!
+//! ```
+//! let mut acorn = ticklife::Universe::load("acorn")?;
+//! acorn.advance(5206)?;
+//! assert_eq!(acorn.population(), 633u32.into());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! - [`Universe`] is the front door: a [`Pattern`] under a [`Rule`] on a [`Topology`], which advances to any generation
+//!   with no engine to choose. A [`Timeline`] is one that can also go back.
+//! - [`Board`] and [`GameOfLife`] are two small simulators to learn from.
+//! - [`format`](mod@format) reads and writes pattern files, and [`analysis`] says what a pattern does.
 
 pub mod analysis;
 mod bitmap;
@@ -20,6 +32,6 @@ pub use error::Error;
 pub use geometry::{Bounds, Symmetry, Topology};
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::Pattern;
-pub use rule::*;
-pub use timeline::*;
+pub use rule::{Rule, RuleError};
+pub use timeline::Timeline;
 pub use universe::{Control, Settings, Universe};
