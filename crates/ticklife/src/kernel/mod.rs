@@ -64,12 +64,6 @@ pub(crate) trait Circuit {
     /// The next states of the two middle cells of four rows, from north to south, each from west to east.
     fn next_two<S: Simd, V: Vector<S>>(&self, rows: [&Line<V>; 4]) -> [V; 2];
 
-    /// The next state of the middle cell of three rows. Two at a time are cheaper.
-    #[inline(always)]
-    fn next<S: Simd, V: Vector<S>>(&self, [north, middle, south]: [&Line<V>; 3]) -> V {
-        self.next_two([north, middle, south, south])[0]
-    }
-
     /// Likewise for four columns, from west to east, each from north to south.
     #[inline(always)]
     fn next_two_of_columns<S: Simd, V: Vector<S>>(&self, columns: [&Line<V>; 4]) -> [V; 2] {

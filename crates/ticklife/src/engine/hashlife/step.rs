@@ -105,7 +105,7 @@ impl Step<'_> {
                 return Err(Error::OutOfMemory);
             }
         }
-        if turn % 256 == 0 { self.watch.check() } else { Ok(()) }
+        if turn.is_multiple_of(256) { self.watch.check() } else { Ok(()) }
     }
 
     /// Drops the tasks. What they have found stays known.
