@@ -35,3 +35,9 @@ pub use pattern::Pattern;
 pub use rule::{Rule, RuleError};
 pub use timeline::Timeline;
 pub use universe::{Control, Settings, Universe};
+
+/// Runs the Rust examples of the README and the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

@@ -5,8 +5,7 @@ use std::io;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::{Control, Universe};
-use crate::engine::Watch;
+use super::Universe;
 use crate::format::{self, Document, ReadOptions};
 use crate::{Bounds, Error, Topology};
 
@@ -72,30 +71,3 @@ impl Document {
         Ok(())
     }
 }
-
-/// For a caller that makes several advances under one control.
-impl<'a> Control<'a> {
-    pub(crate) fn without_observer(&self) -> Self {
-        Self::watching(self.watch)
-    }
-
-    pub(crate) fn watching(watch: Watch<'a>) -> Self {
-        Self { watch, progress: None }
-    }
-
-    pub(crate) fn watch(&self) -> Watch<'a> {
-        self.watch
-    }
-
-    pub(crate) fn report(&mut self, universe: &Universe) {
-        if let Some(observer) = &mut self.progress {
-            observer(universe);
-        }
-    }
-}
-
-/// Runs the Rust examples of the README and the manual as tests.
-#[cfg(doctest)]
-#[doc = include_str!("../../../../README.md")]
-#[doc = include_str!("../../../../docs/library.md")]
-struct Manual;

@@ -1,20 +1,20 @@
 //! The library's front door: a pattern, its rule and its grid, at some generation.
 
+mod control;
 mod document;
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
-use std::time::Instant;
 
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use crate::engine::{Driver, Setup, Stopped, Watch, Workers};
+use crate::engine::{Driver, Setup, Stopped, Workers};
 use crate::kernel::Kernel;
 use crate::{Bounds, EngineKind, Error, Pattern, Rule, Topology, memory};
+pub use control::Control;
 
 /// A pattern that can be edited and advanced, to any generation and on any grid.
 ///
@@ -50,36 +50,6 @@ pub struct Settings {
     pub threads: Option<NonZeroUsize>,
     /// The most bytes. The default is half of the memory that the process may use.
     pub memory: Option<usize>,
-}
-
-/// Ways to follow and to stop [`Universe::advance_with`].
-#[derive(Default)]
-#[must_use]
-pub struct Control<'a> {
-    watch: Watch<'a>,
-    progress: Option<Observer<'a>>,
-}
-
-type Observer<'a> = Box<dyn FnMut(&Universe) + 'a>;
-
-impl<'a> Control<'a> {
-    /// Stops with [`Error::Cancelled`] soon after another thread or a signal handler sets `flag`.
-    pub fn cancel_on(mut self, flag: &'a AtomicBool) -> Self {
-        self.watch.cancel = Some(flag);
-        self
-    }
-
-    /// Stops with [`Error::TimedOut`] soon after `deadline`.
-    pub fn deadline(mut self, deadline: Instant) -> Self {
-        self.watch.deadline = Some(deadline);
-        self
-    }
-
-    /// Shows the universe to `observer` at whole generations along the way, up to a thousand times a second.
-    pub fn on_progress(mut self, observer: impl FnMut(&Universe) + 'a) -> Self {
-        self.progress = Some(Box::new(observer));
-        self
-    }
 }
 
 impl Universe {
@@ -198,16 +168,14 @@ impl Universe {
             }
             // Dropped first, so that a large board is not held twice.
             self.pattern.take();
-            match driver.stride(&remaining, &control.watch) {
+            match driver.stride(&remaining, &control.watch()) {
                 Ok(done) => self.generation += done,
                 Err(Stopped { done, cause }) => {
                     self.generation += done;
                     return Err(cause);
                 }
             }
-            if let Some(observer) = &mut control.progress {
-                observer(self);
-            }
+            control.report(self);
         }
     }
 

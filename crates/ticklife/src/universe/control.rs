@@ -1,0 +1,60 @@
+//! Following and stopping a long advance.
+
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use super::Universe;
+#[cfg(doc)]
+use crate::Error;
+use crate::engine::Watch;
+
+/// Ways to follow and to stop [`Universe::advance_with`].
+#[derive(Default)]
+#[must_use]
+pub struct Control<'a> {
+    watch: Watch<'a>,
+    progress: Option<Observer<'a>>,
+}
+
+type Observer<'a> = Box<dyn FnMut(&Universe) + 'a>;
+
+impl<'a> Control<'a> {
+    /// Stops with [`Error::Cancelled`] soon after another thread or a signal handler sets `flag`.
+    pub fn cancel_on(mut self, flag: &'a AtomicBool) -> Self {
+        self.watch.cancel = Some(flag);
+        self
+    }
+
+    /// Stops with [`Error::TimedOut`] soon after `deadline`.
+    pub fn deadline(mut self, deadline: Instant) -> Self {
+        self.watch.deadline = Some(deadline);
+        self
+    }
+
+    /// Shows the universe to `observer` at whole generations along the way, up to a thousand times a second.
+    pub fn on_progress(mut self, observer: impl FnMut(&Universe) + 'a) -> Self {
+        self.progress = Some(Box::new(observer));
+        self
+    }
+}
+
+/// For a caller that makes several advances under one control.
+impl<'a> Control<'a> {
+    pub(crate) fn without_observer(&self) -> Self {
+        Self::watching(self.watch)
+    }
+
+    pub(crate) fn watching(watch: Watch<'a>) -> Self {
+        Self { watch, progress: None }
+    }
+
+    pub(crate) fn watch(&self) -> Watch<'a> {
+        self.watch
+    }
+
+    pub(crate) fn report(&mut self, universe: &Universe) {
+        if let Some(observer) = &mut self.progress {
+            observer(universe);
+        }
+    }
+}
