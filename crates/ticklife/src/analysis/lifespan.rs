@@ -4,7 +4,8 @@ use super::encounter::encounters;
 use super::fate::Study;
 use super::orbit::Orbit;
 use super::run::{Cycle, Run};
-use crate::Error;
+use super::space::cells_of;
+use crate::{Error, Pattern};
 
 impl Study<'_> {
     /// The pattern when it first enters the cycle that it is in now.
@@ -14,14 +15,7 @@ impl Study<'_> {
 
     /// The pattern at the first generation from which it is always just `orbits`, which start at `age`.
     pub fn scattering_into(&self, age: u64, orbits: &[Orbit]) -> Result<Run, Error> {
-        let agrees = |run: &Run| {
-            let rewound = || orbits.iter().flat_map(|orbit| orbit.at(run.age as i64 - age as i64));
-            run.population() == rewound().count() as u64 && {
-                let mut cells = Vec::from_iter(rewound());
-                cells.sort_unstable();
-                run.cells() == Some(cells)
-            }
-        };
+        let agrees = |run: &Run| is_just(orbits, run.age as i64 - age as i64, &run.universe.snapshot());
         let mut settled = self.earliest(age, |run| Ok(agrees(run)))?;
 
         // A spaceship can disturb what it passes and still leave all as it would have been. That can start only
@@ -59,5 +53,15 @@ impl Study<'_> {
             if holds(&middle)? { age = middle.age } else { before = middle }
         }
         before.at(age, &self.watch)
+    }
+}
+
+/// Whether `pattern` is exactly what the orbits are at `time`.
+pub(super) fn is_just(orbits: &[Orbit], time: i64, pattern: &Pattern) -> bool {
+    let rewound = || orbits.iter().flat_map(|orbit| orbit.at(time));
+    pattern.population() == rewound().count().into() && {
+        let mut cells = Vec::from_iter(rewound());
+        cells.sort_unstable();
+        cells_of(pattern) == Some(cells)
     }
 }

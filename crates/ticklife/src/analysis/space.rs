@@ -188,21 +188,45 @@ impl Space {
     pub fn contacts(&self, cells: &[Cell]) -> Vec<Contact> {
         let is_clear = |at: i64, side: Option<u32>| side.is_none_or(|side| at.abs() + 2 <= i64::from(side / 2));
         let is_inland = |cell: Cell| is_clear(cell.x, self.topology.width) && is_clear(cell.y, self.topology.height);
-        let mut contacts = Vec::with_capacity(cells.len() * self.neighbours.len());
-        // Each neighbour makes a run that is sorted already, which the sort only has to merge.
-        for &way in &self.neighbours {
-            for (&place, cell) in cells.iter().zip(0..) {
-                let contact = |site: Cell| Contact { site, cell, bit: way.bit() as u16 };
-                if is_inland(place) {
-                    contacts.push(contact(place - way));
-                } else {
-                    let around = Cell::within(1).filter_map(|back| self.seen(place + back));
-                    contacts.extend(around.filter(|&site| self.seen(site + way) == Some(place)).map(contact));
-                }
+        let inland = cells.iter().copied().zip(0..).filter(|&(place, _)| is_inland(place));
+        let mut contacts = self.inland_contacts(inland, cells.len());
+        let sorted = contacts.len();
+        for (&place, cell) in cells.iter().zip(0..).filter(|&(&place, _)| !is_inland(place)) {
+            for site in Cell::within(1).filter_map(|back| self.seen(place + back)) {
+                let ways = self.neighbours.iter().filter(|&&way| self.seen(site + way) == Some(place));
+                contacts.extend(ways.map(|way| Contact { site, cell, bit: way.bit() as u16 }));
             }
         }
+        if contacts.len() > sorted {
+            contacts.sort_by_key(|contact| contact.site);
+        }
+        contacts
+    }
+
+    /// Spreads each cell over three rows and sorts that, after which spreading it along the rows keeps the order.
+    fn inland_contacts(&self, cells: impl Iterator<Item = (Cell, u32)> + Clone, most: usize) -> Vec<Contact> {
+        let mut spread = Vec::with_capacity(3 * most);
+        for down in [1, 0, -1] {
+            spread.extend(cells.clone().map(|(place, cell)| (place - Cell::new(0, down), cell, down as i32)));
+        }
         // As one number, a place is compared without a branch.
-        contacts.sort_by_key(|contact| (i128::from(contact.site.y) << 64) + i128::from(contact.site.x));
+        spread.sort_by_key(|&(place, ..)| (i128::from(place.y) << 64) + i128::from(place.x));
+        let counted = self.neighbours.iter().fold(0, |bits, way| bits | way.bit());
+        let mut contacts = Vec::with_capacity(most * self.neighbours.len());
+        for row in spread.chunk_by(|a, b| a.0.y == b.0.y) {
+            let (mut first, mut site) = (0, row[0].0 - Cell::new(1, 0));
+            while first < row.len() {
+                site.x = site.x.max(row[first].0.x - 1);
+                for &(place, cell, down) in row[first..].iter().take_while(|entry| entry.0.x <= site.x + 1) {
+                    let bit = Cell::new(place.x - site.x, down.into()).bit();
+                    first += usize::from(place.x < site.x);
+                    if bit & counted != 0 {
+                        contacts.push(Contact { site, cell, bit: bit as u16 });
+                    }
+                }
+                site.x += 1;
+            }
+        }
         contacts
     }
 

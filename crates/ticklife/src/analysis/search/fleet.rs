@@ -213,5 +213,16 @@ fn spot<S: Simd>(
             *swept |= rows;
         }
     }
+    // Nearly all that is not a ship casts a different shadow by now.
+    if shadow(before) != shadow(after) {
+        return None;
+    }
     Ship::seen(&rows_of(before), &rows_of(after), &rows_of(swept), Cell::new(x as i64, (band * STEP) as i64), now)
+}
+
+/// The columns with live cells, pushed to the left.
+#[inline(always)]
+fn shadow<S: Simd>(Window([a, b, c, d]): Window<S>) -> u32 {
+    let columns = (a | b | c | d).as_array().iter().fold(0, |all, rows| all | rows);
+    columns >> (columns.trailing_zeros() % 32)
 }

@@ -18,11 +18,13 @@ use rayon::prelude::*;
 use super::space::Space;
 use crate::engine::{Watch, Workers};
 use crate::{Bounds, Control, Error, Pattern, Rule, Topology};
-use sifter::Sifter;
+use sifter::{Settled, Sifter};
 pub use tally::{SoupRange, Tally, TallyError};
 
 /// A thread finds the exact lifespans of its best candidates when it has this many.
 const MOST_CANDIDATES: usize = 1 << 15;
+/// Or when this many of them may need it, so that little is left to do when the search is stopped.
+const MOST_CONTENDERS: usize = 256;
 /// The soups between reports of progress.
 const REPORT_EVERY: u64 = 32;
 
@@ -87,7 +89,7 @@ impl Search {
                 shares.iter().for_each(|share| tally.add_soups_of(&share.tally));
                 for share in &mut shares {
                     share.tally = Tally::new(self, 0);
-                    share.candidates.extend(candidates.pop().filter(|&(age, _)| tally.would_list(age)));
+                    share.candidates.extend(candidates.pop().filter(|&(age, _)| age >= tally.notable_lifespan()));
                 }
                 if shares[0].candidates.is_empty() {
                     shares.iter().for_each(|share| share.sifter.report(&mut tally));
@@ -139,7 +141,8 @@ impl<F: FnMut(u64)> Queue<'_, F> {
     }
 }
 
-/// What one thread has done.
+/// What one thread has done. No two share a line of the cache.
+#[repr(align(128))]
 struct Share<'a> {
     search: &'a Search,
     sifter: Sifter<'a>,
@@ -156,14 +159,21 @@ impl<'a> Share<'a> {
     }
 
     fn work(&mut self, queue: &Queue<impl FnMut(u64)>) -> Result<(), Error> {
+        let (mut oldest, mut contenders) = (0, 0);
         while let Some(soup) = queue.take() {
-            match self.sifter.sift(soup)? {
-                Some(age) if self.tally.would_list(age) => self.candidates.push((age, Reverse(soup))),
+            let notable = self.tally.notable_lifespan();
+            match self.sifter.sift(soup, notable)? {
+                Some(Settled { by, is_close }) if by >= notable => {
+                    self.candidates.push((by, Reverse(soup)));
+                    oldest = oldest.max(by);
+                    contenders += usize::from(!is_close || 2 * by >= oldest);
+                }
                 Some(_) => {}
                 None => self.tally.add_unsettled(1, [self.search.id(soup)]),
             }
-            if self.candidates.len() == MOST_CANDIDATES {
+            if self.candidates.len() == MOST_CANDIDATES || contenders == MOST_CONTENDERS {
                 self.measure_candidates()?;
+                contenders = 0;
             }
         }
         Ok(())
@@ -171,7 +181,9 @@ impl<'a> Share<'a> {
 
     fn measure_candidates(&mut self) -> Result<(), Error> {
         self.candidates.sort_unstable();
-        while let Some((age, Reverse(soup))) = self.candidates.pop().filter(|&(age, _)| self.tally.would_list(age)) {
+        while let Some((age, Reverse(soup))) =
+            self.candidates.pop().filter(|&(age, _)| age >= self.tally.notable_lifespan())
+        {
             self.tally.add_lifespans([(self.search.id(soup), self.sifter.lifespan(soup, age)?)]);
         }
         self.candidates.clear();

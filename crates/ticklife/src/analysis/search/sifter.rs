@@ -9,7 +9,9 @@ use indexmap::IndexMap;
 use super::field::STEP;
 use super::pot::Pot;
 use super::{Search, Tally};
+use crate::analysis::encounter::encounters;
 use crate::analysis::fate::{Budget, Fate, Study};
+use crate::analysis::lifespan::is_just;
 use crate::analysis::orbit::Orbit;
 use crate::analysis::run::Run;
 use crate::analysis::separate::objects;
@@ -34,6 +36,13 @@ pub(super) struct Sifter<'a> {
     catalogue: Catalogue,
     /// The objects of the present soup, as indices into the catalogue.
     found: Vec<usize>,
+}
+
+pub(super) struct Settled {
+    /// An age by which the soup had settled.
+    pub by: u64,
+    /// Whether that is likely to be close to its lifespan.
+    pub is_close: bool,
 }
 
 #[derive(Default)]
@@ -93,16 +102,19 @@ impl<'a> Sifter<'a> {
         Self { search, space, kernel, pot: Pot::new(), catalogue: Catalogue::default(), found: Vec::new() }
     }
 
-    /// Counts the objects that a soup leaves. Returns an age by which it had settled, or `None` if it does not.
-    pub fn sift(&mut self, soup: u64) -> Result<Option<u64>, Error> {
+    /// Counts the objects that a soup leaves, or returns `None` if it does not settle. Its age matters only if that
+    /// is at least `notable`.
+    pub fn sift(&mut self, soup: u64, notable: u64) -> Result<Option<Settled>, Error> {
         let id = self.search.id(soup);
         self.found.clear();
-        let settled = match self.space.topology.is_plane() {
-            true => match self.pot.run(&self.kernel, &id, BUDGET.generations).filter(|_| self.sift_pot().is_some()) {
-                Some(age) => Some(age),
-                None => self.sift_slowly(self.run(self.pot.pattern(), self.pot.age())?)?,
-            },
-            false => self.sift_slowly(self.start(&id)?)?,
+        let settled = if !self.space.topology.is_plane() {
+            self.sift_slowly(&id, self.start(&id)?, notable)?
+        } else if let Some(by) = self.pot.run(&self.kernel, &id, BUDGET.generations)
+            && self.sift_pot().is_some()
+        {
+            Some(Settled { by, is_close: true })
+        } else {
+            self.sift_slowly(&id, self.run(self.pot.pattern(), self.pot.age())?, notable)?
         };
         for &object in &self.found {
             let (count, sample) = &mut self.catalogue.objects[object];
@@ -122,17 +134,27 @@ impl<'a> Sifter<'a> {
     }
 
     /// Finishes a soup as `identify` would.
-    fn sift_slowly(&mut self, run: Run) -> Result<Option<u64>, Error> {
+    fn sift_slowly(&mut self, id: &str, run: Run, notable: u64) -> Result<Option<Settled>, Error> {
         self.found.clear();
         let mut study = Study::new(self.space, run, Watch::default());
         let (age, orbits) = match fate(&mut study, BUDGET)? {
             Some(Fate::Scatters(age, orbits)) => (age, orbits),
             Some(Fate::Repeats(cycle)) => match study.orbit(cycle)? {
-                Some(orbit) => (study.run.age, vec![orbit]),
+                Some(orbit) => (study.run.next_beat(self.space), vec![orbit]),
                 None => return Ok(None),
             },
             Some(Fate::Grows(_)) | None => return Ok(None),
         };
+        let mut by = age;
+        if self.space.topology.is_plane() && (1..=age).contains(&notable) {
+            self.pot.run(&self.kernel, id, notable - 1);
+            let time = self.pot.age() as i64 - age as i64;
+            if is_just(&orbits, time, &self.pot.pattern())
+                && encounters(self.space, &orbits, time, &study.watch)?.is_empty()
+            {
+                by = self.pot.age();
+            }
+        }
         for orbit in orbits {
             // Beside an edge, the same shape may do something else.
             match shape_of(&orbit.phases[0]).filter(|_| self.space.topology.is_plane()) {
@@ -140,7 +162,7 @@ impl<'a> Sifter<'a> {
                 None => self.catalogue.classify(self.space, &orbit, &mut self.found),
             }
         }
-        Ok(Some(age))
+        Ok(Some(Settled { by, is_close: false }))
     }
 
     /// The exact lifespan of a soup that had settled by `age`.
@@ -182,6 +204,9 @@ impl<'a> Sifter<'a> {
 
 /// A soup that comes this far has usually settled already, which is quickly seen.
 fn fate(study: &mut Study, budget: Budget) -> Result<Option<Fate>, Error> {
+    if study.run.population() > budget.population {
+        return Ok(None);
+    }
     match study.glance(12)? {
         None => study.fate(budget, &mut Control::default()),
         settled => Ok(settled),

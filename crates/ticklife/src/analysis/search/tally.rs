@@ -174,9 +174,9 @@ impl Tally {
         self.longest_lived.truncate(LISTED);
     }
 
-    /// Whether a soup with this lifespan could be among the longest-lived.
-    pub(super) fn would_list(&self, lifespan: u64) -> bool {
-        self.longest_lived.get(LISTED - 1).is_none_or(|last| lifespan >= last.1)
+    /// The least lifespan with which a soup could be among the longest-lived.
+    pub(super) fn notable_lifespan(&self) -> u64 {
+        self.longest_lived.get(LISTED - 1).map_or(0, |last| last.1)
     }
 }
 
