@@ -144,14 +144,11 @@ fn last_disturbance(first: &Pattern, second: &Pattern) -> Option<u64> {
 #[test]
 fn a_disturbance_that_leaves_no_trace_counts_toward_the_lifespan() {
     let mut disturbances = 0;
-    for (ship, object) in [("hwss", "block"), ("mwss", "block"), ("lwss", "tub"), ("hwss", "blinker"), ("mwss", "tub")]
-    {
-        for dy in -6..=9 {
-            let (ship, object) = (cells(ship), cells(object).translate(-30, dy));
-            if let Some(lifespan) = last_disturbance(&ship, &object) {
-                assert_eq!(under("B3/S23", ship.union(&object)).lifespan, Some(lifespan));
-                disturbances += usize::from(lifespan > 0);
-            }
+    for (dx, dy) in (-14..-10).flat_map(|dx| (-2..=14).map(move |dy| (dx, dy))) {
+        let (ship, oncoming) = (cells("mwss"), cells("mwss").transform(Symmetry::RotateHalf).translate(dx, dy));
+        if let Some(lifespan) = last_disturbance(&ship, &oncoming) {
+            assert_eq!(under("B3/S23", ship.union(&oncoming)).lifespan, Some(lifespan));
+            disturbances += usize::from(lifespan > 0);
         }
     }
     assert!(disturbances > 0);
