@@ -25,3 +25,8 @@ fn the_readme_is_true() {
 fn the_manual_is_true() {
     check("docs/command-line.md");
 }
+
+#[test]
+fn the_page_on_analysis_is_true() {
+    check("docs/analysis.md");
+}

@@ -30,6 +30,16 @@ pub(super) struct Budget {
     pub growth: bool,
 }
 
+/// How a round spends its generations.
+struct Round {
+    /// Those that it strides over.
+    length: u64,
+    /// Those before them in which it counts the population, and the last few of those, which it takes fingerprints of.
+    counts: u64,
+    looks: u64,
+    is_growing: bool,
+}
+
 pub(super) enum Fate {
     /// The whole pattern is in this cycle by now.
     Repeats(Cycle),
@@ -63,11 +73,15 @@ impl<'a> Study<'a> {
                 return Ok(None);
             }
             self.past.push(self.run.clone());
-            // Looking is dear beside running, so a large pattern gets few looks, unless waiting makes them dearer.
-            let is_growing = population / 4 > earlier_population / 3;
-            let cells = if is_growing { u64::MAX } else { length.saturating_mul(256) }.min(budget.cells_a_round);
+            // Looking is dear beside running, so a large pattern gets few looks.
+            let cells = length.saturating_mul(256).min(budget.cells_a_round);
             let looks = (4 * length.isqrt()).min(cells / population).clamp(FEWEST_LOOKS, MOST_LOOKS);
-            if let Some(fate) = self.round(length, looks, Budget { generations: end, ..budget }, control)? {
+            let is_growing = population / 4 > earlier_population / 3;
+            // Counting is cheaper, and for a pattern that grows it only gets dearer with waiting.
+            let counts = if is_growing { 64 * length.isqrt() } else { 16 * looks };
+            let counts = if budget.growth { counts.min(length).min(MOST_LOOKS) } else { looks };
+            let round = Round { length, looks, counts, is_growing };
+            if let Some(fate) = self.round(round, Budget { generations: end, ..budget }, control)? {
                 return Ok(Some(fate));
             }
             if self.run.age >= end {
@@ -86,24 +100,27 @@ impl<'a> Study<'a> {
         })
     }
 
-    fn round(&mut self, length: u64, looks: u64, budget: Budget, control: &mut Control) -> Result<Option<Fate>, Error> {
-        let end = budget.generations;
+    fn round(&mut self, round: Round, budget: Budget, control: &mut Control) -> Result<Option<Fate>, Error> {
+        let (Round { length, looks, counts, is_growing }, end) = (round, budget.generations);
+        // A copy chooses its engine afresh. The one that was best for a long stride seldom is for single steps.
+        self.run = self.run.clone();
         let (mut seen, mut populations) = (HashMap::default(), Vec::new());
-        loop {
+        for left in (0..=counts.min(end.saturating_sub(self.run.age))).rev() {
             control.report(&self.run.universe);
             populations.push(self.run.population());
-            if let Some(cycle) = self.cycle_since(seen.insert(self.run.fingerprint(self.space), self.run.age))? {
+            if left <= looks
+                && let Some(cycle) = self.cycle_since(seen.insert(self.run.fingerprint(self.space), self.run.age))?
+            {
                 return Ok(Some(Fate::Repeats(cycle)));
             }
-            if populations.len() as u64 > looks || self.run.age >= end {
-                break;
+            if left > 0 {
+                self.run.advance_to(self.run.age + 1, &self.watch)?;
             }
-            self.run.advance_to(self.run.age + 1, &self.watch)?;
         }
 
         let mut goal = self.run.age + length;
         let window = match Law::fitting(&populations) {
-            Some(law) if law.gain == 0 => looks,
+            Some(law) if law.gain == 0 => looks.max(4 * law.period()),
             Some(law) if budget.growth && self.space.topology.is_plane() && self.run.age >= self.doubt => {
                 match law.test(&self.run, &self.watch)? {
                     Verdict::Holds => return Ok(Some(Fate::Grows(law))),
@@ -113,7 +130,8 @@ impl<'a> Study<'a> {
             }
             Some(_) => 0,
             // Oscillators of many periods can hide the population's own, which is their common multiple.
-            None => Some(looks / 16).filter(|&window| window >= FEWEST_LOOKS).unwrap_or(0),
+            None if !is_growing && looks >= 4 * FEWEST_LOOKS => looks / 4,
+            None => 0,
         };
         match self.outlook(window)? {
             Outlook::Settled(age, orbits) => return Ok(Some(Fate::Scatters(age, orbits))),

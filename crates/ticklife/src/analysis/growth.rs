@@ -5,14 +5,14 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::clusters::{Works, works};
-use super::orbit::{MOST_PHASE_CELLS, divisors, lcm};
+use super::orbit::{divisors, lcm};
 use super::run::{Cycle, Run};
 use super::space::{Cell, Space};
 use crate::engine::Watch;
 use crate::{Control, EngineKind, Error};
 
-/// A law is proposed only when it has held for this many periods.
-const PERIODS_SEEN: usize = 3;
+/// A law is proposed only when it has held for two periods and this many generations more.
+const MARGIN: usize = 8;
 /// No law is believed before this generation, however small the pattern.
 const NEAREST_HORIZON: u64 = 1 << 32;
 
@@ -33,7 +33,7 @@ pub(super) enum Verdict {
 impl Law {
     /// The law of least period that fits the populations of consecutive generations.
     pub fn fitting(populations: &[u64]) -> Option<Self> {
-        (1..=populations.len() / PERIODS_SEEN).find_map(|period| {
+        (1..=populations.len().saturating_sub(MARGIN) / 2).find_map(|period| {
             let gain = populations[period].checked_sub(populations[0])?;
             let mut pairs = populations.iter().zip(&populations[period..]);
             let fits = pairs.all(|(before, after)| after.checked_sub(*before) == Some(gain));
@@ -82,7 +82,7 @@ impl Law {
         let mut run = run.at(run.next_beat(space), watch)?;
         let (start, multiple) = (run.age, 4 * self.period());
         let Some(cells) = run.cells() else { return Ok(None) };
-        let window = multiple.min(MOST_PHASE_CELLS / cells.len().max(1) as u64).max(self.period()).max(16);
+        let window = self.period().max(64);
         let Works { restless: mut parts, calm_period } = works(space, &cells, window as usize, watch)?;
         let Some(far) = run.at(start + 2 * multiple, watch)?.cells().map(HashSet::from_iter) else { return Ok(None) };
         let mut cycles = Vec::new();

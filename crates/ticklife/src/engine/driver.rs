@@ -48,6 +48,10 @@ impl Driver {
         self.leader.engine.snapshot()
     }
 
+    pub fn quick_population(&self) -> Option<u64> {
+        self.leader.engine.quick_population()
+    }
+
     /// Advances by at most `most` generations, and says how many.
     pub fn stride(&mut self, most: &BigUint, watch: &Watch) -> Result<BigUint, Stopped> {
         watch.check().map_err(|cause| Stopped { done: BigUint::zero(), cause })?;

@@ -75,6 +75,11 @@ pub(crate) trait Engine: Send + Sync {
 
     fn snapshot(&self) -> Pattern;
 
+    /// The number of live cells, if that is much quicker to find than a snapshot.
+    fn quick_population(&self) -> Option<u64> {
+        None
+    }
+
     /// A number that is the same whenever this engine holds the same cells on a bounded grid.
     fn fingerprint(&self) -> u64;
 

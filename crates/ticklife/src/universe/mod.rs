@@ -118,7 +118,8 @@ impl Universe {
 
     /// The number of live cells.
     pub fn population(&self) -> BigUint {
-        self.snapshot().population()
+        let quick = self.driver.as_ref().filter(|_| self.edits.is_empty()).and_then(Driver::quick_population);
+        quick.map_or_else(|| self.snapshot().population(), BigUint::from)
     }
 
     /// The smallest rectangle that holds the live cells, or `None` if there are none.

@@ -323,6 +323,13 @@ impl Engine for Tiles {
         builder.finish().translate(self.left.clone(), self.top.clone())
     }
 
+    fn quick_population(&self) -> Option<u64> {
+        let cells =
+            |tile: Tile| self.cells[tile as usize].0.as_flattened().iter().map(|row| row.count_ones()).sum::<u32>();
+        // On a grid, the last tiles overlap their neighbours.
+        self.setup.topology.is_plane().then(|| self.atlas.tiles().map(|tile| u64::from(cells(tile))).sum())
+    }
+
     fn fingerprint(&self) -> u64 {
         let live = self.atlas.tiles().map(|tile| tile as usize).filter(|&tile| self.cells[tile] != Block::EMPTY);
         let hash = |tile: usize| {
