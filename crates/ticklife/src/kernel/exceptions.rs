@@ -10,7 +10,7 @@ use super::{Circuit, Line, Vector};
 use crate::rule::Table;
 
 /// The most that the exceptions may cost, counting one for each and two for each [`Group`].
-const MOST_COST: usize = 16;
+const MOST_COST: usize = 12;
 
 /// In the order of a neighbourhood's bits, from the lowest. As an enum of this width it needs no bounds check.
 #[derive(Clone, Copy)]
@@ -121,11 +121,30 @@ impl Group {
 impl Circuit for Excepter<'_> {
     #[inline(always)]
     fn next_two<S: Simd, V: Vector<S>>(&self, rows: [&Line<V>; 4]) -> [V; 2] {
-        self.decide(rows, &super::neighbours_in_rows(rows))
+        self.decide(rows, &neighbours_in_rows(rows))
     }
 
     #[inline(always)]
     fn next_two_of_columns<S: Simd, V: Vector<S>>(&self, columns: [&Line<V>; 4]) -> [V; 2] {
-        self.decide(columns, &super::neighbours_in_columns(columns))
+        self.decide(columns, &neighbours_in_columns(columns))
     }
+}
+
+/// The neighbours of the two middle cells of four rows, from the south-east one to the north-west one.
+#[inline(always)]
+fn neighbours_in_rows<V: Copy>([a, b, c, d]: [&Line<V>; 4]) -> [[V; 2]; 8] {
+    let (north, middle, south) = (paired(a, b), paired(b, c), paired(c, d));
+    [south[2], south[1], south[0], middle[2], middle[0], north[2], north[1], north[0]]
+}
+
+#[inline(always)]
+fn neighbours_in_columns<V: Copy>([a, b, c, d]: [&Line<V>; 4]) -> [[V; 2]; 8] {
+    let (west, middle, east) = (paired(a, b), paired(b, c), paired(c, d));
+    [east[2], middle[2], west[2], east[1], west[1], east[0], middle[0], west[0]]
+}
+
+#[inline(always)]
+fn paired<V: Copy>(first: &Line<V>, second: &Line<V>) -> [[V; 2]; 3] {
+    let ([a, b, c], [x, y, z]) = (first.cells, second.cells);
+    [[a, x], [b, y], [c, z]]
 }

@@ -1,64 +1,80 @@
 //! Any table of 3x3 neighbourhoods, by byte shuffles.
 //!
-//! A circuit of gates for an arbitrary table is too large to interpret quickly. Instead the eight vectors of
-//! neighbours are transposed, which gives each cell a byte that spells its neighbourhood, and the table's 64 bytes
-//! are read with the instruction that looks up sixteen. Every table takes the same time.
+//! A circuit of gates for an arbitrary table is too large to interpret quickly. Instead the vectors of neighbours are
+//! transposed, which gives each cell half a byte that spells some of them, and the table's 64 bytes are read with the
+//! instruction that looks up sixteen. Every table takes the same time.
+//!
+//! The six cells of the two middle lines pick a byte of the table, and the outer line picks a bit of that. The first
+//! part of the index therefore serves both cells.
 
 use fearless_simd::prelude::*;
 
-use super::{Circuit, Line, Vector, transpose_bits};
+use super::{Circuit, Line, Vector, transpose_nibbles};
 use crate::rule::Table;
+
+/// By the first middle cell, the second, and the four at their sides: a bit for each value of the outer line.
+type Parts = [[[u32; 4]; 2]; 2];
 
 #[derive(Clone, Copy)]
 pub(super) struct Lookup {
-    /// By the cell itself, its highest neighbour and its four lowest: a bit for each value of the other three.
-    parts: [[[u32; 4]; 2]; 2],
+    /// For the first cell and the second.
+    by_rows: [Parts; 2],
+    by_columns: [Parts; 2],
 }
 
 impl Lookup {
     pub fn new(table: &Table) -> Self {
-        let part = |cell: usize, highest: usize| {
-            let lives = |middle: usize, low: usize| table.lives(highest << 8 | middle << 5 | cell << 4 | low);
-            let byte = |low: usize| (0..8).fold(0, |byte, middle| byte | u8::from(lives(middle, low)) << middle);
+        // A line's first cell is its lowest bit, and a neighbourhood's first cell its highest.
+        let spell = |lines: [usize; 3], place: fn(usize, usize) -> usize| -> usize {
+            (0..9).map(|cell| (lines[cell / 3] >> (cell % 3) & 1) << (8 - place(cell / 3, cell % 3))).sum()
+        };
+        let part = |place, is_second: bool, middles: [usize; 2]| {
+            let byte = |sides: usize| {
+                let [first, second] = [0, 1].map(|line| {
+                    let sides = sides >> (2 * line);
+                    sides & 1 | middles[line] << 1 | (sides & 2) << 1
+                });
+                let lines = |outer| if is_second { [first, second, outer] } else { [outer, first, second] };
+                (0..8).fold(0, |byte, outer| byte | u8::from(table.lives(spell(lines(outer), place))) << outer)
+            };
             bytemuck::cast::<[u8; 16], _>(std::array::from_fn(byte))
         };
-        Self { parts: [0, 1].map(|cell| [0, 1].map(|highest| part(cell, highest))) }
+        let parts = |place| {
+            [false, true]
+                .map(|is_second| [0, 1].map(|first| [0, 1].map(|second| part(place, is_second, [first, second]))))
+        };
+        Self { by_rows: parts(|row, column| 3 * row + column), by_columns: parts(|column, row| 3 * row + column) }
     }
+}
 
-    #[inline(always)]
-    fn look_up_two<S: Simd, V: Vector<S>>(&self, neighbours: &[[V; 2]; 8], mut cells: [V; 2]) -> [V; 2] {
-        let [a, b, c, d, e, f, g, h] = neighbours;
-        // A function of its own, so that each engine's unrolled loop does not hold many copies of it.
-        cells[0].token().vectorize(
-            #[inline(always)]
-            || {
-                for (at, cell) in cells.iter_mut().enumerate() {
-                    *cell = self.look_up([a[at], b[at], c[at], d[at], e[at], f[at], g[at], h[at]], *cell);
-                }
-            },
-        );
-        cells
-    }
-
-    #[inline(always)]
-    fn look_up<S: Simd, V: Vector<S>>(&self, neighbours: [V; 8], mut cells: V) -> V {
-        /// 1 shifted left by the low three bits of the index.
-        const BIT: [u32; 4] = [0x0804_0201, 0x8040_2010, 0x0804_0201, 0x8040_2010];
-        let simd = cells.token();
-        let (zero, one) = (V::ByteVector::splat(simd, 0), V::ByteVector::splat(simd, 1));
-        let mut next = zero;
-        // Each round does one bit of every byte, from the highest down.
-        for &spelled in transpose_bits(neighbours).iter().rev() {
-            let low = spelled & 0x0f0f_0f0f;
-            let [dead, alive] = &self.parts;
-            let dead = by_top_bit(spelled, shuffle(&dead[0], low), shuffle(&dead[1], low));
-            let alive = by_top_bit(spelled, shuffle(&alive[0], low), shuffle(&alive[1], low));
-            let lives = by_top_bit(cells, dead, alive) & shuffle(&BIT, spelled >> 4 & 0x0f0f_0f0f);
-            next = next + next + lives.to_bytes().min(one);
-            cells = cells + cells;
+#[inline(always)]
+fn look_up<S: Simd, V: Vector<S>>(parts: &[Parts; 2], [before, first, second, after]: [&Line<V>; 4]) -> [V; 2] {
+    /// 1 shifted left by the index.
+    const BIT: [u32; 4] = [0x0804_0201, 0x8040_2010, 0, 0];
+    let (simd, mut middles) = (first.cells[1].token(), [first.cells[1], second.cells[1]]);
+    let zero = V::splat(simd, 0);
+    let sides = transpose_nibbles([first.cells[0], first.cells[2], second.cells[0], second.cells[2]]);
+    let outer = [
+        transpose_nibbles([before.cells[0], before.cells[1], before.cells[2], zero]),
+        transpose_nibbles([after.cells[0], after.cells[1], after.cells[2], zero]),
+    ];
+    let mut next = [zero.to_bytes(); 2];
+    // Each round does one bit of every byte, from the highest down.
+    for shift in [4, 0] {
+        for round in (0..4).rev() {
+            let sides = sides[round] >> shift & 0x0f0f_0f0f;
+            for cell in 0..2 {
+                let [dead, alive] = &parts[cell];
+                let dead = by_top_bit(middles[1], shuffle(&dead[0], sides), shuffle(&dead[1], sides));
+                let alive = by_top_bit(middles[1], shuffle(&alive[0], sides), shuffle(&alive[1], sides));
+                let bit = shuffle(&BIT, outer[cell][round] >> shift & 0x0f0f_0f0f);
+                let lives = (by_top_bit(middles[0], dead, alive) & bit).to_bytes().min(V::ByteVector::splat(simd, 1));
+                next[cell] = next[cell] + next[cell] + lives;
+            }
+            middles = [middles[0] + middles[0], middles[1] + middles[1]];
         }
-        V::from_bytes(next)
     }
+    [V::from_bytes(next[0]), V::from_bytes(next[1])]
 }
 
 /// Replaces each byte of `indices`, which is under 16, with that byte of `table`.
@@ -76,11 +92,11 @@ fn by_top_bit<S: Simd, V: Vector<S>>(chooser: V, clear: V, set: V) -> V {
 impl Circuit for Lookup {
     #[inline(always)]
     fn next_two<S: Simd, V: Vector<S>>(&self, rows: [&Line<V>; 4]) -> [V; 2] {
-        self.look_up_two(&super::neighbours_in_rows(rows), [rows[1].cells[1], rows[2].cells[1]])
+        look_up(&self.by_rows, rows)
     }
 
     #[inline(always)]
     fn next_two_of_columns<S: Simd, V: Vector<S>>(&self, columns: [&Line<V>; 4]) -> [V; 2] {
-        self.look_up_two(&super::neighbours_in_columns(columns), [columns[1].cells[1], columns[2].cells[1]])
+        look_up(&self.by_columns, columns)
     }
 }

@@ -72,25 +72,6 @@ pub(crate) trait Circuit {
     }
 }
 
-/// The neighbours of the two middle cells of four rows, from the south-east one to the north-west one.
-#[inline(always)]
-fn neighbours_in_rows<V: Copy>([a, b, c, d]: [&Line<V>; 4]) -> [[V; 2]; 8] {
-    let (north, middle, south) = (paired(a, b), paired(b, c), paired(c, d));
-    [south[2], south[1], south[0], middle[2], middle[0], north[2], north[1], north[0]]
-}
-
-#[inline(always)]
-fn neighbours_in_columns<V: Copy>([a, b, c, d]: [&Line<V>; 4]) -> [[V; 2]; 8] {
-    let (west, middle, east) = (paired(a, b), paired(b, c), paired(c, d));
-    [east[2], middle[2], west[2], east[1], west[1], east[0], middle[0], west[0]]
-}
-
-#[inline(always)]
-fn paired<V: Copy>(first: &Line<V>, second: &Line<V>) -> [[V; 2]; 3] {
-    let ([a, b, c], [x, y, z]) = (first.cells, second.cells);
-    [[a, x], [b, y], [c, z]]
-}
-
 /// Work that is compiled for every circuit and every instruction set.
 pub(crate) trait Job {
     type Output;
@@ -113,7 +94,7 @@ enum Circuits {
     Conway,
     Counts([Counts; 2]),
     Exceptions([Exceptions; 2]),
-    Lookup([Lookup; 2]),
+    Lookup(Box<[Lookup; 2]>),
 }
 
 impl Kernel {
@@ -130,7 +111,7 @@ impl Kernel {
             }
             _ => match tables.map(|table| Exceptions::new(&table)) {
                 [Some(even), Some(odd)] => Circuits::Exceptions([even, odd]),
-                _ => Circuits::Lookup(tables.map(|table| Lookup::new(&table))),
+                _ => Circuits::Lookup(tables.map(|table| Lookup::new(&table)).into()),
             },
         };
         Self { level, circuits, alternates: tables[0] != tables[1] }
@@ -160,7 +141,7 @@ impl Kernel {
             Circuits::Exceptions([even, odd]) => {
                 dispatch!(self.level, simd => job.run(simd, &[even.circuit(), odd.circuit()]))
             }
-            Circuits::Lookup(circuits) => dispatch!(self.level, simd => job.run(simd, circuits)),
+            Circuits::Lookup(circuits) => dispatch!(self.level, simd => job.run(simd, &**circuits)),
         }
     }
 }
@@ -168,17 +149,30 @@ impl Kernel {
 /// Within each byte, swaps bit j of vector i with bit i of vector j.
 #[inline(always)]
 pub(crate) fn transpose_bits<S: Simd, V: Vector<S>>(mut vectors: [V; 8]) -> [V; 8] {
-    for (distance, mask, lows) in
-        [(4, 0x0f0f_0f0f, [0, 1, 2, 3]), (2, 0x3333_3333, [0, 1, 4, 5]), (1, 0x5555_5555, [0, 2, 4, 6])]
-    {
-        for low in lows {
-            let high = low + distance as usize;
-            let differing = (vectors[low] >> distance ^ vectors[high]) & mask;
-            vectors[low] ^= differing << distance;
-            vectors[high] ^= differing;
-        }
+    for low in 0..4 {
+        swap_bits(&mut vectors, low, 4, 0x0f0f_0f0f);
     }
+    let [a, b, c, d, e, f, g, h] = vectors;
+    let ([a, b, c, d], [e, f, g, h]) = (transpose_nibbles([a, b, c, d]), transpose_nibbles([e, f, g, h]));
+    [a, b, c, d, e, f, g, h]
+}
+
+/// Likewise within each half of a byte.
+#[inline(always)]
+fn transpose_nibbles<S: Simd, V: Vector<S>>(mut vectors: [V; 4]) -> [V; 4] {
+    swap_bits(&mut vectors, 0, 2, 0x3333_3333);
+    swap_bits(&mut vectors, 1, 2, 0x3333_3333);
+    swap_bits(&mut vectors, 0, 1, 0x5555_5555);
+    swap_bits(&mut vectors, 2, 1, 0x5555_5555);
     vectors
+}
+
+/// Swaps the bits of vector `low + distance` that `mask` names with those `distance` higher in vector `low`.
+#[inline(always)]
+fn swap_bits<S: Simd, V: Vector<S>>(vectors: &mut [V], low: usize, distance: usize, mask: u32) {
+    let differing = (vectors[low] >> distance as u32 ^ vectors[low + distance]) & mask;
+    vectors[low] ^= differing << distance as u32;
+    vectors[low + distance] ^= differing;
 }
 
 #[cfg(test)]

@@ -55,7 +55,7 @@ fn life() -> Vec<bool> {
 fn rule() -> impl Strategy<Value = Vec<bool>> {
     let counting =
         || prop_oneof![Just(life()), (0..512u16, 0..512u16).prop_map(|(birth, survival)| by_counts(birth, survival))];
-    let excepted = (counting(), prop::collection::vec(1..512usize, 1..12)).prop_map(|(rule, flipped)| {
+    let excepted = (counting(), prop::collection::vec(1..512usize, 1..5)).prop_map(|(rule, flipped)| {
         rule.into_iter().enumerate().map(|(cells, lives)| lives != flipped.contains(&cells)).collect()
     });
     prop_oneof![
