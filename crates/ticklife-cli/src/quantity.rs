@@ -11,7 +11,9 @@ const LARGEST_POWER: u64 = 900_000;
 
 /// A whole number of any size, exactly: `1000`, `1_000`, `2.5e3` or `2^40`.
 pub fn count(text: &str) -> Result<BigUint, String> {
-    let text = text.trim().replace('_', "").replace("**", "^");
+    // Commas count only between thousands, so that 2,5e3 is never taken for 25e3.
+    let is_grouped = text.trim().split(',').skip(1).all(|group| group.len() == 3 && digits(group).is_ok());
+    let text = text.trim().replace(|c| c == '_' || (c == ',' && is_grouped), "").replace("**", "^");
     if text.starts_with('-') {
         return Err("it cannot be negative: Life does not run backwards".into());
     }

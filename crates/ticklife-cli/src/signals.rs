@@ -28,8 +28,8 @@ static UNFINISHED: AtomicPtr<c_char> = AtomicPtr::new(ptr::null_mut());
 pub fn install() {
     let origin = Instant::now();
     for signal in [SIGINT, SIGTERM] {
-        // SAFETY: the handler uses only atomics, `clock_gettime`, `unlink` and `_exit`, all safe in a signal handler.
-        // If it cannot be installed, the signal keeps its usual effect.
+        // SAFETY: the handler uses only atomics, `clock_gettime`, `write`, `unlink` and `_exit`, all safe in a signal
+        // handler. If it cannot be installed, the signal keeps its usual effect.
         let _ = unsafe { signal_hook::low_level::register(signal, move || handle(origin)) };
     }
 }
@@ -39,6 +39,12 @@ fn handle(origin: Instant) {
     let first_at = FIRST_AT.fetch_min(now, SeqCst);
     RECEIVED.store(true, SeqCst);
     if DEFERRED.load(SeqCst) && now.saturating_sub(first_at) < ECHO_MILLISECONDS {
+        #[cfg(unix)]
+        if first_at == u64::MAX && !UNFINISHED.load(SeqCst).is_null() {
+            const NOTE: &str = "note: finishing a file; interrupt again to abandon it\n";
+            // SAFETY: the call only reads the bytes of the note.
+            unsafe { libc::write(libc::STDERR_FILENO, NOTE.as_ptr().cast(), NOTE.len()) };
+        }
         return;
     }
     #[cfg(unix)]

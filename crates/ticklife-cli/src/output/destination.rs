@@ -44,7 +44,7 @@ impl Destination {
             Self::StandardOutput if io::IsTerminal::is_terminal(&io::stdout()) => {
                 console::progress::suspend(|| flushed(&mut io::stdout().lock(), fill))
             }
-            Self::StandardOutput => flushed(&mut io::stdout().lock(), fill),
+            Self::StandardOutput => flushed(&mut super::stalled::standard_output()?, fill),
             Self::Stream(_, file) => fill(&mut &*file),
             Self::File(path) => replace(&real_path(path), fill),
         }

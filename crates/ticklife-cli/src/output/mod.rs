@@ -1,6 +1,7 @@
 //! Where a command's result goes, and in what form.
 
 mod destination;
+pub mod stalled;
 pub mod summary;
 pub mod table;
 
@@ -59,7 +60,8 @@ pub struct Target {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Oversize {
     Refuse,
-    /// Readers go by content, so the file opens whatever its name.
+    /// Write it as macrocell, or as RLE if macrocell is what it is too large for. Readers go by content, so the file
+    /// opens whatever its name.
     UseMacrocell,
 }
 
@@ -102,8 +104,11 @@ impl Target {
     }
 
     pub fn save(&self, document: &Document, oversize: Oversize) -> Result<Written> {
-        let format = self.format_for(document);
         let oversize = if self.format.is_none() { Oversize::UseMacrocell } else { oversize };
+        self.save_as(document, self.format_for(document), oversize)
+    }
+
+    pub fn save_as(&self, document: &Document, format: Format, oversize: Oversize) -> Result<Written> {
         let written = self.destination.write(|out| {
             if !self.gzip {
                 return encode(document, format, oversize, out);
@@ -125,9 +130,10 @@ fn encode(document: &Document, format: Format, oversize: Oversize, out: &mut dyn
     match error.source().and_then(|source| source.downcast_ref::<io::Error>()) {
         Some(failure) => Err(io::Error::new(failure.kind(), failure.to_string()).into()),
         // A refusal comes before anything is written.
-        None if oversize == Oversize::UseMacrocell && format != Format::Macrocell => {
-            let mut written = encode(document, Format::Macrocell, Oversize::Refuse, out)?;
-            written.warnings.push(format!("the pattern is too large for the {format} format, so it is a macrocell"));
+        None if oversize == Oversize::UseMacrocell => {
+            let other = if format == Format::Macrocell { Format::Rle } else { Format::Macrocell };
+            let mut written = encode(document, other, Oversize::Refuse, out)?;
+            written.warnings.push(format!("the pattern is too large for the {format} format, so it is in {other}"));
             Ok(written)
         }
         None => Err(anyhow!("{error}")),
@@ -139,11 +145,18 @@ pub fn can_resume(format: Format) -> bool {
     matches!(format, Format::Rle | Format::Macrocell)
 }
 
+/// RLE, which a dense board streams to in next to no memory, unless the pattern needs a macrocell.
+pub fn resumable_format(document: &Document) -> Format {
+    Some(Format::fitting(document)).filter(|&format| can_resume(format)).unwrap_or(Format::Rle)
+}
+
 /// Saves a document under a new name: in the folder of `beside` if that can be done, or else in the temporary one.
 pub fn rescue(document: &Document, beside: Option<&Path>) -> Result<PathBuf> {
+    let format = resumable_format(document);
+    let suffix = if format == Format::Rle { ".rle" } else { ".mc" };
     let save_in = |folder: &Path| {
-        let mut file = tempfile::Builder::new().prefix("ticklife-").suffix(".mc").tempfile_in(folder)?;
-        encode(document, Format::Macrocell, Oversize::Refuse, &mut file)?;
+        let mut file = tempfile::Builder::new().prefix("ticklife-").suffix(suffix).tempfile_in(folder)?;
+        encode(document, format, Oversize::UseMacrocell, &mut file)?;
         Ok::<_, anyhow::Error>(file.keep()?.1.components().collect())
     };
     let saved = beside.and_then(|path| save_in(destination::folder_of(path)).ok());

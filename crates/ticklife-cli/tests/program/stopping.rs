@@ -164,3 +164,24 @@ fn a_run_whose_folder_has_gone_is_saved_elsewhere() {
     assert!(finished.status == Some(2) && finished.stderr.contains("cannot write to gone/out.rle"), "{finished:?}");
     assert_resumes(&folder, said(&finished, "ticklife run "), SOUP, said(&finished, "stopped at generation "));
 }
+
+#[test]
+fn a_reader_that_stalls_does_not_keep_a_run_from_saving() {
+    let folder = Folder::new();
+    let mut child = folder.command(&format!("run {SOUP} -n 1e18 --every 1 -o out.rle --timeout 1")).spawn().unwrap();
+    let _unread = child.stdout.take();
+    let finished = Finished::of(child);
+    assert_eq!(finished.status, Some(3));
+    assert_resumes(&folder, "out.rle", SOUP, said(&finished, "stopped at generation "));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_board_whose_macrocell_would_not_fit_in_memory_is_saved_as_rle() {
+    let (folder, board) = (Folder::new(), "random:12000x12000 --edges wrap --threads 1 --timeout 0");
+    let script = format!("ulimit -d 200000; exec \"$0\" run {board} --checkpoint saved.mc --json");
+    let mut command = Command::new("sh");
+    command.args(["-c", &script, env!("CARGO_BIN_EXE_ticklife")]).current_dir(folder.path(""));
+    assert_eq!(command.output().unwrap().status.code(), Some(3));
+    assert!(std::fs::read(folder.path("saved.mc")).unwrap().starts_with(b"#CXRLE"));
+}

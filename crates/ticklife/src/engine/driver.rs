@@ -17,7 +17,7 @@ pub(crate) struct Driver {
     leader: Runner,
     is_auto: bool,
     choice: Choice,
-    /// On a bounded grid.
+    /// On any grid but the plane, where HashLife does better.
     cycle: Option<Cycle>,
     /// The engines that have run out of memory since the last stride that did not.
     exhausted: Vec<EngineKind>,
@@ -29,7 +29,7 @@ impl Driver {
             EngineKind::Auto => start_any(&choice::first_choices(pattern, &setup), pattern, &setup)?,
             _ => Runner::new(kind, pattern, setup.clone())?,
         };
-        let cycle = setup.topology.bounds().map(|_| Cycle::default());
+        let cycle = (!setup.topology.is_plane()).then(Cycle::default);
         Ok(Self {
             setup,
             leader,

@@ -42,6 +42,7 @@ fn matrices() {
         "3x3 board, 1 is alive\n0 1 0\n0 0 1\n1 1 1\n",
         "3 x 3\n010\n001\n111\n",
         "3 3\n010\n001\n111\n",
+        "3\n3\n010\n001\n111\n",
         "3\n0 1 0\n0 0 1\n1 1 1\n",
         "P1\n# A comment\n3 3\n0 1 0\n0 0 1\n1 1 1\n",
         "# 3 rows\n0 1 0  # top\n0 0 1\n1 1 1 // bottom\n",

@@ -3,14 +3,16 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use ticklife::format::{Document, Format};
 
 use crate::console;
-use crate::output::{Oversize, Target, can_resume};
+use crate::output::{Oversize, Target, can_resume, resumable_format};
 
 pub struct Checkpoint {
     target: Target,
+    /// The one that the file's extension names.
+    format: Option<Format>,
     period: Duration,
     /// When the last save ended, so that slow saves still leave time to run.
     saved: Instant,
@@ -19,15 +21,14 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     pub fn new(path: &Path, period: Duration) -> Result<Self> {
-        let format = Format::from_path(path).unwrap_or(Format::Macrocell);
-        ensure!(
-            can_resume(format),
-            "{}: a run cannot be resumed from the {format} format; name the checkpoint .rle or .mc",
-            path.display()
-        );
-        let target = Target::new(path, Some(format))?;
+        let format = Format::from_path(path);
+        if let Some(format) = format.filter(|&format| !can_resume(format)) {
+            let path = path.display();
+            bail!("{path}: a run cannot be resumed from the {format} format; name the checkpoint .rle or .mc");
+        }
+        let target = Target::new(path, format.or(Some(Format::Rle)))?;
         ensure!(target.file().is_some(), "{}: a checkpoint must be an ordinary file", path.display());
-        Ok(Self { target, period, saved: Instant::now(), has_warned: false })
+        Ok(Self { target, format, period, saved: Instant::now(), has_warned: false })
     }
 
     /// A failure is only a warning: the run is worth more than the checkpoint, and the next save may work.
@@ -45,6 +46,7 @@ impl Checkpoint {
 
     /// Returns the file's path.
     pub fn save(&self, document: &Document) -> Result<Option<&Path>> {
-        self.target.save(document, Oversize::UseMacrocell).map(|_| self.target.file())
+        let format = self.format.unwrap_or_else(|| resumable_format(document));
+        self.target.save_as(document, format, Oversize::UseMacrocell).map(|_| self.target.file())
     }
 }

@@ -88,6 +88,9 @@ impl Run {
     fn advance(&self, job: &mut Job, results: &mut Results) -> Result<Option<Error>> {
         let start = job.universe.generation().clone();
         let deadline = self.timeout.and_then(|timeout| results.began.checked_add(timeout));
+        if self.output.path().is_some() || self.checkpoint.is_some() {
+            crate::output::stalled::give_up_after(deadline);
+        }
         let mut gauge = Gauge::new("generation", &start, &job.end);
         // With frames, a first leg of no generations lets the engine refuse the job before anything is printed.
         let mut leg = if self.every.is_some() { BigUint::ZERO } else { self.generations.clone() };

@@ -321,3 +321,14 @@ fn a_glider_leaves_no_tiles_behind() {
     let cramped = Setup { memory: 100_000, ..setup(&life(), Topology::plane(), 1) };
     assert_eq!(advanced(Tiles, &glider, &cramped, 400_000), glider.translate(100_000, 100_000));
 }
+
+#[test]
+fn an_oscillator_on_a_tube_is_skipped_exactly() {
+    let pentadecathlon = Pattern::from_cells((-5..5).map(|x| (x, 0)));
+    let setup = setup(&life(), Topology { width: Some(100), height: None, joins: Joins::Straight }, 1);
+    for kind in [Auto, Dense, Tiles] {
+        let mut driver = Driver::new(&pentadecathlon, setup.clone(), kind).unwrap();
+        assert_eq!(drive(&mut driver, &10u64.pow(18).into(), &Watch::default()).1, None);
+        assert_eq!(driver.snapshot(), advanced(Dense, &pentadecathlon, &setup, 30 + 10u64.pow(18) % 15));
+    }
+}

@@ -150,7 +150,7 @@ pub fn read(reader: &mut Reader, lines: &[&str]) -> Result<Bitmap, Error> {
     // Where no 0 is written, empty fields are the dead cells. Otherwise they are a spreadsheet's margins.
     let has_zero = rows.iter().any(|row| row.entries.contains(&Entry::Zero));
     rows.retain(|row| !row.is_blank() || (!has_zero && !row.entries.is_empty()));
-    drop_size_line(&mut rows);
+    drop_size_lines(&mut rows);
     let labels = drop_labels(&mut rows, lines.first().map_or("", |first| text::before(reader.text, first)));
     for row in &rows {
         check_fields(reader, row, labels)?;
@@ -184,7 +184,8 @@ pub fn read(reader: &mut Reader, lines: &[&str]) -> Result<Bitmap, Error> {
 
 fn ragged(reader: &Reader, (first, width): (&str, usize), (row, length): (&str, usize)) -> Error {
     let first = reader.line_of(first);
-    reader.error(row, format!("this row has {length} entries, but the first, on line {first}, has {width}"))
+    let entries = if length == 1 { "entry" } else { "entries" };
+    reader.error(row, format!("this row has {length} {entries}, but the first, on line {first}, has {width}"))
 }
 
 /// Refuses a field that is no number, or that looks like several cells run together.
@@ -205,16 +206,19 @@ fn check_fields(reader: &Reader, row: &Row, labels: usize) -> Result<(), Error> 
     Ok(())
 }
 
-/// Drops a first line that gives the size, as `3 5` or `5` does.
-fn drop_size_line(rows: &mut Vec<Row>) {
-    let [first, second, ..] = &rows[..] else { return };
-    let (width, height) = (second.entries.len(), rows.len() - 1);
-    let numbers = first.line.split([' ', ',', ';', '\t']).filter(|word| !word.is_empty());
-    let size = Vec::from_iter(numbers.take(3).map(|word| word.parse().unwrap_or(0)));
-    let is_size = size == [width, height] || size == [height, width] || (size == [width] && width == height);
-    if is_size && first.entries.len() != width {
-        rows.remove(0);
-    }
+/// Drops a first line that gives the size, as `3 5` or `5` does, or two lines that give a side each.
+fn drop_size_lines(rows: &mut Vec<Row>) {
+    let gives_size = |&lines: &usize| {
+        let Some((heading, [next, ..])) = rows.split_at_checked(lines) else { return false };
+        let (width, height) = (next.entries.len(), rows.len() - lines);
+        let numbers = heading.iter().flat_map(|row| row.line.split([' ', ',', ';', '\t']));
+        let size =
+            Vec::from_iter(numbers.filter(|word| !word.is_empty()).take(3).map(|word| word.parse().unwrap_or(0)));
+        let is_size = size == [width, height] || size == [height, width] || (size == [width] && width == height);
+        is_size && heading.iter().all(|row| row.entries.len() != width)
+    };
+    let lines = [1, 2].into_iter().find(gives_size).unwrap_or(0);
+    rows.drain(..lines);
 }
 
 /// Drops a column of labels, and with it a row of column numbers. Returns how many columns went.

@@ -16,6 +16,12 @@ pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<String>, E
     if level > limits::LEVELS {
         return Err(Error::new("the pattern reaches past the limit of 1,000,000 levels in a macrocell"));
     }
+    if document.pattern.distinct_leaves().is_none() {
+        // A dense board has no tree yet, and finding its equal squares takes ten times the memory of its cells.
+        const BYTES_FOR_A_LEAF: u128 = 320;
+        limits::check_memory(u128::from(document.pattern.leaf_count()) * BYTES_FOR_A_LEAF)
+            .map_err(|error| Error::new(format!("as a macrocell {error}; write it as RLE instead")))?;
+    }
     let (left, top) = corner(level);
     let tree = document.pattern.window(&left, &top, level);
     writeln!(out, "[M2] (ticklife {})", env!("CARGO_PKG_VERSION"))?;
