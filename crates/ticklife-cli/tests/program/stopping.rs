@@ -148,7 +148,7 @@ fn a_stopped_run_that_is_too_large_for_its_format_becomes_a_macrocell() {
     let folder = Folder::with("full.mc", &format!("[M2]\n{}\n{nodes}", "********$".repeat(8)));
     let finished = folder.ticklife("run full.mc -n 1e30 --timeout 0 --engine hashlife -o out.rle");
     assert_eq!(finished.status, Some(3), "{finished:?}");
-    assert!(finished.stderr.contains("so it is a macrocell") && folder.read("out.rle").starts_with("[M2]"));
+    assert!(finished.stderr.contains("so it is in macrocell") && folder.read("out.rle").starts_with("[M2]"));
     assert_eq!(folder.json("convert out.rle")["population"], (1u64 << 34).to_string());
 }
 
