@@ -40,7 +40,7 @@ pub struct Input {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Edges {
+pub enum Edges {
     Dead,
     Wrap,
     Open,
@@ -78,7 +78,7 @@ impl Input {
         options.rule = self.rule.as_ref().map(|(rule, _)| rule.clone());
         options.seed = self.seed.unwrap_or(options.seed);
         options.density = self.density.unwrap_or(options.density);
-        let piped = (self.input == "-").then(standard_input).transpose().context("standard input")?;
+        let piped = (self.input == "-").then(piped_pattern).transpose().context("standard input")?;
         console::progress::activity("reading");
         let document = match piped {
             Some(bytes) => format::read(&bytes, &options).map_err(|error| error.in_file(self.name())),
@@ -122,13 +122,19 @@ fn extent(bounds: &Bounds) -> String {
     format!("{}x{}", quantity::in_full(&bounds.width()), quantity::in_full(&bounds.height()))
 }
 
-fn standard_input() -> Result<Vec<u8>> {
+/// Up to `most` bytes. A person at a terminal is asked for `what`.
+pub fn standard_input(what: &str, most: u64) -> Result<Vec<u8>> {
     if io::stdin().is_terminal() {
         let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-        console::note(format_args!("paste or type a pattern, then press {end} on a new line"));
+        console::note(format_args!("paste or type {what}, then press {end} on a new line"));
     }
     let mut bytes = Vec::new();
-    io::stdin().take(MOST_PIPED_BYTES + 1).read_to_end(&mut bytes)?;
+    io::stdin().take(most).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn piped_pattern() -> Result<Vec<u8>> {
+    let bytes = standard_input("a pattern", MOST_PIPED_BYTES + 1)?;
     ensure!(bytes.len() as u64 <= MOST_PIPED_BYTES, "the input goes on past the limit of 1 GiB; name a file instead");
     Ok(bytes)
 }

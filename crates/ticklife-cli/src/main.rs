@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use commands::{Status, convert, identify, list, run, search};
+use commands::{Status, check, convert, identify, list, run, search};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,6 +28,7 @@ enum Command {
     Run(run::Run),
     Convert(convert::Convert),
     List(list::List),
+    Check(check::Check),
     Identify(identify::Identify),
     Search(search::Search),
 }
@@ -42,6 +43,7 @@ fn main() -> ExitCode {
         Command::Run(run) => run.execute(),
         Command::Convert(convert) => convert.execute(),
         Command::List(list) => list.execute(),
+        Command::Check(check) => check.execute(),
         Command::Identify(identify) => identify.execute(),
         Command::Search(search) => search.execute(),
     };

@@ -1,5 +1,6 @@
 //! One module for each command.
 
+pub mod check;
 pub mod convert;
 pub mod identify;
 pub mod list;
@@ -10,6 +11,8 @@ pub mod search;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
     Done = 0,
+    /// `check` found a mistake.
+    Wrong = 1,
     /// Bad usage, bad input or a failed write.
     Failed = 2,
     /// A limit on memory or time was reached.

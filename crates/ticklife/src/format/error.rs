@@ -18,7 +18,7 @@ pub struct Error {
 }
 
 impl Error {
-    pub(super) fn new(cause: impl fmt::Display) -> Self {
+    pub(crate) fn new(cause: impl fmt::Display) -> Self {
         Self { file: None, line: None, cause: cause.to_string(), source: None }
     }
 
@@ -27,7 +27,7 @@ impl Error {
         Self { source: Some(Box::new(source)), ..error }
     }
 
-    pub(super) fn on_line(self, line: usize) -> Self {
+    pub(crate) fn on_line(self, line: usize) -> Self {
         Self { line: Some(line), ..self }
     }
 

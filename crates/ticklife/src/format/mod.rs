@@ -34,6 +34,7 @@ mod rle;
 mod rows;
 mod text;
 
+pub(crate) use board::trace;
 pub use built_in::{BuiltIn, built_in};
 pub use document::{Document, Format};
 pub use error::Error;

@@ -1,6 +1,7 @@
 //! `ticklife run`
 
 mod checkpoint;
+mod explain;
 mod frames;
 mod results;
 
@@ -45,6 +46,11 @@ pub struct Run {
     #[arg(long, value_name = "K", value_parser = quantity::positive_count)]
     every: Option<BigUint>,
 
+    /// Tell why one cell lives or dies at each tick; rows and columns count from 0 at the top left
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = explain::place, allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["every", "output", "format", "timeout", "checkpoint"])]
+    explain: Option<explain::Place>,
+
     #[command(flatten)]
     input: Input,
 
@@ -70,6 +76,10 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Result<Status> {
+        if let Some(place) = self.explain {
+            let mut job = Job::new(self.input.load()?, &self.generations, self.resources.settings())?;
+            return explain::tell(&mut job, place, self.output.json);
+        }
         let began = Instant::now();
         let target = self.output.open()?;
         let checkpoint = self.checkpoint.as_deref().map(|path| Checkpoint::new(path, self.checkpoint_every));

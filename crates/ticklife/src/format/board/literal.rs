@@ -21,10 +21,23 @@ struct Group<'a> {
 
 /// The rows of the one literal in the text whose innermost lists include one that passes `is_row`.
 pub fn find<'a>(reader: &Reader<'a>, is_row: impl Fn(&str) -> bool) -> Result<Option<Vec<&'a str>>, Error> {
+    let mut boards = find_up_to(2, reader, is_row)?;
+    match &boards[..] {
+        [_, second] => Err(reader.error(second[0], "a second board starts here; give one at a time")),
+        _ => Ok(boards.pop()),
+    }
+}
+
+/// The rows of each such literal, until there are `most` of them.
+pub fn find_up_to<'a>(
+    most: usize,
+    reader: &Reader<'a>,
+    is_row: impl Fn(&str) -> bool,
+) -> Result<Vec<Vec<&'a str>>, Error> {
     let all = reader.text;
     let bytes = all.as_bytes();
     if memchr::memchr3(b'[', b'{', b'(', bytes).is_none() {
-        return Ok(None);
+        return Ok(Vec::new());
     }
     let mut open: Vec<Group> = Vec::new();
     let mut boards: Vec<Vec<&str>> = Vec::new();
@@ -64,14 +77,14 @@ pub fn find<'a>(reader: &Reader<'a>, is_row: impl Fn(&str) -> bool) -> Result<Op
             _ => {}
         }
         at += 1;
-        if let [_, second, ..] = &boards[..] {
-            return Err(reader.error(second[0], "a second board starts here; give one at a time"));
+        if boards.len() == most {
+            return Ok(boards);
         }
     }
     match open.iter().find(|group| !group.is_deep && group.children.iter().any(|child| is_row(child))) {
         Some(group) if boards.is_empty() && starts_with_bracket(&all[group.start..]) => Err(reader
             .error(&all[group.start..], "the bracket around the rows is never closed; the input may be cut short")),
-        _ => Ok(boards.pop()),
+        _ => Ok(boards),
     }
 }
 

@@ -45,7 +45,7 @@ fn is_binary(word: &str) -> bool {
 }
 
 /// The rows of a matrix that is all on one line, such as `001/111/010`, `001 111 010` or `0 1; 1 0`.
-fn rows_in_line(line: &str) -> Vec<&str> {
+pub(super) fn rows_in_line(line: &str) -> Vec<&str> {
     let words = || line.split([' ', ',', ';', '/', '\t']).filter(|word| !word.is_empty());
     let parts = || line.split(';').map(str::trim).filter(|part| !part.is_empty());
     if words().all(is_binary) && (line.contains('/') || words().any(|word| word.starts_with('0'))) {

@@ -10,6 +10,7 @@ pub mod matrix;
 mod picture;
 pub mod plaintext;
 mod table;
+pub mod trace;
 
 use super::reader::Reader;
 use super::{Error, text};

@@ -10,10 +10,10 @@ use crate::format::canvas::{self, Canvas};
 use crate::format::reader::Reader;
 use crate::format::{Error, Format, text};
 
-const SEPARATORS: [char; 5] = [';', '|', '│', ',', '\t'];
+pub const SEPARATORS: [char; 5] = [';', '|', '│', ',', '\t'];
 
 /// A row without the brackets of a list or the sides of a frame.
-fn bare(row: &str) -> &str {
+pub fn bare(row: &str) -> &str {
     let inner = row.trim_ascii();
     let is_side = |c| matches!(c, '|' | '│' | '┃' | '║');
     let listed = || inner.strip_prefix(['[', '{'])?.trim_end_matches(',').strip_suffix([']', '}']);
@@ -21,7 +21,7 @@ fn bare(row: &str) -> &str {
 }
 
 /// The cells of a row that has a separator between them, as a spreadsheet's or a program's has.
-fn separated(row: &str, separator: char) -> Option<String> {
+pub fn separated(row: &str, separator: char) -> Option<String> {
     let cell = |field: &str| {
         let mut characters = field.trim().trim_matches(['"', '\'']).chars();
         let cell = characters.next().unwrap_or(' ');

@@ -115,6 +115,18 @@ pub fn is_row(line: &str) -> bool {
     }
 }
 
+/// A digit for each entry, if a line has only numbers. Any number that is not a digit's becomes 9.
+pub fn digits(line: &str) -> Option<String> {
+    let digit = |field: &str| match Entry::parse(field) {
+        Entry::Zero => Some('0'),
+        Entry::One => Some('1'),
+        Entry::Other => field.parse().ok().or(Some('9')),
+        Entry::Empty => Some(' '),
+        Entry::Word => None,
+    };
+    fields(line).map(digit).collect::<Option<String>>().filter(|digits| !digits.trim().is_empty())
+}
+
 /// Names the fault in a text that has no row of numbers, but has lines that start as one.
 pub fn refuse_words(reader: &Reader) -> Result<(), Error> {
     let starts_as_row = |line: &&str| fields(line).take(2).filter(|field| ["0", "1"].contains(field)).count() == 2;
@@ -247,7 +259,7 @@ fn drop_labels(rows: &mut Vec<Row>, above: &str) -> usize {
 }
 
 /// Whether the numbers are 0, 1, 2 and so on, or 1, 2, 3.
-fn counts_up(mut numbers: impl Iterator<Item = Option<i64>>) -> bool {
+pub fn counts_up(mut numbers: impl Iterator<Item = Option<i64>>) -> bool {
     let first = numbers.next().flatten().filter(|first| (0..=1).contains(first));
     first.is_some_and(|first| numbers.zip(first + 1..).all(|(number, wanted)| number == Some(wanted)))
 }

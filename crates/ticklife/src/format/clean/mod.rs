@@ -12,6 +12,7 @@ mod wrappers;
 use std::borrow::Cow;
 
 use super::text::{self, SOFT_BREAK};
+pub use characters::visible;
 use margin::Margin;
 
 /// The text with its lines ending in `\n` or `\r\n`, and without quoting, markup or invisible characters.

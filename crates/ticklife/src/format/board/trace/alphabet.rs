@@ -1,0 +1,118 @@
+//! The two characters and the width that the rows of a trace share.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::super::block;
+use super::super::ink::Ink;
+use super::lines::Line;
+
+pub struct Alphabet {
+    /// In the order of their codes, so that a blank is the first.
+    pub marks: [char; 2],
+    /// The [length](Self::length) of a row.
+    pub width: usize,
+}
+
+/// Where the cells are among a row's characters.
+pub struct Columns {
+    /// The first cell and the distance to the next. Without these, every character but a blank is a cell.
+    spacing: Option<(usize, usize)>,
+}
+
+impl Alphabet {
+    /// The one that accounts for the most text.
+    pub fn elect(lines: &[Line]) -> Option<Self> {
+        // The weight of the lines of each width that have just these characters, where a blank stands for none.
+        let mut votes: BTreeMap<([char; 2], usize), usize> = BTreeMap::new();
+        let mut candidates = BTreeSet::new();
+        for line in lines {
+            let (length, marks) = (line.cells.chars().count(), line.marks().count());
+            let mut vote = |marks: [char; 2], width| *votes.entry((marks, width)).or_default() += length;
+            match line.symbols().as_deref() {
+                Some(&[first, second]) if !is_frame(&line.cells) => {
+                    vote([first, second], marks);
+                    candidates.insert(([first, second], marks));
+                }
+                Some(&[only]) => {
+                    vote([only, only], marks);
+                    vote([' ', only], length);
+                    if line.cells.contains(' ') && !is_frame(&line.cells) {
+                        candidates.insert(([' ', only], length));
+                    }
+                    // Boards may have nothing alive at all.
+                    if only == '0' || Ink::choose(&[only]).is_ok_and(|ink| !ink.dead.is_empty()) && only != '-' {
+                        candidates.insert(([only, only], marks));
+                    }
+                }
+                Some([]) => vote([' ', ' '], length),
+                _ => {}
+            }
+        }
+        let weight = |marks, width| votes.get(&(marks, width)).copied().unwrap_or(0);
+        let score = |&([first, second], width): &([char; 2], usize)| match first {
+            ' ' => (weight([' ', second], width) + weight([' ', ' '], width), 0),
+            _ if first == second => (weight([first, first], width), 1),
+            _ => {
+                ([[first, second], [first, first], [second, second]].map(|marks| weight(marks, width)).iter().sum(), 2)
+            }
+        };
+        let (marks, width) = candidates.into_iter().filter(|(_, width)| *width > 1).max_by_key(score)?;
+        let marks = match marks {
+            ['0', '0'] => ['0', '1'],
+            [dead, live] if dead == live => ['#', dead],
+            _ => marks,
+        };
+        let alphabet = Self { marks, width };
+        // One character in the same places of every row draws nothing, unless colour tells the cells apart.
+        let mut rows = lines.iter().filter(|line| alphabet.is_row(line));
+        let first = rows.next()?;
+        (!alphabet.has_blank_cells() || rows.any(|row| row.cells != first.cells)).then_some(alphabet)
+    }
+
+    pub fn has_blank_cells(&self) -> bool {
+        self.marks[0] == ' '
+    }
+
+    /// How many of a line's characters could be cells.
+    pub fn length(&self, line: &Line) -> usize {
+        if self.has_blank_cells() { line.cells.chars().count() } else { line.marks().count() }
+    }
+
+    /// Whether a line has no other characters than these.
+    pub fn spells(&self, line: &Line) -> bool {
+        line.marks().all(|mark| self.marks.contains(&mark))
+    }
+
+    pub fn is_row(&self, line: &Line) -> bool {
+        self.length(line) == self.width && self.spells(line)
+    }
+
+    /// Where blanks are cells, others may still be between the cells. The live cells then stand at even distances.
+    pub fn columns<'a>(&self, rows: impl Iterator<Item = &'a Line<'a>>) -> Columns {
+        if !self.has_blank_cells() {
+            return Columns { spacing: None };
+        }
+        let places = rows.flat_map(|row| row.cells.chars().enumerate().filter(|(_, mark)| *mark != ' '));
+        let places = BTreeSet::from_iter(places.map(|(place, _)| place));
+        let first = places.first().copied().unwrap_or(0);
+        let fits = |pitch: &usize| places.contains(&(first + pitch)) || places.len() > 2;
+        let pitch = (2..=4).rev().filter(fits).find(|pitch| places.iter().all(|place| (place - first) % pitch == 0));
+        Columns { spacing: Some(pitch.map_or((0, 1), |pitch| (first % pitch, pitch))) }
+    }
+}
+
+impl Columns {
+    pub fn of<'a>(&self, row: &'a Line) -> impl Iterator<Item = char> + use<'a> {
+        let ((first, pitch), keeps_blanks) = (self.spacing.unwrap_or((0, 1)), self.spacing.is_some());
+        row.cells.chars().skip(first).step_by(pitch).filter(move |mark| keeps_blanks || !mark.is_whitespace())
+    }
+}
+
+/// Whether a line is a border that is too regular to be cells that are drawn in `+` and `-`.
+fn is_frame(line: &str) -> bool {
+    let line = line.trim_ascii();
+    let mut strokes = line.split('+').filter(|stroke| !stroke.is_empty());
+    let first = strokes.next();
+    let is_cornered = line.starts_with('+') && line.ends_with('+') && !line.contains("++");
+    block::is_border(line) && (!line.contains('+') || (is_cornered && strokes.all(|stroke| Some(stroke) == first)))
+}
