@@ -9,7 +9,7 @@
 //!
 //! - [`Universe`] is the front door: a [`Pattern`] under a [`Rule`] on a [`Topology`], which advances to any generation
 //!   with no engine to choose. A [`Timeline`] is one that can also go back.
-//! - [`Board`] and [`GameOfLife`] are two small simulators to learn from.
+//! - [`Board`] and [`GameOfLife`] are two small simulators to learn from, and [`check`] finds the bug in yours.
 //! - [`format`](mod@format) reads and writes pattern files, and [`analysis`] says what a pattern does.
 
 pub mod analysis;

@@ -61,3 +61,12 @@ Current time tick at very end: 3
 ";
     assert_eq!(output_of("history"), expected);
 }
+
+#[test]
+fn both_examples_pass_a_check() {
+    for (example, boards, side) in [("board", 11, 5), ("history", 4, 3)] {
+        let report = ticklife::check::trace(output_of(example).as_bytes(), &Default::default()).unwrap();
+        assert_eq!((report.boards, report.width, report.height), (boards, side, side));
+        assert!(report.fault.is_none() && report.warnings.is_empty(), "{report:?}");
+    }
+}

@@ -82,7 +82,7 @@ impl Check {
         // A script that reads only the status must still learn of a mistake.
         printed.or_else(|error| if output::is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
         if !report.untested.is_empty() {
-            console::note(format_args!("these boards are too tame to expose {}", phrases(&report.untested)));
+            console::note(format_args!("the trace is too tame to expose {}", phrases(&report.untested)));
             let (width, height) = (report.width.clamp(6, 100), report.height.clamp(6, 100));
             console::note(format_args!("for a harder test, start from: ticklife check --suggest {width}x{height}"));
         }

@@ -2,16 +2,30 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use crate::{BOARD, Folder};
 
+fn read(page: &str) -> String {
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(page)).unwrap()
+}
+
+/// The name and the contents of each block that is marked `file=NAME`.
+fn files(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.split("```").skip(1).step_by(2).filter_map(|block| {
+        let (mark, contents) = block.split_once('\n')?;
+        Some((mark.split_once(" file=")?.1, contents))
+    })
+}
+
 fn check(page: &str) {
-    let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(page)).unwrap();
+    let text = read(page);
     assert!(text.contains("```console\n$ ticklife "), "{page} has no examples");
     // The commands write files, so they run from a copy. trycmd starts those of `page.md` in `page.in`.
     let folder = Folder::with("page.md", &text);
     fs::create_dir(folder.path("page.in")).unwrap();
     fs::write(folder.path("page.in/board.txt"), BOARD).unwrap();
+    files(&text).for_each(|(name, contents)| fs::write(folder.path("page.in").join(name), contents).unwrap());
     let program = Path::new(env!("CARGO_BIN_EXE_ticklife"));
     trycmd::TestCases::new().register_bin("ticklife", program).case(folder.path("page.md")).run();
 }
@@ -29,4 +43,23 @@ fn the_manual_is_true() {
 #[test]
 fn the_page_on_analysis_is_true() {
     check("docs/analysis.md");
+}
+
+#[test]
+fn the_tutorial_is_true() {
+    check("docs/tutorial.md");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_tutorials_program_prints_its_boards() {
+    let (text, folder) = (read("docs/tutorial.md"), Folder::new());
+    files(&text).for_each(|(name, contents)| fs::write(folder.path(name), contents).unwrap());
+    let mend = "new = [row.copy() for row in board]";
+    assert!(text.contains(mend));
+    let program = folder.read("life.py");
+    for (boards, program) in [("mended.txt", program.replace("new = board.copy()", mend)), ("boards.txt", program)] {
+        let output = Command::new("python3").args(["-c", &program]).current_dir(folder.path("")).output().unwrap();
+        assert_eq!(String::from_utf8(output.stdout).unwrap(), folder.read(boards));
+    }
 }

@@ -1,6 +1,7 @@
 //! The real program, run as a user would run it.
 
 mod analysis;
+mod check;
 mod convert;
 mod docs;
 #[cfg(unix)]

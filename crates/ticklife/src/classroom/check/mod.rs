@@ -21,7 +21,7 @@ mod seed;
 
 use super::{CellFate, Grid};
 use crate::format::Error;
-use crate::{Pattern, Rule, Topology, Universe};
+use crate::{Bounds, Pattern, Rule, Topology, Universe};
 pub use mistakes::Mistake;
 use program::Program;
 use reading::Frame;
@@ -141,18 +141,21 @@ fn first_fault(frames: &[Frame], options: &Options) -> Result<Option<Fault>, Err
         Edges::Open => Ok(Topology::plane()),
     };
     let (left, top) = (-(width as i64 / 2), -(height as i64 / 2));
+    let window = Bounds::new(left, top, left + width as i64 - 1, top + height as i64 - 1);
     let start = Pattern::from(&frames[0].cells).translate(left, top);
     let begin = || Universe::new(start.clone(), options.rule.clone(), grid.clone()?);
     let mut universe = begin().map_err(Error::new)?;
     for (before, frame) in frames.iter().zip(&frames[1..]) {
         universe.advance(frame.tick - before.tick).map_err(Error::new)?;
-        let expected = Grid { bits: universe.snapshot().to_bitmap(&left.into(), &top.into(), width, height) };
-        if let Some((row, column)) = program::differences(&frame.cells, &expected).next() {
+        let expected =
+            Grid { bits: universe.snapshot().crop(&window).to_bitmap(&left.into(), &top.into(), width, height) };
+        let first = program::differences(&frame.cells, &expected).next();
+        if let Some((row, column)) = first {
             let mut universe = begin().map_err(Error::new)?;
             universe.advance(frame.tick - 1).map_err(Error::new)?;
             let fate = universe.fate(left + column as i64, top + row as i64);
             let Frame { cells: given, tick, line, heading } = frame.clone();
-            let (causes, combination, expected) = (Vec::new(), None, expected.clone());
+            let (causes, combination) = (Vec::new(), None);
             return Ok(Some(Fault { tick, row, column, line, given, expected, fate, causes, combination, heading }));
         }
     }

@@ -94,9 +94,7 @@ impl Reading {
     /// Takes off any indentation that passed for dead cells, and halves boards that have two characters for a cell.
     fn choose_columns(&mut self, right: &Program) {
         const DEEPEST_INDENTATION: usize = 16;
-        if right.prints(&self.frames) {
-            return;
-        }
+        let is_right = right.prints(&self.frames);
         let lefts = self.frames.iter().filter_map(|frame| frame.cells.bits.bounds()).map(|[left, ..]| left);
         let margin = lefts.min().filter(|_| self.marks[0] == ' ').unwrap_or(0);
         let layout = |cut: usize| {
@@ -104,7 +102,7 @@ impl Reading {
                 let mut places = program::places(cells).filter(|&(_, column)| column >= cut);
                 places.all(|(row, column)| cells.get(row, column) == cells.get(row, cut + ((column - cut) ^ 1)))
             };
-            let pitch = if self.frames.iter().all(is_doubled) { 2 } else { 1 };
+            let pitch = if !is_right && self.frames.iter().all(is_doubled) { 2 } else { 1 };
             let width = (self.width() - cut) / pitch;
             let frames = self.redrawn(width, |board, row, column| board[(row, cut + pitch * column)].is_alive());
             let fit = if margin == 0 { Fit::Unexplained } else { Fit::of(&frames, right) };
@@ -117,6 +115,9 @@ impl Reading {
             bounds.any(|bounds| bounds[side + 1] == other_edges[side])
         };
         let is_full = (0..3).all(reaches);
+        if is_right && !(is_full && margin > 0) {
+            return;
+        }
         let mut best = layout(0);
         for other in (1..=margin.min(DEEPEST_INDENTATION)).map(layout) {
             // One blank column is just what a border that stays dead looks like.

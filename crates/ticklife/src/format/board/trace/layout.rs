@@ -89,11 +89,12 @@ fn find_rows(lines: &[Line], alphabet: &Alphabet) -> Vec<bool> {
         if length == alphabet.width {
             return true;
         }
-        let has_twin = [index.wrapping_sub(1), index + 1]
-            .into_iter()
-            .filter_map(|other| lines.get(other))
-            .any(|other| alphabet.spells(other) && alphabet.length(other) == length && other.marks().next().is_some());
-        let is_other = line.marks().next().is_none() || block::is_size(line.text) || is_count(line);
+        let is_twin = |other: &Line| {
+            let are_counts = is_count(line) && is_count(other);
+            alphabet.spells(other) && alphabet.length(other) == length && other.marks().next().is_some() && !are_counts
+        };
+        let has_twin = [index.wrapping_sub(1), index + 1].into_iter().filter_map(|at| lines.get(at)).any(is_twin);
+        let is_other = line.marks().next().is_none() || block::is_size(line.text) || (is_count(line) && !has_twin);
         let is_border = block::is_border(line.text) && !is_mixed(line);
         length > 1 && !is_other && !is_border && (is_mixed(line) || has_twin)
     };

@@ -1,0 +1,44 @@
+//! `check` and `run --explain`. The manual and the tutorial hold their words.
+
+use serde_json::json;
+
+use crate::{BOARD, Folder};
+
+#[test]
+fn a_suggested_seed_run_rightly_passes_without_a_note() {
+    let folder = Folder::new();
+    let seed = folder.ticklife("check --suggest 7x5").stdout;
+    assert_eq!(folder.json("check --suggest 7x5")["seed"][4].as_array().unwrap().len(), 7);
+    let run = |options: &str| folder.piping(&seed, &format!("run - -n 4 --every 1{options}")).quietly();
+    assert_eq!(folder.piping(&run(""), "check - --json").quietly(), "{\"verdict\":\"correct\"}\n");
+    assert!(folder.piping(&run(" --edges wrap"), "check - --edges wrap").quietly().ends_with("Every tick is right.\n"));
+
+    let wrong = folder.piping(&run(" --rule B3/S234"), "check - --json");
+    assert_eq!(wrong.status, Some(1));
+    assert!(wrong.stdout.ends_with("\"causes\":[\"wrong-rule\"],\"rule\":\"B3/S234\"}\n"), "{wrong:?}");
+}
+
+#[test]
+fn bad_input_names_the_file_and_the_line() {
+    let folder = Folder::with("one.txt", BOARD);
+    folder.refuses("check one.txt", &["one.txt, line 1", "only one board"]);
+    folder.refuses("check none.txt", &["none.txt"]);
+    folder.refuses("check .", &["folder"]);
+    folder.refuses("check -", &["standard input", "empty"]);
+    folder.refuses("check", &["TRACE"]);
+    folder.refuses("check one.txt --suggest 5x5", &["cannot be used with"]);
+    folder.refuses("check --suggest 9999", &["from 1 to 500"]);
+}
+
+#[test]
+fn a_cell_is_counted_from_the_top_left_of_the_board_or_the_pattern() {
+    let folder = Folder::with("board.txt", BOARD);
+    let told = json!({"generation": "0", "state": 1, "live_neighbours": 2, "next_state": 1, "reason": "survival"});
+    assert_eq!(folder.json("run board.txt --explain 0,2"), told);
+    assert_eq!(folder.json("run board.txt --explain 0,2 --edges wrap")["reason"], "overpopulation");
+    assert_eq!(folder.json("run board.txt --explain 0,2 --edges open"), told);
+    assert_eq!(folder.json("run glider --explain -1,1")["live_neighbours"], 1);
+    folder.refuses("run board.txt --explain 3,0", &["no row 3", "0 to 2"]);
+    folder.refuses("run board.txt --explain 3", &["a row and a column"]);
+    folder.refuses("run board.txt --explain 0,0 -o out.rle", &["cannot be used with"]);
+}

@@ -1,0 +1,166 @@
+//! Traces as programs print them.
+
+use super::*;
+
+/// Checks that a right program and a wrong one are both read cell for cell, when `print` writes each tick.
+#[track_caller]
+fn reads(print: impl Fn(usize, &Rows) -> String) {
+    for (width, height, seed) in [(9, 7, 1), (6, 6, 2), (12, 5, 3)] {
+        let text = |boards: &[Rows]| String::from_iter(boards.iter().enumerate().map(|(tick, b)| print(tick, b)));
+        let right = text(&run(soup(width, height, seed), life));
+        let read = report(&right);
+        assert_eq!((read.boards, read.width, read.height), (5, width, height), "\n{right}");
+        assert!(read.fault.is_none(), "{read}\n{right}");
+
+        let boards = run(soup(width, height, seed), in_place);
+        let fault = report(&text(&boards)).fault.unwrap();
+        assert_eq!((&fault.given.to_rows(), fault.expected.to_rows()), (&boards[1], life(&boards[0])), "\n{right}");
+    }
+}
+
+fn lines(text: String, line: impl Fn(usize, &str) -> String) -> String {
+    text.lines().enumerate().map(|(index, text)| line(index, text) + "\n").collect()
+}
+
+#[track_caller]
+fn refuses(text: &str, line: usize, words: &str) {
+    let error = check::trace(text.as_bytes(), &Options::default()).unwrap_err();
+    assert!(error.line() == Some(line) && error.to_string().contains(words), "{error}");
+}
+
+#[test]
+fn any_two_characters_with_any_gap() {
+    for pair in
+        ["01", ".#", "#.", ".O", ".0", "-*", "-+", "_X", " #", " 1", "DA", "XO", "12", "08", "⬜⬛", "⬛⬜", "~@"]
+    {
+        let marks = Vec::from_iter(pair.chars().map(String::from));
+        for gap in ["", " ", ", ", "\t", "|"] {
+            reads(|tick, board| format!("Generation {tick}\n{}", draw(board, [&marks[0], &marks[1]], gap)));
+        }
+    }
+    for marks in [["  ", "██"], ["..", "##"], ["  ", "[]"], ["[ ]", "[X]"], [".", ","], ["_", "|"]] {
+        reads(|_, board| draw(board, marks, "") + "\n");
+    }
+    reads(|_, board| lines(draw(board, [" ", "*"], ""), |_, row| format!("   {row}")) + "\n");
+}
+
+#[test]
+fn matrices_in_every_spelling() {
+    let nested = |board: &Rows, marks, gap| {
+        format!("[{}]\n", lines(draw(board, marks, gap), |_, row| format!("[{row}]")).trim())
+    };
+    reads(|_, board| format!("{board:?}\n"));
+    reads(|tick, board| format!("tick {tick}: {board:#?}\n"));
+    reads(|_, board| format!("array({board:?}, dtype=int8)\n").replace("], ", "],\n       "));
+    reads(|_, board| {
+        format!("{board:?}\n").replace('[', "{").replace(']', "}").replace('0', "false").replace('1', "true")
+    });
+    reads(|_, board| nested(board, ["0.", "1."], " "));
+    reads(|_, board| nested(board, ["' '", "'#'"], " "));
+    reads(|_, board| lines(draw(board, ["'.'", "'O'"], ", "), |_, row| format!("[{row}]")) + "\n");
+    reads(|_, board| format!("[{}]\n", draw(board, ["0", "1"], " ").trim().replace('\n', "; ")));
+    reads(|tick, board| format!("{tick}: {}\n", draw(board, ["0", "1"], "").trim().replace('\n', "/")));
+    reads(|_, board| draw(board, ["False", "True"], " ") + "\n");
+    reads(|_, board| draw(board, ["0", "1"], " ").replace("1 1", "1 7") + "\n");
+    reads(|_, board| format!("{:?}\n\n", Vec::from_iter(draw(board, [".", "#"], "").lines())));
+    assert_eq!(report(&format!("{:?}", run(soup(5, 4, 1), life))).boards, 5);
+}
+
+#[test]
+fn headings_borders_and_labels() {
+    for marks in [["0", "1"], [".", "O"], [" ", "#"], ["-", "*"]] {
+        let (tight, spaced) = (|b: &Rows| draw(b, marks, ""), |b: &Rows| draw(b, marks, " "));
+        let framed = |board: &Rows, corner: &str, stroke: &str, side: &str| {
+            let edge = format!("{corner}{}{corner}\n", stroke.repeat(board[0].len()));
+            format!("{edge}{}{edge}", lines(tight(board), |_, row| format!("{side}{row}{side}")))
+        };
+        reads(|tick, board| format!("{tick}\n{}", tight(board)));
+        reads(|tick, board| format!("=== Step {} ===\r\n{}Population: 101\n\n", tick + 1, spaced(board)));
+        reads(|tick, board| format!("Gen {tick}: {}", spaced(board)));
+        reads(|_, board| format!("{}{}\n", tight(board), "-".repeat(30)));
+        reads(|_, board| format!("{}Live cells: [(1, 2), (3, 4)]\nPress Enter to go on...\n", spaced(board)));
+        reads(|_, board| framed(board, "+", "-", "|"));
+        reads(|_, board| framed(board, "╬", "═", "║"));
+        reads(|_, board| framed(board, "#", "#", "#") + "\n");
+        reads(|_, board| lines(spaced(board), |_, row| format!("{row}\n")) + "\n");
+        reads(|_, board| {
+            let rule = "+---".repeat(board[0].len()) + "+";
+            lines(draw(board, marks, " | "), |_, row| format!("{rule}\n| {row} |")) + &rule + "\n"
+        });
+        reads(|_, board| {
+            let numbers = String::from_iter((0..board[0].len()).map(|column| format!(" {}", column % 10)));
+            format!("  {numbers}\n{}", lines(spaced(board), |index, row| format!("{index}: {row}")))
+        });
+    }
+    reads(|tick, board| lines(format!("Tick {tick}\n{}", draw(board, [".", "O"], "")), |_, line| format!("> {line}")));
+}
+
+#[test]
+fn colours_and_cleared_screens() {
+    for marks in
+        [["\x1b[90m.\x1b[0m", "\x1b[1;32m#\x1b[m"], ["\x1b[31m■", "\x1b[32m■"], ["  ", "\x1b[48;5;2m  \x1b[0m"]]
+    {
+        reads(|_, board| format!("\x1b[H\x1b[2J{}", draw(board, marks, "")));
+    }
+}
+
+#[test]
+fn headings_give_the_ticks() {
+    let boards = run(soup(8, 8, 1), life);
+    let text = |ticks: &[(&str, usize)]| {
+        String::from_iter(ticks.iter().map(|&(title, tick)| format!("{title}\n{}", print(&boards[tick..=tick]))))
+    };
+    let sparse = report(&text(&[("Start", 0), ("After 4 generations:", 4)]));
+    assert!(sparse.fault.is_none() && sparse.warnings[0].contains("4 ticks after"));
+    assert_eq!(report(&text(&[("Start", 0), ("After 4 generations:", 3)])).fault.unwrap().tick, 4);
+    assert!(report(&text(&[("Seed", 0), ("Tick 0", 0), ("Tick 1", 1)])).fault.is_none());
+    assert!(report(&text(&[("Tick 0", 0), ("Tick 0", 1), ("Tick 0", 2)])).fault.is_none());
+    let from_one = report(&text(&[("Generation 1", 0), ("Generation 2", 2)]));
+    assert!(from_one.to_string().contains("tick 1, on line 12, which your program numbers 2"));
+    refuses(&text(&[("Tick 0", 0), ("Tick 1", 1), ("Tick 2", 2), ("Tick 0", 0)]), 32, "one run at a time");
+    refuses(&text(&[("Tick 0", 0), ("Tick 18446744073709551615", 1)]), 12, "the limit is 1048576");
+}
+
+#[test]
+fn a_guess_at_the_live_character_is_admitted_and_can_be_overruled() {
+    let text = String::from_iter(run(soup(8, 8, 1), life).iter().map(|board| draw(board, ["D", "A"], "") + "\n"));
+    assert!(report(&text).warnings[0].starts_with("line 1: \"A\" was read as alive"));
+    let with = |alive| {
+        let mut options = Options::default();
+        options.alive = Some(alive);
+        check::trace(text.as_bytes(), &options).map(|report| (report.fault.is_some(), report.warnings.len()))
+    };
+    assert_eq!((with('A').unwrap(), with('D').unwrap()), ((false, 0), (true, 0)));
+    assert!(with('#').unwrap_err().to_string().contains("cannot be the live cell"));
+}
+
+#[test]
+fn what_cannot_be_read_is_refused_at_its_line() {
+    refuses("\nTraceback (most recent call last):\nIndexError\n", 2, "no boards");
+    refuses("Tick 0\n010\n010\n010\n", 2, "only one board");
+    refuses("010\n010\n010\n\n000\n111\n", 5, "cut short");
+    refuses("0100\n0100\n0100\n\n000\n111\n000\n000\n", 5, "swap rows and columns");
+    refuses("0100\n0100\n0100\n\n00000\n00000\n00000\n\n0100\n0100\n0100\n", 5, "this board is 5x3");
+    refuses(".#..\n.#..\n.#..\n\n....\n###\n....\n", 6, "this row has 3 cells");
+    refuses(".#..\n.#..\n.#..\n\n....\n#o#.\n....\n", 6, "has \"o\" in it");
+    refuses(".#..\n.#..\n.#..\n\n----\n***-\n-*--\n\n.#..\n.#..\n.#..\n", 6, "only \"#\" and \".\"");
+    refuses(" #\n  #\n###\n\n# #\n ##\n #\n", 2, "print dead cells as \".\"");
+}
+
+/// Damage may change the verdict or be refused, but it never panics.
+#[test]
+fn a_damaged_trace_is_survived() {
+    let boards = run(soup(4, 3, 1), life);
+    let texts = [print(&boards), format!("t=0 {:?}\nt=2 {:?}", boards[0], boards[2]), print(&boards).replace('0', " ")];
+    for text in texts {
+        for at in 0..text.len() {
+            for damage in ["", "\n", "é", "[", "]", "|", ":", "\x1b[", "2 ", "#"] {
+                let damaged = format!("{}{damage}{}", &text[..at], &text[at + 1..]);
+                match check::trace(damaged.as_bytes(), &Options::default()) {
+                    Ok(report) => assert!(report.to_string().starts_with("Read ")),
+                    Err(error) => assert!(error.line().is_some(), "{error}"),
+                }
+            }
+        }
+    }
+}
