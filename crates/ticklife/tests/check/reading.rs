@@ -141,7 +141,7 @@ fn what_cannot_be_read_is_refused_at_its_line() {
     refuses("010\n010\n010\n\n000\n111\n", 5, "cut short");
     refuses("0100\n0100\n0100\n\n000\n111\n000\n000\n", 5, "swap rows and columns");
     refuses("0100\n0100\n0100\n\n00000\n00000\n00000\n\n0100\n0100\n0100\n", 5, "this board is 5x3");
-    refuses(".#..\n.#..\n.#..\n\n....\n###\n....\n", 6, "this row has 3 cells");
+    refuses(".#..\n.#..\n.#..\n\n....\n##.\n....\n", 6, "this row has 3 cells");
     refuses(".#..\n.#..\n.#..\n\n....\n#o#.\n....\n", 6, "has \"o\" in it");
     refuses(".#..\n.#..\n.#..\n\n----\n***-\n-*--\n\n.#..\n.#..\n.#..\n", 6, "only \"#\" and \".\"");
     refuses(" #\n  #\n###\n\n# #\n ##\n #\n", 2, "print dead cells as \".\"");

@@ -108,13 +108,9 @@ impl Reading {
             let fit = if margin == 0 { Fit::Unexplained } else { Fit::of(&frames, right) };
             (fit, cut, pitch, frames)
         };
-        // Cells that reach the other three edges would reach the left one too, so a tie goes to indentation.
-        let other_edges = [0, self.width() - 1, self.frames[0].cells.height() - 1];
-        let reaches = |side: usize| {
-            let mut bounds = self.frames.iter().filter_map(|frame| frame.cells.bits.bounds());
-            bounds.any(|bounds| bounds[side + 1] == other_edges[side])
-        };
-        let is_full = (0..3).all(reaches);
+        // A seed that spans the board's height most likely starts at its left edge too, so ties go to indentation.
+        let seed = &self.frames[0].cells;
+        let is_full = seed.bits.bounds().is_some_and(|[_, top, _, bottom]| bottom - top + 1 == seed.height());
         if is_right && !(is_full && margin > 0) {
             return;
         }
