@@ -126,8 +126,8 @@ fn in_place() -> impl Iterator<Item = Form> {
     [
         (InPlace::ByRows, always),
         (InPlace::ByColumns, always),
-        (InPlace::ByRowsLater, later),
-        (InPlace::ByColumnsLater, later),
+        (InPlace::RowsAfterFirstTick, later),
+        (InPlace::ColumnsAfterFirstTick, later),
     ]
     .into_iter()
     .map(|(order, (description, advice))| form(Mistake::InPlaceUpdate, Change::InPlace(order), description, advice))

@@ -64,8 +64,8 @@ pub enum InPlace {
     ByRows,
     ByColumns,
     /// The two boards become one when the first tick ends.
-    ByRowsLater,
-    ByColumnsLater,
+    RowsAfterFirstTick,
+    ColumnsAfterFirstTick,
 }
 
 /// What has its row and column exchanged.
@@ -128,8 +128,8 @@ impl Program {
             None => (false, false),
             Some(InPlace::ByRows) => (true, false),
             Some(InPlace::ByColumns) => (true, true),
-            Some(InPlace::ByRowsLater) => (tick > 0, false),
-            Some(InPlace::ByColumnsLater) => (tick > 0, true),
+            Some(InPlace::RowsAfterFirstTick) => (tick > 0, false),
+            Some(InPlace::ColumnsAfterFirstTick) => (tick > 0, true),
         };
         let mut new = old.clone();
         for index in 0..height * width {
