@@ -54,7 +54,10 @@ fn a_soup_opens_in_any_command_as_the_bits_of_its_hash() {
     let folder = Folder::new();
     // The SHA-256 of "abc" begins with ba78 16bf.
     assert!(
-        folder.output("convert soup:abc --size 16 --format matrix").starts_with("1011101001111000\n0001011010111111\n")
+        folder
+            .ticklife("convert soup:abc --size 16 --format matrix")
+            .stdout
+            .starts_with("1011101001111000\n0001011010111111\n")
     );
     assert_ne!(folder.json("run soup:abc -n 0"), folder.json("run soup:ABC -n 0"));
     folder.refuses("run soup:", &["needs its ID"]);

@@ -4,7 +4,7 @@
 //! strides on by that many at a time. If the pattern is in a cycle shorter than the round, some stride lands on one of
 //! the generations that were looked at, so a period of a million takes only thousands of looks.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::clusters::{Outlook, outlook};
 use super::growth::{Law, Verdict};
@@ -139,14 +139,18 @@ impl<'a> Study<'a> {
             Outlook::Busy => {}
         }
 
+        let looked_at: HashSet<_> = populations.into_iter().rev().take(looks as usize + 1).collect();
         let goal = goal.min(end).max(self.run.age);
         for _ in 0..looks.min((goal - self.run.age) / looks) {
             self.run.advance_to(self.run.age + looks, &self.watch)?;
             control.report(&self.run.universe);
-            if self.run.population() > budget.population {
+            let population = self.run.population();
+            if population > budget.population {
                 return Ok(None);
             }
-            if let Some(cycle) = self.cycle_since(seen.get(&self.run.fingerprint(self.space)).copied())? {
+            if looked_at.contains(&population)
+                && let Some(cycle) = self.cycle_since(seen.get(&self.run.fingerprint(self.space)).copied())?
+            {
                 return Ok(Some(Fate::Repeats(cycle)));
             }
         }

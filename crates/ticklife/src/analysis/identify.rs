@@ -182,7 +182,12 @@ fn describe(study: &Study, fate: Fate) -> Result<Identity, Error> {
 }
 
 fn growing(study: &Study, law: &Law) -> Result<Identity, Error> {
-    let (period, shift) = law.source(study.space, &study.run, &study.watch)?.unwrap_or((law.period(), None));
+    let source = match law.source(study.space, &study.run, &study.watch) {
+        // The growth itself is established by now.
+        Err(Error::TimedOut) => None,
+        source => source?,
+    };
+    let (period, shift) = source.unwrap_or((law.period(), None));
     let both = lcm(period, law.period()).unwrap_or(law.period());
     let growth = Some((law.gain * (both / law.period()), both));
     let cycle = Cycle { period, shift: shift.unwrap_or(Cell::ZERO) };
