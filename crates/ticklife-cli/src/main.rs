@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use commands::{Status, check, convert, identify, list, run, search};
+use commands::{Status, check, convert, identify, list, render, run, search};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,6 +31,7 @@ enum Command {
     Check(check::Check),
     Identify(identify::Identify),
     Search(search::Search),
+    Render(render::Render),
 }
 
 fn main() -> ExitCode {
@@ -46,6 +47,7 @@ fn main() -> ExitCode {
         Command::Check(check) => check.execute(),
         Command::Identify(identify) => identify.execute(),
         Command::Search(search) => search.execute(),
+        Command::Render(render) => render.execute(),
     };
     console::progress::finish();
     let status = outcome.unwrap_or_else(|error| {

@@ -10,7 +10,8 @@
 //! - [`Universe`] is the front door: a [`Pattern`] under a [`Rule`] on a [`Topology`], which advances to any generation
 //!   with no engine to choose. A [`Timeline`] is one that can also go back.
 //! - [`Board`] and [`GameOfLife`] are two small simulators to learn from, and [`check`] finds the bug in yours.
-//! - [`format`](mod@format) reads and writes pattern files, and [`analysis`] says what a pattern does.
+//! - [`format`](mod@format) reads and writes pattern files, [`analysis`] says what a pattern does, and
+//!   [`picture`] draws it.
 
 pub mod analysis;
 mod bitmap;
@@ -22,6 +23,7 @@ mod geometry;
 mod kernel;
 mod memory;
 mod pattern;
+pub mod picture;
 mod rule;
 mod timeline;
 mod universe;

@@ -46,6 +46,11 @@ fn the_page_on_analysis_is_true() {
 }
 
 #[test]
+fn the_page_on_pictures_is_true() {
+    check("docs/pictures.md");
+}
+
+#[test]
 fn the_tutorial_is_true() {
     check("docs/tutorial.md");
 }

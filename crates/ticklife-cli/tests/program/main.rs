@@ -7,6 +7,7 @@ mod docs;
 #[cfg(unix)]
 mod files;
 mod grids;
+mod render;
 mod run;
 #[cfg(unix)]
 mod stopping;

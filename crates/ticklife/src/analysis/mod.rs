@@ -9,6 +9,7 @@ mod growth;
 mod identify;
 mod lifespan;
 mod orbit;
+mod period;
 mod run;
 mod search;
 mod separate;
@@ -18,4 +19,6 @@ mod tests;
 
 pub use census::{Census, common_name};
 pub use identify::{Identity, Kind, identify};
+pub(crate) use orbit::{gcd, lcm};
+pub(crate) use period::period;
 pub use search::{Search, SoupRange, Tally, TallyError};

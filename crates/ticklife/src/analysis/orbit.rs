@@ -131,12 +131,12 @@ fn unrolled(space: &Space, cells: &[Cell]) -> Vec<Cell> {
     space.has_seams().then(|| [1, 2, 3, 4, 8].into_iter().find_map(gathered)).flatten().unwrap_or_else(|| cells.into())
 }
 
-pub(super) fn gcd(a: u64, b: u64) -> u64 {
+pub(crate) fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
 /// `None` if it is too large for a `u64`.
-pub(super) fn lcm(a: u64, b: u64) -> Option<u64> {
+pub(crate) fn lcm(a: u64, b: u64) -> Option<u64> {
     (a / gcd(a, b)).checked_mul(b)
 }
 

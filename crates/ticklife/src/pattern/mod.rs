@@ -9,7 +9,7 @@ mod strips;
 mod tree;
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
@@ -189,7 +189,17 @@ impl Pattern {
         self.cells.tree()
     }
 
-    /// Where the top left cell of [`Self::tree`] is.
+    /// The cells, if they are held as a bitmap.
+    pub(crate) fn bitmap(&self) -> Option<&Bitmap> {
+        self.cells.bitmap.as_deref()
+    }
+
+    /// Points to the same place for a pattern's clones and translations, without keeping the cells in memory.
+    pub(crate) fn storage(&self) -> Weak<dyn Send + Sync> {
+        Arc::<Cells>::downgrade(&self.cells)
+    }
+
+    /// Where the top left cell of [`Self::tree`] and of [`Self::bitmap`] is.
     pub(crate) fn corner(&self) -> (&BigInt, &BigInt) {
         (&self.left, &self.top)
     }

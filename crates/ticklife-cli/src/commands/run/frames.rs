@@ -6,11 +6,17 @@ use anyhow::Result;
 use ticklife::EngineKind;
 use ticklife::format::Document;
 
+use super::csv;
 use crate::output::{self, Output, Oversize, Target, can_resume, summary};
 
+enum Form {
+    Cells(Target),
+    Json,
+    Csv,
+}
+
 pub struct Frames {
-    /// `None` prints JSON.
-    target: Option<Target>,
+    form: Form,
     /// Whether the run has a file to write, and so goes on if nobody reads the frames any longer.
     outlives_reader: bool,
     is_first: bool,
@@ -18,9 +24,13 @@ pub struct Frames {
 }
 
 impl Frames {
-    pub fn new(output: &Output, has_checkpoint: bool) -> Self {
-        let target = (!output.json).then(|| Target::standard_output(output.format));
-        Self { target, outlives_reader: output.path().is_some() || has_checkpoint, is_first: true, wants_more: true }
+    pub fn new(output: &Output, csv: bool, has_checkpoint: bool) -> Self {
+        let form = match (output.json, csv) {
+            (true, _) => Form::Json,
+            (_, true) => Form::Csv,
+            _ => Form::Cells(Target::standard_output(output.format)),
+        };
+        Self { form, outlives_reader: output.path().is_some() || has_checkpoint, is_first: true, wants_more: true }
     }
 
     /// The run stopped on the frame that was printed last, which should not be printed again.
@@ -40,8 +50,13 @@ impl Frames {
     }
 
     fn write(&mut self, document: &Document, engine: EngineKind) -> Result<()> {
-        let Some(target) = &self.target else { return summary::print(document, Some(engine)) };
-        if !std::mem::take(&mut self.is_first) {
+        let is_first = std::mem::take(&mut self.is_first);
+        let target = match &self.form {
+            Form::Cells(target) => target,
+            Form::Json => return summary::print(document, Some(engine)),
+            Form::Csv => return csv::print(document, is_first),
+        };
+        if !is_first {
             output::print_line("")?;
         }
         // A person needs to be told which board is which. A program is better off with the boards alone.

@@ -1,15 +1,16 @@
 //! `ticklife run`
 
 mod checkpoint;
+mod csv;
 mod explain;
 mod frames;
 mod results;
 
 use std::mem::ManuallyDrop;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use ticklife::format::Document;
 use ticklife::{BigUint, Control, Error, Pattern, Settings, Universe};
 
@@ -57,6 +58,10 @@ pub struct Run {
     #[command(flatten)]
     output: Output,
 
+    /// Print the generation, population and bounds as CSV, instead of the pattern
+    #[arg(long, help_heading = "Output", conflicts_with_all = ["json", "explain"])]
+    csv: bool,
+
     #[command(flatten)]
     resources: Resources,
 
@@ -81,9 +86,15 @@ impl Run {
             return explain::tell(&mut job, place, self.output.json);
         }
         let began = Instant::now();
-        let target = self.output.open()?;
+        let is_csv = |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
+        ensure!(
+            !self.csv || self.output.format.is_some() || !self.output.path().is_some_and(is_csv),
+            "--csv prints to standard output, and -o names a file for the cells; to save the numbers, use > instead"
+        );
+        let target = self.output.open()?.filter(|target| !(self.csv && target.is_standard_output()));
         let checkpoint = self.checkpoint.as_deref().map(|path| Checkpoint::new(path, self.checkpoint_every));
-        let frames = self.every.is_some().then(|| Frames::new(&self.output, self.checkpoint.is_some()));
+        let frames =
+            (self.every.is_some() || self.csv).then(|| Frames::new(&self.output, self.csv, self.checkpoint.is_some()));
         let mut results =
             Results { target, checkpoint: checkpoint.transpose()?, frames, json: self.output.json, began };
 
@@ -121,7 +132,7 @@ impl Run {
                     return Err(refusal).with_context(|| format!("cannot run {}", self.input.name()));
                 }
                 Err(stop) => {
-                    if *job.universe.generation() == from && leg != BigUint::ZERO {
+                    if *job.universe.generation() == from && leg != BigUint::ZERO && self.every.is_some() {
                         results.frames.iter_mut().for_each(Frames::skip_last);
                     }
                     return Ok(Some(stop));

@@ -1,0 +1,111 @@
+//! The options that say what a picture shows, and how it looks.
+
+use anyhow::{Result, ensure};
+use ticklife::picture::{Colours, Format, Layout, Options, Zoom};
+use ticklife::{BigUint, Bounds};
+
+use super::values;
+use crate::{console, quantity};
+
+#[derive(clap::Args)]
+pub struct Look {
+    /// How far to advance [default: 0 for a still; else one period, or 100 frames, 12 panels or 1000 points]
+    #[arg(short = 'n', long, value_name = "N", value_parser = quantity::count)]
+    generations: Option<BigUint>,
+
+    /// The generations from one frame, panel or point to the next [default: 1, or more on a long run]
+    #[arg(long, value_name = "K", value_parser = quantity::positive_count)]
+    every: Option<BigUint>,
+
+    /// Put successive generations side by side
+    #[arg(long)]
+    sheet: bool,
+
+    /// Plot population against generation
+    #[arg(long, conflicts_with_all = ["sheet", "region", "cell", "grid", "no_grid"])]
+    graph: bool,
+
+    /// The cells to show [default: all that ever live, or the whole board]
+    #[arg(long, help_heading = "Look", value_name = "LEFT,TOP,RIGHT,BOTTOM")]
+    #[arg(allow_hyphen_values = true, value_parser = values::region)]
+    region: Option<Bounds>,
+
+    /// A cell's size in pixels, as in 8, or 1/8 for eight cells to a pixel [default: to fit]
+    #[arg(long, help_heading = "Look", value_name = "PIXELS", value_parser = values::cell)]
+    cell: Option<Zoom>,
+
+    /// The pixels to fit the picture into [default: 1200x1200; a graph is 960x540]
+    #[arg(long, help_heading = "Look", value_name = "WxH", conflicts_with = "cell", value_parser = values::pixels)]
+    fit: Option<(u32, u32)>,
+
+    /// An animation's frames a second, up to 50 [default: 10]
+    #[arg(long, help_heading = "Look", value_name = "RATE")]
+    fps: Option<f64>,
+
+    /// The panels in a row of a sheet
+    #[arg(long, help_heading = "Look", value_name = "C", requires = "sheet")]
+    columns: Option<u32>,
+
+    /// Dark cells on white, or light cells on near black
+    #[arg(long, help_heading = "Look", default_value = "light", ignore_case = true)]
+    theme: Theme,
+
+    /// The colour of live cells, as in navy or 1b3a5c
+    #[arg(long, help_heading = "Look", value_name = "COLOUR", value_parser = values::colour)]
+    alive: Option<[u8; 3]>,
+
+    /// The colour of dead cells
+    #[arg(long, help_heading = "Look", value_name = "COLOUR", value_parser = values::colour)]
+    dead: Option<[u8; 3]>,
+
+    /// Draw lines between cells of 3 pixels or more [default: of 6 or more]
+    #[arg(long, help_heading = "Look", overrides_with = "no_grid")]
+    grid: bool,
+
+    /// Draw no lines between cells
+    #[arg(long, help_heading = "Look")]
+    no_grid: bool,
+
+    /// A graph's heading, and an SVG's title [default: the pattern's name]
+    #[arg(long, help_heading = "Look", value_name = "TEXT")]
+    title: Option<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Theme {
+    Light,
+    Dark,
+}
+
+impl Look {
+    pub fn options(&self, format: Format) -> Result<Options> {
+        let mut options = Options::default();
+        options.format = format;
+        options.layout = match (self.sheet, self.graph) {
+            (true, _) => Layout::Sheet,
+            (_, true) => Layout::Graph,
+            _ => Layout::Cells,
+        };
+        let is_animation = (options.layout, format) == (Layout::Cells, Format::Gif);
+        ensure!(self.every.is_none() || !is_still(&options), "--every needs a .gif, --sheet or --graph");
+        if self.fps.is_some() && !is_animation {
+            console::warning("--fps applies only to an animated GIF");
+        }
+        (options.generations, options.step) = (self.generations.clone(), self.every.clone());
+        (options.region, options.zoom, options.fit) = (self.region.clone(), self.cell, self.fit);
+        (options.columns, options.title) = (self.columns, self.title.clone());
+        options.rate = self.fps.unwrap_or(options.rate);
+        options.grid = (self.grid || self.no_grid).then_some(self.grid);
+        options.colours = match self.theme {
+            Theme::Light => Colours::LIGHT,
+            Theme::Dark => Colours::DARK,
+        };
+        options.colours.alive = self.alive.unwrap_or(options.colours.alive);
+        options.colours.dead = self.dead.unwrap_or(options.colours.dead);
+        Ok(options)
+    }
+}
+
+pub fn is_still(options: &Options) -> bool {
+    options.layout == Layout::Cells && options.format != Format::Gif
+}

@@ -1,0 +1,90 @@
+//! A surface of pixels, each a place in the palette.
+
+use noto_sans_mono_bitmap::{FontWeight, get_raster};
+
+use super::palette::{self, ALIVE, DEAD, Ink, PAGE, TINT};
+use super::surface::{Rect, STROKE, Surface, Text};
+use super::{Raster, Viewport};
+use crate::Pattern;
+
+pub(super) struct Canvas {
+    pub width: u16,
+    pub height: u16,
+    pub pixels: Vec<Ink>,
+    raster: Raster,
+}
+
+impl Canvas {
+    pub fn new((width, height): (u16, u16)) -> Self {
+        Self { width, height, pixels: vec![PAGE; usize::from(width) * usize::from(height)], raster: Raster::default() }
+    }
+
+    fn pixel(&mut self, x: i32, y: i32) -> Option<&mut Ink> {
+        let is_inside = (0..self.width.into()).contains(&x) && (0..self.height.into()).contains(&y);
+        is_inside.then(|| &mut self.pixels[y as usize * usize::from(self.width) + x as usize])
+    }
+
+    /// Inks each pixel by how much of it the stroke covers, but never makes one fainter.
+    fn stroke(&mut self, (x0, y0): (f32, f32), (x1, y1): (f32, f32)) {
+        let (dx, dy) = (x1 - x0, y1 - y0);
+        let around = |a: f32, b: f32| (a.min(b) - STROKE) as i32..=(a.max(b) + STROKE) as i32;
+        for (x, y) in around(y0, y1).flat_map(|y| around(x0, x1).map(move |x| (x, y))) {
+            let (across, down) = (x as f32 + 0.5 - x0, y as f32 + 0.5 - y0);
+            let along = ((across * dx + down * dy) / (dx * dx + dy * dy).max(f32::EPSILON)).clamp(0.0, 1.0);
+            let cover = (STROKE / 2.0 + 0.5 - (across - along * dx).hypot(down - along * dy)).min(1.0);
+            if let Some(pixel) = self.pixel(x, y).filter(|_| cover > 0.0) {
+                *pixel = ((cover * f32::from(ALIVE)) as Ink).max(if *pixel < PAGE { *pixel } else { DEAD });
+            }
+        }
+    }
+}
+
+impl Surface for Canvas {
+    fn fill(&mut self, ink: Ink, rects: impl IntoIterator<Item = Rect>) {
+        let whole = Rect::new(0, 0, self.width.into(), self.height.into());
+        for rect in rects.into_iter().filter_map(|rect| rect.within(whole)) {
+            for y in rect.top as usize..rect.bottom as usize {
+                self.pixels[y * usize::from(self.width)..][rect.left as usize..rect.right as usize].fill(ink);
+            }
+        }
+    }
+
+    fn cells(&mut self, (left, top): (i32, i32), pattern: &Pattern, viewport: &Viewport) {
+        let (inks, shades) = (palette::inks(), self.raster.draw(pattern, viewport));
+        let lines = self.pixels.chunks_mut(self.width.into()).skip(top as usize);
+        for (line, shades) in lines.zip(shades.chunks(viewport.width.into())) {
+            for (pixel, &shade) in line[left as usize..].iter_mut().zip(shades) {
+                *pixel = if shade == 0 { *pixel } else { inks[usize::from(shade)] };
+            }
+        }
+    }
+
+    fn text(&mut self, (left, top): (i32, i32), text: &Text) {
+        let glyph = |character| get_raster(character, FontWeight::Regular, text.size);
+        for (character, left) in text.words.chars().zip((left..).step_by(text.pitch() as usize)) {
+            let Some(glyph) = glyph(character).or_else(|| glyph('?')) else { continue };
+            for (row, y) in glyph.rows().zip(top..) {
+                for (&cover, x) in row.iter().zip(left..).filter(|pixel| *pixel.0 != 0) {
+                    if let Some(pixel) = self.pixel(x, y) {
+                        *pixel = PAGE + (u32::from(text.ink - PAGE) * u32::from(cover)).div_ceil(255) as Ink;
+                    }
+                }
+            }
+        }
+    }
+
+    fn curve(&mut self, points: &[(f32, f32)], floor: i32) {
+        let segments = || points.iter().copied().zip(points.iter().copied().skip(1));
+        for ((x0, y0), (x1, y1)) in segments() {
+            for x in x0.round() as i32..x1.round() as i32 {
+                let top = y0 + (y1 - y0) * ((x as f32 + 0.5 - x0) / (x1 - x0)).clamp(0.0, 1.0);
+                for y in top as i32..floor {
+                    if let Some(pixel) = self.pixel(x, y) {
+                        *pixel = TINT + if *pixel < PAGE { *pixel } else { DEAD };
+                    }
+                }
+            }
+        }
+        segments().for_each(|(from, to)| self.stroke(from, to));
+    }
+}

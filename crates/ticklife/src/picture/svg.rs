@@ -1,0 +1,103 @@
+//! A surface that is SVG text.
+
+use std::collections::BTreeMap;
+
+use super::palette::{self, ALIVE, Ink, PAGE, Palette, TINT};
+use super::surface::{Rect, STROKE, Surface, Text};
+use super::{Raster, Viewport, Zoom};
+use crate::Pattern;
+
+pub(super) struct Svg<'a> {
+    text: String,
+    palette: &'a Palette,
+    raster: Raster,
+}
+
+impl<'a> Svg<'a> {
+    pub fn new((width, height): (u16, u16), palette: &'a Palette, title: Option<&str>) -> Self {
+        let mut svg = Self { text: String::new(), palette, raster: Raster::default() };
+        svg.line(format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" {}>"#,
+            r#"shape-rendering="crispEdges" font-family="'Noto Sans Mono', 'DejaVu Sans Mono', Menlo, monospace""#
+        ));
+        if let Some(title) = title {
+            svg.line(format!("<title>{}</title>", escaped(title)));
+        }
+        svg.fill(PAGE, [Rect::new(0, 0, width.into(), height.into())]);
+        svg
+    }
+
+    pub fn finish(self) -> String {
+        self.text + "</svg>\n"
+    }
+
+    fn line(&mut self, line: String) {
+        self.text.extend([&line, "\n"]);
+    }
+
+    fn colour(&self, ink: Ink) -> String {
+        let [red, green, blue] = self.palette.0[usize::from(ink)];
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+impl Surface for Svg<'_> {
+    fn fill(&mut self, ink: Ink, rects: impl IntoIterator<Item = Rect>) {
+        /// XML parsers refuse very long attributes.
+        const RECTS_A_PATH: usize = 4096;
+        let outline = |rect: Rect| {
+            let (width, height) = (rect.right - rect.left, rect.bottom - rect.top);
+            format!("M{} {}h{width}v{height}h-{width}z", rect.left, rect.top)
+        };
+        let mut rects = rects.into_iter().peekable();
+        while rects.peek().is_some() {
+            let path = String::from_iter(rects.by_ref().take(RECTS_A_PATH).map(outline));
+            self.line(format!(r#"<path fill="{}" d="{path}"/>"#, self.colour(ink)));
+        }
+    }
+
+    /// The viewport must begin on a whole cell.
+    fn cells(&mut self, (x, y): (i32, i32), pattern: &Pattern, viewport: &Viewport) {
+        let (cell, inks) = (viewport.zoom.cell(), palette::inks());
+        let (left, top, zoom) = (&viewport.left / cell, &viewport.top / cell, Zoom::Out(viewport.zoom.level() as u32));
+        let small = Viewport { left, top, width: viewport.width / cell, height: viewport.height / cell, zoom };
+        let mut runs: BTreeMap<Ink, Vec<Rect>> = BTreeMap::new();
+        for (shades, y) in self.raster.draw(pattern, &small).chunks(small.width.into()).zip(0..) {
+            let (ink, mut x) = (|shade: u8| inks[usize::from(shade)], 0);
+            for run in shades.chunk_by(|&a, &b| ink(a) == ink(b)) {
+                if run[0] != 0 {
+                    runs.entry(ink(run[0])).or_default().push(Rect::new(x, y, run.len() as i32, 1));
+                }
+                x += run.len() as i32;
+            }
+        }
+        self.line(format!(r#"<g class="cells" transform="translate({x} {y}) scale({cell})">"#));
+        runs.into_iter().for_each(|(ink, rects)| self.fill(ink, rects));
+        self.line("</g>".into());
+    }
+
+    fn text(&mut self, (left, top): (i32, i32), text: &Text) {
+        // Monospaced characters are 0.6 of the font's size wide.
+        let (size, baseline) = (text.pitch() as f32 / 0.6, top + text.size.val() as i32 * 3 / 4);
+        let (colour, words) = (self.colour(text.ink), escaped(text.words));
+        self.line(format!(r#"<text x="{left}" y="{baseline}" font-size="{size:.1}" fill="{colour}">{words}</text>"#));
+    }
+
+    fn curve(&mut self, points: &[(f32, f32)], floor: i32) {
+        let (Some((first, _)), Some((last, _))) = (points.first(), points.last()) else { return };
+        let points = Vec::from_iter(points.iter().map(|(x, y)| format!("{x:.2},{y:.2}"))).join(" ");
+        let (colour, opacity) = (self.colour(ALIVE), f32::from(TINT) / f32::from(ALIVE));
+        self.line(format!(r#"<g shape-rendering="auto" fill="{colour}" fill-opacity="{opacity:.3}">"#));
+        self.line(format!(r#"<polygon points="{first:.2},{floor} {points} {last:.2},{floor}"/>"#));
+        let stroke =
+            format!(r#"stroke="{colour}" stroke-width="{STROKE}" stroke-linejoin="round" stroke-linecap="round""#);
+        self.line(format!(r#"<polyline fill="none" {stroke} points="{points}"/>"#));
+        self.line("</g>".into());
+    }
+}
+
+/// Text that can be nothing but text. Characters that XML cannot hold at all are replaced.
+fn escaped(text: &str) -> String {
+    let is_barred = |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}');
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(is_barred, "\u{fffd}")
+}
