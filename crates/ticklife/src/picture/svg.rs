@@ -16,10 +16,9 @@ pub(super) struct Svg<'a> {
 impl<'a> Svg<'a> {
     pub fn new((width, height): (u16, u16), palette: &'a Palette, title: Option<&str>) -> Self {
         let mut svg = Self { text: String::new(), palette, raster: Raster::default() };
-        svg.line(format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" {}>"#,
-            r#"shape-rendering="crispEdges" font-family="'Noto Sans Mono', 'DejaVu Sans Mono', Menlo, monospace""#
-        ));
+        let size = format!(r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}""#);
+        let style = r#"shape-rendering="crispEdges" font-family="'Noto Sans Mono', 'DejaVu Sans Mono', monospace""#;
+        svg.line(format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {size} {style}>"#));
         if let Some(title) = title {
             svg.line(format!("<title>{}</title>", escaped(title)));
         }
