@@ -141,7 +141,7 @@ impl Kernel {
             Circuits::Exceptions([even, odd]) => {
                 dispatch!(self.level, simd => job.run(simd, &[even.circuit(), odd.circuit()]))
             }
-            Circuits::Lookup(circuits) => dispatch!(self.level, simd => job.run(simd, &**circuits)),
+            Circuits::Lookup(circuits) => dispatch!(self.level, simd => job.run(simd, circuits)),
         }
     }
 }
