@@ -55,7 +55,10 @@ fn main() -> ExitCode {
             return Status::Done;
         }
         console::error(&error);
-        Status::Failed
+        match error.downcast_ref() {
+            Some(ticklife::Error::OutOfMemory | ticklife::Error::TimedOut) => Status::Limited,
+            _ => Status::Failed,
+        }
     });
     ExitCode::from(status as u8)
 }

@@ -144,6 +144,7 @@ fn what_cannot_be_read_is_refused_at_its_line() {
     refuses(".#..\n.#..\n.#..\n\n....\n##.\n....\n", 6, "this row has 3 cells");
     refuses(".#..\n.#..\n.#..\n\n....\n#o#.\n....\n", 6, "has \"o\" in it");
     refuses(".#..\n.#..\n.#..\n\n----\n***-\n-*--\n\n.#..\n.#..\n.#..\n", 6, "only \"#\" and \".\"");
+    refuses(&"Gen: #####\n# # #\n#  ##\n##  #\n#####\n".repeat(2), 1, "on a line of its own");
     refuses(" #\n  #\n###\n\n# #\n ##\n #\n", 2, "print dead cells as \".\"");
 }
 

@@ -21,7 +21,8 @@ pub fn with_headings_apart<'a>(lines: Vec<Line<'a>>, alphabet: &Alphabet, cells:
             row.fold();
         }
         // In "Population: 101" the number is no row.
-        (alphabet.is_row(&row) && !is_count(&row) && !lines::is_column_numbers(text)).then_some(row)
+        (alphabet.is_row(&row) && !may_be_frame(text, alphabet) && !is_count(&row) && !lines::is_column_numbers(text))
+            .then_some(row)
     };
     let split = |line: Line<'a>| {
         let parts = line.text.rsplit_once(':').or(line.text.split_once('=')).filter(|_| !alphabet.spells(&line));
@@ -72,6 +73,13 @@ fn ends_in_cells(line: &Line, alphabet: &Alphabet) -> bool {
     let rest = line.text.rsplit_once(':').map_or("", |(_, rest)| rest.trim());
     let is_drawn = rest.chars().all(|c| alphabet.marks.contains(&c) || " \t|#".contains(c));
     is_drawn && rest.len() > 3 && alphabet.marks != ['0', '1'] && !block::is_border(rest)
+}
+
+/// Whether text after a heading could be the top of a frame that is drawn in the live cells' character, or a row.
+fn may_be_frame(text: &str, alphabet: &Alphabet) -> bool {
+    alphabet.has_blank_cells()
+        && text.trim().chars().count() == alphabet.width
+        && text.trim().chars().all(|mark| mark == alphabet.marks[1])
 }
 
 /// Which lines are rows. One of the wrong width is among them, to be refused, unless it is plainly something else.
