@@ -120,7 +120,7 @@ impl<'a> Study<'a> {
 
         let mut goal = self.run.age + length;
         let window = match Law::fitting(&populations) {
-            Some(law) if law.gain == 0 => looks.max(4 * law.period()),
+            Some(law) if law.is_steady() => looks.max(4 * law.period()),
             Some(law) if budget.growth && self.space.topology.is_plane() && self.run.age >= self.doubt => {
                 match law.test(&self.run, &self.watch)? {
                     Verdict::Holds => return Ok(Some(Fate::Grows(law))),

@@ -1,11 +1,11 @@
-//! Guns and puffers: patterns whose population gains the same number of cells in every period.
+//! Guns and puffers: patterns whose population gains the same number of cells in every period, phase for phase.
 
 use foldhash::HashSet;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::clusters::{Works, works};
-use super::orbit::{divisors, lcm};
+use super::orbit::{divisors, gcd, lcm};
 use super::run::{Cycle, Run};
 use super::space::{Cell, Space};
 use crate::engine::Watch;
@@ -13,6 +13,8 @@ use crate::{Control, EngineKind, Error};
 
 /// A law is proposed only when it has held for two periods and this many generations more.
 const MARGIN: usize = 8;
+/// The longest period of what is left behind that a law allows for.
+const LONGEST_GAINS: usize = 240;
 /// No law is believed before this generation, however small the pattern.
 const NEAREST_HORIZON: u64 = 1 << 32;
 
@@ -20,8 +22,9 @@ const NEAREST_HORIZON: u64 = 1 << 32;
 pub(super) struct Law {
     /// The populations of the last period, which ends with the present generation.
     populations: Vec<u64>,
-    /// What each period adds.
-    pub gain: u64,
+    /// What a period adds to each of those, repeating. It depends on the phase if what is left behind changes its
+    /// population in step, as a row of lightweight spaceships does.
+    gains: Vec<u64>,
 }
 
 pub(super) enum Verdict {
@@ -34,11 +37,26 @@ impl Law {
     /// The law of least period that fits the populations of consecutive generations.
     pub fn fitting(populations: &[u64]) -> Option<Self> {
         (1..=populations.len().saturating_sub(MARGIN) / 2).find_map(|period| {
-            let gain = populations[period].checked_sub(populations[0])?;
-            let mut pairs = populations.iter().zip(&populations[period..]);
-            let fits = pairs.all(|(before, after)| after.checked_sub(*before) == Some(gain));
-            fits.then(|| Self { populations: populations[populations.len() - period..].into(), gain })
+            let gain = |at: usize| populations[at + period].checked_sub(populations[at]);
+            let known = populations.len() - period;
+            let repeats = |&cycle: &usize| (cycle..known).all(|at| gain(at) == gain(at - cycle));
+            let cycles = 1..=((known - MARGIN) / 2).clamp(1, LONGEST_GAINS);
+            let cycle = cycles.filter(|&cycle| period.is_multiple_of(cycle)).find(repeats)?;
+            let gains = (known - cycle..known).map(gain).collect::<Option<_>>()?;
+            Some(Self { populations: populations[known..].into(), gains })
         })
+    }
+
+    pub fn is_steady(&self) -> bool {
+        self.gains.iter().all(|&gain| gain == 0)
+    }
+
+    /// The mean growth, as the cells that some multiple of `period` adds, and that multiple.
+    pub fn growth(&self, period: u64) -> (u64, u64) {
+        let (sum, phases) = (self.gains.iter().sum(), self.gains.len() as u64);
+        let (cells, generations) = (sum / gcd(sum, phases), self.period() * (phases / gcd(sum, phases)));
+        let both = lcm(period, generations).unwrap_or(generations);
+        (cells * (both / generations), both)
     }
 
     pub fn period(&self) -> u64 {
@@ -48,7 +66,7 @@ impl Law {
     fn population_after(&self, generations: &BigUint) -> BigUint {
         let since_first = generations + self.period() - 1u8;
         let phase = (&since_first % self.period()).to_usize().unwrap_or(0);
-        since_first / self.period() * self.gain + self.populations[phase]
+        since_first / self.period() * self.gains[phase % self.gains.len()] + self.populations[phase]
     }
 
     /// Holds the law against the true population at doubling times, until all that is on a collision course has met.

@@ -77,7 +77,7 @@ pub struct Identity {
     pub final_population: Option<BigUint>,
     /// The objects that it consists of, or that it leaves.
     pub census: Option<Census>,
-    /// It gains this many cells in every so many generations.
+    /// It gains this many cells in every so many generations, on average.
     pub growth: Option<(u64, u64)>,
     /// The generations that it was followed for, if its kind is unknown.
     pub followed: Option<u64>,
@@ -188,8 +188,7 @@ fn growing(study: &Study, law: &Law) -> Result<Identity, Error> {
         source => source?,
     };
     let (period, shift) = source.unwrap_or((law.period(), None));
-    let both = lcm(period, law.period()).unwrap_or(law.period());
-    let growth = Some((law.gain * (both / law.period()), both));
+    let growth = Some(law.growth(period));
     let cycle = Cycle { period, shift: shift.unwrap_or(Cell::ZERO) };
     Ok(Identity { kind: Kind::Grows, growth, ..Identity::default() }.moving(Some(cycle)))
 }
