@@ -26,7 +26,7 @@ pub struct CellFate {
     pub next_state: u8,
     /// The states of the cell and the eight around it, row by row, as seen across any joined edges.
     pub neighbourhood: [[u8; 3]; 3],
-    /// How many of those eight are alive.
+    /// How many of those eight are alive, or of the six or four that a hexagonal or von Neumann rule counts.
     pub live_neighbours: u8,
     /// The part of the rule that applies.
     pub reason: Reason,
@@ -88,8 +88,9 @@ impl CellFate {
     fn of(neighbourhood: [[u8; 3]; 3], table: &Table) -> Self {
         let cells = neighbourhood.as_flattened().iter().fold(0, |cells, &state| cells << 1 | usize::from(state));
         let (state, lives) = (neighbourhood[1][1], table.lives(cells));
-        let count = (cells & !Table::CENTRE).count_ones();
-        let counts = table.counts();
+        let neighbours = neighbours_under(table);
+        let count = (cells & neighbours).count_ones();
+        let counts = table.counts_among(neighbours);
         let survival = counts.map_or(0, |(_, survival)| survival);
         let reason = match (state, lives) {
             (0, true) => Reason::Reproduction,
@@ -102,6 +103,17 @@ impl CellFate {
         };
         let (next_state, live_neighbours) = (lives.into(), count as u8);
         Self { state, next_state, neighbourhood, live_neighbours, reason, depends_on_places: counts.is_none() }
+    }
+}
+
+/// The bits of a neighbourhood's number that a rule counts.
+fn neighbours_under(table: &Table) -> usize {
+    const VON_NEUMANN: usize = 0b010_101_010;
+    const HEXAGONAL: usize = 0b110_101_011;
+    let matters = |bit: &usize| (0..=Table::FULL).any(|cells| table.lives(cells) != table.lives(cells ^ bit));
+    match (0..9).map(|place| 1 << place).filter(matters).sum::<usize>() & !Table::CENTRE {
+        fewer @ (VON_NEUMANN | HEXAGONAL) => fewer,
+        _ => Table::FULL & !Table::CENTRE,
     }
 }
 

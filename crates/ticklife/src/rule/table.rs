@@ -35,14 +35,18 @@ impl Table {
 
     /// The arguments of [`Self::from_counts`] that give this table, if any do.
     pub fn counts(&self) -> Option<(u16, u16)> {
-        let counts_with = |centre: usize| {
-            (0..=8).fold(0, |counts, count| {
-                let neighbours = (1 << count) - 1;
-                counts | u16::from(self.lives(neighbours & 15 | centre | neighbours >> 4 << 5)) << count
-            })
-        };
-        let (birth, survival) = (counts_with(0), counts_with(Self::CENTRE));
-        (*self == Self::from_counts(birth, survival)).then_some((birth, survival))
+        self.counts_among(Self::FULL & !Self::CENTRE)
+    }
+
+    /// Likewise for a rule that counts only the cells whose bits are in `neighbours`.
+    pub fn counts_among(&self, neighbours: usize) -> Option<(u16, u16)> {
+        // For a dead cell and a live one, the counts at which it sometimes dies and at which it sometimes lives.
+        let mut met = [[0u16; 2]; 2];
+        for cells in 0..=Self::FULL {
+            let count = (cells & neighbours).count_ones();
+            met[usize::from(cells & Self::CENTRE != 0)][usize::from(self.lives(cells))] |= 1 << count;
+        }
+        met.iter().all(|[dies, lives]| dies & lives == 0).then_some((met[0][1], met[1][1]))
     }
 
     /// The tables to run from an even generation and from an odd one.

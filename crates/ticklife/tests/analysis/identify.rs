@@ -177,6 +177,13 @@ fn guns_and_puffers_grow_with_the_period_of_their_machinery() {
 }
 
 #[test]
+#[ignore = "needs Golly's patterns"]
+fn a_rake_whose_ships_swell_in_step_grows() {
+    let found = life("/usr/share/golly/Patterns/Life/Rakes/forward-LWSS-rake-p90.rle");
+    assert_eq!((found.kind, found.period), (Kind::Grows, Some(90)));
+}
+
+#[test]
 fn a_gun_whose_stream_ends_in_a_distant_eater_does_not_grow() {
     let far = 30 * 100;
     let found = under("B3/S23", beside("gosper-gun", "eater", 31 + far, 17 + far));

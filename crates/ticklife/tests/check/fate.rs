@@ -36,3 +36,12 @@ fn each_reason_has_its_case() {
     assert_eq!(reason("B3/S24", true, 3), Reason::NoSurvival);
     assert_eq!(Universe::default().fate(i64::MIN, i64::MAX).reason, Reason::NoBirth);
 }
+
+#[test]
+fn only_the_rules_own_neighbours_are_counted() {
+    let square = Pattern::from_cells((-1..=1).flat_map(|x| (-1..=1).map(move |y| (x, y))));
+    for (rule, neighbours) in [("B3/S23", 8), ("B2/S34H", 6), ("B3/S23V", 4)] {
+        let fate = Universe::new(square.clone(), rule.parse().unwrap(), Topology::plane()).unwrap().fate(0, 0);
+        assert_eq!((fate.live_neighbours, fate.reason), (neighbours, Reason::Overpopulation), "{rule}");
+    }
+}

@@ -165,3 +165,19 @@ fn a_damaged_trace_is_survived() {
         }
     }
 }
+
+#[test]
+fn a_line_of_live_cells_between_boards_is_a_border() {
+    let read = report("Tick 0\n.....\n.###.\n.....\n#####\nTick 1\n..#..\n..#..\n..#..\n#####\n");
+    assert!(read.fault.is_none() && read.height == 3 && read.warnings[0].contains("borders"), "{read}");
+}
+
+#[test]
+fn a_board_that_is_printed_again_is_no_tick() {
+    let (flat, upright) = ("000\n111\n000\n", "010\n010\n010\n");
+    let in_pairs = report(&format!("Before:\n{flat}After:\n{upright}Before:\n{upright}After:\n{flat}"));
+    assert!(in_pairs.fault.is_none() && in_pairs.boards == 3, "{in_pairs}");
+    let at_the_end = report(&format!("Generation 0\n{flat}Generation 1\n{upright}Final board\n{upright}"));
+    assert!(at_the_end.fault.is_none() && at_the_end.boards == 2, "{at_the_end}");
+    assert!(report(&format!("Before:\n{flat}After:\n{flat}Before:\n{flat}After:\n{flat}")).fault.is_some());
+}

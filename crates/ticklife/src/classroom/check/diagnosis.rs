@@ -150,12 +150,16 @@ pub fn wrong_rule(frames: &[Frame], program: &Program) -> Option<Cause> {
     let slips = slips.into_iter().filter(|(_, bits)| *bits != 0).map(|(slip, bits)| format!("{slip} {}", with(bits)));
     let (rule, right) = (name(inferred.rule), name(program.rule));
     let only = |bits: u16| if bits == 0 { "never".into() } else { format!("only {}", with(bits)) };
+    let opening = match frames[1..].iter().all(|frame| frame.cells.population() == 0) {
+        true => "Every board after the first is empty, so see that you fill in the new board and print that. Then look",
+        false => "Look",
+    };
     Some(Cause {
         mistake: Mistake::WrongRule,
         description: format!("The boards follow {rule} instead of {right}: {}.", Vec::from_iter(slips).join("; ")),
         advice: format!(
-            "Look at your conditions. A dead cell is born {}, a live cell survives {}, and every other cell is dead \
-            on the new board.",
+            "{opening} at your conditions. A dead cell is born {}, a live cell survives {}, and every other cell is \
+            dead on the new board.",
             only(right_birth),
             only(right_survival)
         ),

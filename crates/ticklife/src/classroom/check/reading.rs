@@ -42,6 +42,7 @@ pub fn read(printed: &[u8], alive: Option<char>, right: &Program) -> Result<Read
     let mut reading = Reading { frames: frames.collect(), marks: trace.marks, warnings: trace.warnings };
     reading.follow_headings()?;
     if reading.marks != ['0', '1'] {
+        reading.drop_ruled_rows(right);
         reading.choose_columns(right);
     }
     reading.choose_live_mark(trace.certainty, right);
@@ -89,6 +90,30 @@ impl Reading {
         }
         self.frames = frames;
         Ok(())
+    }
+
+    /// Takes off a line above or below every board that passed for a row of live cells.
+    fn drop_ruled_rows(&mut self, right: &Program) {
+        let (width, height) = (self.width(), self.frames[0].cells.height());
+        let is_ruled =
+            |row: usize| self.frames.iter().all(|frame| (0..width).all(|column| frame.cells[(row, column)].is_alive()));
+        let rows = usize::from(is_ruled(0))..height - usize::from(is_ruled(height - 1));
+        if rows.is_empty() || rows.len() == height {
+            return;
+        }
+        let trim = |frame: &Frame| {
+            let is_alive = |row, column| frame.cells[(rows.start + row, column)].is_alive();
+            Frame { cells: program::drawn(rows.len(), width, is_alive), ..*frame }
+        };
+        let trimmed = Vec::from_iter(self.frames.iter().map(trim));
+        let fit = Fit::of(&self.frames, right);
+        if fit == Fit::Unexplained || Fit::of(&trimmed, right) < fit {
+            self.frames = trimmed;
+            self.warn(format!(
+                "the unbroken lines of {} were read as borders, not as cells",
+                trace::name(self.marks[1])
+            ));
+        }
     }
 
     /// Takes off any indentation that passed for dead cells, and halves boards that have two characters for a cell.

@@ -1,4 +1,4 @@
-//! The tick that a heading names.
+//! What a heading says about the board below it.
 
 const WORDS: [&str; 13] =
     ["generation", "gen", "tick", "step", "turn", "round", "iteration", "iter", "frame", "cycle", "epoch", "day", "t"];
@@ -20,4 +20,10 @@ pub fn tick(line: &str) -> Option<u64> {
         [word, count, ..] if WORDS.contains(&word) => number(count),
         _ => None,
     })
+}
+
+/// Whether a line, such as `Before:` or `Final board`, may introduce a board that has been printed already.
+pub fn looks_back(line: &str) -> bool {
+    const WORDS: [&str; 8] = ["before", "old", "previous", "current", "final", "last", "end", "result"];
+    line.split(|c: char| !c.is_alphabetic()).take(32).any(|word| WORDS.iter().any(|own| own.eq_ignore_ascii_case(word)))
 }

@@ -11,6 +11,7 @@ use crate::rule::quoted;
 pub struct Block<'a> {
     pub rows: Vec<&'a Line<'a>>,
     pub number: Option<u64>,
+    pub may_be_reprint: bool,
 }
 
 /// Splits each line such as `Tick 3: 0 1 0` that holds a heading and a board's first row.
@@ -60,7 +61,8 @@ pub fn blocks<'a>(lines: &'a [Line<'a>], alphabet: &Alphabet) -> Result<Vec<Bloc
                     return Err(line.error("cells seem to follow this heading; start the board on a line of its own"));
                 }
                 let number = gap.iter().rev().find_map(|line| heading::tick(line.text));
-                blocks.push(Block { rows: vec![&lines[row]], number });
+                let may_be_reprint = number.is_none() && gap.iter().any(|line| heading::looks_back(line.text));
+                blocks.push(Block { rows: vec![&lines[row]], number, may_be_reprint });
             }
         }
         next = row + 1;

@@ -106,6 +106,10 @@ fn read_text(all: &str, cells: fn(&str) -> String, alive: Option<char>) -> Resul
         for (y, row) in drawn.iter().enumerate() {
             row.iter().enumerate().for_each(|(x, &alive)| cells.set(x, y, alive));
         }
+        let is_reprint = block.may_be_reprint && boards.len() > 1 && boards[boards.len() - 1].cells == cells;
+        if is_reprint {
+            continue;
+        }
         boards.push(Board { cells, line: top.number, number: block.number });
     }
     if let [only] = &boards[..] {
