@@ -179,7 +179,8 @@ fn guns_and_puffers_grow_with_the_period_of_their_machinery() {
 #[test]
 #[ignore = "needs Golly's patterns"]
 fn a_rake_whose_ships_swell_in_step_grows() {
-    let found = life("/usr/share/golly/Patterns/Life/Rakes/forward-LWSS-rake-p90.rle");
+    let golly = std::env::var("GOLLY_DIR").unwrap_or_else(|_| "/usr/share/golly".into());
+    let found = life(&format!("{golly}/Patterns/Life/Rakes/forward-LWSS-rake-p90.rle"));
     assert_eq!((found.kind, found.period), (Kind::Grows, Some(90)));
 }
 

@@ -12,13 +12,9 @@ pub struct Header<'a> {
 }
 
 impl<'a> Header<'a> {
-    /// Parses a line that has `x =` and a number, first or just after the rule. The other fields may be in any order, or
-    /// absent.
+    /// Parses a line that starts with `x =` and a number. The other fields may be in any order, or absent.
     pub fn parse(line: &'a str) -> Option<Self> {
-        let (key, value) = match field(line)? {
-            (key, value) if key.eq_ignore_ascii_case("rule") => field(split_rule(value).1)?,
-            first => first,
-        };
+        let (key, value) = field(line)?;
         if !key.eq_ignore_ascii_case("x") || !value.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit()) {
             return None;
         }

@@ -37,9 +37,11 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
     while let Some(rest) = Header::parse_continuation(text::first_line(body.trim_start()).0) {
         (height, rule, body) = (height.max(rest.height), rest.rule.or(rule), text::from(start, rest.rest));
     }
-    // Or the copying may have missed its start.
-    let remnant = || text::lines(text::before(reader.text, start).trim_end()).last().and_then(Header::parse_remnant);
-    if let Some(rule) = rule.or_else(|| remnant().filter(|_| header.is_none())?.rule) {
+    // Or the copying may have missed its start, or the rule may come first on its line.
+    let above = text::before(reader.text, start);
+    let starts_line = above.trim_end_matches([' ', '\t']).ends_with(['\n', '\r']);
+    let remnant = || text::lines(above.trim_end()).last().and_then(Header::parse_remnant);
+    if let Some(rule) = rule.or_else(|| remnant().filter(|_| header.is_none() || !starts_line)?.rule) {
         reader.set_rule(rule)?;
     }
 
