@@ -75,14 +75,12 @@ impl Choice {
             EngineKind::HashLife => {
                 (EngineKind::Tiles, if leader.rate < 1e7 { TRIALS_SHARE * leader.seconds } else { 0.0 })
             }
-            // A chaotic start may settle and take far less than the time that seems to be left, so unless that is
-            // enormous the leader keeps two thirds of the time.
-            _ => {
-                let head_start = (seconds_left / 1000.0).min(0.1);
-                (
-                    EngineKind::HashLife,
-                    (TRIALS_SHARE * (leader.seconds + seconds_left)).min(leader.seconds / 2.0 + head_start),
-                )
+            // A chaotic start may settle and take far less than the time that seems to be left. So unless that is
+            // enormous, trials get only a part of the time so far, and least on a board that is busy all over.
+            kind => {
+                let part = if kind == EngineKind::Dense { TRIALS_SHARE } else { 0.5 };
+                let earned = part * leader.seconds + (seconds_left / 1000.0).min(0.1);
+                (EngineKind::HashLife, earned.min(TRIALS_SHARE * (leader.seconds + seconds_left)))
             }
         };
         let budget = allowed - self.wasted;
@@ -108,12 +106,13 @@ impl Choice {
     }
 
     /// The multiple of the leader's rate that wins a trial.
-    pub fn pace_to_win(&self, challenger: EngineKind) -> f64 {
-        match challenger {
-            // A trial shows HashLife at its worst, knowing nothing and taking short strides. So it is trusted to
-            // improve, though less each time that it has not.
-            EngineKind::HashLife => (0.3 * 2f64.powi(self.hashlife_defeats)).min(1.0),
-            _ => 1.5,
+    pub fn pace_to_win(&self, leader: EngineKind) -> f64 {
+        match leader {
+            // A trial shows HashLife at its worst, knowing nothing and taking short strides. On a sparse pattern it is
+            // trusted to improve, though less each time that it has not.
+            EngineKind::Tiles => (0.3 * 2f64.powi(self.hashlife_defeats)).min(1.0),
+            EngineKind::HashLife => 1.5,
+            _ => 1.0,
         }
     }
 

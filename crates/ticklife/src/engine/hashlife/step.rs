@@ -25,7 +25,7 @@ use crate::pattern::{Id, Leaf, Quad, set_bits};
 /// The future of a node that is in its level's queue.
 pub(super) const PENDING: Id = UNKNOWN - 1;
 /// The most nodes in a batch: enough to overlap the cache misses, and few enough to stay in the cache.
-const BATCH: usize = 64;
+const BATCH: usize = 160;
 
 /// Replaces `root` with its centre `generations` later, which is less than a quarter of its side.
 pub(super) struct Step<'a> {
