@@ -106,11 +106,12 @@ impl Choice {
     }
 
     /// The multiple of the leader's rate that wins a trial.
-    pub fn pace_to_win(&self, leader: EngineKind) -> f64 {
-        match leader {
-            // A trial shows HashLife at its worst, knowing nothing and taking short strides. On a sparse pattern it is
-            // trusted to improve, though less each time that it has not.
-            EngineKind::Tiles => (0.3 * 2f64.powi(self.hashlife_defeats)).min(1.0),
+    pub fn pace_to_win(&self, leader: &Runner) -> f64 {
+        let is_settling = leader.rate * leader.seconds > 1.25 * leader.done.to_f64().unwrap_or(f64::MAX);
+        match leader.kind {
+            // A trial shows HashLife at its worst, knowing nothing and taking short strides. It is trusted to improve,
+            // unless the tiles are improving too, though less each time that it has not.
+            EngineKind::Tiles if !is_settling => (0.3 * 2f64.powi(self.hashlife_defeats)).min(1.0),
             EngineKind::HashLife => 1.5,
             _ => 1.0,
         }

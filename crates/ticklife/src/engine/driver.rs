@@ -131,7 +131,7 @@ impl Driver {
         for _ in 0..strides {
             let stride = (most - &challenger.done).min(challenger.stride.clone());
             (!stride.is_zero()).then(|| challenger.advance(&stride, budget / 4.0, watch).ok())??;
-            if challenger.rate > self.choice.pace_to_win(self.leader.kind) * self.leader.rate {
+            if challenger.rate > self.choice.pace_to_win(&self.leader) * self.leader.rate {
                 return Some(challenger);
             }
         }
