@@ -31,8 +31,10 @@ fn exercise<S: Simd>(simd: S) -> u64 {
     const ROUNDS: usize = 100_000;
     let mut vectors = black_box([S::u32s::splat(simd, 1); VECTORS]);
     for _ in 0..ROUNDS {
-        for index in 0..VECTORS {
-            vectors[index] ^= vectors[(index + 1) % VECTORS];
+        // With XOR alone, the compiler would cancel terms between rounds.
+        for index in (0..VECTORS).step_by(2) {
+            vectors[index] ^= vectors[index + 1];
+            vectors[index + 1] &= vectors[(index + 2) % VECTORS];
         }
     }
     black_box(vectors);

@@ -112,8 +112,8 @@ impl Choice {
             // A trial shows HashLife at its worst, knowing nothing and taking short strides. It is trusted to improve,
             // unless the tiles are improving too, though less each time that it has not.
             EngineKind::Tiles if !is_settling => (0.3 * 2f64.powi(self.hashlife_defeats)).min(1.0),
-            EngineKind::HashLife => 1.5,
-            _ => 1.0,
+            EngineKind::Dense => 1.0,
+            _ => 1.5,
         }
     }
 
