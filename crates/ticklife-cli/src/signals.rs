@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64};
 use std::time::Instant;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
+use ticklife::Control;
 
 use crate::commands::Status;
 
@@ -62,6 +63,11 @@ pub fn defer(deferred: bool) {
 
 pub fn received() -> &'static AtomicBool {
     &RECEIVED
+}
+
+/// Stops the library's work at a signal, or at `deadline`.
+pub fn control<'a>(deadline: Option<Instant>) -> Control<'a> {
+    deadline.into_iter().fold(Control::default().cancel_on(received()), Control::deadline)
 }
 
 /// Calls `write`. If a signal ends the program meanwhile, the file at `path` is removed.

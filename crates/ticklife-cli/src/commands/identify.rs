@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use ticklife::analysis::{Census, Identity, Kind, common_name, identify};
 use ticklife::format::Document;
-use ticklife::{BigUint, Control, Error, Universe};
+use ticklife::{BigUint, Error, Universe};
 
 use super::Status;
 use crate::input::Input;
@@ -68,8 +68,7 @@ impl Identify {
 
         console::progress::activity("identifying");
         signals::defer(true);
-        let control = deadline.into_iter().fold(Control::default().cancel_on(signals::received()), Control::deadline);
-        let identity = identify(&universe, generations, control);
+        let identity = identify(&universe, generations, signals::control(deadline));
         let identity = identity.with_context(|| format!("cannot identify {}", self.input.name()))?;
         if self.json {
             print_line(fields(&document, &identity))?;
@@ -84,7 +83,7 @@ impl Identify {
             }
             Some(stop) => {
                 console::note(stop);
-                Ok(if *stop == Error::Cancelled { Status::Interrupted } else { Status::Limited })
+                Ok(Status::stopped_by(stop))
             }
             None => Ok(Status::Done),
         }

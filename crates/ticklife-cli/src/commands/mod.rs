@@ -20,3 +20,10 @@ pub enum Status {
     Limited = 3,
     Interrupted = 130,
 }
+
+impl Status {
+    /// The status of work that `cause` ended early.
+    pub fn stopped_by(cause: &ticklife::Error) -> Self {
+        if *cause == ticklife::Error::Cancelled { Self::Interrupted } else { Self::Limited }
+    }
+}

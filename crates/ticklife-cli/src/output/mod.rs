@@ -62,7 +62,7 @@ pub enum Oversize {
     Refuse,
     /// Write it as macrocell, or as RLE if macrocell is what it is too large for. Readers go by content, so the file
     /// opens whatever its name.
-    UseMacrocell,
+    UseOtherFormat,
 }
 
 pub struct Written {
@@ -104,7 +104,7 @@ impl Target {
     }
 
     pub fn save(&self, document: &Document, oversize: Oversize) -> Result<Written> {
-        let oversize = if self.format.is_none() { Oversize::UseMacrocell } else { oversize };
+        let oversize = if self.format.is_none() { Oversize::UseOtherFormat } else { oversize };
         self.save_as(document, self.format_for(document), oversize)
     }
 
@@ -130,7 +130,7 @@ fn encode(document: &Document, format: Format, oversize: Oversize, out: &mut dyn
     match error.source().and_then(|source| source.downcast_ref::<io::Error>()) {
         Some(failure) => Err(io::Error::new(failure.kind(), failure.to_string()).into()),
         // A refusal comes before anything is written.
-        None if oversize == Oversize::UseMacrocell => {
+        None if oversize == Oversize::UseOtherFormat => {
             let other = if format == Format::Macrocell { Format::Rle } else { Format::Macrocell };
             let mut written = encode(document, other, Oversize::Refuse, out)?;
             written.warnings.push(format!("the pattern is too large for the {format} format, so it is in {other}"));
@@ -156,7 +156,7 @@ pub fn rescue(document: &Document, beside: Option<&Path>) -> Result<PathBuf> {
     let suffix = if format == Format::Rle { ".rle" } else { ".mc" };
     let save_in = |folder: &Path| {
         let mut file = tempfile::Builder::new().prefix("ticklife-").suffix(suffix).tempfile_in(folder)?;
-        encode(document, format, Oversize::UseMacrocell, &mut file)?;
+        encode(document, format, Oversize::UseOtherFormat, &mut file)?;
         Ok::<_, anyhow::Error>(file.keep()?.1.components().collect())
     };
     let saved = beside.and_then(|path| save_in(destination::folder_of(path)).ok());

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use ticklife::picture::{self, Format, Options, Picture};
-use ticklife::{BigUint, Control, Error, Universe};
+use ticklife::{BigUint, Error, Universe};
 
 use super::Status;
 use crate::console::progress::{self, Gauge};
@@ -85,7 +85,7 @@ impl Render {
         summary::note_background(&picture.universe().to_document());
         let Some((cause, generation)) = stop else { return Ok(Status::Done) };
         console::note(format_args!("{cause}; stopped at generation {}", quantity::in_full(&generation)));
-        Ok(if cause == Error::Cancelled { Status::Interrupted } else { Status::Limited })
+        Ok(Status::stopped_by(&cause))
     }
 
     fn open(&self) -> Result<(Destination, Format)> {
@@ -108,11 +108,9 @@ impl Render {
         mut options: Options,
         deadline: Option<Instant>,
     ) -> Result<(Picture, BigUint, Stop)> {
-        let control =
-            || deadline.into_iter().fold(Control::default().cancel_on(signals::received()), Control::deadline);
         let gauged = |from: &BigUint, to: &BigUint| {
             let mut gauge = Gauge::new("generation", from, to);
-            control().on_progress(move |universe| gauge.show(universe.generation()))
+            signals::control(deadline).on_progress(move |universe| gauge.show(universe.generation()))
         };
         options.check(universe.topology())?;
         let mut stop = None;
@@ -125,7 +123,7 @@ impl Render {
 
         progress::activity("looking for a period");
         let start = universe.generation().clone();
-        let mut picture = Picture::plan(universe, options.clone(), control())?;
+        let mut picture = Picture::plan(universe, options.clone(), signals::control(deadline))?;
         let length = picture.end() - &start;
         if options.generations.as_ref().is_some_and(|asked| *asked != length) {
             console::note(format_args!("running {} generations, so that it loops", quantity::in_full(&length)));

@@ -47,6 +47,6 @@ impl Checkpoint {
     /// Returns the file's path.
     pub fn save(&self, document: &Document) -> Result<Option<&Path>> {
         let format = self.format.unwrap_or_else(|| resumable_format(document));
-        self.target.save_as(document, format, Oversize::UseMacrocell).map(|_| self.target.file())
+        self.target.save_as(document, format, Oversize::UseOtherFormat).map(|_| self.target.file())
     }
 }

@@ -63,6 +63,6 @@ impl Frames {
         if io::stdout().is_terminal() && !can_resume(target.format_for(document)) {
             output::print_line(format_args!("Generation {}", document.generation))?;
         }
-        target.save(document, Oversize::UseMacrocell).map(drop)
+        target.save(document, Oversize::UseOtherFormat).map(drop)
     }
 }

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use ticklife::format::Document;
-use ticklife::{BigUint, Control, Error, Pattern, Settings, Universe};
+use ticklife::{BigUint, Error, Pattern, Settings, Universe};
 
 use super::Status;
 use crate::console::progress::Gauge;
@@ -117,13 +117,13 @@ impl Run {
         let mut leg = if self.every.is_some() { BigUint::ZERO } else { self.generations.clone() };
         loop {
             let from = job.universe.generation().clone();
-            let control = Control::default().cancel_on(signals::received()).on_progress(|universe| {
+            let control = signals::control(deadline).on_progress(|universe| {
                 gauge.show(universe.generation());
                 if let Some(checkpoint) = &mut results.checkpoint {
                     checkpoint.save_if_due(|| document(&job.notes, universe));
                 }
             });
-            match job.universe.advance_with(&leg, deadline.into_iter().fold(control, Control::deadline)) {
+            match job.universe.advance_with(&leg, control) {
                 Ok(()) if *job.universe.generation() == job.end => return Ok(None),
                 Ok(()) => {}
                 Err(refusal @ (Error::TooLarge { .. } | Error::Unsupported { .. }))

@@ -74,8 +74,7 @@ impl Results {
         }
         Ok(match stop {
             _ if outcome.has_failed => Status::Failed,
-            Some(Error::Cancelled) => Status::Interrupted,
-            Some(_) => Status::Limited,
+            Some(cause) => Status::stopped_by(&cause),
             None => Status::Done,
         })
     }
@@ -91,7 +90,7 @@ impl Results {
                 // Let Ctrl-C end a flood.
                 signals::defer(false);
             }
-            let oversize = if stopped { Oversize::UseMacrocell } else { Oversize::Refuse };
+            let oversize = if stopped { Oversize::UseOtherFormat } else { Oversize::Refuse };
             let format = if target.is_standard_output() && self.frames.is_some() {
                 Some(target.format_for(document))
             } else {
