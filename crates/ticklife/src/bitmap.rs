@@ -1,5 +1,7 @@
 //! A rectangle of cells, packed one to a bit.
 
+use fearless_simd::{mask8x32, prelude::*, u8x32};
+
 use crate::memory::{self, BigVec};
 
 /// Rows of 64-bit words, the lowest bit leftmost. Each row starts a new word, and the bits past its end are 0.
@@ -109,5 +111,56 @@ pub(crate) fn add_bits_at(row: &mut [u64], x: i64, bits: u64) {
         if part != 0 {
             row[index as usize] |= part;
         }
+    }
+}
+
+/// The lowest bits of eight bytes that are each 0 or 1.
+#[inline(always)]
+pub(crate) fn gather_bits(flags: [u8; 8]) -> u8 {
+    // The product has them all in its top byte.
+    (u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+}
+
+/// What 32 cells of one layer of a pattern add to their states.
+#[inline(always)]
+pub(crate) fn unpack<S: Simd>(simd: S, bits: u32, layer: usize) -> u8x32<S> {
+    let worth = u8x32::splat(simd, 1 << layer.saturating_sub(1));
+    mask8x32::from_bitmask(simd, bits.into()).select(worth, u8x32::splat(simd, 0))
+}
+
+/// One layer of 32 cells that have these states.
+#[inline(always)]
+pub(crate) fn pack<S: Simd>(states: u8x32<S>, layer: usize) -> u32 {
+    let marks = if layer == 0 { states } else { (states.max(1) - 1) & (1u8 << (layer - 1)) };
+    !marks.simd_eq(0).to_bitmask() as u32
+}
+
+/// Adds to `states` a row of one layer, from column `x` on.
+#[inline(always)]
+pub(crate) fn unpack_row<S: Simd>(simd: S, row: &[u64], x: i64, layer: usize, states: &mut [u8]) {
+    for (states, x) in states.chunks_mut(64).zip((x..).step_by(64)) {
+        let bits = bits_at(row, x);
+        if bits != 0 {
+            let mut worths = [0; 64];
+            unpack(simd, bits as u32, layer).store_slice(&mut worths[..32]);
+            unpack(simd, (bits >> 32) as u32, layer).store_slice(&mut worths[32..]);
+            // With its length known, a whole chunk is added as vectors.
+            match states.first_chunk_mut::<64>() {
+                Some(states) => states.iter_mut().zip(worths).for_each(|(state, worth)| *state += worth),
+                None => states.iter_mut().zip(worths).for_each(|(state, worth)| *state += worth),
+            }
+        }
+    }
+}
+
+/// Sets the first words of `row` to one layer of `states`.
+#[inline(always)]
+pub(crate) fn pack_row<S: Simd>(simd: S, states: &[u8], layer: usize, row: &mut [u64]) {
+    let (whole, rest) = states.as_chunks::<64>();
+    let mut last = [0; 64];
+    last[..rest.len()].copy_from_slice(rest);
+    for (word, states) in row.iter_mut().zip(whole.iter().chain((!rest.is_empty()).then_some(&last))) {
+        let (low, high) = (u8x32::from_slice(simd, &states[..32]), u8x32::from_slice(simd, &states[32..]));
+        *word = u64::from(pack(low, layer)) | u64::from(pack(high, layer)) << 32;
     }
 }

@@ -1,49 +1,62 @@
 //! Making patterns from patterns.
 
+use bytemuck::{cast_slice, cast_slice_mut};
 use num_bigint::BigInt;
 
 use super::{Leaf, Pattern, Tree};
+use crate::bitmap::Bitmap;
 use crate::{Bounds, Symmetry};
 
 impl Pattern {
     /// The pattern moved right by `dx` and down by `dy`. This takes no time, whatever its size.
     #[must_use]
     pub fn translate(&self, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Self {
-        Self { left: &self.left + dx.into(), top: &self.top + dy.into(), cells: self.cells.clone() }
+        Self {
+            left: &self.left + dx.into(),
+            top: &self.top + dy.into(),
+            cells: self.cells.clone(),
+            states: self.states.clone(),
+        }
     }
 
     /// The pattern rotated or flipped about cell (0, 0).
     #[must_use]
     pub fn transform(&self, symmetry: Symmetry) -> Self {
-        let last = self.tree().side() - 1u8;
-        let near = symmetry.apply(self.left.clone(), self.top.clone());
-        let far = symmetry.apply(&self.left + &last, &self.top + &last);
-        Self::from_tree(self.tree().transform(symmetry), near.0.min(far.0), near.1.min(far.1))
+        Self::from_layers(self.layers().map(|layer| {
+            let last = layer.tree().side() - 1u8;
+            let near = symmetry.apply(layer.left.clone(), layer.top.clone());
+            let far = symmetry.apply(&layer.left + &last, &layer.top + &last);
+            Self::from_tree(layer.tree().transform(symmetry), near.0.min(far.0), near.1.min(far.1))
+        }))
     }
 
-    /// The cells that are alive in either pattern.
+    /// The cells that are alive in either pattern. Where both are, the state is that in `other`.
     #[must_use]
     pub fn union(&self, other: &Self) -> Self {
-        match (self.bounds(), other.bounds()) {
+        let live = match (self.bounds(), other.bounds()) {
             (Some(ours), Some(theirs)) => self.combine(other, &ours.hull(&theirs), |a, b| a | b),
-            (Some(_), None) => self.clone(),
-            (None, _) => other.clone(),
-        }
+            (Some(_), None) => return self.clone(),
+            (None, _) => return other.clone(),
+        };
+        let bits = |layer| self.layer(layer).difference(other).union(&other.layer(layer));
+        Self::from_layers([live].into_iter().chain((1..self.layer_count().max(other.layer_count())).map(bits)))
     }
 
-    /// The cells that are alive in both patterns.
+    /// The cells of this pattern that are alive in `other` too.
     #[must_use]
     pub fn intersection(&self, other: &Self) -> Self {
-        self.overlap(other).map_or_else(Self::default, |shared| self.combine(other, &shared, |a, b| a & b))
+        Self::from_layers(self.layers().map(|layer| {
+            layer.overlap(other).map_or_else(Self::default, |shared| layer.combine(other, &shared, |a, b| a & b))
+        }))
     }
 
-    /// The cells that are alive in this pattern and not in `other`.
+    /// The cells of this pattern that are not alive in `other`.
     #[must_use]
     pub fn difference(&self, other: &Self) -> Self {
-        match self.overlap(other).and(self.bounds()) {
-            Some(ours) => self.combine(other, &ours, |a, b| a & !b),
-            None => self.clone(),
-        }
+        Self::from_layers(self.layers().map(|layer| match layer.overlap(other).and(layer.bounds()) {
+            Some(ours) => layer.combine(other, &ours, |a, b| a & !b),
+            None => layer,
+        }))
     }
 
     /// The live cells inside a rectangle.
@@ -59,10 +72,24 @@ impl Pattern {
         self.bounds()?.overlap(&other.bounds()?)
     }
 
-    /// Applies `operator` to the cells of both patterns in a square that covers `region`.
-    fn combine(&self, other: &Self, region: &Bounds, operator: fn(u16, u16) -> u16) -> Self {
+    /// The bitmaps of both patterns' live cells, if they are of one rectangle.
+    fn like_bitmaps<'a>(&'a self, other: &'a Self) -> Option<(&'a Bitmap, &'a Bitmap)> {
+        self.bitmap().zip(other.bitmap()).filter(|(ours, theirs)| {
+            (self.corner(), ours.width(), ours.height()) == (other.corner(), theirs.width(), theirs.height())
+        })
+    }
+
+    /// Applies `operator` to the live cells of both patterns in a square that covers `region`.
+    fn combine(&self, other: &Self, region: &Bounds, operator: impl Fn(u16, u16) -> u16) -> Self {
+        if let Some((ours, theirs)) = self.like_bitmaps(other) {
+            let mut both = ours.clone();
+            for (ours, &theirs) in cast_slice_mut(both.words_mut()).iter_mut().zip(cast_slice(theirs.words())) {
+                *ours = operator(*ours, theirs);
+            }
+            return Self::from_bitmap(both, self.left.clone(), self.top.clone());
+        }
         let (left, top, level) = self.square_around(region);
-        let tree = self.window(&left, &top, level).combine(&other.window(&left, &top, level), operator);
+        let tree = self.window(&left, &top, level).combine(&other.window(&left, &top, level), &operator);
         Self::from_tree(tree, left, top)
     }
 
@@ -82,12 +109,13 @@ fn level_for(region: &Bounds) -> usize {
     (region.width().max(region.height()).bits() as usize).max(Leaf::LEVEL)
 }
 
-/// Patterns are equal if the same cells are alive, in the same places.
+/// Patterns are equal if their cells have the same states, in the same places.
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        if let (Some(ours), Some(theirs)) = (&self.cells.bitmap, &other.cells.bitmap)
-            && (self.corner(), ours.width(), ours.height()) == (other.corner(), theirs.width(), theirs.height())
-        {
+        if let layers @ 2.. = self.layer_count().max(other.layer_count()) {
+            return (0..layers).all(|layer| self.layer(layer) == other.layer(layer));
+        }
+        if let Some((ours, theirs)) = self.like_bitmaps(other) {
             return ours == theirs;
         }
         let bounds = self.bounds();

@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use bytemuck::{Pod, Zeroable};
 
+use super::Square;
 use crate::Symmetry;
 
 /// 16x16 cells: a word for each row, the lowest bit leftmost.
@@ -12,7 +13,6 @@ use crate::Symmetry;
 pub(crate) struct Leaf(pub [u16; 16]);
 
 impl Leaf {
-    /// A square of level k has a side of 2^k.
     pub const LEVEL: usize = 4;
     pub const SIDE: usize = 16;
     pub const EMPTY: Self = Self([0; 16]);
@@ -53,6 +53,14 @@ impl Leaf {
             }
         }
         turned
+    }
+}
+
+impl Square for Leaf {
+    const LEVEL: usize = Self::LEVEL;
+
+    fn centre(quarters: [&Self; 4]) -> Self {
+        Self::window(quarters, Self::SIDE / 2, Self::SIDE / 2)
     }
 }
 

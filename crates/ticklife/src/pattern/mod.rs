@@ -3,8 +3,10 @@
 mod algebra;
 mod builder;
 mod leaf;
+mod patch;
 mod random;
 mod soup;
+mod states;
 mod strips;
 mod tree;
 
@@ -18,12 +20,14 @@ use crate::bitmap::{self, Bitmap};
 use crate::{Bounds, Error};
 pub(crate) use builder::Builder;
 pub(crate) use leaf::Leaf;
+pub(crate) use patch::Patch;
 pub(crate) use random::splitmix64;
 pub(crate) use soup::soup_leaf;
+pub(crate) use states::{layers_for, layers_of};
 pub(crate) use strips::Strips;
-pub(crate) use tree::{Id, Quad, Tree};
+pub(crate) use tree::{Id, Quad, Square, Tree};
 
-/// Live cells at their places on the plane.
+/// Live cells at their places on the plane. A cell is live in any state but 0.
 ///
 /// A pattern never changes, so cloning one is cheap. Repeated parts are stored once: a regular pattern of 10^11
 /// cells takes a few megabytes, and none of the operations here expands it.
@@ -42,6 +46,8 @@ pub struct Pattern {
     left: BigInt,
     top: BigInt,
     cells: Arc<Cells>,
+    /// `None` where every live cell has state 1.
+    states: Option<Arc<states::States>>,
 }
 
 /// A quadtree, or a bitmap that is hashed into one only when an operation needs that. A dense board can thus be
@@ -74,25 +80,31 @@ impl Pattern {
     }
 
     pub(crate) fn from_tree(tree: Tree, left: impl Into<BigInt>, top: impl Into<BigInt>) -> Self {
-        Self { left: left.into(), top: top.into(), cells: Arc::new(Cells { tree: tree.into(), ..Cells::default() }) }
+        let cells = Arc::new(Cells { tree: tree.into(), ..Cells::default() });
+        Self { left: left.into(), top: top.into(), cells, states: None }
     }
 
     pub(crate) fn from_bitmap(bitmap: impl Into<Arc<Bitmap>>, left: impl Into<BigInt>, top: impl Into<BigInt>) -> Self {
         let cells = Arc::new(Cells { bitmap: Some(bitmap.into()), ..Cells::default() });
-        Self { left: left.into(), top: top.into(), cells }
+        Self { left: left.into(), top: top.into(), cells, states: None }
     }
 
-    /// The state of the cell at (`x`, `y`): 0 if it is dead, 1 if it is alive.
+    /// The state of the cell at (`x`, `y`): 0 if it is dead, and under a two-state rule 1 if it is alive.
     pub fn get(&self, x: i64, y: i64) -> u8 {
+        let bit = |layer: usize| self.layer(layer).get(x, y) << (layer - 1);
+        u8::from(self.is_live(x, y)) + (1..self.layer_count()).map(bit).sum::<u8>()
+    }
+
+    fn is_live(&self, x: i64, y: i64) -> bool {
         let (x, y) = (x - &self.left, y - &self.top);
         if let Some(bitmap) = &self.cells.bitmap {
             let within = |at: &BigInt, side: usize| at.to_usize().filter(|&at| at < side);
             let place = within(&x, bitmap.width()).zip(within(&y, bitmap.height()));
-            return place.is_some_and(|(x, y)| bitmap.get(x, y)).into();
+            return place.is_some_and(|(x, y)| bitmap.get(x, y));
         }
         let tree = self.tree();
         let leaf = tree.leaf(tree.node_at(Leaf::LEVEL, &(&x >> Leaf::LEVEL), &(&y >> Leaf::LEVEL)));
-        (leaf.0[wrapped(&y) as usize % Leaf::SIDE] >> (wrapped(&x) as usize % Leaf::SIDE) & 1) as u8
+        leaf.0[wrapped(&y) as usize % Leaf::SIDE] >> (wrapped(&x) as usize % Leaf::SIDE) & 1 == 1
     }
 
     /// The number of live cells.
@@ -126,7 +138,12 @@ impl Pattern {
     /// Fails if a cell lies beyond the reach of `i64`; [`translate`](Self::translate) or [`crop`](Self::crop) the
     /// pattern first.
     pub fn cells(&self) -> Result<impl Iterator<Item = (i64, i64, u8)> + use<>, Error> {
-        Ok(self.strips()?.flat_map(|strip| strip.into_cells()).map(|(x, y)| (x, y, 1)))
+        let places = |layer: Self| Ok(layer.strips()?.flat_map(|strip| strip.into_cells()).peekable());
+        let mut bits = self.layers().map(places).collect::<Result<Vec<_>, Error>>()?;
+        Ok(bits.remove(0).map(move |place| {
+            let is_set = bits.iter_mut().rev().map(|places| places.next_if_eq(&place).is_some());
+            (place.0, place.1, 1 + is_set.fold(0, |higher, bit| 2 * higher + u8::from(bit)))
+        }))
     }
 
     /// The live cells as leaves, in reading order. The time and memory follow [`Self::leaf_count`].
@@ -209,10 +226,16 @@ impl Pattern {
         self.tree().window(&(left - &self.left), &(top - &self.top), level)
     }
 
+    /// Hashes any bitmap now, so that [`Self::bytes`] does not grow later.
+    pub(crate) fn settle(&self) {
+        self.layers().for_each(|layer| _ = layer.tree());
+    }
+
     /// The memory that the cells take.
     pub(crate) fn bytes(&self) -> usize {
         let bitmap = self.cells.bitmap.as_ref().map_or(0, |bitmap| size_of_val(bitmap.words()));
-        size_of::<Self>() + size_of::<Cells>() + bitmap + self.cells.tree.get().map_or(0, Tree::bytes)
+        let states: usize = (1..self.layer_count()).map(|layer| self.layer(layer).bytes()).sum();
+        size_of::<Self>() + size_of::<Cells>() + bitmap + self.cells.tree.get().map_or(0, Tree::bytes) + states
     }
 }
 
@@ -228,6 +251,7 @@ impl fmt::Debug for Pattern {
         const MOST_CELLS: usize = 200;
         let population = self.population();
         match (population <= MOST_CELLS.into()).then(|| self.cells()) {
+            Some(Ok(cells)) if self.highest_state() > 1 => f.debug_set().entries(cells).finish(),
             Some(Ok(cells)) => f.debug_set().entries(cells.map(|(x, y, _)| (x, y))).finish(),
             _ => f.debug_struct("Pattern").field("population", &population).field("bounds", &self.bounds()).finish(),
         }

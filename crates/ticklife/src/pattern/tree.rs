@@ -20,15 +20,24 @@ pub(crate) type Id = u32;
 /// A node's quarters: north-west, north-east, south-west, south-east.
 pub(crate) type Quad = [Id; 4];
 
+/// What the leaves of a tree can be. The default is empty.
+pub(crate) trait Square: Copy + Default + Eq + Hash {
+    /// A square of level k has a side of 2^k.
+    const LEVEL: usize;
+
+    /// The middle of the square that four of these make.
+    fn centre(quarters: [&Self; 4]) -> Self;
+}
+
 /// A square of cells. The root reaches every node, and no node is stored twice.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Tree {
-    leaves: Vec<Leaf>,
+pub(crate) struct Tree<L = Leaf> {
+    leaves: Vec<L>,
     /// From the level above the leaves up to the root's.
     branches: Vec<Vec<Quad>>,
 }
 
-impl Tree {
+impl<L: Square> Tree<L> {
     /// Builds the square of the given level from a description that can be split into quarters.
     ///
     /// A key stands for a square, and is split only once however often it occurs. Nodes are numbered in the order
@@ -37,11 +46,11 @@ impl Tree {
         level: usize,
         root: K,
         mut split: impl FnMut(usize, K) -> [K; 4],
-        leaf: impl FnMut(K) -> Leaf,
+        leaf: impl FnMut(K) -> L,
     ) -> Self {
         let mut keys = IndexSet::from_iter([root]);
         let mut splits: Vec<Vec<Quad>> = Vec::new();
-        for level in (Leaf::LEVEL + 1..=level).rev() {
+        for level in (L::LEVEL + 1..=level).rev() {
             let mut below = IndexSet::default();
             splits.push(keys.iter().map(|&key| split(level, key).map(|key| intern(&mut below, key))).collect());
             keys = below;
@@ -56,6 +65,41 @@ impl Tree {
         Self { leaves, branches }
     }
 
+    /// The root's level.
+    pub fn level(&self) -> usize {
+        L::LEVEL + self.branches.len()
+    }
+
+    pub fn root(&self) -> Id {
+        Id::from(self.leaves.len() > 1)
+    }
+
+    /// The leaves by their ids, the empty one first.
+    pub fn leaves(&self) -> &[L] {
+        &self.leaves
+    }
+
+    /// The nodes of a level above the leaves by their ids, the empty one first.
+    pub fn branches(&self, level: usize) -> &[Quad] {
+        &self.branches[level - L::LEVEL - 1]
+    }
+
+    pub fn leaf(&self, id: Id) -> &L {
+        &self.leaves[id as usize]
+    }
+
+    /// A node's quarters. Above the root's level the tree is taken to lie in the north-west corner.
+    pub fn quarters(&self, level: usize, id: Id) -> Quad {
+        if level > self.level() { [id, 0, 0, 0] } else { self.branches(level)[id as usize] }
+    }
+
+    /// The length of the square's side.
+    pub fn side(&self) -> BigInt {
+        BigInt::one() << self.level()
+    }
+}
+
+impl Tree {
     /// The tree with these leaves, each at its own column and row, counted in leaves.
     pub fn from_leaves(placed: impl Iterator<Item = (u64, u64, Leaf)>) -> Self {
         let mut leaves = IndexSet::from_iter([Leaf::EMPTY]);
@@ -111,34 +155,6 @@ impl Tree {
         )
     }
 
-    /// The root's level.
-    pub fn level(&self) -> usize {
-        Leaf::LEVEL + self.branches.len()
-    }
-
-    pub fn root(&self) -> Id {
-        Id::from(self.leaves.len() > 1)
-    }
-
-    /// The leaves by their ids, the empty one first.
-    pub fn leaves(&self) -> &[Leaf] {
-        &self.leaves
-    }
-
-    /// The nodes of a level above the leaves by their ids, the empty one first.
-    pub fn branches(&self, level: usize) -> &[Quad] {
-        &self.branches[level - Leaf::LEVEL - 1]
-    }
-
-    pub fn leaf(&self, id: Id) -> &Leaf {
-        &self.leaves[id as usize]
-    }
-
-    /// A node's quarters. Above the root's level the tree is taken to lie in the north-west corner.
-    pub fn quarters(&self, level: usize, id: Id) -> Quad {
-        if level > self.level() { [id, 0, 0, 0] } else { self.branches(level)[id as usize] }
-    }
-
     /// The node of a level at this column and row, both counted in such nodes.
     pub fn node_at(&self, level: usize, x: &BigInt, y: &BigInt) -> Id {
         let depth = self.level().saturating_sub(level);
@@ -176,7 +192,7 @@ impl Tree {
     }
 
     /// Combines two squares of one level, cell by cell.
-    pub fn combine(&self, other: &Self, operator: fn(u16, u16) -> u16) -> Self {
+    pub fn combine(&self, other: &Self, operator: &dyn Fn(u16, u16) -> u16) -> Self {
         Self::unfold(
             self.level(),
             (self.root(), other.root()),
@@ -250,11 +266,6 @@ impl Tree {
         }
         let lines = outermost.iter().fold(0, |lines, &id| lines | live_lines(self.leaf(id)));
         place + if last { lines.ilog2() } else { lines.trailing_zeros() }
-    }
-
-    /// The length of the square's side.
-    pub fn side(&self) -> BigInt {
-        BigInt::one() << self.level()
     }
 
     pub fn bytes(&self) -> usize {

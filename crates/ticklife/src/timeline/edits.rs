@@ -15,9 +15,10 @@ pub(super) enum Edit {
 impl Edit {
     /// The edit that turns `old` into `new`, if they differ.
     pub fn between(old: &Pattern, new: &Pattern) -> Option<Self> {
-        let (killed, born) = (old.difference(new), new.difference(old));
+        let (killed, born) = (old.live().difference(new), new.changes_from(old));
         // A pattern grows when it is first hashed, and an edit must keep the size that it was admitted at.
-        let _ = (killed.tree(), born.tree());
+        killed.settle();
+        born.settle();
         (!killed.is_empty() || !born.is_empty()).then(|| Self::Patch { killed: killed.into(), born: born.into() })
     }
 

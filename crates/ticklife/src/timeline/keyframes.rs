@@ -65,7 +65,7 @@ impl Keyframes {
 
     /// A pattern grows when it is first hashed, so one that cannot be dropped is hashed before it is measured.
     pub fn bytes_to_pin(cells: &Pattern) -> usize {
-        cells.tree();
+        cells.settle();
         bytes(cells)
     }
 
@@ -112,7 +112,7 @@ impl Keyframes {
 
     /// Keeps the present cells until they are discarded.
     pub fn pin(&mut self, present: &BigUint, cells: Pattern) {
-        cells.tree();
+        cells.settle();
         self.insert(present, cells, true);
     }
 
