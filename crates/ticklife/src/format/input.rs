@@ -69,7 +69,8 @@ fn contents(file: File, length: u64) -> Result<Vec<u8>, Error> {
     Ok(bytes)
 }
 
-fn open_named(name: &str, options: &ReadOptions) -> Option<Result<Document, Error>> {
+/// What [`open`] makes of a name that is no file's, or `None` if it stands for no pattern. It never opens a path.
+pub fn open_named(name: &str, options: &ReadOptions) -> Option<Result<Document, Error>> {
     if let Some(size) = name.to_ascii_lowercase().strip_prefix("random:") {
         Some(soup(size, options))
     } else if let Some((_, id)) = name.split_once(':').filter(|(kind, _)| kind.eq_ignore_ascii_case("soup")) {

@@ -38,5 +38,5 @@ pub(crate) use board::trace;
 pub use built_in::{BuiltIn, built_in};
 pub use document::{Document, Format};
 pub use error::Error;
-pub use input::{ReadOptions, open, read};
+pub use input::{ReadOptions, open, open_named, read};
 pub use output::write;

@@ -2,6 +2,7 @@
 
 mod algebra;
 mod builder;
+mod editing;
 mod leaf;
 mod patch;
 mod random;

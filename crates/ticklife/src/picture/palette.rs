@@ -1,6 +1,6 @@
 //! The few colours that a picture is drawn in, which lets PNG and GIF share one canvas.
 
-use super::{Layout, Options};
+use super::{Colours, Layout, Options};
 
 /// A place in the palette. The first ramp runs from a dead cell to a live one, and the second from the page to text.
 pub(super) type Ink = u8;
@@ -33,17 +33,26 @@ impl Palette {
     }
 }
 
+impl Colours {
+    /// The colour that a picture gives a shade of a [`Raster`](super::Raster).
+    pub fn of_shade(&self, shade: u8) -> [u8; 3] {
+        mix(self.dead, self.alive, strength(shade))
+    }
+}
+
 /// The ink for each shade of a raster.
+pub(super) fn inks() -> [Ink; 256] {
+    std::array::from_fn(|shade| (strength(shade as u8) * f32::from(ALIVE)).round() as Ink)
+}
+
+/// How far a shade is from a dead cell's colour toward a live one's.
 ///
 /// The faintest is well clear of the background, so that a lone glider shows. The strongest comes at a density of a
 /// half, since Life is seldom denser.
-pub(super) fn inks() -> [Ink; 256] {
+fn strength(shade: u8) -> f32 {
     const FAINTEST: f32 = 0.4;
     const STRONGEST_SHADE: f32 = 180.0;
-    std::array::from_fn(|shade| {
-        let strength = FAINTEST + (1.0 - FAINTEST) * (shade as f32 / STRONGEST_SHADE).min(1.0).powf(0.6);
-        if shade == 0 { DEAD } else { (strength * f32::from(ALIVE)).round() as Ink }
-    })
+    if shade == 0 { 0.0 } else { FAINTEST + (1.0 - FAINTEST) * (f32::from(shade) / STRONGEST_SHADE).min(1.0).powf(0.6) }
 }
 
 fn mix(from: [u8; 3], to: [u8; 3], share: f32) -> [u8; 3] {

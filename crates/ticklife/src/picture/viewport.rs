@@ -40,7 +40,7 @@ impl Zoom {
     }
 
     /// The first pixel of a column or row of cells.
-    pub(super) fn pixel_of(self, cell: &BigInt) -> BigInt {
+    pub fn pixel_of(self, cell: &BigInt) -> BigInt {
         (cell * self.cell()) >> self.level()
     }
 
@@ -50,7 +50,7 @@ impl Zoom {
     }
 
     /// The first column or row of cells in a pixel.
-    pub(super) fn cell_of(self, pixel: &BigInt) -> BigInt {
+    pub fn cell_of(self, pixel: &BigInt) -> BigInt {
         pixel.div_euclid(&self.cell().into()) << self.level()
     }
 }

@@ -2,6 +2,7 @@
 
 mod control;
 mod document;
+mod outlook;
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -1,0 +1,53 @@
+//! What the viewers ask of the library.
+
+use ticklife::{Bounds, Control, Pattern, Rule, Symmetry, Topology, Universe};
+
+#[test]
+fn a_rectangle_turns_in_place() {
+    for (width, height) in [(1, 1), (4, 7), (7, 4), (5, 9), (6, 6)] {
+        let place = Bounds::new(-3, 10, width - 4, height + 9);
+        let cells = Pattern::random(width as u32, height as u32, 0.6, 3).unwrap().translate(-3, 10);
+        let cells = cells.union(&Pattern::from_cells([(50, 50)]));
+        for symmetry in Symmetry::ALL {
+            let mut state = (cells.clone(), place.clone());
+            for _ in 0..4 {
+                state = state.0.transform_within(&state.1, symmetry);
+                assert_eq!(state.0.without(&state.1), Pattern::from_cells([(50, 50)]));
+                assert_eq!(state.0.population(), cells.population());
+            }
+            assert_eq!(state, (cells.clone(), place.clone()), "{width}x{height} {symmetry:?}");
+        }
+    }
+}
+
+#[test]
+fn a_look_ahead_agrees_with_a_step() {
+    for grid in ["", "P20,20", "T20,20", "T20+3,20", "K20*,20", "C20,20", "S20", "T0,20", "T20,0"] {
+        let cells = Pattern::random(20, 20, 0.4, 7).unwrap().translate(-10, -10);
+        let now = Universe::new(cells, Rule::default(), grid.parse().unwrap()).unwrap();
+        let mut next = now.clone();
+        next.advance(1).unwrap();
+        for region in [Bounds::new(-3, -3, 2, 4), Bounds::new(-14, -12, -5, -6), Bounds::new(5, -30, 30, 30)] {
+            assert_eq!(now.next_within(&region).unwrap(), next.snapshot().crop(&region), "{grid} {region:?}");
+        }
+    }
+}
+
+#[test]
+fn escaped_ships_are_left_out_of_the_bounds() {
+    let mut ash = Universe::load("r-pentomino").unwrap();
+    ash.advance(100_000).unwrap();
+    let staying = ash.snapshot().crop(&Bounds::new(-500, -500, 500, 500));
+    assert_eq!(staying.population(), 86u8.into());
+    assert_eq!(ash.bounds_without_ships(Control::default()).unwrap(), staying.bounds());
+
+    let ship = Universe::load("lwss").unwrap();
+    assert_eq!(ship.bounds_without_ships(Control::default()).unwrap(), ship.bounds());
+}
+
+#[test]
+fn a_rectangle_is_clipped_to_the_grid() {
+    let board = Topology::board(4, 4).unwrap();
+    assert_eq!(board.clip(&Bounds::new(0, -9, 9, 0)), Some(Bounds::new(0, -2, 1, 0)));
+    assert_eq!(board.clip(&Bounds::new(2, 0, 9, 0)), None);
+}
