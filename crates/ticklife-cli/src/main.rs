@@ -7,6 +7,8 @@ mod output;
 mod quantity;
 mod resources;
 mod signals;
+#[allow(dead_code, unused_imports, reason = "no command uses it yet")]
+mod viewer;
 
 use std::process::ExitCode;
 

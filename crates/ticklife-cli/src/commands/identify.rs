@@ -119,7 +119,7 @@ fn fields(document: &Document, identity: &Identity) -> Value {
 }
 
 /// The lines of the answer for people.
-fn words(document: &Document, identity: &Identity) -> Vec<String> {
+pub fn words(document: &Document, identity: &Identity) -> Vec<String> {
     let end = match identity.lifespan.unwrap_or(0) {
         lifespan if document.generation == BigUint::ZERO => format!("at generation {lifespan}"),
         lifespan => {

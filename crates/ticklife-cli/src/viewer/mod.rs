@@ -1,0 +1,3 @@
+//! The viewers: one player, and thin front ends to it.
+
+pub mod player;

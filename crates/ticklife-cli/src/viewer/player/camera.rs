@@ -1,0 +1,144 @@
+//! Which part of the plane is on the screen.
+
+use num_traits::Euclid;
+use ticklife::picture::{Viewport, Zoom};
+use ticklife::{BigInt, Bounds};
+
+use super::Place;
+
+/// The widths of a cell, in pixels, at the rungs from 0 up. Each rung below 0 halves it.
+const CELLS: [u16; 14] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128];
+/// Further out than the deepest macrocell.
+const FARTHEST: i32 = -(1 << 20);
+
+/// The size of a front end's screen, in pixels.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Screen {
+    pub width: u16,
+    pub height: u16,
+    /// The widest that fitting makes a cell on the plane. A small board is allowed four times that.
+    pub fitted_cell: u16,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Camera {
+    screen: Screen,
+    rung: i32,
+    /// In pixels, as in a [`Viewport`].
+    left: BigInt,
+    top: BigInt,
+    /// What was last fitted, and how many times `fitted_cell` it may have. It stays fitted as the screen changes.
+    fitted: Option<(Bounds, u16)>,
+    pub follows: bool,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        let screen = Screen { width: 0, height: 0, fitted_cell: 1 };
+        Self { screen, rung: 0, left: BigInt::ZERO, top: BigInt::ZERO, fitted: None, follows: false }
+    }
+}
+
+impl Camera {
+    pub fn viewport(&self) -> Viewport {
+        let Screen { width, height, .. } = self.screen;
+        Viewport { left: self.left.clone(), top: self.top.clone(), width, height, zoom: zoom_on(self.rung) }
+    }
+
+    pub fn has_screen(&self) -> bool {
+        self.screen.width > 0 && self.screen.height > 0
+    }
+
+    pub fn middle(&self) -> Place {
+        self.viewport().cell_at(self.screen.width / 2, self.screen.height / 2)
+    }
+
+    pub fn resize(&mut self, screen: Screen) {
+        self.left += i32::from(self.screen.width / 2) - i32::from(screen.width / 2);
+        self.top += i32::from(self.screen.height / 2) - i32::from(screen.height / 2);
+        self.screen = screen;
+        if let Some((bounds, scale)) = self.fitted.take() {
+            self.fit(bounds, scale);
+        }
+    }
+
+    /// From now on a change of screen keeps the cells' size, as someone who is drawing expects.
+    pub fn hold(&mut self) {
+        self.fitted = None;
+    }
+
+    pub fn pan(&mut self, dx: i32, dy: i32) {
+        self.left += dx;
+        self.top += dy;
+        (self.fitted, self.follows) = (None, false);
+    }
+
+    pub fn zoom(&mut self, steps: i32, about: Option<(u16, u16)>) {
+        let (x, y) = about.unwrap_or((self.screen.width / 2, self.screen.height / 2));
+        let rung = self.rung.saturating_add(steps).clamp(FARTHEST, CELLS.len() as i32 - 1);
+        let (old, new) = (zoom_on(self.rung), zoom_on(rung));
+        // The middle of the pixel stays put. It is counted in parts of a cell that are finer than any pixel.
+        const FINE: u8 = 10;
+        let moved = |first: &BigInt, at: u16| {
+            let place = old.cell_of(&(((first + at) * 2u8 + 1u8) << (FINE - 1)));
+            (new.pixel_of(&place) >> FINE) - at
+        };
+        (self.left, self.top) = (moved(&self.left, x), moved(&self.top, y));
+        (self.rung, self.fitted, self.follows) = (rung, None, false);
+    }
+
+    /// Centres `bounds`, with cells of at most `scale` times the screen's `fitted_cell`.
+    pub fn fit(&mut self, bounds: Bounds, scale: u16) {
+        self.rung = self.rung_fitting(&bounds, scale);
+        (self.left, self.top) = self.centred_on(&bounds);
+        self.fitted = Some((bounds, scale));
+    }
+
+    /// Keeps `bounds` in view. Both the zoom and the place have some slack, so that an oscillator does not shake them.
+    pub fn follow(&mut self, bounds: &Bounds) {
+        let fitting = self.rung_fitting(bounds, 1);
+        if fitting < self.rung || fitting > self.rung + 2 {
+            self.fit(bounds.clone(), 1);
+        }
+        self.fitted = None;
+        let (left, top) = self.centred_on(bounds);
+        let (across, down) = (self.screen.width / 24, self.screen.height / 24);
+        self.left = self.left.clone().clamp(&left - across, &left + across);
+        self.top = self.top.clone().clamp(&top - down, &top + down);
+    }
+
+    pub fn reveal(&mut self, (x, y): &Place) {
+        let zoom = zoom_on(self.rung);
+        let shown = |first: &BigInt, cell: &BigInt, pixels: u16| {
+            let (start, end) = (zoom.pixel_of(cell), zoom.pixel_of(&(cell + 1u8)));
+            first.clone().max(end.max(&start + 1u8) - pixels).min(start)
+        };
+        let (left, top) = (shown(&self.left, x, self.screen.width), shown(&self.top, y, self.screen.height));
+        if (&left, &top) != (&self.left, &self.top) {
+            (self.left, self.top, self.fitted, self.follows) = (left, top, None, false);
+        }
+    }
+
+    fn rung_fitting(&self, bounds: &Bounds, scale: u16) -> i32 {
+        let within_margin = |pixels: u16| pixels - pixels / 12;
+        match Viewport::fitting(bounds, within_margin(self.screen.width), within_margin(self.screen.height)).zoom {
+            Zoom::In(pixels) => {
+                let pixels = pixels.min(self.screen.fitted_cell.saturating_mul(scale));
+                CELLS.iter().rposition(|&cell| cell <= pixels).unwrap_or(0) as i32
+            }
+            Zoom::Out(level) => i32::try_from(level).map_or(FARTHEST, |level| -level).max(FARTHEST),
+        }
+    }
+
+    fn centred_on(&self, bounds: &Bounds) -> (BigInt, BigInt) {
+        let zoom = zoom_on(self.rung);
+        let first = |low: &BigInt, high: &BigInt, pixels: u16| {
+            (zoom.pixel_of(&(low + high + 1u8)) - pixels).div_euclid(&2.into())
+        };
+        (first(&bounds.left, &bounds.right, self.screen.width), first(&bounds.top, &bounds.bottom, self.screen.height))
+    }
+}
+
+fn zoom_on(rung: i32) -> Zoom {
+    usize::try_from(rung).map_or(Zoom::Out(rung.unsigned_abs()), |rung| Zoom::In(CELLS[rung]))
+}

@@ -1,0 +1,91 @@
+//! What a front end can ask of the player.
+
+use ticklife::format::Document;
+use ticklife::{BigInt, BigUint, Bounds, Rule, Symmetry, Topology};
+
+use super::{Screen, Speed, Theme};
+
+/// A cell's x and y.
+pub type Place = (BigInt, BigInt);
+
+/// A change to how the cells are shown. It takes effect at once, whatever is running.
+#[derive(Debug, Clone)]
+pub enum Look {
+    /// No frame is made before the first of these.
+    Resize(Screen),
+    /// Moves the view right and down by so many pixels.
+    Pan(i32, i32),
+    /// Zooms in by so many steps, or out, about a pixel or else the middle.
+    Zoom(i32, Option<(u16, u16)>),
+    /// Shows the whole board, or else all that lives.
+    Fit,
+    /// Shows the selection.
+    FitSelection,
+    /// Keeps all that lives in view, until the next pan or zoom.
+    Follow(bool),
+    /// Pans no further than it takes to show a cell, as for a cursor.
+    Reveal(Place),
+    Theme(Theme),
+    /// Marks the cells that are about to be born or die, and explains the one that is pointed at.
+    Learn(bool),
+    /// The cell under the pointer or the cursor.
+    Point(Option<Place>),
+}
+
+/// A change to what the next edit applies to. It waits for earlier edits, but never for a step.
+#[derive(Debug, Clone)]
+pub enum Mark {
+    Select(Bounds),
+    SelectAll,
+    /// Moves the middle of a paste that has not been placed yet.
+    Hover(Place),
+    /// Drops a paste that has not been placed, or else the selection.
+    Dismiss,
+}
+
+/// A change to the time or the cells. These are done in order, and each interrupts a step that is under way.
+#[derive(Debug, Clone)]
+pub enum Action {
+    Play,
+    /// Also gives up a seek, and cancels the jobs of [`Player::inspect`](super::Player::inspect).
+    Pause,
+    /// Pauses if anything is running, and otherwise plays.
+    PlayOrPause,
+    Speed(Speed),
+    /// Pauses, and goes on by so many generations, or back as far as the first.
+    Step(BigInt),
+    /// Pauses, and goes to a generation.
+    GoTo(BigUint),
+    /// Pauses, and goes to a place from 0 to 1 along the [`Graph`](super::Graph).
+    Scrub(f64),
+    /// Shows what stays behind when the escaped spaceships are ignored. That takes a short run to find.
+    FitWithoutShips,
+
+    /// Replaces everything, and shows the reader's warnings. Like every edit, it can be undone.
+    Open(Box<Document>),
+    /// Starts a new timeline from the present cells. They are centred if they would not otherwise be on the grid.
+    SetRule(Rule, Topology),
+    /// Begins a stroke that gives cells this state. If the first has it already, the stroke erases.
+    Touch(Place, u8),
+    /// Carries the stroke on, in straight lines through these cells.
+    Drag(Vec<Place>),
+    /// Holds a pattern over the middle of the view until [`Self::PlacePaste`]. On an empty plane it is opened instead.
+    Paste(Box<Document>),
+    PlacePaste,
+    /// Turns or mirrors the paste, or else the selection, or else everything.
+    Transform(Symmetry),
+    /// Empties the selection.
+    Clear,
+    /// Fills the selection, or else a bounded board, with this share of live cells.
+    Fill(f64),
+    Undo,
+    Redo,
+}
+
+/// The cells that a job is given.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Whole,
+    /// The selected cells, without the pattern's name and comments, or the whole if there is no selection.
+    Selection,
+}

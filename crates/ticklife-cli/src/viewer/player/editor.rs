@@ -1,0 +1,218 @@
+//! The actions that change cells.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use num_traits::ToPrimitive;
+use ticklife::format::Document;
+use ticklife::{Bounds, Error, Pattern, Rule, Symmetry, Topology};
+
+use super::session::Session;
+use super::state::{Paste, Shared};
+use super::{Action, Event, Place};
+use crate::quantity::in_brief;
+
+/// The longest straight piece of a stroke, which is longer than any screen.
+const LONGEST_LINE: i64 = 1 << 16;
+const LARGEST_FILL: u32 = 1 << 26;
+
+pub(super) struct Editor {
+    shared: Arc<Shared>,
+    pub session: Session,
+    stroke: Option<Stroke>,
+}
+
+struct Stroke {
+    last: Place,
+    state: u8,
+    /// Whether it has changed a cell, and so has an undo of its own.
+    has_drawn: bool,
+}
+
+impl Editor {
+    pub fn new(shared: Arc<Shared>, session: Session) -> Self {
+        Self { shared, session, stroke: None }
+    }
+
+    /// The whole document or the selected part of it, and whether it is a part.
+    pub fn document(&self, wants_selection: bool) -> (Document, bool) {
+        let Some(selection) = self.selection().filter(|_| wants_selection) else {
+            return (self.session.now.document(), false);
+        };
+        let mut document = self.session.now.universe().to_document();
+        (document.pattern, document.frame) = (document.pattern.crop(&selection), Some(selection));
+        (document, true)
+    }
+
+    /// Says whether the view should be fitted afresh. An edit that fails changes nothing.
+    pub fn apply(&mut self, action: Action) -> Result<bool> {
+        let stroke = self.stroke.take();
+        let (notes, grid) = (self.session.now.notes.clone(), self.grid());
+        match action {
+            Action::Open(document) => return self.open(*document),
+            Action::Paste(document) if grid.is_plane() && self.cells().is_empty() => {
+                return self.paste_alone(*document);
+            }
+            Action::Paste(document) => self.hold(&document)?,
+            Action::PlacePaste => self.place()?,
+            Action::SetRule(rule, grid) => self.set_rule(rule, grid)?,
+            Action::Touch(place, state) => {
+                let is_set = self.cells().translate(-&place.0, -&place.1).get(0, 0) == state;
+                self.shared.lock().view.camera.hold();
+                self.draw(
+                    Stroke { last: place.clone(), state: if is_set { 0 } else { state }, has_drawn: false },
+                    [place],
+                )?;
+            }
+            Action::Drag(path) => stroke.map_or(Ok(()), |stroke| self.draw(stroke, path))?,
+            Action::Transform(symmetry) => self.transform(symmetry)?,
+            Action::Clear => {
+                let selection = self.selection().context("select some cells first")?;
+                self.session.edit(self.cells().without(&selection), false)?;
+            }
+            Action::Fill(density) => self.fill(density)?,
+            Action::Undo | Action::Redo => {
+                if let Action::Undo = action {
+                    self.session.undo()
+                } else {
+                    self.session.redo()
+                }
+                let is_another_pattern = notes.name != self.session.now.notes.name;
+                return Ok(self.leaves(grid) || is_another_pattern);
+            }
+            _ => {}
+        }
+        Ok(self.leaves(grid))
+    }
+
+    /// Whether the grid is no longer this one. The selection might then lie off it, and so is dropped.
+    fn leaves(&self, grid: Topology) -> bool {
+        let has_changed = grid != self.grid();
+        self.shared.lock().view.selection.take_if(|_| has_changed);
+        has_changed
+    }
+
+    fn cells(&self) -> Pattern {
+        self.session.now.universe().snapshot()
+    }
+
+    fn grid(&self) -> Topology {
+        *self.session.now.universe().topology()
+    }
+
+    fn selection(&self) -> Option<Bounds> {
+        self.shared.lock().view.selection.clone()
+    }
+
+    fn warn(&self, document: &Document) {
+        document.warnings.iter().for_each(|warning| self.shared.tell(Event::Note(warning.clone())));
+    }
+
+    fn open(&mut self, document: Document) -> Result<bool> {
+        self.warn(&document);
+        self.session.open(document)?;
+        self.shared.change(|state| (state.view.selection, state.view.paste, state.is_playing) = (None, None, false));
+        Ok(true)
+    }
+
+    /// A paste onto nothing brings its own rule, grid and name.
+    fn paste_alone(&mut self, document: Document) -> Result<bool> {
+        let rule = self.session.now.universe().rule().clone();
+        if document.rule != rule {
+            self.shared.tell(Event::Note(format!("the rule is now {}, as the pasted pattern asks", document.rule)));
+        }
+        self.open(document)
+    }
+
+    fn hold(&mut self, document: &Document) -> Result<()> {
+        let middle = self.shared.lock().view.camera.middle();
+        let paste = Paste::new(document, middle).context("there are no live cells to paste")?;
+        self.warn(document);
+        let rule = self.session.now.universe().rule();
+        if document.rule != *rule {
+            self.shared
+                .tell(Event::Note(format!("the pasted pattern is for {}; the rule stays {rule}", document.rule)));
+        }
+        self.shared.change(|state| state.view.paste = Some(paste));
+        Ok(())
+    }
+
+    fn place(&mut self) -> Result<()> {
+        let Some(paste) = self.shared.lock().view.paste.clone() else { return Ok(()) };
+        self.session.edit(self.cells().union(&paste.placed()), false).context("cannot paste there")?;
+        self.shared.change(|state| state.view.paste = None);
+        Ok(())
+    }
+
+    fn set_rule(&mut self, rule: Rule, grid: Topology) -> Result<()> {
+        let mut document = self.session.now.document();
+        if (&rule, grid) == (&document.rule, document.topology) {
+            return Ok(());
+        }
+        match document.pattern.bounds().filter(|live| grid.clip(live).as_ref() != Some(live)) {
+            Some(live) => document.place_on(grid).map_err(|error| {
+                anyhow!("{error}: they span {}x{}", in_brief(&live.width()), in_brief(&live.height()))
+            })?,
+            None => document.topology = grid,
+        }
+        document.rule = rule;
+        self.session.open(document)
+    }
+
+    fn draw(&mut self, mut stroke: Stroke, path: impl IntoIterator<Item = Place>) -> Result<()> {
+        ensure!(stroke.state <= 1, Error::NoSuchState(stroke.state));
+        let mut ink = Pattern::default();
+        for place in path {
+            let length = |to, from| ticklife::BigInt::to_i64(&(to - from)).filter(|by| by.abs() <= LONGEST_LINE);
+            let (dx, dy) = length(&place.0, &stroke.last.0).zip(length(&place.1, &stroke.last.1)).unwrap_or((0, 0));
+            ink = ink.union(&Pattern::from_cells(line(-dx, -dy)).translate(place.0.clone(), place.1.clone()));
+            stroke.last = place;
+        }
+        if let Some(on_grid) = ink.bounds().and_then(|bounds| self.grid().clip(&bounds)) {
+            let (cells, ink) = (self.cells(), ink.crop(&on_grid));
+            let drawn = if stroke.state == 0 { cells.difference(&ink) } else { cells.union(&ink) };
+            stroke.has_drawn |= self.session.edit(drawn, stroke.has_drawn)?;
+        }
+        self.stroke = Some(stroke);
+        Ok(())
+    }
+
+    fn transform(&mut self, symmetry: Symmetry) -> Result<()> {
+        let paste = self.shared.lock().view.paste.clone();
+        if let Some(paste) = paste {
+            let cells = paste.cells.transform(symmetry);
+            self.shared.change(|state| state.view.paste = Some(Paste { cells, ..paste }));
+            return Ok(());
+        }
+        let (cells, selection) = (self.cells(), self.selection());
+        let Some(bounds) = selection.clone().or(self.grid().bounds()).or(cells.bounds()) else { return Ok(()) };
+        let (turned, place) = cells.transform_within(&bounds, symmetry);
+        self.session.edit(turned, false).context("cannot turn it")?;
+        self.shared.change(|state| state.view.selection = selection.and_then(|_| self.grid().clip(&place)));
+        Ok(())
+    }
+
+    fn fill(&mut self, density: f64) -> Result<()> {
+        let area = self.selection().or(self.grid().bounds()).context("select an area to fill first")?;
+        let size = area.width().to_u32().zip(area.height().to_u32());
+        let size = size.filter(|&(width, height)| width.checked_mul(height).is_some_and(|cells| cells <= LARGEST_FILL));
+        let (width, height) =
+            size.with_context(|| format!("at most {} cells can be filled", in_brief(&LARGEST_FILL.into())))?;
+        let soup =
+            Pattern::random(width, height, density, fresh_seed())?.translate(area.left.clone(), area.top.clone());
+        self.session.edit(self.cells().without(&area).union(&soup), false).map(drop)
+    }
+}
+
+/// A different number at each call.
+pub fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(())
+}
+
+/// The cells nearest to the straight line from (0, 0) to (`dx`, `dy`).
+fn line(dx: i64, dy: i64) -> impl Iterator<Item = (i64, i64)> {
+    let steps = dx.abs().max(dy.abs()).max(1);
+    let along = move |by: i64, step: i64| (2 * by * step + steps).div_euclid(2 * steps);
+    (0..=steps).map(move |step| (along(dx, step), along(dy, step)))
+}

@@ -1,0 +1,138 @@
+//! The thread that turns the latest scene into frames.
+
+use std::sync::Arc;
+
+use num_traits::ToPrimitive;
+use ticklife::picture::{Raster, Viewport, Zoom};
+use ticklife::{BigInt, Bounds, CellFate, Pattern, Universe};
+
+use super::palette::palette;
+use super::state::{Shared, View};
+use super::{Event, Frame, Image, Ink, Lesson, Place, Rectangle, Scene};
+
+/// How far out of sight the side of a [`Rectangle`] may be, so that no outline of it shows.
+const OVERSHOOT: i32 = 16;
+
+/// Each raster keeps its counts for one pattern.
+#[derive(Default)]
+pub(super) struct Painter {
+    cells: Raster,
+    others: Raster,
+}
+
+impl Painter {
+    pub fn work(mut self, shared: &Shared) {
+        loop {
+            let is_due =
+                |state: &super::State| state.is_stale && state.frames_wanted > 0 && state.view.camera.has_screen();
+            let Some(mut state) = shared.wait(None, is_due) else { return };
+            (state.is_stale, state.frames_wanted) = (false, state.frames_wanted - 1);
+            let (scene, view, is_working) = (state.scene.clone(), state.view.clone(), state.is_working());
+            let (speed, is_playing) = (state.speed, state.is_playing);
+            drop(state);
+
+            let viewport = view.camera.viewport();
+            let mut cells = image(&mut self.cells, &scene.pattern, scene.bounds.as_ref(), &viewport);
+            let lesson = view.learns.then(|| self.teach(&scene, &view, &mut cells));
+            let ink = if let Some(Lesson::Marked(_)) = lesson { Ink::Fates } else { Ink::Shades };
+            let paste = view.paste.as_ref().map(|paste| paste.placed()).and_then(|pattern| {
+                let bounds = pattern.bounds()?;
+                Some((rectangle(&bounds, &viewport), image(&mut self.others, &pattern, Some(&bounds), &viewport)))
+            });
+            shared.tell(Event::Frame(Box::new(Frame {
+                cells,
+                ink,
+                palette: palette(view.theme, ink),
+                paste,
+                selection: view.selection.map(|bounds| (bounds.clone(), rectangle(&bounds, &viewport))),
+                board: board(&scene, &viewport),
+                lesson,
+                speed,
+                is_playing,
+                is_working,
+                follows: view.camera.follows,
+                scene,
+                viewport,
+            })));
+        }
+    }
+
+    /// Replaces the shades of `cells` with their fates, if that can be done.
+    fn teach(&mut self, scene: &Arc<Scene>, view: &View, cells: &mut Image) -> Lesson {
+        let viewport = view.camera.viewport();
+        if scene.rule.background(&1u8.into()) != 0 {
+            return Lesson::Unavailable("Under a B0 rule all of empty space is born, so no cells are marked.".into());
+        } else if let Zoom::Out(_) = viewport.zoom {
+            return Lesson::Unavailable("Zoom in to see which cells are about to be born or die.".into());
+        }
+        let region = visible(&viewport, 0);
+        let universe = Universe::new(scene.pattern.clone(), scene.rule.clone(), scene.topology);
+        let next = match universe.and_then(|universe| universe.next_within(&region)) {
+            Ok(next) => next,
+            Err(error) => return Lesson::Unavailable(format!("The next generation is not known: {error}.")),
+        };
+        *cells = image(&mut self.cells, &scene.pattern, Some(&region), &viewport);
+        let next = image(&mut self.others, &next, Some(&region), &viewport);
+        cells.bytes.iter_mut().zip(next.bytes).for_each(|(now, next)| *now = (*now & Ink::DIES) | (next & Ink::BORN));
+        Lesson::Marked(view.pointer.as_ref().and_then(|place| fate(scene, place)))
+    }
+}
+
+/// `None` off the grid.
+fn fate(scene: &Scene, place: &Place) -> Option<CellFate> {
+    scene.topology.clip(&Bounds::between(place.clone(), place.clone()))?;
+    // Where there is no edge the place does not matter, and may be too far for 64 bits.
+    let shift = |side: Option<u32>, at: &BigInt| if side.is_some() { BigInt::ZERO } else { -at };
+    let (dx, dy) = (shift(scene.topology.width(), &place.0), shift(scene.topology.height(), &place.1));
+    let (x, y) = ((&place.0 + &dx).to_i64()?, (&place.1 + &dy).to_i64()?);
+    Some(Universe::new(scene.pattern.translate(dx, dy), scene.rule.clone(), scene.topology).ok()?.fate(x, y))
+}
+
+/// The part of `pattern` that is in `bounds` and in view.
+fn image(raster: &mut Raster, pattern: &Pattern, bounds: Option<&Bounds>, viewport: &Viewport) -> Image {
+    let Some(bounds) = bounds else { return Image::default() };
+    let (zoom, scale) = match viewport.zoom {
+        Zoom::In(pixels) => (Zoom::In(1), pixels),
+        zoom => (zoom, 1),
+    };
+    let seen = visible(viewport, 0);
+    // The first byte's place on the plane and on the screen, and the number of bytes.
+    let span = |low: &BigInt, high: &BigInt, origin: &BigInt| {
+        let (first, last) = (zoom.pixel_of(low), zoom.pixel_of(high));
+        let count = (last - &first + 1u8).to_u16().filter(|&count| count > 0)?;
+        Some(((&first * scale - origin).to_i32()?, first, count))
+    };
+    let across = span((&bounds.left).max(&seen.left), (&bounds.right).min(&seen.right), &viewport.left);
+    let down = span((&bounds.top).max(&seen.top), (&bounds.bottom).min(&seen.bottom), &viewport.top);
+    let Some(((x, left, width), (y, top, height))) = across.zip(down) else { return Image::default() };
+    let bytes = raster.draw(pattern, &Viewport { left, top, width, height, zoom }).to_vec();
+    Image { left: x, top: y, scale, columns: width.into(), bytes }
+}
+
+/// The cells on the screen, and within `margin` pixels of it.
+fn visible(viewport: &Viewport, margin: i32) -> Bounds {
+    let Viewport { left, top, width, height, zoom } = viewport;
+    let first = |origin: &BigInt| zoom.cell_of(&(origin - margin));
+    let last = |origin: &BigInt, pixels: u16| {
+        let end = origin + pixels + margin;
+        zoom.cell_of(&(&end - 1u8)).max(zoom.cell_of(&end) - 1u8)
+    };
+    Bounds::new(first(left), first(top), last(left, *width), last(top, *height))
+}
+
+fn rectangle(bounds: &Bounds, viewport: &Viewport) -> Rectangle {
+    let span = |low: &BigInt, high: &BigInt, origin: &BigInt, pixels: u16| {
+        let near = |pixel: BigInt| (pixel - origin).clamp((-OVERSHOOT).into(), (i32::from(pixels) + OVERSHOOT).into());
+        let end = viewport.zoom.pixel_of(&(high + 1u8)).max(viewport.zoom.pixel_of(high) + 1u8);
+        [viewport.zoom.pixel_of(low), end].map(|pixel| near(pixel).to_i32().unwrap_or(0))
+    };
+    let [left, right] = span(&bounds.left, &bounds.right, &viewport.left, viewport.width);
+    let [top, bottom] = span(&bounds.top, &bounds.bottom, &viewport.top, viewport.height);
+    Rectangle { left, top, right, bottom }
+}
+
+fn board(scene: &Scene, viewport: &Viewport) -> Option<Rectangle> {
+    let out_of_sight = Rectangle { left: -OVERSHOOT, top: -OVERSHOOT, right: -OVERSHOOT, bottom: -OVERSHOOT };
+    let near = (!scene.topology.is_plane()).then(|| scene.topology.clip(&visible(viewport, OVERSHOOT)))?;
+    Some(near.map_or(out_of_sight, |bounds| rectangle(&bounds, viewport)))
+}
