@@ -30,8 +30,11 @@ impl Workers {
 
     /// `None` if the system will not start the threads.
     fn pool(self) -> Option<Arc<ThreadPool>> {
-        static POOLS: Mutex<BTreeMap<usize, Option<Arc<ThreadPool>>>> = Mutex::new(BTreeMap::new());
+        /// By process and size. A fork, such as Python's `multiprocessing` makes, has none of its parent's threads.
+        type Pools = BTreeMap<(u32, usize), Option<Arc<ThreadPool>>>;
+        static POOLS: Mutex<Pools> = Mutex::new(BTreeMap::new());
+        let key = (std::process::id(), self.0);
         let start = || ThreadPoolBuilder::new().num_threads(self.0).build().ok().map(Arc::new);
-        POOLS.lock().unwrap_or_else(PoisonError::into_inner).entry(self.0).or_insert_with(start).clone()
+        POOLS.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(start).clone()
     }
 }
