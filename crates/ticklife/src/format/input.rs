@@ -124,5 +124,5 @@ fn not_found(path: &Path, error: io::Error) -> Error {
         None if typed.contains("://") => "; download the file first".into(),
         None => String::new(),
     };
-    Error::new(format!("no such file or built-in pattern{advice}"))
+    io::Error::new(io::ErrorKind::NotFound, format!("no such file or built-in pattern{advice}")).into()
 }
