@@ -1,0 +1,45 @@
+"""Conway's Game of Life: exact, fast on every kind of pattern, and able to open what you paste.
+
+>>> import ticklife
+>>> ticklife.load("acorn").advance(5206).population
+633
+
+`load` gives a `Universe`, which is an immutable value. `identify` says what one does, and `search` counts what random
+soups leave behind. `Board` and `GameOfLife` are two small simulators to learn from, and `check` finds the bug in yours.
+"""
+
+from . import _native
+from ._check import Report, Suggestion, check, suggest
+from ._identify import Growth, Identity, identify
+from ._native import Board, GameOfLife, common_name
+from ._picture import Picture
+from ._search import search
+from ._tally import SoupRange, Tally
+from ._universe import Bounds, CellFate, Universe, built_in, load
+
+__version__: str = _native.VERSION
+__all__ = [
+    "Board",
+    "Bounds",
+    "CellFate",
+    "GameOfLife",
+    "Growth",
+    "Identity",
+    "Picture",
+    "Report",
+    "SoupRange",
+    "Suggestion",
+    "Tally",
+    "Universe",
+    "built_in",
+    "check",
+    "common_name",
+    "identify",
+    "load",
+    "search",
+    "suggest",
+]
+
+# A pickle names a class by its module, and only this one is kept for ever.
+for _class in (Bounds, CellFate, Growth, Identity, Picture, Report, SoupRange, Suggestion, Tally, Universe):
+    _class.__module__ = __name__

@@ -1,0 +1,131 @@
+"""Searching soups, here or on a cluster, and going on from a checkpoint."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import time
+from collections.abc import Callable, Generator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from . import _arguments, _cluster, _files, _native
+from ._arguments import MOST_64_BITS, StrPath, integer, text
+from ._tally import Tally, holding
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+# The most work that a crash can cost, beyond the ranges that a cluster has under way.
+_SECONDS_BETWEEN_SAVES = 2.0
+
+
+def search(
+    seed: str = "ticklife_",
+    soups: int = 100_000,
+    *,
+    first: int = 0,
+    rule: str = "B3/S23",
+    threads: int | None = None,
+    timeout: float | None = None,
+    checkpoint: StrPath | None = None,
+    progress: Callable[[Tally], object] | None = None,
+    client: Client | None = None,
+) -> Tally:
+    """Run random 16x16 soups, numbered from `first`, and count what they leave behind.
+
+    A soup's ID is `seed` followed by its number. The result depends only on the rule and on which soups were run.
+    After `timeout` seconds it returns those done so far. An exception, such as KeyboardInterrupt, has them as its
+    attribute `partial`.
+
+    With `checkpoint`, the tally is saved in that file every few seconds and at the end, and the soups that the file
+    already holds are not run again. `progress` is called with the tally so far, every few seconds or more often.
+
+    With a `dask.distributed.Client`, its workers run the soups. `threads` is then the number for each task, by
+    default 1; otherwise the default is one for each core.
+
+    >>> search("demo_", 200).census["xs4_33"]
+    1404
+    """
+    if not text("seed", seed).isprintable():
+        raise ValueError("a seed cannot hold control characters")
+    first, soups = integer("first", first, 0, MOST_64_BITS), integer("soups", soups, 0, MOST_64_BITS)
+    threads, timeout = _arguments.positive("threads", threads), _arguments.seconds(timeout)
+    if progress is not None and not callable(progress):
+        raise _arguments.wrong_type("progress", "a function", progress)
+    if client is not None and not all(hasattr(client, name) for name in ("submit", "nthreads")):
+        raise _arguments.wrong_type("client", "a dask.distributed.Client", client)
+    deadline = math.inf if timeout is None else time.monotonic() + timeout
+    wanted = range(first, first + soups)
+
+    # Running no soups refuses a bad rule, and saving refuses a bad path, before any time is spent.
+    tally = holding(_native.search(seed, first, 0, text("rule", rule), 1, None)[0])
+    file = None if checkpoint is None else _files.path_of(checkpoint)
+    if file is not None:
+        tally = _resumed(file, tally, seed, wanted) if file.exists() else tally
+        tally.save(file)
+
+    missing = _missing(wanted, tally)
+    if client is not None:
+        parts = _cluster.parts(client, seed, rule, missing, threads or 1, deadline)
+    else:
+        is_watched = file is not None or progress is not None
+        parts = _parts(seed, rule, missing, threads, deadline, _SECONDS_BETWEEN_SAVES if is_watched else math.inf)
+    saved_at = time.monotonic()
+    try:
+        with contextlib.closing(parts):
+            for part in parts:
+                tally += part
+                if file is not None and time.monotonic() - saved_at >= _SECONDS_BETWEEN_SAVES:
+                    tally.save(file)
+                    saved_at = time.monotonic()
+                if progress is not None:
+                    progress(tally)
+    except BaseException as error:
+        _arguments.with_partial(error, tally)
+        raise
+    finally:
+        if file is not None:
+            _save_or_hand_over(tally, file)
+    return tally
+
+
+def _save_or_hand_over(tally: Tally, file: Path) -> None:
+    try:
+        tally.save(file)
+    except BaseException as error:
+        _arguments.with_partial(error, tally)
+        raise
+
+
+def _resumed(file: Path, empty: Tally, seed: str, wanted: range) -> Tally:
+    """The saved tally, which must be a part of this search."""
+    saved = Tally.load(file)
+    if saved.rule != empty.rule:
+        raise ValueError(f"{file} holds a search under the rule {saved.rule}, not {empty.rule}")
+    for other in saved.ranges:
+        last = other.first + other.soups - 1
+        if other.seed != seed or other.first not in wanted or last not in wanted:
+            raise ValueError(
+                f"{file} holds soups {other.first} to {last} of seed {other.seed!r}, which are not all in this search"
+            )
+    return saved
+
+
+def _missing(wanted: range, done: Tally) -> list[range]:
+    starts = [wanted.start] + [each.first + each.soups for each in done.ranges]
+    stops = [each.first for each in done.ranges] + [wanted.stop]
+    return [range(start, stop) for start, stop in zip(starts, stops, strict=True) if start < stop]
+
+
+def _parts(
+    seed: str, rule: str, missing: list[range], threads: int | None, deadline: float, longest: float
+) -> Generator[Tally, None, None]:
+    """Runs the soups in this process, for `longest` seconds at a time."""
+    for soups in missing:
+        while soups and (seconds := min(deadline - time.monotonic(), longest)) > 0:
+            native, interruption = _native.search(seed, soups.start, len(soups), rule, threads, seconds)
+            yield (part := holding(native))
+            if interruption is not None:
+                raise interruption
+            soups = soups[part.soups :]

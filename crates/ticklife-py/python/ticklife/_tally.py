@@ -1,0 +1,145 @@
+"""The result of a search."""
+
+from __future__ import annotations
+
+import functools
+import json
+from typing import Any, NamedTuple, NoReturn, final
+
+from . import _arguments, _display, _files, _native
+from ._arguments import StrPath
+
+_MOST_SAVED_BYTES = 1 << 28
+_ROWS_DISPLAYED = 20
+
+
+class SoupRange(NamedTuple):
+    """Consecutive soups of one seed."""
+
+    seed: str
+    first: int
+    soups: int
+
+
+@final
+class Tally:
+    """What some soups left behind. It depends only on which soups they were, however the work was divided.
+
+    `a + b` adds two up, and raises ValueError if their rules differ or a soup is in both. A soup is named by its ID,
+    and `load(f"soup:{ID}", rule=tally.rule)` opens it.
+    """
+
+    _tally: _native.Tally
+
+    def __init__(self, *_: NoReturn, **__: NoReturn) -> None:
+        raise TypeError("make a Tally with ticklife.search, Tally.load or Tally.from_json")
+
+    @staticmethod
+    def from_json(text: str) -> Tally:
+        """Read what `to_json` gave."""
+        return holding(_native.Tally.from_json(_arguments.text("text", text)))
+
+    @staticmethod
+    def load(path: StrPath) -> Tally:
+        """Read a file from `save`, from a search's checkpoint or from `ticklife search -o`."""
+        with _files.path_of(path).open("rb") as file:
+            saved = file.read(_MOST_SAVED_BYTES + 1)
+        if len(saved) > _MOST_SAVED_BYTES:
+            raise ValueError(f"{path}: a saved search may take at most 256 MiB")
+        try:
+            return Tally.from_json(saved.decode())
+        except UnicodeDecodeError:
+            raise ValueError(f"{path}: this is not a saved search") from None
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+
+    def to_json(self) -> str:
+        """The line that `ticklife search --json` prints."""
+        return self._tally.to_json()
+
+    def save(self, path: StrPath) -> None:
+        """Write the JSON to a file, which replaces any old one in one step."""
+        with _files.replacing(_files.path_of(path)) as draft:
+            draft.write_bytes(f"{self.to_json()}\n".encode())
+
+    @functools.cached_property
+    def _fields(self) -> dict[str, Any]:
+        return dict(json.loads(self.to_json()))
+
+    @property
+    def rule(self) -> str:
+        """The rule in its canonical spelling, with any grid."""
+        return str(self._fields["rule"])
+
+    @property
+    def soups(self) -> int:
+        """How many soups were run, settled or not."""
+        return sum(each.soups for each in self.ranges)
+
+    @property
+    def ranges(self) -> list[SoupRange]:
+        """Which soups they were, in order of seed and number."""
+        return [SoupRange(*each) for each in self._tally.ranges()]
+
+    @property
+    def census(self) -> dict[str, int]:
+        """How many there were of each object, by apgcode, the commonest first."""
+        return dict(self._fields["census"])
+
+    @property
+    def samples(self) -> dict[str, str]:
+        """The ID of the first soup that left each object, by apgcode."""
+        return dict(self._fields["samples"])
+
+    @property
+    def longest_lived(self) -> dict[str, int]:
+        """The lifespans of the ten soups that took longest to settle, by ID, the longest first."""
+        return {each["soup"]: int(each["lifespan"]) for each in self._fields["longest_lived"]}
+
+    @property
+    def unsettled(self) -> int:
+        """How many soups did not settle. They add nothing to the census."""
+        return int(self._fields["unsettled"])
+
+    @property
+    def unsettled_samples(self) -> list[str]:
+        """The IDs of the first ten of those."""
+        return list(self._fields["unsettled_samples"])
+
+    def __add__(self, other: Tally) -> Tally:
+        return holding(self._tally.merged(other._tally)) if isinstance(other, Tally) else NotImplemented
+
+    def __radd__(self, other: int) -> Tally:
+        # `sum` starts from 0.
+        return self if other == 0 else NotImplemented
+
+    def __eq__(self, other: object) -> bool:
+        return self.to_json() == other.to_json() if isinstance(other, Tally) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.to_json())
+
+    def __repr__(self) -> str:
+        return f"<Tally soups={self.soups} objects={sum(self.census.values())} rule={self.rule!r}>"
+
+    def _repr_html_(self) -> str:
+        census, samples = self.census, self.samples
+        rows = [[f"{n:,}", _native.common_name(code) or "", code, samples[code]] for code, n in census.items()]
+        if len(rows) > _ROWS_DISPLAYED:
+            rows[_ROWS_DISPLAYED // 2 : -_ROWS_DISPLAYED // 2] = [["…"] * 4]
+        caption = f"{self.soups:,} soups under {self.rule} left {sum(census.values()):,} objects of {len(census):,} kinds"
+        if self.unsettled:
+            caption += f", and {self.unsettled:,} did not settle"
+        return _display.table(caption, ["count", "object", "apgcode", "sample"], rows)
+
+    def __getstate__(self) -> str:
+        return self.to_json()
+
+    def __setstate__(self, saved: str) -> None:
+        self._tally = _native.Tally.from_json(saved)
+
+
+def holding(native: _native.Tally) -> Tally:
+    tally = object.__new__(Tally)
+    tally._tally = native
+    return tally

@@ -1,0 +1,408 @@
+"""The front door: a universe as an immutable value, and the ways to get one."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn, TypeAlias, cast, final
+
+from . import _arguments, _display, _files, _native, _sources
+from ._arguments import Sides, StrPath, integer, positive
+from ._picture import Picture, PictureFormat, cell_size
+from ._sources import Readable
+
+if TYPE_CHECKING:
+    import numpy
+    from numpy.typing import DTypeLike, NDArray
+
+Source: TypeAlias = "Universe | Readable"
+Edges: TypeAlias = Literal["dead", "wrap", "open"]
+Format: TypeAlias = Literal["matrix", "rle", "cells", "life106", "macrocell"]
+Symmetry: TypeAlias = Literal[
+    "identity",
+    "rotate-clockwise",
+    "rotate-half",
+    "rotate-anticlockwise",
+    "flip-left-right",
+    "flip-top-bottom",
+    "flip-diagonal",
+    "flip-antidiagonal",
+]
+
+# A later release reads every earlier version.
+_PICKLE_VERSION = 1
+
+
+class Bounds(NamedTuple):
+    """A rectangle of cells. All four sides are inclusive, and y grows downward."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        return self.right - self.left + 1
+
+    @property
+    def height(self) -> int:
+        """The number of rows."""
+        return self.bottom - self.top + 1
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class CellFate:
+    """What the next tick does to one cell, and why. It prints as a sentence."""
+
+    state: int
+    live_neighbours: int
+    next_state: int
+    reason: str
+    """Such as "underpopulation", "overpopulation", "survival", "reproduction" or "no-birth"."""
+    explanation: str = dataclasses.field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return self.explanation
+
+
+@final
+class Universe:
+    """A pattern, its rule and its grid, at some generation. `load` makes one, and nothing changes it.
+
+    Two are equal if they have the same cells in the same places, under the same rule on the same grid. The generation
+    and the name do not count. `|`, `&`, `-` and `^` combine the cells, and keep the left one's rule, grid and
+    generation.
+
+    >>> glider = load("glider")
+    >>> glider.advance(4) == glider.translate(1, 1)
+    True
+    """
+
+    __slots__ = ("__weakref__", "_hash", "_state")
+    _state: _native.State
+    _hash: int
+    # Makes numpy leave `array == universe` and `array | universe` to this class.
+    __array_ufunc__ = None
+
+    def __init__(self, *_: NoReturn, **__: NoReturn) -> None:
+        raise TypeError("make a Universe with ticklife.load or Universe.from_cells")
+
+    @staticmethod
+    def from_cells(
+        cells: Iterable[tuple[int, int] | tuple[int, int, int]], *, rule: str | None = None
+    ) -> Universe:
+        """The universe in which just these cells are alive. Each is (x, y) or (x, y, state)."""
+        return _holding(_loader(rule).cells(cells)[0])
+
+    @property
+    def population(self) -> int:
+        """The number of live cells."""
+        return self._state.population()
+
+    @property
+    def generation(self) -> int:
+        """The generation that the cells are at."""
+        return self._state.generation
+
+    @property
+    def bounds(self) -> Bounds | None:
+        """The smallest rectangle that holds the live cells, or None if there are none."""
+        sides = self._state.bounds()
+        return None if sides is None else Bounds(*sides)
+
+    @property
+    def rule(self) -> str:
+        """The rule in its canonical spelling, with any grid, as in "B3/S23:T64,64"."""
+        return self._state.rule
+
+    @property
+    def states(self) -> int:
+        """How many states a cell can have under the rule."""
+        return self._state.states
+
+    @property
+    def background(self) -> int:
+        """The state of empty space. Where a B0 rule makes it 1, the cells given and counted are the dead ones."""
+        return self._state.background
+
+    @property
+    def name(self) -> str | None:
+        """The pattern's name, if its source gave one."""
+        return self._state.notes[0]
+
+    @property
+    def author(self) -> str | None:
+        """Who found or built it, if its source says."""
+        return self._state.notes[1]
+
+    @property
+    def comments(self) -> list[str]:
+        """The source's other comments, a line each."""
+        return self._state.notes[2]
+
+    def advance(
+        self,
+        generations: int = 1,
+        *,
+        engine: Literal["auto", "dense", "tiles", "hashlife"] = "auto",
+        threads: int | None = None,
+        memory: int | None = None,
+        timeout: float | None = None,
+    ) -> Universe:
+        """The universe exactly so many generations later.
+
+        The options never change the result. By default it uses every core and up to half of the memory. Past `memory`
+        bytes it raises MemoryError, and past `timeout` seconds TimeoutError. Those and a KeyboardInterrupt have the
+        last whole generation as their attribute `partial`.
+        """
+        state, stop = self._state.advance(
+            integer("generations", generations, 0),
+            _arguments.text("engine", engine),
+            positive("threads", threads),
+            positive("memory", memory),
+            _arguments.seconds(timeout),
+        )
+        if stop is not None:
+            raise _arguments.with_partial(stop, _holding(state))
+        return _holding(state)
+
+    def get(self, x: int, y: int) -> int:
+        """The state of a cell: 0 if it is dead or outside the grid."""
+        return self._state.get(integer("x", x), integer("y", y))
+
+    def with_cell(self, x: int, y: int, state: int = 1) -> Universe:
+        """The universe with one cell changed."""
+        x, y = _arguments.coordinate("x", x), _arguments.coordinate("y", y)
+        return _holding(self._state.with_cell(x, y, integer("state", state, 0, 255)))
+
+    def cells(self) -> Iterator[tuple[int, int, int]]:
+        """The x, y and state of each live cell, in reading order."""
+        return self._state.cells()
+
+    def fate(self, x: int, y: int) -> CellFate:
+        """What the next tick does to a cell, and why."""
+        return CellFate(**self._state.fate(_arguments.coordinate("x", x), _arguments.coordinate("y", y)))
+
+    def translate(self, dx: int, dy: int) -> Universe:
+        """The cells moved right by `dx` and down by `dy`. None may leave the grid."""
+        return _holding(self._state.translate(integer("dx", dx), integer("dy", dy)))
+
+    def transform(self, symmetry: Symmetry) -> Universe:
+        """The cells rotated or flipped about cell (0, 0). A bounded grid turns with them, about its own centre."""
+        return _holding(self._state.transform(_arguments.text("symmetry", symmetry)))
+
+    def crop(self, region: Sides) -> Universe:
+        """The cells inside (left, top, right, bottom), which are all inclusive. The grid stays as it is."""
+        return _holding(self._state.crop(_arguments.region(region)))
+
+    def to_numpy(self, region: Sides | None = None) -> NDArray[numpy.uint8]:
+        """A new array of states, indexed by row and then by column.
+
+        It covers `region`, or else a whole bounded grid, or else `bounds`. One that would not fit in memory raises
+        MemoryError at once.
+        """
+        return self._state.to_numpy(None if region is None else _arguments.region(region))
+
+    def to_rows(self, region: Sides | None = None) -> list[list[int]]:
+        """The same as `to_numpy`, as lists."""
+        return self._state.to_rows(None if region is None else _arguments.region(region))
+
+    def to_text(self, format: Format | None = None) -> str:
+        """The contents of a pattern file. It warns of whatever the format cannot hold.
+
+        The default, which `str` gives too, is a matrix for a matrix, and otherwise RLE, or macrocell if that is huge.
+        """
+        text, warnings = _native.to_text(self._state, format)
+        _arguments.warn(warnings if format else ())
+        return text
+
+    def save(self, path: StrPath, format: Format | None = None) -> None:
+        """Write a pattern file, which replaces any old one in one step. It warns of whatever the format cannot hold.
+
+        By default the extension names the format: .rle, .mc, .cells, .lif or .txt. Add .gz to compress it.
+        """
+        path = _files.path_of(path)
+        is_gzip = path.suffix.lower() == ".gz"
+        chosen = format or _native.format_of(path)
+        if chosen is None and (suffix := (path.with_suffix("") if is_gzip else path).suffix):
+            is_picture = suffix.lower() in (".png", ".svg", ".gif")
+            advice = "render makes pictures" if is_picture else "use .rle, .mc, .cells, .lif or .txt, or give format"
+            raise ValueError(f"{path}: {suffix} names no pattern format; {advice}")
+        with _files.replacing(path) as draft:
+            warnings = _native.write(self._state, draft, chosen, is_gzip)
+        _arguments.warn(f"{path}: {warning}" for warning in warnings)
+
+    def render(
+        self,
+        path: StrPath | None = None,
+        *,
+        format: PictureFormat | None = None,
+        layout: Literal["cells", "sheet", "graph"] = "cells",
+        generations: int | None = None,
+        every: int | None = None,
+        fps: float = 10,
+        region: Sides | None = None,
+        cell: float | None = None,
+        fit: tuple[int, int] | None = None,
+        columns: int | None = None,
+        theme: Literal["light", "dark"] = "light",
+        alive: str | None = None,
+        dead: str | None = None,
+        grid: bool | None = None,
+        title: str | None = None,
+    ) -> Picture:
+        """Draw a picture, which a notebook displays, and write it to `path` if there is one.
+
+        `format` is by default that of the path's extension, or PNG. Under the layout "cells" a GIF is an animation,
+        and the others show the last of `generations`. "sheet" puts generations side by side, and "graph" plots the
+        population. They show `every` so many generations, and by default one period.
+
+        `cell` is a cell's size in pixels, such as 8 or 1/8, and `fit` the (width, height) to fit into instead. `alive`
+        and `dead` are colours as CSS writes them, and `grid` says whether to draw lines between cells.
+        """
+        file = None if path is None else _files.path_of(path)
+        chosen = _arguments.text("format", format or ("png" if file is None else file.suffix[1:])).lower()
+        look = {
+            "format": chosen,
+            "layout": _arguments.text("layout", layout),
+            "generations": None if generations is None else integer("generations", generations, 0),
+            "every": positive("every", every, None),
+            "fps": _arguments.number("fps", fps),
+            "region": None if region is None else _arguments.region(region),
+            "cell": None if cell is None else cell_size(cell),
+            "fit": _arguments.size("fit", fit),
+            "columns": positive("columns", columns, 2**31),
+            "theme": _arguments.text("theme", theme),
+            "alive": None if alive is None else _arguments.text("alive", alive),
+            "dead": None if dead is None else _arguments.text("dead", dead),
+            "grid": None if grid is None else bool(grid),
+            "title": self.name if title is None else _arguments.text("title", title),
+        }
+        if file is None:
+            data = _native.render(self._state, look)
+        else:
+            with _files.replacing(file) as draft:
+                draft.write_bytes(data := _native.render(self._state, look))
+        return Picture(cast(PictureFormat, chosen), data)
+
+    def __or__(self, other: Universe) -> Universe:
+        return self._combine("|", other)
+
+    def __and__(self, other: Universe) -> Universe:
+        return self._combine("&", other)
+
+    def __sub__(self, other: Universe) -> Universe:
+        return self._combine("-", other)
+
+    def __xor__(self, other: Universe) -> Universe:
+        return self._combine("^", other)
+
+    def _combine(self, operator: str, other: object) -> Universe:
+        if not isinstance(other, Universe):
+            return cast(Universe, NotImplemented)
+        return _holding(self._state.combine(operator, other._state))
+
+    def __eq__(self, other: object) -> bool:
+        return self._state.equals(other._state) if isinstance(other, Universe) else NotImplemented
+
+    def __hash__(self) -> int:
+        if not hasattr(self, "_hash"):
+            self._hash = hash(self._state.digest())
+        return self._hash
+
+    def __bool__(self) -> bool:
+        return self._state.bounds() is not None
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("cells are stored as bits, so an array of them is always a copy")
+        return self.to_numpy() if dtype is None else self.to_numpy().astype(dtype, copy=False)
+
+    def __str__(self) -> str:
+        return self.to_text().rstrip("\n")
+
+    def __repr__(self) -> str:
+        name = "" if self.name is None else f" {self.name!r}"
+        generation, population = _display.brief(self.generation), _display.brief(self.population)
+        return f"<Universe{name} generation={generation} population={population} rule={self.rule!r}>"
+
+    def _repr_png_(self) -> bytes:
+        return self._state.display()
+
+    def __copy__(self) -> Universe:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Universe:
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        # RLE and macrocell will always be read, whatever becomes of the way that cells are held.
+        pattern, _ = _native.to_text(self._state.with_matrix(False), None)
+        return {"version": _PICKLE_VERSION, "pattern": pattern, "is_matrix": self._state.is_matrix}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        if saved["version"] > _PICKLE_VERSION:
+            raise ValueError(f"this universe was pickled in version {saved['version']}, which needs a later ticklife")
+        self._state = _native.Loader().read(saved["pattern"].encode())[0].with_matrix(saved["is_matrix"])
+
+
+def load(
+    source: Source,
+    *,
+    rule: str | None = None,
+    edges: Edges | None = None,
+    size: tuple[int, int] | None = None,
+    seed: int | None = None,
+    density: float | None = None,
+) -> Universe:
+    """Make a universe from whatever you have.
+
+    `source` is a path, an open file, pasted text in any format, a name from `built_in()`, an apgcode, "random:WxH",
+    "soup:ID", another universe, or a matrix: nested lists or an array. A matrix is a board with dead edges, centred on
+    (0, 0). It warns of whatever had to be assumed or dropped.
+
+    `rule` replaces the source's, and may name a grid, as in "B36/S23:T64,64". `edges` says what lies beyond them: dead
+    cells, the opposite edge, or the open plane. `size` is the board's (width, height), by default the source's own.
+    `seed` and `density` are for "random:WxH", and are by default 1 and 0.5.
+
+    >>> load([[0, 0, 1], [1, 1, 1], [0, 1, 0]]).advance(3).to_rows()
+    [[0, 1, 0], [1, 0, 1], [0, 0, 0]]
+    """
+    if (seed, density) != (None, None) and not (isinstance(source, str) and source.lower().startswith("random:")):
+        raise ValueError('seed and density apply only to a "random:WxH" source')
+    loader = _loader(rule, edges, size, seed, density)
+    if isinstance(source, Universe):
+        state, warnings = loader.state(source._state)
+    else:
+        state, warnings = _sources.read(loader, source)
+    _arguments.warn(warnings)
+    return _holding(state)
+
+
+def built_in() -> dict[str, str]:
+    """The names that `load` knows, each with what the pattern does in Life."""
+    return dict(_native.built_in())
+
+
+def _loader(
+    rule: str | None,
+    edges: str | None = None,
+    size: tuple[int, int] | None = None,
+    seed: int | None = None,
+    density: float | None = None,
+) -> _native.Loader:
+    return _native.Loader(
+        None if rule is None else _arguments.text("rule", rule),
+        None if edges is None else _arguments.text("edges", edges),
+        _arguments.size("size", size),
+        None if seed is None else integer("seed", seed, 0, 2**64 - 1),
+        None if density is None else _arguments.number("density", density),
+    )
+
+
+def _holding(state: _native.State) -> Universe:
+    universe = object.__new__(Universe)
+    universe._state = state
+    return universe

@@ -1,0 +1,76 @@
+//! Finding the mistake in somebody's Life program.
+
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::{PyDict, PyList};
+use ticklife::check::{Cause, Mistake, Options};
+
+use crate::errors::OrRaise;
+use crate::{arrays, job, load};
+
+/// The fields of a `Report`, and the reader's warnings. `trace` is text, or a list of boards.
+#[pyfunction]
+pub fn check<'py>(
+    trace: &Bound<'py, PyAny>,
+    file: Option<String>,
+    rule: &str,
+    edges: &str,
+    alive: Option<char>,
+) -> PyResult<(Bound<'py, PyDict>, Vec<String>)> {
+    let (py, mut options) = (trace.py(), options(rule, edges)?);
+    let printed = match trace.extract::<PyBackedBytes>() {
+        Ok(text) => {
+            options.alive = alive;
+            text.to_vec()
+        }
+        Err(_) => {
+            options.alive = Some('1');
+            let boards = trace.try_iter()?.map(|board| Ok(format!("{}\n\n", arrays::grid(&board?)?)));
+            boards.collect::<PyResult<String>>()?.into_bytes()
+        }
+    };
+    let report = job::run(py, move |_| {
+        let report = ticklife::check::trace(&printed, &options);
+        report.map_err(|error| file.into_iter().fold(error, ticklife::format::Error::in_file)).or_raise()
+    })?;
+
+    let fields = PyDict::new(py);
+    fields.set_item("verdict", if report.fault.is_some() { "wrong" } else { "correct" })?;
+    fields.set_item("explanation", report.to_string())?;
+    fields.set_item("untested", names(report.untested))?;
+    if let Some(fault) = &report.fault {
+        let kinds = |causes: &[Cause]| names(causes.iter().map(|cause| cause.mistake));
+        let rule = fault.causes.iter().chain(fault.combination.iter().flatten()).find_map(|cause| cause.rule.as_ref());
+        fields.set_item("tick", fault.tick)?;
+        fields.set_item("row", fault.row)?;
+        fields.set_item("column", fault.column)?;
+        fields.set_item("causes", kinds(&fault.causes))?;
+        fields.set_item("combination", fault.combination.as_ref().map(|pair| kinds(pair)))?;
+        fields.set_item("rule", rule.map(ToString::to_string))?;
+    }
+    Ok((fields, report.warnings))
+}
+
+/// The seed, the ticks and the mistakes that are left untested.
+#[pyfunction]
+pub fn suggest<'py>(
+    py: Python<'py>,
+    width: usize,
+    height: usize,
+    rule: &str,
+    edges: &str,
+) -> PyResult<(Bound<'py, PyList>, u64, Vec<&'static str>)> {
+    let options = options(rule, edges)?;
+    let found = job::run(py, move |_| ticklife::check::suggest(width, height, &options).or_raise())?;
+    Ok((arrays::to_lists(py, found.seed.to_rows())?, found.ticks, names(found.untested)))
+}
+
+fn options(rule: &str, edges: &str) -> PyResult<Options> {
+    let mut options = Options::default();
+    (options.rule, options.edges) = (rule.parse::<ticklife::Rule>().or_raise()?, load::edges(edges)?);
+    Ok(options)
+}
+
+fn names(mistakes: impl IntoIterator<Item = Mistake>) -> Vec<&'static str> {
+    mistakes.into_iter().map(Mistake::name).collect()
+}

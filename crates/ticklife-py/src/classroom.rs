@@ -1,0 +1,228 @@
+//! The two small simulators. A grid is a list of rows in Python, and a cell is 0 or 1.
+
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyList, PyType};
+use ticklife::{Bounds, Cell, Grid, Pattern, Rule, Topology, Universe};
+
+use crate::errors::{OrRaise, invalid};
+use crate::{arrays, picture};
+
+/// A class, the arguments that make one, and how many ticks it has had. These are kept for ever.
+type Pickled<'py, Arguments> = PyResult<(Bound<'py, PyType>, Arguments, u64)>;
+
+/// A square board that counts its generations. Everything beyond its edges is dead.
+///
+/// `seed` is `dimension` rows of `dimension` numbers, in lists or an array. Any number but 0 is a live cell.
+#[pyclass(eq, subclass, skip_from_py_object, module = "ticklife")]
+#[derive(Clone)]
+pub struct Board {
+    board: ticklife::Board,
+    /// The generations before it was unpickled.
+    earlier: u64,
+}
+
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        (self.generation(), self.board.grid()) == (other.generation(), other.board.grid())
+    }
+}
+
+#[pymethods]
+impl Board {
+    #[new]
+    fn new(dimension: isize, seed: &Bound<PyAny>) -> PyResult<Self> {
+        let board = ticklife::Board::new(count("the dimension", dimension)?, &arrays::grid(seed)?.to_rows());
+        Ok(Self { board: board.or_raise()?, earlier: 0 })
+    }
+
+    /// Replace the cells by those of a seed of the same size. The generation stays.
+    fn apply_seed(&mut self, seed: &Bound<PyAny>) -> PyResult<()> {
+        self.board.apply_seed(&arrays::grid(seed)?.to_rows()).or_raise()
+    }
+
+    /// The number of rows, which is also the number of columns.
+    #[getter]
+    fn dimension(&self) -> usize {
+        self.board.dimension()
+    }
+
+    /// The number of ticks so far.
+    #[getter]
+    fn generation(&self) -> u64 {
+        self.earlier + self.board.generation()
+    }
+
+    /// A copy of the cells, as rows of 0 and 1.
+    #[getter]
+    fn grid<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        rows(py, self.board.grid())
+    }
+
+    /// 1 for a live cell, and 0 for a dead one or one that is out of bounds.
+    fn cell_status(&self, row: isize, column: isize) -> u8 {
+        self.board.cell_status(row, column)
+    }
+
+    /// How many of the eight cells around this one are alive.
+    fn alive_neighbours(&self, row: isize, column: isize) -> usize {
+        self.board.alive_neighbours(row, column)
+    }
+
+    /// Move one generation on. All cells change at once.
+    fn tick(&mut self, py: Python) {
+        py.detach(|| self.board.tick());
+    }
+
+    fn __str__(&self) -> String {
+        format!("Generation {}\n{}", self.generation(), self.board.grid())
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Board generation={} {}>", self.generation(), outline(self.board.grid()))
+    }
+
+    fn _repr_png_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        png(py, self.board.grid())
+    }
+
+    #[pyo3(signature = (dtype=None, copy=None))]
+    fn __array__<'py>(&self, py: Python<'py>, dtype: Option<Py<PyAny>>, copy: Option<bool>) -> ArrayResult<'py> {
+        array(py, self.board.grid(), dtype, copy)
+    }
+
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> Pickled<'py, (usize, Bound<'py, PyList>)> {
+        let board = this.try_borrow()?;
+        Ok((this.get_type(), (board.dimension(), board.grid(this.py())?), board.generation()))
+    }
+
+    fn __setstate__(&mut self, generation: u64) {
+        self.earlier = generation.saturating_sub(self.board.generation());
+    }
+}
+
+/// A rectangular board, with every board that it has been. Everything beyond its edges is dead.
+///
+/// It starts from its own copy of `board`, which is rows of numbers, and has room for `n` boards, that one included.
+#[pyclass(subclass, module = "ticklife")]
+pub struct GameOfLife(ticklife::GameOfLife);
+
+#[pymethods]
+impl GameOfLife {
+    #[new]
+    fn new(board: &Bound<PyAny>, n: isize) -> PyResult<Self> {
+        ticklife::GameOfLife::new(&arrays::grid(board)?, count("n", n)?).or_raise().map(Self)
+    }
+
+    /// The tick of the current board, counted from 0.
+    #[getter]
+    fn current_tick(&self) -> usize {
+        self.0.current_tick()
+    }
+
+    /// The last tick that there is room for, which is n - 1.
+    #[getter]
+    fn max_tick(&self) -> usize {
+        self.0.max_tick()
+    }
+
+    /// A copy of the board at the current tick, as rows of 0 and 1.
+    #[getter]
+    fn current_board<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        rows(py, self.0.current_board())
+    }
+
+    /// A copy of the board at `tick`. Raises IndexError if that has not been reached.
+    fn board_at<'py>(&self, py: Python<'py>, tick: isize) -> PyResult<Bound<'py, PyList>> {
+        let missing = || format!("there is no board at tick {tick}; the ticks so far are 0 to {}", self.current_tick());
+        let board = tick.try_into().ok().and_then(|tick| self.0.board_at(tick));
+        rows(py, board.ok_or_else(|| PyIndexError::new_err(missing()))?)
+    }
+
+    /// Whether `board` has the size and the cells of the current board.
+    fn equals(this: &Bound<Self>, board: &Bound<PyAny>) -> PyResult<bool> {
+        let board = arrays::grid(board)?;
+        Ok(this.try_borrow()?.0.equals(&board))
+    }
+
+    /// The rules of Life: whether a cell in this state, with this many live neighbours, becomes 0 or 1.
+    #[staticmethod]
+    fn new_state(state: i64, live_neighbours: isize) -> PyResult<u8> {
+        let live_neighbours = count("the number of live neighbours", live_neighbours)?;
+        Ok(ticklife::GameOfLife::new_state(Cell::from(state != 0), live_neighbours).into())
+    }
+
+    /// Store the next board and move to it. At `max_tick` it does nothing.
+    fn evolve_once(&mut self, py: Python) {
+        py.detach(|| self.0.evolve_once());
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        let (tick, most, board) = (self.current_tick(), self.max_tick(), outline(self.0.current_board()));
+        format!("<GameOfLife current_tick={tick} max_tick={most} {board}>")
+    }
+
+    fn _repr_png_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        png(py, self.0.current_board())
+    }
+
+    #[pyo3(signature = (dtype=None, copy=None))]
+    fn __array__<'py>(&self, py: Python<'py>, dtype: Option<Py<PyAny>>, copy: Option<bool>) -> ArrayResult<'py> {
+        array(py, self.0.current_board(), dtype, copy)
+    }
+
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> Pickled<'py, (Bound<'py, PyList>, usize)> {
+        let game = this.try_borrow()?;
+        Ok((this.get_type(), (game.board_at(this.py(), 0)?, game.max_tick() + 1), game.current_tick() as u64))
+    }
+
+    fn __setstate__(&mut self, py: Python, tick: usize) -> PyResult<()> {
+        (self.current_tick()..tick).try_for_each(|_| {
+            self.evolve_once(py);
+            py.check_signals()
+        })
+    }
+}
+
+fn count(what: &str, number: isize) -> PyResult<usize> {
+    number.try_into().map_err(|_| invalid(format!("{what} cannot be negative")))
+}
+
+fn rows<'py>(py: Python<'py>, grid: &Grid) -> PyResult<Bound<'py, PyList>> {
+    arrays::to_lists(py, grid.to_rows())
+}
+
+/// A small grid's rows, or a large one's size.
+fn outline(grid: &Grid) -> String {
+    const MOST_CELLS: usize = 100;
+    match (grid.width(), grid.height()) {
+        (width, height) if width * height > MOST_CELLS => format!("{width}x{height} population={}", grid.population()),
+        _ => grid.to_string().replace('\n', "/"),
+    }
+}
+
+fn png<'py>(py: Python<'py>, grid: &Grid) -> PyResult<Bound<'py, PyBytes>> {
+    let (width, height) = (grid.width() as u32, grid.height() as u32);
+    let cells = Pattern::from(grid).translate(-i64::from(width / 2), -i64::from(height / 2));
+    let universe = Universe::new(cells, Rule::default(), Topology::board(width, height).or_raise()?).or_raise()?;
+    picture::display(py, universe)
+}
+
+type ArrayResult<'py> = PyResult<Bound<'py, PyAny>>;
+
+fn array<'py>(py: Python<'py>, grid: &Grid, dtype: Option<Py<PyAny>>, copy: Option<bool>) -> ArrayResult<'py> {
+    if copy == Some(false) {
+        return Err(invalid("cells are stored as bits, so an array of them is always a copy"));
+    }
+    let (width, height) = (grid.width(), grid.height());
+    let bytes = py.detach(|| Pattern::from(grid).to_bytes(&Bounds::new(0, 0, width - 1, height - 1)));
+    py.import("numpy")?.call_method1("asarray", (arrays::to_numpy(py, bytes.or_raise()?, width, height)?, dtype))
+}

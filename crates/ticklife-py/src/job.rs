@@ -1,0 +1,80 @@
+//! Long work that leaves the GIL free and obeys Ctrl-C.
+//!
+//! Python runs signal handlers only on its main thread, and only when asked. So the work gets a thread of its own, and
+//! the caller wakes now and then to ask.
+
+use std::panic::resume_unwind;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use pyo3::exceptions::PyBaseException;
+use pyo3::prelude::*;
+use ticklife::Control;
+
+const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+/// As much as a program's main thread has.
+const STACK_BYTES: usize = 8 << 20;
+
+/// An exception for Python to raise once it has put away the partial result that comes with it.
+pub type Stop = Option<Py<PyBaseException>>;
+
+/// On Ctrl-C this raises at once. Work that does not look at the flag then runs out unseen.
+pub fn run<T: Send + 'static>(
+    py: Python,
+    work: impl FnOnce(&AtomicBool) -> PyResult<T> + Send + 'static,
+) -> PyResult<T> {
+    Job::start(work)?.wait(py)?
+}
+
+/// On Ctrl-C this waits for the work to stop, and returns what it has done. A second Ctrl-C raises at once.
+pub fn run_keeping_partial<T: Send + 'static>(
+    py: Python,
+    work: impl FnOnce(&AtomicBool) -> T + Send + 'static,
+) -> PyResult<(T, Option<PyErr>)> {
+    let mut job = Job::start(work)?;
+    match job.wait(py) {
+        Ok(result) => Ok((result, None)),
+        Err(interruption) => Ok((job.wait(py)?, Some(interruption))),
+    }
+}
+
+/// Stops at the flag, or after so many seconds.
+pub fn control(cancel: &AtomicBool, timeout: Option<f64>) -> Control<'_> {
+    let deadline = timeout.and_then(|seconds| Instant::now().checked_add(Duration::try_from_secs_f64(seconds).ok()?));
+    deadline.into_iter().fold(Control::default().cancel_on(cancel), Control::deadline)
+}
+
+struct Job<T> {
+    cancel: Arc<AtomicBool>,
+    result: Receiver<T>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl<T: Send + 'static> Job<T> {
+    fn start(work: impl FnOnce(&AtomicBool) -> T + Send + 'static) -> PyResult<Self> {
+        let (cancel, (sender, result)) = (Arc::new(AtomicBool::new(false)), mpsc::sync_channel(1));
+        let flag = cancel.clone();
+        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || drop(sender.send(work(&flag))))?;
+        Ok(Self { cancel, result, thread: Some(thread) })
+    }
+
+    /// Fails, and cancels the work, if a signal's handler raises.
+    fn wait(&mut self, py: Python) -> PyResult<T> {
+        loop {
+            let result = &mut self.result;
+            match py.detach(move || result.recv_timeout(BETWEEN_LOOKS)) {
+                Ok(result) => return Ok(result),
+                Err(RecvTimeoutError::Timeout) => {
+                    py.check_signals().inspect_err(|_| self.cancel.store(true, Ordering::SeqCst))?;
+                }
+                Err(RecvTimeoutError::Disconnected) => {
+                    let panic = self.thread.take().and_then(|thread| thread.join().err());
+                    resume_unwind(panic.expect("only a panic ends a job without a result"))
+                }
+            }
+        }
+    }
+}

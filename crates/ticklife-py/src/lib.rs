@@ -1,0 +1,36 @@
+//! `ticklife._native`, the compiled part of the Python package.
+//!
+//! It calls the library off the GIL, and turns errors into exceptions. What users see is in `python/ticklife`, which
+//! deals with arguments, files, display and clusters. `_native.pyi` there has the types of everything here.
+
+mod analysis;
+mod arrays;
+mod check;
+mod classroom;
+mod errors;
+mod job;
+mod load;
+mod picture;
+mod save;
+mod state;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::analysis::{Tally, common_name, identify, search};
+    #[pymodule_export]
+    use super::check::{check, suggest};
+    #[pymodule_export]
+    use super::classroom::{Board, GameOfLife};
+    #[pymodule_export]
+    use super::load::{Loader, built_in};
+    #[pymodule_export]
+    use super::picture::render;
+    #[pymodule_export]
+    use super::save::{format_of, to_text, write};
+    #[pymodule_export]
+    use super::state::{Cells, State};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

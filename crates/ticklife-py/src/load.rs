@@ -1,0 +1,142 @@
+//! The ways to make a universe: a source, and the options that change its rule and its grid.
+
+use std::ffi::OsString;
+
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use ticklife::check::Edges;
+use ticklife::format::{self, Document, Format, ReadOptions};
+use ticklife::{BigUint, Bounds, Pattern, Rule, Topology};
+
+use crate::errors::{OrRaise, choose, invalid};
+use crate::state::State;
+use crate::{arrays, job};
+
+/// A universe, and the reader's warnings.
+type Loaded = PyResult<(State, Vec<String>)>;
+
+#[pyclass(frozen, skip_from_py_object, module = "ticklife._native")]
+#[derive(Clone)]
+pub struct Loader {
+    options: ReadOptions,
+    /// The grid that the rule names.
+    grid: Option<Topology>,
+    edges: Option<Edges>,
+    size: Option<(u32, u32)>,
+}
+
+#[pymethods]
+impl Loader {
+    #[new]
+    #[pyo3(signature = (rule=None, edges=None, size=None, seed=None, density=None))]
+    fn new(
+        rule: Option<&str>,
+        edges: Option<&str>,
+        size: Option<(u32, u32)>,
+        seed: Option<u64>,
+        density: Option<f64>,
+    ) -> PyResult<Self> {
+        let (rule, grid) = rule.map(Rule::parse_with_grid).transpose().or_raise()?.unzip();
+        let edges = edges.map(self::edges).transpose()?;
+        if edges == Some(Edges::Open) && size.is_some() {
+            return Err(invalid("size makes a board, and open edges the unbounded plane; give only one of them"));
+        }
+        let mut options = ReadOptions::default();
+        options.rule = rule;
+        options.seed = seed.unwrap_or(options.seed);
+        options.density = density.unwrap_or(options.density);
+        Ok(Self { options, grid: grid.flatten(), edges, size })
+    }
+
+    fn open(&self, py: Python, input: OsString) -> Loaded {
+        self.load(py, move |options| format::open(input, options).or_raise())
+    }
+
+    fn read(&self, py: Python, text: PyBackedBytes) -> Loaded {
+        self.load(py, move |options| format::read(&text, options).or_raise())
+    }
+
+    fn matrix(&self, py: Python, matrix: &Bound<PyAny>) -> Loaded {
+        let mut document = Document::default();
+        document.rule = self.options.rule.clone().unwrap_or_default();
+        let (pattern, width, height) = arrays::pattern(matrix, document.rule.states())?;
+        let side = |length: usize| length.try_into().unwrap_or(u32::MAX);
+        document.topology = Topology::board(side(width), side(height)).or_raise()?;
+        document.pattern = pattern.translate(-(width as i64 / 2), -(height as i64 / 2));
+        (document.frame, document.format) = (document.topology.bounds(), Some(Format::Matrix));
+        py.detach(|| self.finish(document))
+    }
+
+    fn cells(&self, py: Python, cells: &Bound<PyAny>) -> Loaded {
+        let (cells, grid) = (arrays::cells(cells)?, self.grid.unwrap_or_default());
+        self.load(py, move |options| {
+            let mut document = Document::default();
+            (document.pattern, document.topology) = (Pattern::from_states(cells), grid);
+            document.rule = options.rule.clone().unwrap_or_default();
+            Ok(document)
+        })
+    }
+
+    fn state(&self, py: Python, state: State) -> Loaded {
+        self.load(py, move |options| {
+            let mut document = state.document();
+            document.rule = options.rule.clone().unwrap_or(document.rule);
+            document.frame = document.topology.bounds().or_else(|| document.pattern.bounds());
+            Ok(document)
+        })
+    }
+}
+
+impl Loader {
+    fn load(&self, py: Python, read: impl FnOnce(&ReadOptions) -> PyResult<Document> + Send + 'static) -> Loaded {
+        let loader = self.clone();
+        job::run(py, move |_| loader.finish(read(&loader.options)?))
+    }
+
+    fn finish(&self, mut document: Document) -> Loaded {
+        document.place_on(self.grid_for(&document)?).or_raise()?;
+        let warnings = std::mem::take(&mut document.warnings);
+        Ok((State::new(document)?, warnings))
+    }
+
+    /// A grid in the rule replaces the input's. The edges and the size then each replace their part of it.
+    fn grid_for(&self, document: &Document) -> PyResult<Topology> {
+        let base = self.grid.unwrap_or(document.topology);
+        let make = match (self.edges, self.size) {
+            (None, None) => return Ok(base),
+            (Some(Edges::Dead), _) => Topology::board,
+            (Some(Edges::Wrap), _) => Topology::torus,
+            (Some(_), _) => return Ok(Topology::plane()),
+            (None, Some(_)) if base.is_plane() => Topology::board,
+            (None, Some(_)) => resizer(&base).ok_or_else(|| {
+                invalid(format!("size cannot resize the grid {base}; add edges, or give the whole grid in the rule"))
+            })?,
+        };
+        let own_side = |side: Option<u32>, length: fn(&Bounds) -> BigUint| {
+            let framed = || Some(length(document.frame.as_ref()?).try_into().unwrap_or(u32::MAX));
+            side.or_else(framed).ok_or_else(|| invalid("an empty pattern has no size of its own; give size"))
+        };
+        let (width, height) = match self.size {
+            Some(size) => size,
+            None => (own_side(base.width(), Bounds::width)?, own_side(base.height(), Bounds::height)?),
+        };
+        make(width, height).or_raise()
+    }
+}
+
+type Maker = fn(u32, u32) -> Result<Topology, ticklife::Error>;
+
+/// What makes a grid of the same kind in another size, if this is a plain board or torus.
+pub fn resizer(grid: &Topology) -> Option<Maker> {
+    let (width, height) = grid.width().zip(grid.height())?;
+    [Topology::board as Maker, Topology::torus].into_iter().find(|make| make(width, height) == Ok(*grid))
+}
+
+pub fn edges(name: &str) -> PyResult<Edges> {
+    choose("edges", name, &[("dead", Edges::Dead), ("wrap", Edges::Wrap), ("open", Edges::Open)])
+}
+
+#[pyfunction]
+pub fn built_in() -> Vec<(&'static str, &'static str)> {
+    format::built_in().iter().map(|pattern| (pattern.name(), pattern.description())).collect()
+}

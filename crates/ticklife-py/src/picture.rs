@@ -1,0 +1,93 @@
+//! Pictures, for files and for a notebook's display.
+
+use std::sync::atomic::Ordering;
+
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+use ticklife::picture::{Colours, Format, Layout, Options, Picture, Zoom};
+use ticklife::{BigUint, Bounds, Universe};
+
+use crate::errors::{OrRaise, choose, invalid};
+use crate::job;
+use crate::state::{self, Sides, State};
+
+/// The options of `Universe.render`, from a dictionary.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Look {
+    format: String,
+    layout: String,
+    generations: Option<BigUint>,
+    every: Option<BigUint>,
+    fps: f64,
+    region: Option<Sides>,
+    /// A cell is 2^-shrink times so many pixels.
+    cell: Option<(u16, u32)>,
+    fit: Option<(u32, u32)>,
+    columns: Option<u32>,
+    grid: Option<bool>,
+    theme: String,
+    alive: Option<String>,
+    dead: Option<String>,
+    title: Option<String>,
+}
+
+impl Look {
+    fn options(self) -> PyResult<Options> {
+        let formats = [("png", Format::Png), ("svg", Format::Svg), ("gif", Format::Gif)];
+        let layouts = [("cells", Layout::Cells), ("sheet", Layout::Sheet), ("graph", Layout::Graph)];
+        let mut options = Options::default();
+        options.format = choose("a picture's format", &self.format, &formats)?;
+        options.layout = choose("layout", &self.layout, &layouts)?;
+        (options.generations, options.step, options.rate) = (self.generations, self.every, self.fps);
+        options.region = self.region.map(state::bounds);
+        options.zoom = self.cell.map(|(pixels, shrink)| if shrink == 0 { Zoom::In(pixels) } else { Zoom::Out(shrink) });
+        (options.fit, options.columns, options.grid, options.title) = (self.fit, self.columns, self.grid, self.title);
+        options.colours = choose("theme", &self.theme, &[("light", Colours::LIGHT), ("dark", Colours::DARK)])?;
+        options.colours.alive = self.alive.map_or(Ok(options.colours.alive), colour)?;
+        options.colours.dead = self.dead.map_or(Ok(options.colours.dead), colour)?;
+        Ok(options)
+    }
+}
+
+fn colour(text: String) -> PyResult<[u8; 3]> {
+    match csscolorparser::parse(&text).map(|colour| colour.to_rgba8()) {
+        Ok([red, green, blue, u8::MAX]) => Ok([red, green, blue]),
+        _ => Err(invalid(format!("{text:?} is not an opaque colour as CSS writes it, such as navy or #1b3a5c"))),
+    }
+}
+
+#[pyfunction]
+pub fn render(py: Python<'_>, state: State, look: Look) -> PyResult<Bound<'_, PyBytes>> {
+    draw(py, py.detach(|| state.universe()), look.options()?)
+}
+
+/// A PNG of a size that suits a notebook.
+pub fn display(py: Python<'_>, universe: Universe) -> PyResult<Bound<'_, PyBytes>> {
+    const FIT: (u32, u32) = (640, 480);
+    const MARGIN: u32 = 4;
+    const LARGEST_CELL: u32 = 20;
+    let shown = py.detach(|| universe.topology().bounds().or_else(|| universe.bounds()));
+    let side = |length: fn(&Bounds) -> BigUint, most: u32| {
+        let pixels = (shown.as_ref().map_or(8u8.into(), length) + MARGIN) * LARGEST_CELL;
+        u32::try_from(pixels).map_or(most, |pixels| pixels.min(most))
+    };
+    let mut options = Options::default();
+    options.fit = Some((side(Bounds::width, FIT.0), side(Bounds::height, FIT.1)));
+    draw(py, universe, options)
+}
+
+fn draw(
+    py: Python<'_>,
+    universe: Universe,
+    options: Options,
+) -> PyResult<Bound<'_, PyBytes>> {
+    let file = job::run(py, move |cancel| {
+        let mut picture = Picture::plan(universe, options, job::control(cancel, None)).or_raise()?;
+        picture.record(job::control(cancel, None)).or_raise()?;
+        let mut file = Vec::new();
+        picture.write(&mut file, |_| !cancel.load(Ordering::Relaxed)).or_raise()?;
+        Ok(file)
+    })?;
+    Ok(PyBytes::new(py, &file))
+}

@@ -1,0 +1,310 @@
+//! A universe as an immutable value.
+//!
+//! The library's universe changes in place, and its engine learns as it goes. Starting a new engine for each call
+//! would make a loop of short advances slow, and keeping one in every value would hoard memory. So only the result of
+//! the latest advance keeps its engine, and hands it on if it is the next to be advanced.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::mem;
+use std::num::NonZeroUsize;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use numpy::PyArray2;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict, PyList};
+use ticklife::format::{Document, Format};
+use ticklife::{BigInt, BigUint, Bounds, EngineKind, Error, Pattern, Settings, Symmetry, Universe};
+
+use crate::errors::{Exception, OrRaise, choose, invalid};
+use crate::job::{self, Stop};
+use crate::{arrays, load, picture};
+
+/// The left, top, right and bottom.
+pub type Sides = (BigInt, BigInt, BigInt, BigInt);
+
+static LATEST: Mutex<Weak<Mutex<Universe>>> = Mutex::new(Weak::new());
+
+#[pyclass(frozen, from_py_object, module = "ticklife._native")]
+#[derive(Clone)]
+pub struct State {
+    /// Its cells never change. Nothing asks for the GIL while this is locked.
+    universe: Arc<Mutex<Universe>>,
+    /// The rule, grid, generation and notes, with no cells.
+    header: Arc<Document>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl State {
+    pub fn new(document: Document) -> PyResult<Self> {
+        Ok(Self::holding(Universe::from_document(document.clone()).or_raise()?, document))
+    }
+
+    fn holding(universe: Universe, mut header: Document) -> Self {
+        (header.pattern, header.generation) = (Pattern::default(), universe.generation().clone());
+        Self { universe: Arc::new(universe.into()), header: header.into() }
+    }
+
+    fn pattern(&self) -> Pattern {
+        lock(&self.universe).snapshot()
+    }
+
+    pub fn universe(&self) -> Universe {
+        lock(&self.universe).clone()
+    }
+
+    pub fn document(&self) -> Document {
+        let mut document = Document::clone(&self.header);
+        document.pattern = self.pattern();
+        document
+    }
+
+    /// The universe with its engine, if it has one. A copy without is left here.
+    fn take_engine(universe: &Mutex<Universe>) -> Universe {
+        let mut universe = lock(universe);
+        let copy = universe.clone();
+        mem::replace(&mut universe, copy)
+    }
+
+    fn edited(&self, py: Python, edit: impl FnOnce(&mut Document) -> PyResult<()> + Send + 'static) -> PyResult<Self> {
+        let state = self.clone();
+        job::run(py, move |_| {
+            let mut document = state.document();
+            edit(&mut document)?;
+            Self::new(document)
+        })
+    }
+
+    /// A byte for each cell of the region, or else of the grid or the live cells, and the width and the height.
+    fn bytes(&self, py: Python, region: Option<Sides>) -> PyResult<(Vec<u8>, usize, usize)> {
+        let state = self.clone();
+        job::run(py, move |_| {
+            let pattern = state.pattern();
+            let region = region.map(bounds).or_else(|| state.header.topology.bounds()).or_else(|| pattern.bounds());
+            let Some(region) = region else { return Ok((Vec::new(), 0, 0)) };
+            let bytes = pattern.to_bytes(&region).or_raise()?;
+            let side = |length: BigUint| usize::try_from(length).map_err(invalid);
+            Ok((bytes, side(region.width())?, side(region.height())?))
+        })
+    }
+}
+
+#[pymethods]
+impl State {
+    #[getter]
+    fn generation(&self) -> &BigUint {
+        &self.header.generation
+    }
+
+    #[getter]
+    fn rule(&self) -> String {
+        self.header.rule.with_grid(&self.header.topology)
+    }
+
+    #[getter]
+    fn states(&self) -> usize {
+        self.header.rule.states()
+    }
+
+    #[getter]
+    fn background(&self) -> u8 {
+        self.header.rule.background(&self.header.generation)
+    }
+
+    #[getter]
+    fn notes(&self) -> (Option<&str>, Option<&str>, &[String]) {
+        (self.header.name.as_deref(), self.header.author.as_deref(), &self.header.comments)
+    }
+
+    #[getter]
+    fn is_matrix(&self) -> bool {
+        self.header.format == Some(Format::Matrix)
+    }
+
+    /// A matrix on a bounded grid is written as one by default.
+    fn with_matrix(&self, is_matrix: bool) -> Self {
+        let mut header = Document::clone(&self.header);
+        header.format = is_matrix.then_some(Format::Matrix);
+        Self { universe: self.universe.clone(), header: header.into() }
+    }
+
+    fn population(&self, py: Python) -> BigUint {
+        py.detach(|| lock(&self.universe).population())
+    }
+
+    fn bounds(&self, py: Python) -> Option<Sides> {
+        py.detach(|| self.pattern().bounds()).map(|bounds| (bounds.left, bounds.top, bounds.right, bounds.bottom))
+    }
+
+    fn get(&self, py: Python, x: BigInt, y: BigInt) -> u8 {
+        py.detach(|| self.pattern().translate(-x, -y).get(0, 0))
+    }
+
+    fn fate<'py>(&self, py: Python<'py>, x: i64, y: i64) -> PyResult<Bound<'py, PyDict>> {
+        let (fate, fields) = (py.detach(|| lock(&self.universe).fate(x, y)), PyDict::new(py));
+        fields.set_item("state", fate.state)?;
+        fields.set_item("next_state", fate.next_state)?;
+        fields.set_item("live_neighbours", fate.live_neighbours)?;
+        fields.set_item("reason", fate.reason.name())?;
+        fields.set_item("explanation", fate.to_string())?;
+        Ok(fields)
+    }
+
+    fn cells(&self, py: Python) -> PyResult<Cells> {
+        Ok(Cells(Mutex::new(Box::new(py.detach(|| self.pattern().cells()).or_raise()?))))
+    }
+
+    fn advance(
+        &self,
+        py: Python,
+        generations: BigUint,
+        engine: &str,
+        threads: Option<NonZeroUsize>,
+        memory: Option<usize>,
+        timeout: Option<f64>,
+    ) -> PyResult<(Self, Stop)> {
+        let mut settings = Settings::default();
+        (settings.engine, settings.threads, settings.memory) = (engine.parse::<EngineKind>().or_raise()?, threads, memory);
+        let state = self.clone();
+        let ((advanced, outcome), interruption) = job::run_keeping_partial(py, move |cancel| {
+            let mut universe = Self::take_engine(&state.universe);
+            let retire = |latest: Weak<_>| drop(latest.upgrade().map(|latest| Self::take_engine(&latest)));
+            let latest = mem::take(&mut *lock(&LATEST));
+            retire(latest);
+            if *universe.settings() != settings {
+                universe.set_settings(settings);
+            }
+            let outcome = universe.advance_with(&generations, job::control(cancel, timeout));
+            let advanced = Self::holding(universe, Document::clone(&state.header));
+            // Another thread may have finished an advance meanwhile.
+            let latest = mem::replace(&mut *lock(&LATEST), Arc::downgrade(&advanced.universe));
+            retire(latest);
+            (advanced, outcome)
+        })?;
+        Ok((advanced, interruption.or(outcome.err().map(Error::exception)).map(|stop| stop.into_value(py))))
+    }
+
+    fn with_cell(&self, py: Python, x: i64, y: i64, state: u8) -> PyResult<Self> {
+        self.edited(py, move |document| {
+            let mut universe = Universe::from_document(document.clone()).or_raise()?;
+            universe.set(x, y, state).or_raise()?;
+            document.pattern = universe.snapshot();
+            Ok(())
+        })
+    }
+
+    fn translate(&self, py: Python, dx: BigInt, dy: BigInt) -> PyResult<Self> {
+        py.detach(|| {
+            let mut document = self.document();
+            document.pattern = document.pattern.translate(dx, dy);
+            Self::new(document)
+        })
+    }
+
+    /// A board turns in place, as an array would.
+    fn transform(&self, py: Python, symmetry: &str) -> PyResult<Self> {
+        let symmetry = choose("the symmetry", symmetry, &SYMMETRIES)?;
+        self.edited(py, move |document| {
+            document.pattern = document.pattern.transform(symmetry);
+            let grid = document.topology;
+            let Some((width, height)) = grid.width().zip(grid.height()) else { return Ok(()) };
+            let (left, top) = (-i64::from(width / 2), -i64::from(height / 2));
+            let corners = [(left, top), (left + i64::from(width) - 1, top + i64::from(height) - 1)];
+            let turned = Pattern::from_cells(corners).transform(symmetry).bounds().expect("there are two corners");
+            if turned.width() != width.into() {
+                let refusal = || invalid(format!("the grid {grid} cannot be turned on its side"));
+                document.topology = load::resizer(&grid).ok_or_else(refusal)?(height, width).or_raise()?;
+            }
+            let place = document.topology.bounds().expect("both sides are finite");
+            document.pattern = document.pattern.translate(place.left - turned.left, place.top - turned.top);
+            Ok(())
+        })
+    }
+
+    fn crop(&self, py: Python, region: Sides) -> PyResult<Self> {
+        self.edited(py, move |document| {
+            document.pattern = document.pattern.crop(&bounds(region));
+            Ok(())
+        })
+    }
+
+    fn combine(&self, py: Python, operator: char, other: Self) -> PyResult<Self> {
+        self.edited(py, move |document| {
+            let (ours, theirs) = (&document.pattern, &other.pattern());
+            document.pattern = match operator {
+                '|' => ours.union(theirs),
+                '&' => ours.intersection(theirs),
+                '-' => ours.difference(theirs),
+                _ => ours.difference(theirs).union(&theirs.difference(ours)),
+            };
+            (document.name, document.author, document.comments) = (None, None, Vec::new());
+            Ok(())
+        })
+    }
+
+    fn equals(&self, py: Python, other: Self) -> bool {
+        let laws = |state: &Self| (state.header.rule.clone(), state.header.topology, state.background());
+        laws(self) == laws(&other) && py.detach(|| self.pattern() == other.pattern())
+    }
+
+    /// Equal patterns can be stored differently, so this goes by what they show: their size and a sample of cells.
+    fn digest(&self, py: Python) -> PyResult<u64> {
+        const REACH: u8 = 31;
+        py.detach(|| {
+            let (pattern, mut hasher) = (self.pattern(), DefaultHasher::new());
+            if let Some(live) = pattern.bounds() {
+                let (x, y) = ((&live.left + &live.right) / 2u8, (&live.top + &live.bottom) / 2u8);
+                let sample = Bounds::new(&x - REACH, &y - REACH, &x + REACH, &y + REACH);
+                (live, pattern.population(), pattern.to_bytes(&sample).or_raise()?).hash(&mut hasher);
+            }
+            Ok(hasher.finish())
+        })
+    }
+
+    fn to_numpy<'py>(&self, py: Python<'py>, region: Option<Sides>) -> PyResult<Bound<'py, PyArray2<u8>>> {
+        let (bytes, width, height) = self.bytes(py, region)?;
+        arrays::to_numpy(py, bytes, width, height)
+    }
+
+    fn display<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        picture::display(py, py.detach(|| self.universe()))
+    }
+
+    fn to_rows<'py>(&self, py: Python<'py>, region: Option<Sides>) -> PyResult<Bound<'py, PyList>> {
+        let (bytes, width, _) = self.bytes(py, region)?;
+        arrays::to_lists(py, bytes.chunks(width.max(1)))
+    }
+}
+
+const SYMMETRIES: [(&str, Symmetry); 8] = [
+    ("identity", Symmetry::Identity),
+    ("rotate-clockwise", Symmetry::RotateClockwise),
+    ("rotate-half", Symmetry::RotateHalf),
+    ("rotate-anticlockwise", Symmetry::RotateAnticlockwise),
+    ("flip-left-right", Symmetry::FlipLeftRight),
+    ("flip-top-bottom", Symmetry::FlipTopBottom),
+    ("flip-diagonal", Symmetry::FlipDiagonal),
+    ("flip-antidiagonal", Symmetry::FlipAntidiagonal),
+];
+
+pub fn bounds((left, top, right, bottom): Sides) -> Bounds {
+    Bounds { left, top, right, bottom }
+}
+
+#[pyclass(frozen, module = "ticklife._native")]
+pub struct Cells(Mutex<Box<dyn Iterator<Item = (i64, i64, u8)> + Send>>);
+
+#[pymethods]
+impl Cells {
+    fn __iter__(this: PyRef<Self>) -> PyRef<Self> {
+        this
+    }
+
+    fn __next__(&self, py: Python) -> PyResult<Option<(i64, i64, u8)>> {
+        // `list` looks for no signals, and there may be 10^11 cells.
+        py.check_signals()?;
+        Ok(lock(&self.0).next())
+    }
+}
