@@ -12,9 +12,7 @@ use crate::errors::{OrRaise, invalid};
 ///
 /// With two states any number but 0 is alive, as in a matrix in a file. With more, each number is a state.
 pub fn pattern(matrix: &Bound<PyAny>, states: usize) -> PyResult<(Pattern, usize, usize)> {
-    with_bytes(matrix, states, |width, bytes| {
-        Ok((Pattern::from_bytes(width, bytes), width, bytes.len() / width))
-    })
+    with_bytes(matrix, states, |width, bytes| Ok((Pattern::from_bytes(width, bytes), width, bytes.len() / width)))
 }
 
 pub fn grid(matrix: &Bound<PyAny>) -> PyResult<Grid> {
@@ -105,10 +103,7 @@ pub fn cells(cells: &Bound<PyAny>) -> PyResult<Vec<(i64, i64, u8)>> {
 }
 
 /// The items of a sequence. A set or a dictionary has no order that could be meant, and text has no numbers.
-fn items<'py>(
-    sequence: &Bound<'py, PyAny>,
-    need: impl FnOnce() -> String,
-) -> PyResult<Bound<'py, PyIterator>> {
+fn items<'py>(sequence: &Bound<'py, PyAny>, need: impl FnOnce() -> String) -> PyResult<Bound<'py, PyIterator>> {
     let is_sequence = sequence.hasattr("__getitem__")? && !sequence.hasattr("keys")?;
     let items = sequence.try_iter().ok().filter(|_| is_sequence && !sequence.is_instance_of::<PyString>());
     items.ok_or_else(|| wrong_type(need(), sequence))

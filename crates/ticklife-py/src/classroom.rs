@@ -14,7 +14,7 @@ type Pickled<'py, Arguments> = PyResult<(Bound<'py, PyType>, Arguments, u64)>;
 /// A square board that counts its generations. Everything beyond its edges is dead.
 ///
 /// `seed` is `dimension` rows of `dimension` numbers, in lists or an array. Any number but 0 is a live cell.
-#[pyclass(eq, subclass, skip_from_py_object, module = "ticklife")]
+#[pyclass(eq, subclass, module = "ticklife")]
 #[derive(Clone)]
 pub struct Board {
     board: ticklife::Board,

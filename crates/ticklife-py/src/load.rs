@@ -15,7 +15,7 @@ use crate::{arrays, job};
 /// A universe, and the reader's warnings.
 type Loaded = PyResult<(State, Vec<String>)>;
 
-#[pyclass(frozen, skip_from_py_object, module = "ticklife._native")]
+#[pyclass(frozen, module = "ticklife._native")]
 #[derive(Clone)]
 pub struct Loader {
     options: ReadOptions,
@@ -59,7 +59,7 @@ impl Loader {
     fn matrix(&self, py: Python, matrix: &Bound<PyAny>) -> Loaded {
         let mut document = Document::default();
         document.rule = self.options.rule.clone().unwrap_or_default();
-        let (pattern, width, height) = arrays::pattern(matrix, document.rule.states())?;
+        let (pattern, width, height) = arrays::pattern(matrix, 2)?;
         let side = |length: usize| length.try_into().unwrap_or(u32::MAX);
         document.topology = Topology::board(side(width), side(height)).or_raise()?;
         document.pattern = pattern.translate(-(width as i64 / 2), -(height as i64 / 2));

@@ -77,11 +77,7 @@ pub fn display(py: Python<'_>, universe: Universe) -> PyResult<Bound<'_, PyBytes
     draw(py, universe, options)
 }
 
-fn draw(
-    py: Python<'_>,
-    universe: Universe,
-    options: Options,
-) -> PyResult<Bound<'_, PyBytes>> {
+fn draw(py: Python<'_>, universe: Universe, options: Options) -> PyResult<Bound<'_, PyBytes>> {
     let file = job::run(py, move |cancel| {
         let mut picture = Picture::plan(universe, options, job::control(cancel, None)).or_raise()?;
         picture.record(job::control(cancel, None)).or_raise()?;

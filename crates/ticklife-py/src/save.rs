@@ -60,7 +60,11 @@ struct Cancellable<'a> {
 
 impl Write for Cancellable<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.cancel.load(Ordering::Relaxed) { Err(io::Error::other(Error::Cancelled)) } else { self.out.write(bytes) }
+        if self.cancel.load(Ordering::Relaxed) {
+            Err(io::Error::other(Error::Cancelled))
+        } else {
+            self.out.write(bytes)
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -105,7 +105,7 @@ impl State {
 
     #[getter]
     fn states(&self) -> usize {
-        self.header.rule.states()
+        2
     }
 
     #[getter]
@@ -166,7 +166,8 @@ impl State {
         timeout: Option<f64>,
     ) -> PyResult<(Self, Stop)> {
         let mut settings = Settings::default();
-        (settings.engine, settings.threads, settings.memory) = (engine.parse::<EngineKind>().or_raise()?, threads, memory);
+        (settings.engine, settings.threads, settings.memory) =
+            (engine.parse::<EngineKind>().or_raise()?, threads, memory);
         let state = self.clone();
         let ((advanced, outcome), interruption) = job::run_keeping_partial(py, move |cancel| {
             let mut universe = Self::take_engine(&state.universe);

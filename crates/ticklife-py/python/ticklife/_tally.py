@@ -127,7 +127,9 @@ class Tally:
         rows = [[f"{n:,}", _native.common_name(code) or "", code, samples[code]] for code, n in census.items()]
         if len(rows) > _ROWS_DISPLAYED:
             rows[_ROWS_DISPLAYED // 2 : -_ROWS_DISPLAYED // 2] = [["…"] * 4]
-        caption = f"{self.soups:,} soups under {self.rule} left {sum(census.values()):,} objects of {len(census):,} kinds"
+        caption = (
+            f"{self.soups:,} soups under {self.rule} left {sum(census.values()):,} objects of {len(census):,} kinds"
+        )
         if self.unsettled:
             caption += f", and {self.unsettled:,} did not settle"
         return _display.table(caption, ["count", "object", "apgcode", "sample"], rows)

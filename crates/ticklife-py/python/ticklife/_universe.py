@@ -90,9 +90,7 @@ class Universe:
         raise TypeError("make a Universe with ticklife.load or Universe.from_cells")
 
     @staticmethod
-    def from_cells(
-        cells: Iterable[tuple[int, int] | tuple[int, int, int]], *, rule: str | None = None
-    ) -> Universe:
+    def from_cells(cells: Iterable[tuple[int, int] | tuple[int, int, int]], *, rule: str | None = None) -> Universe:
         """The universe in which just these cells are alive. Each is (x, y) or (x, y, state)."""
         return _holding(_loader(rule).cells(cells)[0])
 

@@ -1,0 +1,81 @@
+import copy
+import pickle
+from pathlib import Path
+
+import pytest
+
+from ticklife import Board, GameOfLife, check, load, suggest
+
+START = [[0, 0, 1], [1, 1, 1], [0, 1, 0]]
+NEXT = [[0, 0, 1], [1, 0, 1], [1, 1, 1]]
+IN_PLACE = "Tick 0\n.....\n.###.\n.....\n.....\n\nTick 1\n..##.\n.#.#.\n.....\n.....\n"
+
+
+def test_board():
+    board = Board(3, START)
+    assert (board.alive_neighbours(1, 1), board.cell_status(1, 1), board.cell_status(-1, 9)) == (4, 1, 0)
+    before = copy.copy(board)
+    board.tick()
+    assert (board.grid, board.generation, board.dimension, before.grid) == (NEXT, 1, 3, START)
+    assert (str(board), repr(board)) == ("Generation 1\n001\n101\n111", "<Board generation=1 001/101/111>")
+    board.apply_seed(START)
+    assert board.grid == START and board != before
+    again = pickle.loads(pickle.dumps(board))
+    assert again == board and again._repr_png_().startswith(b"\x89PNG")
+    again.tick()
+    assert again.generation == 2
+
+
+def test_game_of_life():
+    game = GameOfLife(START, 2)
+    for _ in range(3):
+        game.evolve_once()
+    assert (game.current_tick, game.max_tick, game.current_board, game.board_at(0)) == (1, 1, NEXT, START)
+    assert game.equals(NEXT) and not game.equals(START) and str(game) == "   001\n   101\n   111"
+    assert pickle.loads(pickle.dumps(game)) == game != GameOfLife(START, 2)
+    assert [GameOfLife.new_state(True, count) for count in range(5)] == [0, 0, 1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    "call, error, message",
+    [
+        (lambda: Board(2, START), ValueError, "3 high and 3 wide, but the board is 2 by 2"),
+        (lambda: Board(-3, START), ValueError, "negative"),
+        (lambda: Board(3, "glider"), TypeError, "list of rows or an array, not str"),
+        (lambda: GameOfLife(START, 0), ValueError, "at least one board"),
+        (lambda: GameOfLife(START, 5).board_at(1), IndexError, "no board at tick 1"),
+        (lambda: hash(Board(3, START)), TypeError, "unhashable"),
+        (lambda: check("gone.txt"), FileNotFoundError, "gone.txt"),
+        (lambda: check([START]), ValueError, "board"),
+        (lambda: check(5), TypeError, "list of boards"),
+        (lambda: suggest(501, 5), ValueError, "500"),
+    ],
+)
+def test_a_wrong_call_is_explained(call, error, message):
+    with pytest.raises(error, match=message):
+        call()
+
+
+def test_check_reads_text_and_files():
+    Path("trace.txt").write_text(IN_PLACE)
+    report = check(IN_PLACE)
+    assert not report and report == check("trace.txt") == check(Path("trace.txt")) == check(IN_PLACE.encode())
+    assert (report.verdict, report.tick, report.row, report.column) == ("wrong", 1, 0, 3)
+    assert report.causes == ["in-place-update"] and "To mend it" in str(report)
+
+
+def test_check_reads_boards():
+    suggestion = suggest(8, 6)
+
+    def boards(**options):
+        return (load(suggestion.seed, **options).advance(tick).to_rows() for tick in range(suggestion.ticks + 1))
+
+    assert check(boards()) and check(boards()).untested == suggestion.untested == []
+    assert check(boards(edges="wrap"), edges="wrap")
+    assert check(boards(edges="wrap")).causes == ["wrapped-edges"]
+    assert check(boards(rule="HighLife")).rule == "B36/S23"
+
+
+@pytest.mark.parametrize("start", [[[1], [1], [1]], [[1, 1, 1]], [[1]], [[0, 0], [0, 0]], [[1, 1], [1, 1]]])
+def test_check_reads_boards_of_any_shape(start):
+    assert check([load(start).advance(tick).to_rows() for tick in range(3)])
