@@ -24,7 +24,7 @@ use crate::format::Error;
 use crate::{Bounds, Pattern, Rule, Topology, Universe};
 pub use mistakes::Mistake;
 use program::Program;
-use reading::Frame;
+use reading::{Frame, Reading};
 pub use seed::{Suggestion, suggest};
 
 /// What the program is meant to do, and how to read it.
@@ -83,7 +83,7 @@ pub struct Fault {
     pub row: usize,
     /// The cell's column, from 0 at the left.
     pub column: usize,
-    /// The line of the trace on which the board starts, from 1.
+    /// The line of the trace on which the board starts, from 1. It is 0 for [`boards`], which have no lines.
     pub line: usize,
     /// The board that the program printed.
     pub given: Grid,
@@ -118,15 +118,33 @@ pub struct Cause {
 /// Fails if the boards cannot be read or differ in size, or if the rule is not one that [`Options`] allows.
 pub fn trace(printed: &[u8], options: &Options) -> Result<Report, Error> {
     let right = Program::right(options)?;
-    let reading::Reading { frames, marks, warnings } = reading::read(printed, options.alive, &right)?;
+    judge(reading::read(printed, options.alive, &right)?, &right, options)
+}
+
+/// Checks the boards that a program made, one for each tick from 0.
+///
+/// Fails if there are fewer than two or they differ in size, or if the rule is not one that [`Options`] allows.
+pub fn boards(boards: &[Grid], options: &Options) -> Result<Report, Error> {
+    let size = |tick: usize| format!("{}x{}", boards[tick].width(), boards[tick].height());
+    if boards.len() < 2 {
+        return Err(Error::new("a check needs two boards or more: the first, and one for each tick after it"));
+    } else if let Some(tick) = (1..boards.len()).find(|&tick| size(tick) != size(0)) {
+        return Err(Error::new(format!("the board at tick {tick} is {}, but the first is {}", size(tick), size(0))));
+    }
+    let frame = |(cells, tick): (&Grid, u64)| Frame { cells: cells.clone(), tick, line: 0, heading: None };
+    let frames = boards.iter().zip(0..).map(frame).collect();
+    judge(Reading { frames, marks: ['0', '1'], warnings: Vec::new() }, &Program::right(options)?, options)
+}
+
+fn judge(Reading { frames, marks, warnings }: Reading, right: &Program, options: &Options) -> Result<Report, Error> {
     let mut fault = first_fault(&frames, options)?;
     let mut untested = Vec::new();
     match &mut fault {
         Some(fault) => {
-            fault.causes = diagnosis::causes(&frames, &right);
-            fault.combination = fault.causes.is_empty().then(|| diagnosis::combination(&frames, &right)).flatten();
+            fault.causes = diagnosis::causes(&frames, right);
+            fault.combination = fault.causes.is_empty().then(|| diagnosis::combination(&frames, right)).flatten();
         }
-        None => untested = diagnosis::untested(&frames, &right),
+        None => untested = diagnosis::untested(&frames, right),
     }
     let (boards, width, height) = (frames.len(), frames[0].cells.width(), frames[0].cells.height());
     Ok(Report { fault, untested, warnings, boards, width, height, options: options.clone(), marks })

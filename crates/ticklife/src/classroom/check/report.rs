@@ -33,18 +33,15 @@ impl fmt::Display for Report {
 
 impl Fault {
     fn write_boards(&self, f: &mut Formatter, marks: [char; 2]) -> fmt::Result {
-        let (tick, line) = (self.tick, self.line);
+        let tick = self.tick;
+        let line = if self.line == 0 { String::new() } else { format!(", on line {}", self.line) };
         let heading = self.heading.filter(|&number| number != tick);
         let heading = heading.map_or(String::new(), |number| format!(", which your program numbers {number}"));
         let cells = match program::differences(&self.given, &self.expected).count() {
             1 => "1 cell differs".into(),
             count => format!("{count} cells differ"),
         };
-        paragraph(
-            f,
-            "",
-            &format!("The first wrong board is tick {tick}, on line {line}{heading}. {cells}, shown in brackets."),
-        )?;
+        paragraph(f, "", &format!("The first wrong board is tick {tick}{line}{heading}. {cells}, shown in brackets."))?;
 
         let rows = window(self.row, self.given.height(), SHOWN_ROWS);
         let columns = window(self.column, self.given.width(), SHOWN_COLUMNS);
