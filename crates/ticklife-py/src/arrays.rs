@@ -12,7 +12,13 @@ use crate::errors::{OrRaise, invalid};
 ///
 /// With two states any number but 0 is alive, as in a matrix in a file. With more, each number is a state.
 pub fn pattern(matrix: &Bound<PyAny>, states: usize) -> PyResult<(Pattern, usize, usize)> {
-    with_bytes(matrix, states, |width, bytes| Ok((Pattern::from_bytes(width, bytes), width, bytes.len() / width)))
+    with_bytes(matrix, states, |width, bytes| {
+        let mut pattern = Pattern::from_bytes(width, bytes);
+        if states == 2 && pattern.highest_state() > 1 {
+            pattern = Pattern::from_bytes(width, &Vec::from_iter(bytes.iter().map(|&byte| byte.min(1))));
+        }
+        Ok((pattern, width, bytes.len() / width))
+    })
 }
 
 pub fn grid(matrix: &Bound<PyAny>) -> PyResult<Grid> {
@@ -49,7 +55,8 @@ fn array_of_states<'py>(matrix: &Bound<'py, PyAny>, states: usize) -> PyResult<P
     } else if !"biuf".contains(kind) {
         return Err(PyTypeError::new_err(format!("an array of cells needs numbers or booleans, not {dtype}")));
     }
-    if kind != 'b' && array.getattr("size")?.is_truthy()? {
+    // Looking through bytes here would take as long as reading them, so they are checked afterwards.
+    if kind != 'b' && !dtype.eq("uint8")? && array.getattr("size")?.is_truthy()? {
         let extreme = |which| array.call_method0(which)?.extract::<f64>();
         let (least, most) = (if kind == 'u' { 0.0 } else { extreme("min")? }, extreme("max")?);
         state_of(least, states).and(state_of(most, states)).map_err(invalid)?;

@@ -4,6 +4,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyDict, PyList};
 use ticklife::check::{Cause, Mistake, Options};
+use ticklife::format;
 
 use crate::errors::OrRaise;
 use crate::{arrays, job, load};
@@ -18,21 +19,14 @@ pub fn check<'py>(
     alive: Option<char>,
 ) -> PyResult<(Bound<'py, PyDict>, Vec<String>)> {
     let (py, mut options) = (trace.py(), options(rule, edges)?);
-    let printed = match trace.extract::<PyBackedBytes>() {
-        Ok(text) => {
-            options.alive = alive;
-            text.to_vec()
-        }
-        Err(_) => {
-            options.alive = Some('1');
-            let boards = trace.try_iter()?.map(|board| Ok(format!("{}\n\n", arrays::grid(&board?)?)));
-            boards.collect::<PyResult<String>>()?.into_bytes()
-        }
+    options.alive = alive;
+    let report = if let Ok(printed) = trace.extract::<PyBackedBytes>() {
+        let named = |error| file.into_iter().fold(error, format::Error::in_file);
+        job::run(py, move |_| ticklife::check::trace(&printed, &options).map_err(named).or_raise())?
+    } else {
+        let boards = trace.try_iter()?.map(|board| arrays::grid(&board?)).collect::<PyResult<Vec<_>>>()?;
+        job::run(py, move |_| ticklife::check::boards(&boards, &options).or_raise())?
     };
-    let report = job::run(py, move |_| {
-        let report = ticklife::check::trace(&printed, &options);
-        report.map_err(|error| file.into_iter().fold(error, ticklife::format::Error::in_file)).or_raise()
-    })?;
 
     let fields = PyDict::new(py);
     fields.set_item("verdict", if report.fault.is_some() { "wrong" } else { "correct" })?;

@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
+use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
+use pyo3::types::PyString;
 use ticklife::check::Edges;
 use ticklife::format::{self, Document, Format, ReadOptions};
 use ticklife::{BigUint, Bounds, Pattern, Rule, Topology};
@@ -52,8 +53,12 @@ impl Loader {
         self.load(py, move |options| format::open(input, options).or_raise())
     }
 
-    fn read(&self, py: Python, text: PyBackedBytes) -> Loaded {
-        self.load(py, move |options| format::read(&text, options).or_raise())
+    fn read(&self, py: Python, text: &Bound<PyAny>) -> Loaded {
+        let text: Box<dyn AsRef<[u8]> + Send> = match text.cast::<PyString>() {
+            Ok(text) => Box::new(text.extract::<PyBackedStr>()?),
+            Err(_) => Box::new(text.extract::<PyBackedBytes>()?),
+        };
+        self.load(py, move |options| format::read((*text).as_ref(), options).or_raise())
     }
 
     fn matrix(&self, py: Python, matrix: &Bound<PyAny>) -> Loaded {

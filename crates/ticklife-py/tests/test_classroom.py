@@ -46,7 +46,8 @@ def test_game_of_life():
         (lambda: GameOfLife(START, 5).board_at(1), IndexError, "no board at tick 1"),
         (lambda: hash(Board(3, START)), TypeError, "unhashable"),
         (lambda: check("gone.txt"), FileNotFoundError, "gone.txt"),
-        (lambda: check([START]), ValueError, "board"),
+        (lambda: check([START]), ValueError, "two boards"),
+        (lambda: check([START, [[1, 1]]]), ValueError, "tick 1 is 2x1, but the first is 3x3"),
         (lambda: check(5), TypeError, "list of boards"),
         (lambda: suggest(501, 5), ValueError, "500"),
     ],
@@ -73,6 +74,7 @@ def test_check_reads_boards():
     assert check(boards()) and check(boards()).untested == suggestion.untested == []
     assert check(boards(edges="wrap"), edges="wrap")
     assert check(boards(edges="wrap")).causes == ["wrapped-edges"]
+    assert "wrong board is tick 1. " in str(check(boards(edges="wrap")))
     assert check(boards(rule="HighLife")).rule == "B36/S23"
 
 

@@ -21,7 +21,6 @@ RLE = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
         bytearray(RLE.encode()),
         f"Look at this:\n[code]{RLE}[/code]",
         "bo$2bo$3o!",
-        "bo$2bo$3o",
         "\n    .O.\n    ..O\n    OOO\n    ",
         [".#.", "..#", "###"],
         "010/001/111",
@@ -103,7 +102,7 @@ def test_from_cells():
 
 def test_the_readers_warnings_point_at_the_caller():
     with pytest.warns(UserWarning, match="!") as caught:
-        load("x = 3, y = 1\n3o")
+        assert load("bo$2bo$3o") == load("glider")
     assert caught[0].filename == __file__
 
 

@@ -104,7 +104,6 @@ def test_a_fate_is_explained():
         (lambda: GLIDER.render(alive="reddish"), ValueError, "colour"),
         (lambda: Universe([[1]]), TypeError, "ticklife.load"),
         (lambda: Universe.from_cells([(1,)]), ValueError, r"\(x, y\)"),
-        (lambda: Universe.from_cells([(1, 1, 2)]), ValueError, "no state 2"),
         (lambda: setattr(GLIDER, "population", 3), AttributeError, "population"),
     ],
 )
@@ -134,7 +133,7 @@ def test_saving_keeps_links_and_permissions_and_a_failure_keeps_the_old_file():
     Path("real.rle").touch(mode=0o600)
     Path("link.rle").symlink_to("real.rle")
     GLIDER.save("link.rle")
-    with pytest.raises(ValueError, match="limit"):
+    with pytest.raises(ValueError, match="write it as macrocell"):
         load("gosper-gun").advance(10**12).save("link.rle")
     assert Path("link.rle").is_symlink() and Path("real.rle").stat().st_mode & 0o777 == 0o600
     assert load("real.rle") == GLIDER and len(os.listdir()) == 2

@@ -17,13 +17,14 @@ class SupportsArray(Protocol):
 Matrix: TypeAlias = Sequence[Sequence[float] | SupportsArray] | SupportsArray
 Readable: TypeAlias = StrPath | bytes | IO[str] | IO[bytes] | list[str] | Matrix
 
+_SEVERAL_LINES = re.compile(r"\S[^\S\r\n]*[\r\n]\s*\S")
 # A misspelt file name must be reported as missing, so one line is a pattern only if it plainly looks like one.
 _PATTERN_ON_ONE_LINE = re.compile(
     r"""
-      (?!soup:) .*!             # RLE
-    | [\w\s]* [bo] \$ [\w\s$]*  # RLE without its end
-    | [\[{] .* [\]}]            # nested brackets
-    | [01]+ [01\s/,;]*          # rows of a matrix
+      (?!soup:) .*!              # RLE
+    | [\dbo\s]* \$ [\dbo\s$]*    # RLE without its end
+    | [\[{] .* [\]}]             # nested brackets, or a forum's tags
+    | [01] [01\s/,;]*            # rows of a matrix
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -37,21 +38,19 @@ def read(loader: _native.Loader, source: Readable) -> tuple[_native.State, list[
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
         return _open(loader, str(path))
     if isinstance(source, str):
-        if not source.strip():
+        if _SEVERAL_LINES.search(source):
+            return loader.read(source)
+        if not (line := source.strip()):
             raise ValueError("the source is empty; give a path, a name or the text of a pattern")
-        if os.path.isfile(path_text := os.path.expanduser(source)):
-            return _open(loader, path_text)
-        line = source.strip()
-        if "\n" in line or "\r" in line or _PATTERN_ON_ONE_LINE.fullmatch(line):
-            return loader.read(source.encode())
-        return _open(loader, os.path.expanduser(line))
+        if os.path.isfile(name := os.path.expanduser(source)):
+            return _open(loader, name)
+        return loader.read(source) if _PATTERN_ON_ONE_LINE.fullmatch(line) else _open(loader, os.path.expanduser(line))
     if isinstance(source, bytes | bytearray):
         return loader.read(source)
     if hasattr(source, "read") and not hasattr(source, "__array__"):
-        contents = source.read()
-        return loader.read(contents.encode() if isinstance(contents, str) else contents)
+        return loader.read(source.read())
     if isinstance(source, list | tuple) and source and all(isinstance(row, str) for row in source):
-        return loader.read("\n".join(row.rstrip("\r\n") for row in source).encode())
+        return loader.read("\n".join(row.rstrip("\r\n") for row in source))
     if any(hasattr(source, name) for name in ("__array__", "__array_interface__")) or isinstance(source, Sequence):
         return loader.matrix(source)
     raise _arguments.wrong_type("the source", "a path, a name, text, a list of rows or an array", source)

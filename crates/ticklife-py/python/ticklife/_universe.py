@@ -343,7 +343,7 @@ class Universe:
     def __setstate__(self, saved: dict[str, Any]) -> None:
         if saved["version"] > _PICKLE_VERSION:
             raise ValueError(f"this universe was pickled in version {saved['version']}, which needs a later ticklife")
-        self._state = _native.Loader().read(saved["pattern"].encode())[0].with_matrix(saved["is_matrix"])
+        self._state = _native.Loader().read(saved["pattern"])[0].with_matrix(saved["is_matrix"])
 
 
 def load(
