@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ticklife::format::{self, Document, ReadOptions};
@@ -19,8 +19,12 @@ pub struct Input {
     input: OsString,
 
     /// Replaces the input's rule, as in B36/S23 or HighLife; it may name a grid, as in B3/S23:T64,64
-    #[arg(long, help_heading = "Pattern", value_parser = Rule::parse_with_grid)]
-    rule: Option<(Rule, Option<Topology>)>,
+    #[arg(long, help_heading = "Pattern")]
+    rule: Option<String>,
+
+    /// A folder of .rule files, tried before TICKLIFE_RULES, the input's folder and an installed Golly
+    #[arg(long, help_heading = "Pattern", value_name = "DIR", value_parser = folder)]
+    rules: Vec<PathBuf>,
 
     /// What lies beyond the edges: dead cells, the opposite edge, or the unbounded plane
     #[arg(long, help_heading = "Pattern", ignore_case = true)]
@@ -57,7 +61,8 @@ impl Input {
         if let (Some(Edges::Open), Some(_)) = (self.edges, self.size) {
             bail!("--size makes a board, and --edges open the unbounded plane; give only one of them");
         }
-        let mut document = self.read()?;
+        let (rule, rule_grid) = self.rule()?.unzip();
+        let mut document = self.read(rule)?;
         for warning in document.warnings.drain(..) {
             console::warning(format_args!("{}: {warning}", self.name()));
         }
@@ -65,7 +70,7 @@ impl Input {
         if !is_soup && (self.seed.is_some() || self.density.is_some()) {
             console::warning("--seed and --density apply only to a random:WxH input");
         }
-        let grid = self.grid(&document).with_context(|| self.name())?;
+        let grid = self.grid(&document, rule_grid.flatten()).with_context(|| self.name())?;
         document.place_on(grid).map_err(|error| match document.pattern.bounds() {
             Some(live) => anyhow!("{}: {error}: they span {}", self.name(), extent(&live)),
             None => error.into(),
@@ -73,9 +78,16 @@ impl Input {
         Ok(document)
     }
 
-    fn read(&self) -> Result<Document> {
+    /// The rule that `--rule` names, whose file may lie beside the input.
+    fn rule(&self) -> Result<Option<(Rule, Option<Topology>)>> {
+        let beside = Path::new(&self.input).parent().filter(|_| self.input != "-").map(|parent| parent.join("."));
+        let folders = Vec::from_iter(self.rules.iter().cloned().chain(beside));
+        self.rule.as_ref().map(|rule| Rule::find(rule, &folders)).transpose().context("--rule")
+    }
+
+    fn read(&self, rule: Option<Rule>) -> Result<Document> {
         let mut options = ReadOptions::default();
-        options.rule = self.rule.as_ref().map(|(rule, _)| rule.clone());
+        (options.rule, options.rule_folders) = (rule, self.rules.clone());
         options.seed = self.seed.unwrap_or(options.seed);
         options.density = self.density.unwrap_or(options.density);
         let piped = (self.input == "-").then(piped_pattern).transpose().context("standard input")?;
@@ -89,8 +101,8 @@ impl Input {
     }
 
     /// A grid in `--rule` replaces the input's. `--edges` and `--size` then each replace their part of it.
-    fn grid(&self, document: &Document) -> Result<Topology> {
-        let base = self.rule.as_ref().and_then(|(_, grid)| *grid).unwrap_or(document.topology);
+    fn grid(&self, document: &Document, rule_grid: Option<Topology>) -> Result<Topology> {
+        let base = rule_grid.unwrap_or(document.topology);
         let make = match (self.edges, self.size) {
             (None, None) => return Ok(base),
             (Some(Edges::Open), _) => return Ok(Topology::plane()),
@@ -116,6 +128,10 @@ impl Input {
             _ => error.into(),
         })
     }
+}
+
+fn folder(path: &str) -> Result<PathBuf, String> {
+    if Path::new(path).is_dir() { Ok(path.into()) } else { Err("there is no such folder".into()) }
 }
 
 fn extent(bounds: &Bounds) -> String {

@@ -40,6 +40,15 @@ pub enum Error {
         /// What it cannot run.
         what: &'static str,
     },
+    /// The rule cannot run on this grid, or cannot be used for this work.
+    #[error("the rule {rule} will not do: {why}")]
+    #[non_exhaustive]
+    UnfitRule {
+        /// The rule's spelling, in quotation marks.
+        rule: String,
+        /// What is needed.
+        why: String,
+    },
     /// No engine has this name.
     #[error("there is no engine {0:?}; the engines are auto, dense, tiles and hashlife")]
     NoSuchEngine(String),

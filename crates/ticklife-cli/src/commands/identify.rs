@@ -76,6 +76,10 @@ impl Identify {
             summary::note_background(&document);
             print_line(words(&document, &identity).join("\n"))?;
         }
+        if identity.census.is_none() && document.rule.states() > 2 && !matches!(identity.kind, Kind::Dies | Kind::Grows)
+        {
+            console::note("apgcodes, heat and a census need a rule of two states on the 3x3 neighbourhood");
+        }
         match &identity.stopped {
             Some(Error::TimedOut) if self.timeout.is_none() => {
                 console::note(format_args!("gave up after {} seconds; --timeout allows more", PATIENCE.as_secs()));

@@ -165,7 +165,7 @@ impl<'a> Study<'a> {
 
     /// What the next `window` generations show, with times as ages. On a bounded grid only a cycle is an ending.
     fn outlook(&self, window: u64) -> Result<Outlook, Error> {
-        if window == 0 || self.space.topology.bounds().is_some() {
+        if window == 0 || self.space.topology.bounds().is_some() || !self.space.has_objects() {
             return Ok(Outlook::Busy);
         }
         let start = self.run.next_beat(self.space);
@@ -179,8 +179,11 @@ impl<'a> Study<'a> {
         })
     }
 
-    /// The orbit of the whole pattern, which is in `cycle`, unless it has too many cells to list.
+    /// The orbit of the whole pattern, which is in `cycle`, unless its cells are too many or cannot be stepped as a list.
     pub fn orbit(&self, cycle: Cycle) -> Result<Option<Orbit>, Error> {
+        if !self.space.has_objects() {
+            return Ok(None);
+        }
         let cells = self.run.at(self.run.next_beat(self.space), &self.watch)?.cells();
         let fits = |cells: &Vec<_>| cycle.period.saturating_mul(cells.len() as u64 + 2) <= MOST_PHASE_CELLS;
         let trace = |cells| Orbit::trace(self.space, cells, cycle.period as usize, cycle.shift, &self.watch);

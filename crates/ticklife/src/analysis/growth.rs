@@ -99,7 +99,7 @@ impl Law {
     pub fn source(&self, space: &Space, run: &Run, watch: &Watch) -> Result<Option<(u64, Option<Cell>)>, Error> {
         let mut run = run.at(run.next_beat(space), watch)?;
         let (start, multiple) = (run.age, 4 * self.period());
-        let Some(cells) = run.cells() else { return Ok(None) };
+        let Some(cells) = run.cells().filter(|_| space.has_objects()) else { return Ok(None) };
         let window = self.period().max(64);
         let Works { restless: mut parts, calm_period } = works(space, &cells, window as usize, watch)?;
         let Some(far) = run.at(start + 2 * multiple, watch)?.cells().map(HashSet::from_iter) else { return Ok(None) };

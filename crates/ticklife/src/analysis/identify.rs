@@ -128,14 +128,16 @@ pub fn identify(universe: &Universe, generations: u64, mut control: Control) -> 
     let mut universe = universe.clone();
     if let Some(bounds) = universe.bounds() {
         // Where the plane has no end, the place does not matter, and small coordinates are easier.
-        let back = |side: Option<u32>, at: num_bigint::BigInt| if side.is_none() { -at } else { 0.into() };
+        let evenly = u8::from(space.rule.is_chequered());
+        let back = |side: Option<u32>, at: num_bigint::BigInt| side.map_or(-(at >> evenly << evenly), |_| 0.into());
         let (dx, dy) = (back(space.topology.width, bounds.left), back(space.topology.height, bounds.top));
         universe.set_pattern(universe.snapshot().translate(dx, dy))?;
     }
     universe.advance(0)?;
     let first_generation = universe.generation().clone();
     let mut study = Study::new(&space, Run { universe, age: 0 }, control.watch());
-    let budget = Budget { generations, population: u64::MAX - 1, cells_a_round: u64::MAX, growth: true };
+    let budget =
+        Budget { generations, population: u64::MAX - 1, cells_a_round: u64::MAX, growth: space.rule.is_local() };
     let found = study.fate(budget, &mut control).and_then(|fate| fate.map(|fate| describe(&study, fate)).transpose());
     let followed = (study.run.universe.generation() - first_generation).try_into().ok();
     Ok(match found {

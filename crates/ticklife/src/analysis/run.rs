@@ -64,7 +64,7 @@ impl Run {
             ((!across).then_some(&bounds.left), (!down).then_some(&bounds.top)).hash(&mut hasher);
             let shape = pattern.translate(-bounds.left, -bounds.top);
             if let Some(cells) = (population <= MOST_CELLS.into()).then(|| shape.cells().ok()).flatten() {
-                cells.for_each(|(x, y, _)| (x, y).hash(&mut hasher));
+                cells.for_each(|cell| cell.hash(&mut hasher));
             }
         }
         hasher.finish()
@@ -89,8 +89,8 @@ impl Run {
     }
 }
 
-/// The shortest move, no longer than `most`, that turns `before` into `after` and that the grid lets go on for ever.
-fn shift_between(space: &Space, before: &Pattern, after: &Pattern, most: u64) -> Option<Cell> {
+/// The shortest move that turns `before` into `after` within so many generations, and that can go on for ever.
+fn shift_between(space: &Space, before: &Pattern, after: &Pattern, generations: u64) -> Option<Cell> {
     if before.population() != after.population() {
         return None;
     }
@@ -103,7 +103,8 @@ fn shift_between(space: &Space, before: &Pattern, after: &Pattern, most: u64) ->
             // Half way round a torus is no direction at all.
             by == 0 || slides && side.is_none_or(|side| 2 * by.unsigned_abs() < side.into())
         };
-        shift.length() <= most
+        shift.length() <= generations.saturating_mul(space.rule.reach() as u64)
+            && !(space.rule.is_chequered() && (shift.x ^ shift.y) & 1 == 1)
             && fits(shift.x, slides[0], space.topology.width)
             && fits(shift.y, slides[1], space.topology.height)
     };
@@ -114,10 +115,14 @@ fn shift_between(space: &Space, before: &Pattern, after: &Pattern, most: u64) ->
     }
     // On a torus any cell may be the one that the first has become. The grid is centred, so seeing a move as a place
     // gives its shortest form.
-    let (before, after) = (cells_of(before)?, cells_of(after)?);
-    let mut shifts = Vec::from_iter(after.iter().filter_map(|&to| space.seen(to - before[0])).filter(is_allowed));
+    let with_states = |pattern: &Pattern| {
+        let states = pattern.cells().ok()?.map(|(.., state)| state);
+        Some(Vec::from_iter(cells_of(pattern)?.into_iter().zip(states)))
+    };
+    let (before, after) = (with_states(before)?, with_states(after)?);
+    let mut shifts = Vec::from_iter(after.iter().filter_map(|to| space.seen(to.0 - before[0].0)).filter(is_allowed));
     shifts.sort_by_key(|shift| shift.length());
     let after = HashSet::from_iter(after);
-    let lands = |cell: Cell| space.seen(cell).is_some_and(|cell| after.contains(&cell));
-    shifts.into_iter().find(|&shift| before.iter().all(|&cell| lands(cell + shift)))
+    let lands = |cell: Cell, state: u8| space.seen(cell).is_some_and(|cell| after.contains(&(cell, state)));
+    shifts.into_iter().find(|&shift| before.iter().all(|&(cell, state)| lands(cell + shift, state)))
 }

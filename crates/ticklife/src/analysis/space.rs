@@ -103,7 +103,8 @@ pub(super) type Orientation = [Cell; 2];
 /// A rule on a grid.
 #[derive(Clone)]
 pub(super) struct Space {
-    /// For even and odd generations.
+    pub rule: Rule,
+    /// For even and odd generations. Without [`Self::has_objects`] they are empty.
     tables: [Table; 2],
     /// The ways to the cells that the rule looks at. The cell itself is always among them.
     neighbours: Vec<Cell>,
@@ -114,10 +115,10 @@ pub(super) struct Space {
 
 impl Space {
     pub fn new(rule: &Rule, topology: Topology) -> Self {
-        let tables = rule.table().by_parity();
+        let tables = rule.table().map_or([Table::from_counts(0, 0); 2], Table::by_parity);
         let matters = |bit: usize| tables.iter().any(|table| (0..512).any(|n| table.lives(n) != table.lives(n ^ bit)));
         let neighbours = Vec::from_iter(Cell::within(1).filter(|way| *way == Cell::ZERO || matters(way.bit())));
-        let mut space = Self { tables, neighbours, orientations: Vec::new(), topology };
+        let mut space = Self { rule: rule.clone(), tables, neighbours, orientations: Vec::new(), topology };
         let is_hexagonal = [Cell::new(1, -1), Cell::new(-1, 1)].map(|way| matters(way.bit())) == [false; 2]
             && [Cell::new(1, 1), Cell::new(-1, -1)].map(|way| matters(way.bit())) != [false; 2];
         let turn = [Cell::new(is_hexagonal.into(), 1), Cell::new(-1, 0)];
@@ -136,6 +137,11 @@ impl Space {
         self.tables.iter().all(|table| (0..512).all(|cells| table.lives(cells) == table.lives(oriented(cells))))
     }
 
+    /// Whether lists of cells can be stepped here, which telling objects apart and naming them need.
+    pub fn has_objects(&self) -> bool {
+        self.rule.table().is_some()
+    }
+
     /// The same rule on the plane.
     pub fn plane(&self) -> Self {
         Self { topology: Topology::plane(), ..self.clone() }
@@ -143,7 +149,7 @@ impl Space {
 
     /// Every period is a multiple of this: 2 under a B0 rule whose background flashes, and otherwise 1.
     pub fn beat(&self) -> usize {
-        1 + usize::from(self.tables[0] != self.tables[1])
+        1 + usize::from(self.rule.alternates())
     }
 
     pub fn lives(&self, neighbourhood: usize, generation: usize) -> bool {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::rule::Table;
-use crate::{Bounds, Universe};
+use crate::{Bounds, Error, Universe};
 
 /// What the next tick does to one cell, and why. It displays as a sentence.
 ///
@@ -11,7 +11,7 @@ use crate::{Bounds, Universe};
 /// use ticklife::{Pattern, Reason, Rule, Topology, Universe};
 ///
 /// let row = Pattern::from_cells([(0, 0), (1, 0), (2, 0)]);
-/// let fate = Universe::new(row, Rule::default(), Topology::plane())?.fate(0, 0);
+/// let fate = Universe::new(row, Rule::default(), Topology::plane())?.fate(0, 0)?;
 /// assert_eq!((fate.state, fate.live_neighbours, fate.next_state), (1, 1, 0));
 /// assert_eq!(fate.reason, Reason::Underpopulation);
 /// assert_eq!(fate.to_string(), "It is alive and has 1 live neighbour, too few, so it dies (underpopulation).");
@@ -70,8 +70,9 @@ impl Universe {
     /// What the next tick does to the cell at (`x`, `y`). A place outside the grid stays as empty space is.
     ///
     /// Under a B0 rule these are the true states, which [`get`](Self::get) gives relative to the background.
-    pub fn fate(&self, x: i64, y: i64) -> CellFate {
-        let grid = self.topology();
+    /// Fails unless the rule has two states and the 3x3 neighbourhood.
+    pub fn fate(&self, x: i64, y: i64) -> Result<CellFate, Error> {
+        let (grid, table) = (self.topology(), self.rule().table_for("explaining a cell")?);
         let background = self.rule().background(self.generation());
         let is_on_grid = grid.check_holds(&Bounds::new(x, y, x, y)).is_ok();
         let [left, top] = [grid.width(), grid.height()].map(|side| -i64::from(side.unwrap_or(0) / 2));
@@ -80,7 +81,7 @@ impl Universe {
             Some(self.get(column + left, row + top))
         };
         let state = |dx, dy| is_on_grid.then(|| stored(dx, dy)).flatten().unwrap_or(0) ^ background;
-        CellFate::of([-1, 0, 1].map(|dy| [-1, 0, 1].map(|dx| state(dx, dy))), self.rule().table())
+        Ok(CellFate::of([-1, 0, 1].map(|dy| [-1, 0, 1].map(|dx| state(dx, dy))), table))
     }
 }
 

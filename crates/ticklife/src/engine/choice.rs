@@ -25,10 +25,12 @@ const SHORTEST_TRIAL: f64 = 3e-3;
 pub(super) fn first_choices(pattern: &Pattern, setup: &Setup) -> [EngineKind; 3] {
     use EngineKind::{Dense as DenseKind, HashLife, Tiles};
     let leaves = pattern.leaf_count() as f64;
-    let frame = Dense::frame(pattern, &setup.topology);
+    let frame = Dense::frame(pattern, setup);
     let area = (frame.width() * frame.height()).to_f64().unwrap_or(f64::MAX);
     let distinct = pattern.distinct_leaves().map_or(leaves, |distinct| distinct as f64);
-    if setup.topology.is_plane() && leaves * TILES_SECONDS_A_LEAF > distinct * HASHLIFE_SECONDS_A_LEAF + 1e-3 {
+    if setup.kernel.unfit_for_squares().is_some() {
+        [DenseKind, Tiles, HashLife]
+    } else if setup.topology.is_plane() && leaves * TILES_SECONDS_A_LEAF > distinct * HASHLIFE_SECONDS_A_LEAF + 1e-3 {
         [HashLife, Tiles, DenseKind]
     } else if leaves * Leaf::SIDE.pow(2) as f64 / area * setup.kernel.tile_cost() > 1.0 {
         [DenseKind, Tiles, HashLife]

@@ -17,7 +17,7 @@ pub(crate) struct Driver {
     leader: Runner,
     is_auto: bool,
     choice: Choice,
-    /// On any grid but the plane, where HashLife does better.
+    /// Wherever HashLife, which does better, cannot run.
     cycle: Option<Cycle>,
     /// The engines that have run out of memory since the last stride that did not.
     exhausted: Vec<EngineKind>,
@@ -29,15 +29,10 @@ impl Driver {
             EngineKind::Auto => start_any(&choice::first_choices(pattern, &setup), pattern, &setup)?,
             _ => Runner::new(kind, pattern, setup.clone())?,
         };
-        let cycle = (!setup.topology.is_plane()).then(Cycle::default);
-        Ok(Self {
-            setup,
-            leader,
-            is_auto: kind == EngineKind::Auto,
-            choice: Choice::default(),
-            cycle,
-            exhausted: Vec::new(),
-        })
+        let is_dense_only = setup.kernel.unfit_for_squares().is_some();
+        let is_auto = kind == EngineKind::Auto && !is_dense_only;
+        let cycle = (!setup.topology.is_plane() || is_dense_only).then(Cycle::default);
+        Ok(Self { setup, leader, is_auto, choice: Choice::default(), cycle, exhausted: Vec::new() })
     }
 
     pub fn kind(&self) -> EngineKind {

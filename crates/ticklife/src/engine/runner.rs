@@ -6,7 +6,6 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::dense::Dense;
-use super::hashlife::HashLife;
 use super::tiles::Tiles;
 use super::{Engine, EngineKind, Setup, Stopped, Watch};
 use crate::{Error, Pattern};
@@ -16,6 +15,7 @@ pub(super) struct Runner {
     pub engine: Box<dyn Engine>,
     /// The generations in the next stride, a power of two.
     pub stride: BigUint,
+    shortest_stride: u32,
     /// The generations so far.
     pub done: BigUint,
     /// The time spent advancing.
@@ -26,12 +26,21 @@ pub(super) struct Runner {
 
 impl Runner {
     pub fn new(kind: EngineKind, pattern: &Pattern, setup: Setup) -> Result<Self, Error> {
+        let shortest_stride = shortest_stride(kind, &setup);
         let engine: Box<dyn Engine> = match kind {
             EngineKind::Dense => Box::new(Dense::new(pattern, setup)?),
             EngineKind::Tiles => Box::new(Tiles::new(pattern, setup)?),
-            EngineKind::HashLife | EngineKind::Auto => Box::new(HashLife::new(pattern, setup)?),
+            EngineKind::HashLife | EngineKind::Auto => super::hashlife::start(pattern, setup)?,
         };
-        Ok(Self { kind, engine, stride: shortest_stride(kind).into(), done: BigUint::zero(), seconds: 0.0, rate: 0.0 })
+        Ok(Self {
+            kind,
+            engine,
+            stride: shortest_stride.into(),
+            shortest_stride,
+            done: BigUint::zero(),
+            seconds: 0.0,
+            rate: 0.0,
+        })
     }
 
     /// Advances by `generations`, and sizes the next stride to take about `target` seconds.
@@ -56,7 +65,7 @@ impl Runner {
             self.stride <<= bits;
         } else if expected < target {
             self.stride <<= 1;
-        } else if expected > 4.0 * target && !is_hashlife && self.stride > shortest_stride(self.kind).into() {
+        } else if expected > 4.0 * target && !is_hashlife && self.stride > self.shortest_stride.into() {
             self.stride >>= 1;
         }
         Ok(())
@@ -64,6 +73,11 @@ impl Runner {
 }
 
 /// The fewest generations in which an engine reaches its pace.
-fn shortest_stride(kind: EngineKind) -> u32 {
-    if kind == EngineKind::Tiles { 16 } else { 32 }
+fn shortest_stride(kind: EngineKind, setup: &Setup) -> u32 {
+    match kind {
+        _ if setup.kernel.reach() > 1 => 1,
+        _ if setup.kernel.cell_cost() > 1 => 8,
+        EngineKind::Tiles => 16,
+        _ => 32,
+    }
 }

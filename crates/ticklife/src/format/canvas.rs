@@ -41,6 +41,15 @@ impl Canvas {
         let is_dense = width > 0 && bytes <= 8 * text_bytes as u128 && limits::check_memory(bytes).is_ok();
         let bitmap =
             if is_dense && height > 0 { Bitmap::new(width as usize, height as usize) } else { Bitmap::new(0, 0) };
+        Self::on(bitmap)
+    }
+
+    /// A canvas for another layer of the same pattern.
+    pub fn blank_copy(&self) -> Self {
+        Self::on(Bitmap::new(self.bitmap.width(), self.bitmap.height()))
+    }
+
+    fn on(bitmap: Bitmap) -> Self {
         Self { bitmap, outside: Builder::default(), long_runs: Vec::new(), area: 0, band: Band::default() }
     }
 
@@ -86,9 +95,9 @@ impl Canvas {
         Ok(())
     }
 
-    /// Whether the cells outside the bitmap still fit in memory.
-    pub fn check_memory(&self) -> Result<(), super::Error> {
-        limits::check_memory(2 * self.outside.bytes() as u128)
+    /// Whether the cells outside the bitmap still fit in memory, if so many layers are as full as this one.
+    pub fn check_memory(&self, layers: usize) -> Result<(), super::Error> {
+        limits::check_memory((2 * layers * self.outside.bytes()) as u128)
     }
 
     pub fn finish(mut self) -> Pattern {

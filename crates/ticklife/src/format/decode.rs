@@ -12,10 +12,9 @@ const GZIP: &[u8] = b"\x1f\x8b";
 
 /// The first bytes of files that people mistake for patterns.
 const FOREIGN: &[(&[u8], &str)] = &[
-    (b"PK\x03\x04", "a zip archive or an office document; unpack it, or save it as text"),
+    (b"PK\x03\x04", "a zip archive inside another; unpack it first"),
     (b"\xd0\xcf\x11\xe0", "an office document; save it as text or CSV"),
     (b"{\\rtf", "rich text; save it as plain text"),
-    (b"@RULE", "the definition of a rule"),
     (b"%PDF", "a PDF document"),
     (b"\x89PNG", "a PNG image"),
     (b"GIF8", "a GIF image"),

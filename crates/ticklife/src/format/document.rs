@@ -75,10 +75,11 @@ impl Format {
         }
     }
 
-    /// The format to write when none is asked for: a matrix for a matrix that is still on a bounded grid, and
-    /// otherwise RLE, or macrocell where RLE would be enormous or too wide for Golly.
+    /// The format to write when none is asked for: a matrix for a matrix that is still on a bounded grid and has two
+    /// states, and otherwise RLE, or macrocell where RLE would be enormous or too wide for Golly.
     pub fn fitting(document: &Document) -> Self {
-        if document.format == Some(Self::Matrix) && document.topology.bounds().is_some() {
+        if document.format == Some(Self::Matrix) && document.topology.bounds().is_some() && document.rule.states() == 2
+        {
             Self::Matrix
         } else if output::suits_rle(&document.pattern) {
             Self::Rle

@@ -3,12 +3,13 @@
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::bundle::{self, Bundle};
 use super::reader::Reader;
-use super::{Document, Error, apgcode, built_in, clean, decode, detect, limits};
+use super::{Document, Error, apgcode, built_in, clean, decode, detect, enclosed, limits};
 use crate::memory::{self, Size};
-use crate::rule::closest;
+use crate::rule::{Places, closest, printable, quoted, user_folders};
 use crate::{Bounds, Pattern, Rule, Topology};
 
 /// Choices for [`read`] and [`open`].
@@ -17,6 +18,8 @@ use crate::{Bounds, Pattern, Rule, Topology};
 pub struct ReadOptions {
     /// Replaces the input's rule, which then need not be a known one. The input's grid stays.
     pub rule: Option<Rule>,
+    /// Where to look first for the `.rule` file of a rule that is not built in. `docs/rules.md` has the other places.
+    pub rule_folders: Vec<PathBuf>,
     /// The seed of a `random:` soup. The default is 1.
     pub seed: u64,
     /// The chance that a cell of a `random:` soup is alive. The default is 0.5.
@@ -25,23 +28,61 @@ pub struct ReadOptions {
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { rule: None, seed: 1, density: 0.5 }
+        Self { rule: None, rule_folders: Vec::new(), seed: 1, density: 0.5 }
     }
 }
 
 /// Reads a pattern in any format, which is told from the content.
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Document, Error> {
+    read_in(bytes, options, None, None)
+}
+
+/// `folder` is the one that the bytes are from, and `member` the pattern that is wanted if they are a bundle.
+fn read_in(
+    bytes: &[u8],
+    options: &ReadOptions,
+    folder: Option<&Path>,
+    member: Option<&str>,
+) -> Result<Document, Error> {
     let bytes = decode::decompress(bytes)?;
-    let text = decode::to_text(&bytes)?;
+    let mut places = Places { folders: user_folders(&options.rule_folders), enclosed: Vec::new() };
+    places.folders.extend(folder.map(|folder| if folder == Path::new("") { ".".into() } else { folder.into() }));
+    if !bundle::is_bundle(&bytes) {
+        return read_text(&bytes, options, places);
+    }
+    let mut bundle = Bundle::open(&bytes)?;
+    let patterns = member.map_or_else(|| bundle.patterns(), |member| vec![member.into()]);
+    let path = patterns.first().ok_or_else(|| Error::new("the zip archive holds no pattern"))?;
+    places.enclosed = bundle.rules()?;
+    let bytes = bundle.contents(path)?;
+    let read = decode::decompress(&bytes).and_then(|bytes| read_text(&bytes, options, places));
+    let mut document = read.map_err(|error| Error::new(error.in_file(path)))?;
+    if let [_, second, ..] = &patterns[..] {
+        let (first, count, second) = (quoted(path), patterns.len(), printable(second));
+        document.warnings.push(format!(
+            "of the archive's {count} patterns, {first} was read; for another add its path, as in /{second}"
+        ));
+    }
+    Ok(document)
+}
+
+fn read_text(bytes: &[u8], options: &ReadOptions, mut places: Places) -> Result<Document, Error> {
+    let text = decode::to_text(bytes)?;
+    let (text, rules) = enclosed::take_rules(&text);
+    if !rules.is_empty() && text.trim().is_empty() {
+        return Err(Error::new("not a pattern, but the definition of a rule"));
+    }
+    places.enclosed.extend(rules);
     let cleaned = clean::clean(&text);
-    let mut reader = Reader::new(&cleaned, options);
+    let mut reader = Reader::new(&cleaned, options, places);
     detect::read(&mut reader)?;
     reader.warn_of_unused_rule(&text);
     Ok(reader.finish())
 }
 
 /// Opens the file that `input` names. If there is none, `input` is the name of a [`built_in`] pattern, an apgcode such
-/// as `xq4_153`, or a soup such as `random:64x48` or [`soup:ID`](Pattern::soup). An error names the input.
+/// as `xq4_153`, or a soup such as `random:64x48` or [`soup:ID`](Pattern::soup), or a path into a zip
+/// archive such as `all.zip/guns/p30.rle`. An error names the input.
 pub fn open(input: impl AsRef<OsStr>, options: &ReadOptions) -> Result<Document, Error> {
     let path = Path::new(input.as_ref());
     let named = || path.to_str().and_then(|name| open_named(name, options));
@@ -49,9 +90,11 @@ pub fn open(input: impl AsRef<OsStr>, options: &ReadOptions) -> Result<Document,
         Ok((metadata, _)) if metadata.is_dir() => {
             named().unwrap_or_else(|| Err(Error::new("this is a folder, not a pattern file")))
         }
-        Ok((metadata, file)) => contents(file, metadata.len()).and_then(|bytes| read(&bytes, options)),
+        Ok((metadata, file)) => {
+            contents(file, metadata.len()).and_then(|bytes| read_in(&bytes, options, path.parent(), None))
+        }
         Err(error) if fs::exists(path).unwrap_or(false) => Err(error.into()),
-        Err(error) => named().unwrap_or_else(|| Err(not_found(path, error))),
+        Err(error) => named().or_else(|| open_in_bundle(path, options)).unwrap_or_else(|| Err(not_found(path, error))),
     };
     opened.map_err(|error| error.in_file(path.display()))
 }
@@ -67,6 +110,13 @@ fn contents(file: File, length: u64) -> Result<Vec<u8>, Error> {
         return Err(Error::new(format!("the input goes on past the limit of {}", Size(most.into()))));
     }
     Ok(bytes)
+}
+
+fn open_in_bundle(path: &Path, options: &ReadOptions) -> Option<Result<Document, Error>> {
+    let archive = path.ancestors().find(|ancestor| ancestor.is_file())?;
+    let member = path.strip_prefix(archive).ok()?.to_str()?.replace('\\', "/");
+    let bytes = contents(File::open(archive).ok()?, archive.metadata().ok()?.len()).ok()?;
+    bundle::is_bundle(&bytes).then(|| read_in(&bytes, options, archive.parent(), Some(&member)))
 }
 
 /// What [`open`] makes of a name that is no file's, or `None` if it stands for no pattern. It never opens a path.

@@ -43,7 +43,7 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
             return Err(reader.error(piece, "there is a \"!\" among the cells"));
         }
     }
-    reader.document.pattern = runs.finish(reader, data.last().unwrap_or(&start))?.finish();
+    reader.document.pattern = runs.finish(reader, data.last().unwrap_or(&start))?;
     board.map_or(Ok(()), |size| place_on_board(reader, size, wraps))
 }
 
@@ -60,7 +60,8 @@ fn place_on_board(reader: &mut Reader, size: &str, wraps: bool) -> Result<(), Er
     let (width, height) =
         sides.ok_or_else(|| reader.error(size, format!("{} is not a size, such as 80x60", quoted(size))))?;
     let grid = if wraps { Topology::torus(width, height) } else { Topology::board(width, height) };
-    reader.document.topology = grid.map_err(|error| reader.error(size, error))?;
+    let grid = grid.map_err(|error| reader.error(size, error))?;
+    reader.document.topology = reader.document.rule.fitted(grid).unwrap_or(grid);
     if let Some(cells) = reader.document.pattern.bounds() {
         let shift = |side: u32, length| (BigInt::from(side + 1) - BigInt::from(length)) / 2 - side / 2;
         reader.document.pattern =

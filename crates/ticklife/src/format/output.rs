@@ -6,6 +6,7 @@ use num_traits::Zero;
 
 use super::board::{matrix, plaintext};
 use super::{Document, Error, Format, life, macrocell, rle};
+use crate::rule::printable;
 use crate::{Bounds, Pattern, Rule};
 
 /// Golly breaks a line of macrocell at 10,000 bytes, and reads the second part as a line of its own.
@@ -61,6 +62,15 @@ pub(super) fn write_notes(document: &Document, markers: [&str; 3], out: &mut imp
     Ok(())
 }
 
+/// Writes a rule's file as a block that is found under the rule's name, whatever the file calls it.
+pub(super) fn write_definition(rule: &Rule, definition: &str, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "@RULE {rule}")?;
+    for line in definition.lines().filter(|line| !line.trim_start().starts_with("@RULE")) {
+        writeln!(out, "{}", printable(&line.replace('\t', " ")))?;
+    }
+    Ok(())
+}
+
 /// What a format leaves out of a document.
 #[derive(Default)]
 pub(super) struct Lost {
@@ -71,13 +81,15 @@ pub(super) struct Lost {
 }
 
 impl Lost {
-    /// A warning that names the parts that the document really has. No format with losses holds a generation.
+    /// A warning that names the parts that the document really has. No format with losses holds a generation, or
+    /// a state above 1.
     pub fn warnings(&self, document: &Document, format: Format) -> Vec<String> {
         let parts = [
             (self.notes && document.name.is_some(), "the name".into()),
             (self.notes && document.author.is_some(), "the author".into()),
             (self.notes && !document.comments.is_empty(), "the comments".into()),
             (self.rule && document.rule != Rule::default(), format!("the rule {}", document.rule)),
+            (document.pattern.highest_state() > 1, "the cells' states".into()),
             (self.grid, format!("the grid {}", document.topology)),
             (self.position, "the position".into()),
             (!document.generation.is_zero(), "the generation".into()),

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Document, Error, Format, ReadOptions, limits, text};
-use crate::rule::quoted;
+use crate::rule::{Logic, Places, parse_notation, quoted};
 use crate::{Rule, RuleError};
 
 pub struct Reader<'a> {
@@ -14,12 +14,22 @@ pub struct Reader<'a> {
     pub rule_is_given: bool,
     /// Whether the input has a field for its rule.
     rule_is_read: bool,
+    /// Whether a History pattern is being read under a two-state rule, which keeps just its live cells.
+    drops_history: bool,
+    places: Places,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(text: &'a str, options: &ReadOptions) -> Self {
+    pub fn new(text: &'a str, options: &ReadOptions, places: Places) -> Self {
         let document = Document { rule: options.rule.clone().unwrap_or_default(), ..Document::default() };
-        Self { text, document, rule_is_given: options.rule.is_some(), rule_is_read: false }
+        Self {
+            text,
+            document,
+            rule_is_given: options.rule.is_some(),
+            rule_is_read: false,
+            drops_history: false,
+            places,
+        }
     }
 
     /// The line on which a slice of the text starts. This counts lines, so it is for messages only.
@@ -43,16 +53,36 @@ impl<'a> Reader<'a> {
     pub fn set_rule(&mut self, notation: &str) -> Result<(), Error> {
         let parse = || -> Result<_, RuleError> {
             if self.rule_is_given {
-                let grid = notation.split_once(':').map(|(_, grid)| grid.parse()).transpose()?;
+                let grid = notation.split_once(':').map(|(_, grid)| self.document.rule.grid(grid)).transpose()?;
                 Ok((self.document.rule.clone(), grid))
             } else {
-                Rule::parse_with_grid(notation)
+                self.places.find(notation)
             }
         };
         let (rule, grid) = parse().map_err(|error| self.error(notation, error))?;
         (self.document.rule, self.document.topology) = (rule, grid.unwrap_or_default());
         self.rule_is_read = true;
+        let own = self.rule_is_given.then(|| parse_notation(notation.split(':').next()?)?.ok()).flatten();
+        if self.document.rule.states() == 2 && own.is_some_and(|own| matches!(own.logic(), Logic::History(_))) {
+            self.drops_history = true;
+            self.warn(notation, "the rule that was given has two states, so the History states were dropped");
+        }
         Ok(())
+    }
+
+    /// Whether cells may be written with states above 1.
+    pub fn has_states(&self) -> bool {
+        self.drops_history || self.document.rule.states() > 2
+    }
+
+    /// The state that a cell written with this one has, or why the rule has none such.
+    pub fn state(&self, written: u64) -> Result<u8, String> {
+        match self.document.rule.states() as u64 {
+            _ if self.drops_history && written < 7 => Ok(written as u8 % 2),
+            states if written < states => Ok(written as u8),
+            2 => Err(format!("state {written}, and the rule has only states 0 and 1")),
+            states => Err(format!("state {written}, and the rule has only states 0 to {}", states - 1)),
+        }
     }
 
     /// Warns if the rule is Life only by default, while a title or a comment near the top of `original` names another.
@@ -65,7 +95,7 @@ impl<'a> Reader<'a> {
         let words =
             top.split(|c| !is_in_rule(c)).filter(|word| word.starts_with(['B', 'b']) && word.contains(['S', 's']));
         let mut rules =
-            words.filter(|word| word.contains(char::is_numeric)).filter_map(|word| word.parse::<Rule>().ok());
+            words.filter(|word| word.contains(char::is_numeric)).filter_map(|word| parse_notation(word)?.ok());
         if let Some(rule) = rules.next().filter(|rule| *rule != Rule::default()) {
             self.document
                 .warnings

@@ -3,7 +3,10 @@
 //! All engines run these circuits, and differ only in how they bring a cell's neighbours to the same bit of other
 //! vectors. They cut the 3x3 neighbourhood into three [`Line`]s, so that each line is summed once and serves three
 //! cells, and they take cells two at a time, so that the two lines that both see are added once.
+//!
+//! Rules with more states or a wider neighbourhood have a kernel of [`bytes`] instead.
 
+pub(crate) mod bytes;
 mod conway;
 mod counts;
 mod exceptions;
@@ -12,7 +15,10 @@ pub(crate) mod window;
 
 use fearless_simd::{Level, Simd, SimdInt, dispatch};
 
+use crate::Rule;
+use crate::pattern::layers_for;
 use crate::rule::Table;
+use bytes::ByteKernel;
 use conway::Conway;
 use counts::Counts;
 use exceptions::Exceptions;
@@ -81,9 +87,67 @@ pub(crate) trait Job {
     fn run<S: Simd, C: Circuit>(self, simd: S, circuits: &[C; 2]) -> Self::Output;
 }
 
+/// A rule in the form that the engines run.
+#[derive(Clone)]
+pub(crate) enum Kernel {
+    Bits(BitKernel),
+    Bytes(ByteKernel),
+}
+
+impl Kernel {
+    pub fn new(rule: &Rule, level: Level) -> Self {
+        match rule.table() {
+            Some(table) => Self::Bits(BitKernel::with_level(table, level)),
+            None => Self::Bytes(ByteKernel::new(rule, level)),
+        }
+    }
+
+    /// The layers of bits that hold a cell's state.
+    pub fn layers(&self) -> usize {
+        if let Self::Bytes(kernel) = self { layers_for((kernel.rule.states() - 1) as u8) } else { 1 }
+    }
+
+    /// How far across or down a cell can see.
+    pub fn reach(&self) -> usize {
+        if let Self::Bytes(kernel) = self { kernel.rule.reach() } else { 1 }
+    }
+
+    /// What makes the rule unfit for an engine that steps small squares and leaves out empty space, if anything does.
+    pub fn unfit_for_squares(&self) -> Option<&'static str> {
+        match self {
+            Self::Bytes(kernel) if kernel.rule.reach() > 1 => Some("a rule that reaches beyond the 3x3 neighbourhood"),
+            Self::Bytes(kernel) if kernel.rule.fills_space() => Some("a rule that brings empty space to life"),
+            _ => None,
+        }
+    }
+
+    /// Whether even and odd generations are stepped differently.
+    pub fn alternates(&self) -> bool {
+        match self {
+            Self::Bits(kernel) => kernel.alternates,
+            Self::Bytes(kernel) => kernel.rule.alternates(),
+        }
+    }
+
+    /// Roughly the time for a cell, over that of a circuit of bits.
+    pub fn cell_cost(&self) -> usize {
+        if let Self::Bytes(kernel) = self { kernel.cell_cost() } else { 1 }
+    }
+
+    /// What a cell costs in a busy tile, over what it costs on a dense board. The cheaper the circuit, the more the
+    /// tiles' bookkeeping counts.
+    pub fn tile_cost(&self) -> f64 {
+        match self {
+            Self::Bits(BitKernel { circuits: Circuits::Conway, .. }) => 3.0,
+            Self::Bits(BitKernel { circuits: Circuits::Counts(_), .. }) => 2.6,
+            _ => 1.6,
+        }
+    }
+}
+
 /// The fastest circuit that computes a rule, on the widest vectors that the processor has.
 #[derive(Clone)]
-pub(crate) struct Kernel {
+pub(crate) struct BitKernel {
     level: Level,
     circuits: Circuits,
     alternates: bool,
@@ -97,7 +161,7 @@ enum Circuits {
     Lookup(Box<[Lookup; 2]>),
 }
 
-impl Kernel {
+impl BitKernel {
     pub fn new(rule: &Table) -> Self {
         Self::with_level(rule, Level::new())
     }
@@ -115,21 +179,6 @@ impl Kernel {
             },
         };
         Self { level, circuits, alternates: tables[0] != tables[1] }
-    }
-
-    /// Whether even and odd generations have different circuits.
-    pub fn alternates(&self) -> bool {
-        self.alternates
-    }
-
-    /// What a cell costs in a busy tile, over what it costs on a dense board. The cheaper the circuit, the more the
-    /// tiles' bookkeeping counts.
-    pub fn tile_cost(&self) -> f64 {
-        match self.circuits {
-            Circuits::Conway => 3.0,
-            Circuits::Counts(_) => 2.6,
-            Circuits::Exceptions(_) | Circuits::Lookup(_) => 1.6,
-        }
     }
 
     pub fn run<J: Job>(&self, job: J) -> J::Output {

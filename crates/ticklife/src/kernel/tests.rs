@@ -2,7 +2,7 @@
 
 use fearless_simd::{prelude::*, u32x4};
 
-use super::{Circuit, Circuits, Job, Kernel, Line};
+use super::{BitKernel, Circuit, Circuits, Job, Line};
 use crate::pattern::splitmix64;
 use crate::rule::Table;
 
@@ -26,7 +26,7 @@ impl Job for Exhaust<'_> {
 }
 
 fn check(table: &Table) -> Circuits {
-    let kernel = Kernel::new(table);
+    let kernel = BitKernel::new(table);
     kernel.run(Exhaust(&table.by_parity()[0]));
     kernel.circuits
 }

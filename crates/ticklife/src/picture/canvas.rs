@@ -2,21 +2,23 @@
 
 use noto_sans_mono_bitmap::{FontWeight, get_raster};
 
-use super::palette::{self, ALIVE, DEAD, Ink, PAGE, TINT};
+use super::palette::{ALIVE, DEAD, Ink, PAGE, Palette, TINT};
 use super::surface::{Rect, STROKE, Surface, Text};
 use super::{Raster, Viewport};
 use crate::Pattern;
 
-pub(super) struct Canvas {
+pub(super) struct Canvas<'a> {
     pub width: u16,
     pub height: u16,
     pub pixels: Vec<Ink>,
+    palette: &'a Palette,
     raster: Raster,
 }
 
-impl Canvas {
-    pub fn new((width, height): (u16, u16)) -> Self {
-        Self { width, height, pixels: vec![PAGE; usize::from(width) * usize::from(height)], raster: Raster::default() }
+impl<'a> Canvas<'a> {
+    pub fn new((width, height): (u16, u16), palette: &'a Palette) -> Self {
+        let pixels = vec![PAGE; usize::from(width) * usize::from(height)];
+        Self { width, height, pixels, palette, raster: Raster::default() }
     }
 
     fn pixel(&mut self, x: i32, y: i32) -> Option<&mut Ink> {
@@ -39,7 +41,7 @@ impl Canvas {
     }
 }
 
-impl Surface for Canvas {
+impl Surface for Canvas<'_> {
     fn fill(&mut self, ink: Ink, rects: impl IntoIterator<Item = Rect>) {
         let whole = Rect::new(0, 0, self.width.into(), self.height.into());
         for rect in rects.into_iter().filter_map(|rect| rect.within(whole)) {
@@ -50,11 +52,11 @@ impl Surface for Canvas {
     }
 
     fn cells(&mut self, (left, top): (i32, i32), pattern: &Pattern, viewport: &Viewport) {
-        let (inks, shades) = (palette::inks(), self.raster.draw(pattern, viewport));
+        let inks = self.palette.draw(&mut self.raster, pattern, viewport);
         let lines = self.pixels.chunks_mut(self.width.into()).skip(top as usize);
-        for (line, shades) in lines.zip(shades.chunks(viewport.width.into())) {
-            for (pixel, &shade) in line[left as usize..].iter_mut().zip(shades) {
-                *pixel = if shade == 0 { *pixel } else { inks[usize::from(shade)] };
+        for (line, inks) in lines.zip(inks.chunks(viewport.width.into())) {
+            for (pixel, &ink) in line[left as usize..].iter_mut().zip(inks) {
+                *pixel = if ink == DEAD { *pixel } else { ink };
             }
         }
     }

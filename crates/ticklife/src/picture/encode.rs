@@ -8,7 +8,7 @@ use super::palette::{Ink, Palette, UNCHANGED};
 pub(super) fn png(canvas: &Canvas, palette: &Palette, out: impl Write) -> io::Result<()> {
     let mut encoder = png::Encoder::new(out, canvas.width.into(), canvas.height.into());
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(palette.0.as_flattened());
+    encoder.set_palette(palette.colours.as_flattened());
     // Differences between places in a palette compress worse than the places do.
     encoder.set_filter(png::Filter::NoFilter);
     let written = encoder.write_header().and_then(|mut writer| {
@@ -31,7 +31,7 @@ pub(super) struct Gif<W: Write> {
 
 impl<W: Write> Gif<W> {
     pub fn new((width, height): (u16, u16), palette: &Palette, out: W) -> io::Result<Self> {
-        let mut encoder = gif::Encoder::new(out, width, height, palette.0.as_flattened()).map_err(cause)?;
+        let mut encoder = gif::Encoder::new(out, width, height, palette.colours.as_flattened()).map_err(cause)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(cause)?;
         Ok(Self { encoder, shown: vec![UNCHANGED; usize::from(width) * usize::from(height)], clock: 0.0 })
     }

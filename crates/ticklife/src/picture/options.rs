@@ -59,7 +59,7 @@ pub struct Colours {
 }
 
 impl Colours {
-    /// Dark blue on white, the default.
+    /// Dark blue on white, the default for a rule with no colours of its own.
     pub const LIGHT: Self = Self { alive: [0x17, 0x3f, 0x6e], dead: [0xff, 0xff, 0xff] };
     /// Pale green on near black.
     pub const DARK: Self = Self { alive: [0x8c, 0xf0, 0xcf], dead: [0x10, 0x16, 0x1f] };
@@ -89,8 +89,8 @@ pub struct Options {
     pub columns: Option<u32>,
     /// Whether to draw lines between cells, which must be 3 pixels wide or more.
     pub grid: Option<bool>,
-    /// The colours.
-    pub colours: Colours,
+    /// Replaces the rule's colours. Higher states then fade from that of a live cell to that of a dead one.
+    pub colours: Option<Colours>,
     /// The heading of a graph, and the title of an SVG file.
     pub title: Option<String>,
 }
@@ -108,7 +108,7 @@ impl Default for Options {
             fit: None,
             columns: None,
             grid: None,
-            colours: Colours::LIGHT,
+            colours: None,
             title: None,
         }
     }

@@ -1,6 +1,8 @@
 //! The few colours that a picture is drawn in, which lets PNG and GIF share one canvas.
 
-use super::{Colours, Layout, Options};
+use super::{Colours, Layout, Options, Raster, Viewport};
+use crate::rule::mix;
+use crate::{Pattern, Rule};
 
 /// A place in the palette. The first ramp runs from a dead cell to a live one, and the second from the page to text.
 pub(super) type Ink = u8;
@@ -20,16 +22,46 @@ pub(super) const HEADING: Ink = PAGE + 31;
 /// In a GIF, a pixel that is as it was in the frame before.
 pub(super) const UNCHANGED: Ink = HEADING + 1;
 
-pub(super) struct Palette(pub Vec<[u8; 3]>);
+/// The places after that are for the states of a rule that has colours.
+const FIRST_STATE: Ink = UNCHANGED + 1;
+
+pub(super) struct Palette {
+    pub colours: Vec<[u8; 3]>,
+    /// The ink for each shade of a raster, or if `has_states`, for each state.
+    inks: [Ink; 256],
+    has_states: bool,
+}
 
 impl Palette {
-    pub fn new(options: &Options) -> Self {
-        let (dead, alive) = (options.colours.dead, options.colours.alive);
+    pub fn new(options: &Options, rule: &Rule) -> Self {
+        let own = rule.colours().filter(|_| options.colours.is_none() && options.layout != Layout::Graph);
+        let Colours { alive, dead } = own
+            .as_ref()
+            .map_or(options.colours.unwrap_or(Colours::LIGHT), |own| Colours { dead: own[0], alive: own[1] });
         let brightness = 0.3 * f32::from(dead[0]) + 0.59 * f32::from(dead[1]) + 0.11 * f32::from(dead[2]);
         let text = if brightness > 128.0 { [0x14, 0x1c, 0x28] } else { [0xee, 0xf2, 0xf7] };
         let page = if options.layout == Layout::Graph { dead } else { mix(dead, text, 0.06) };
         let ramp = |from, to, last: Ink| (0..=last).map(move |ink| mix(from, to, f32::from(ink) / f32::from(last)));
-        Self(ramp(dead, alive, ALIVE).chain(ramp(page, text, HEADING - PAGE)).chain([dead]).collect())
+        let mut colours =
+            Vec::from_iter(ramp(dead, alive, ALIVE).chain(ramp(page, text, HEADING - PAGE)).chain([dead]));
+        let (live_states, mut inks) = (rule.states() - 1, inks_by_shade());
+        if live_states > 1 {
+            // With more states than places, neighbours share one.
+            let places = live_states.min(256 - usize::from(FIRST_STATE));
+            for place in 0..places {
+                let faded = mix(alive, dead, 0.8 * place as f32 / (places - 1).max(2) as f32);
+                colours.push(own.as_ref().map_or(faded, |own| own[1 + (place * live_states).div_ceil(places)]));
+            }
+            (0..live_states).for_each(|state| inks[1 + state] = FIRST_STATE + (state * places / live_states) as Ink);
+        }
+        Self { colours, inks, has_states: live_states > 1 }
+    }
+
+    /// The ink of each pixel, which is [`DEAD`] only where no cell is alive.
+    pub fn draw(&self, raster: &mut Raster, pattern: &Pattern, viewport: &Viewport) -> Vec<Ink> {
+        let pixels =
+            if self.has_states { raster.draw_states(pattern, viewport) } else { raster.draw(pattern, viewport) };
+        pixels.iter().map(|&pixel| self.inks[usize::from(pixel)]).collect()
     }
 }
 
@@ -41,7 +73,7 @@ impl Colours {
 }
 
 /// The ink for each shade of a raster.
-pub(super) fn inks() -> [Ink; 256] {
+fn inks_by_shade() -> [Ink; 256] {
     std::array::from_fn(|shade| (strength(shade as u8) * f32::from(ALIVE)).round() as Ink)
 }
 
@@ -53,8 +85,4 @@ fn strength(shade: u8) -> f32 {
     const FAINTEST: f32 = 0.4;
     const STRONGEST_SHADE: f32 = 180.0;
     if shade == 0 { 0.0 } else { FAINTEST + (1.0 - FAINTEST) * (f32::from(shade) / STRONGEST_SHADE).min(1.0).powf(0.6) }
-}
-
-fn mix(from: [u8; 3], to: [u8; 3], share: f32) -> [u8; 3] {
-    std::array::from_fn(|i| (f32::from(from[i]) * (1.0 - share) + f32::from(to[i]) * share).round() as u8)
 }

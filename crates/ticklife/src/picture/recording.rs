@@ -157,7 +157,7 @@ impl Picture {
     /// Writes the file. `go_on` is told the generation of each frame of an animation but the last, and can end the
     /// animation on that frame by returning false.
     pub fn write(&self, out: impl Write, go_on: impl FnMut(&BigUint) -> bool) -> Result<(), Error> {
-        let (palette, mut out) = (Palette::new(&self.options), BufWriter::new(out));
+        let (palette, mut out) = (Palette::new(&self.options, self.universe.rule()), BufWriter::new(out));
         let captions = Vec::from_iter(
             self.frames
                 .iter()
@@ -171,16 +171,18 @@ impl Picture {
         let size = view.as_ref().map_or_else(|| graph::size(&self.options), |view| Ok(view.size))?;
         match (self.options.format, &view) {
             (Format::Gif, Some(view)) if self.options.is_animation() => {
-                self.animate(view, Gif::new(size, &palette, &mut out)?, go_on)?
+                self.animate(view, &palette, Gif::new(size, &palette, &mut out)?, go_on)?
             }
             (Format::Svg, _) => {
                 let svg = self.drawn(Svg::new(size, &palette, self.options.title.as_deref()), size, view, &captions);
                 out.write_all(svg.finish().as_bytes())?;
             }
-            (Format::Png, _) => encode::png(&self.drawn(Canvas::new(size), size, view, &captions), &palette, &mut out)?,
+            (Format::Png, _) => {
+                encode::png(&self.drawn(Canvas::new(size, &palette), size, view, &captions), &palette, &mut out)?
+            }
             (Format::Gif, _) => {
                 let mut gif = Gif::new(size, &palette, &mut out)?;
-                gif.add(&self.drawn(Canvas::new(size), size, view, &captions), LAST_FRAME_SECONDS)?;
+                gif.add(&self.drawn(Canvas::new(size, &palette), size, view, &captions), LAST_FRAME_SECONDS)?;
                 gif.finish()?;
             }
         }
@@ -206,10 +208,11 @@ impl Picture {
     fn animate(
         &self,
         view: &View,
+        palette: &Palette,
         mut gif: Gif<impl Write>,
         mut go_on: impl FnMut(&BigUint) -> bool,
     ) -> Result<(), Error> {
-        let mut canvas = Canvas::new(view.size);
+        let mut canvas = Canvas::new(view.size, palette);
         // Every frame inks the same pixels, so nothing of the one before is left.
         let mut pixels_of = |(generation, pattern): &(BigUint, Pattern)| {
             view.draw(&mut canvas, (0, 0), pattern, self.drift(generation));

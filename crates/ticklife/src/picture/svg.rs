@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::palette::{self, ALIVE, Ink, PAGE, Palette, TINT};
+use super::palette::{ALIVE, DEAD, Ink, PAGE, Palette, TINT};
 use super::surface::{Rect, STROKE, Surface, Text};
 use super::{Raster, Viewport, Zoom};
 use crate::Pattern;
@@ -35,7 +35,7 @@ impl<'a> Svg<'a> {
     }
 
     fn colour(&self, ink: Ink) -> String {
-        let [red, green, blue] = self.palette.0[usize::from(ink)];
+        let [red, green, blue] = self.palette.colours[usize::from(ink)];
         format!("#{red:02x}{green:02x}{blue:02x}")
     }
 }
@@ -57,15 +57,15 @@ impl Surface for Svg<'_> {
 
     /// The viewport must begin on a whole cell.
     fn cells(&mut self, (x, y): (i32, i32), pattern: &Pattern, viewport: &Viewport) {
-        let (cell, inks) = (viewport.zoom.cell(), palette::inks());
+        let cell = viewport.zoom.cell();
         let (left, top, zoom) = (&viewport.left / cell, &viewport.top / cell, Zoom::Out(viewport.zoom.level() as u32));
         let small = Viewport { left, top, width: viewport.width / cell, height: viewport.height / cell, zoom };
         let mut runs: BTreeMap<Ink, Vec<Rect>> = BTreeMap::new();
-        for (shades, y) in self.raster.draw(pattern, &small).chunks(small.width.into()).zip(0..) {
-            let (ink, mut x) = (|shade: u8| inks[usize::from(shade)], 0);
-            for run in shades.chunk_by(|&a, &b| ink(a) == ink(b)) {
-                if run[0] != 0 {
-                    runs.entry(ink(run[0])).or_default().push(Rect::new(x, y, run.len() as i32, 1));
+        for (inks, y) in self.palette.draw(&mut self.raster, pattern, &small).chunks(small.width.into()).zip(0..) {
+            let mut x = 0;
+            for run in inks.chunk_by(Ink::eq) {
+                if run[0] != DEAD {
+                    runs.entry(run[0]).or_default().push(Rect::new(x, y, run.len() as i32, 1));
                 }
                 x += run.len() as i32;
             }

@@ -9,21 +9,25 @@ pub struct RuleError {
 }
 
 impl RuleError {
+    pub(super) fn new(message: String) -> Self {
+        Self { message }
+    }
+
     pub(super) fn invalid(kind: &str, text: &str, cause: &str) -> Self {
-        Self { message: format!("bad {kind} {}: {cause}", quoted(text)) }
+        Self::new(format!("bad {kind} {}: {cause}", quoted(text)))
     }
 
-    pub(super) fn multi_state(text: &str, family: &str) -> Self {
-        let text = quoted(text);
-        Self { message: format!("the rule {text} is {family}; only two-state rules of range 1 are supported") }
-    }
-
-    pub(super) fn unknown(text: &str, suggestion: Option<&str>) -> Self {
+    /// `searched` names the places that have no file for the rule.
+    pub(super) fn unknown(text: &str, suggestion: Option<&str>, searched: &[String]) -> Self {
+        let searched = match searched {
+            [] => "no folder of .rule files is given, or listed in TICKLIFE_RULES, and Golly is not installed".into(),
+            _ => format!("there is no .rule file for it in {}", searched.join(", ")),
+        };
         let advice = match suggestion {
             Some(name) => format!("did you mean {name}?"),
-            None => "give a name such as HighLife, or a notation such as B36/S23".into(),
+            None => "give its folder, a name such as HighLife, or a notation such as B36/S23".into(),
         };
-        Self { message: format!("unknown rule {}; {advice}", quoted(text)) }
+        Self::new(format!("unknown rule {}: {searched}; {advice}", quoted(text)))
     }
 }
 

@@ -10,22 +10,30 @@ use super::{Rule, Table};
 const LAYOUTS: [(usize, &[usize]); 3] =
     [(86, &[8, 7, 6, 5, 4, 3, 2, 1, 0]), (22, &[1, 0, 5, 4, 3, 8, 7]), (6, &[7, 5, 4, 3, 1])];
 
+/// With a suffix, a hexagonal rule is indexed in reading order instead.
+#[derive(PartialEq)]
+pub(super) enum Order {
+    Classic,
+    Extended,
+}
+
 /// Whether this is as long as the data of a rule. It tells a slash in the data from one before a count of states.
 pub(super) fn is_whole(data: &str) -> bool {
     LAYOUTS.iter().any(|&(length, _)| length == data.trim_end_matches('=').len())
 }
 
 /// Parses what follows `MAP`.
-pub(super) fn parse(data: &str) -> Result<Rule, String> {
+pub(super) fn parse(data: &str, order: Order) -> Result<Rule, String> {
     const BASE64: GeneralPurpose =
         GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
     let data = data.strip_suffix("==").unwrap_or(data);
-    let Some((_, order)) = LAYOUTS.iter().find(|&&(length, _)| length == data.len()) else {
+    let Some(&(length, places)) = LAYOUTS.iter().find(|&&(length, _)| length == data.len()) else {
         return Err(format!("MAP takes 86, 22 or 6 characters of base64, not {}", data.chars().count()));
     };
     let bytes = BASE64.decode(data).map_err(|_| "MAP takes only the characters A-Z, a-z, 0-9, + and /")?;
+    let places = if length == 22 && order == Order::Extended { &[8, 7, 5, 4, 3, 1, 0] } else { places };
     let table = Table::from_fn(|cells| {
-        let index = order.iter().fold(0, |index, bit| index << 1 | cells >> bit & 1);
+        let index = places.iter().fold(0, |index, bit| index << 1 | cells >> bit & 1);
         bytes[index / 8] << (index % 8) & 0x80 != 0
     });
     Ok(Rule::new(table, &format!("MAP{data}")))

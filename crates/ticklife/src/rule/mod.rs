@@ -1,59 +1,141 @@
 //! Rules, and the notations that they are written in.
 
+mod colours;
 mod counts;
 mod error;
+mod file;
 mod grid;
 mod hensel;
 mod map;
 mod names;
+mod notation;
+mod search;
+mod shape;
 mod table;
+mod wide;
 mod wolfram;
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::Topology;
+use crate::{Error, Topology};
+pub(crate) use colours::mix;
 pub use error::RuleError;
 pub(crate) use error::{closest, printable, quoted};
+pub(crate) use file::{Definition, Transitions};
+pub(crate) use notation::parse as parse_notation;
+pub(crate) use search::{MOST_BYTES as MOST_FILE_BYTES, Places, user_folders};
 pub(crate) use table::Table;
+pub(crate) use wide::Wide;
 
 /// How cells change from one generation to the next. The default is Conway's Life, `B3/S23`.
 ///
-/// A rule is parsed from any notation in `docs/rules.md`, and displays in Golly's canonical form.
+/// A rule is parsed from any notation or name in `docs/rules.md`, and displays in Golly's canonical form. Any other
+/// name is that of a `.rule` file, in a folder that `TICKLIFE_RULES` lists or in an installed Golly.
 ///
 /// ```
 /// use ticklife::Rule;
 ///
 /// assert_eq!("23/36".parse::<Rule>()?.to_string(), "B36/S23");
 /// assert_eq!("HighLife".parse::<Rule>()?, "b36s23".parse()?);
+/// assert_eq!("LifeHistory".parse::<Rule>()?.states(), 7);
 /// # Ok::<(), ticklife::RuleError>(())
 /// ```
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Rule {
-    table: Table,
+    logic: Logic,
     /// The canonical spelling.
     name: Arc<str>,
+    origin: Origin,
+    /// Those that a file gave, by state.
+    colours: Option<Arc<colours::Given>>,
+}
+
+/// What every notation comes down to.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Logic {
+    /// Two states and the 3x3 neighbourhood, with B0 taken literally.
+    Binary(Table),
+    /// A cell of state 1 that does not survive passes through the higher states, up to this many in all.
+    Generations(Table, usize),
+    /// Odd states are alive, and the others remember what a cell has been.
+    History(Table),
+    Wide(Arc<Wide>),
+    File(Arc<Transitions>),
+}
+
+#[derive(Debug, Clone)]
+enum Origin {
+    /// Birth/survival, MAP or Wolfram notation with no suffix.
+    Classic,
+    /// Any other notation, or a built-in name.
+    Extended,
+    File(Arc<Definition>),
 }
 
 impl Rule {
     pub(crate) fn new(table: Table, name: &str) -> Self {
-        Self { table, name: name.into() }
+        Self { logic: Logic::Binary(table), name: name.into(), origin: Origin::Classic, colours: None }
     }
 
-    /// The rule as written, with B0 taken literally.
-    pub(crate) fn table(&self) -> &Table {
-        &self.table
+    fn extended(logic: Logic, name: &str) -> Self {
+        Self { logic, name: name.into(), origin: Origin::Extended, colours: None }
+    }
+
+    pub(crate) fn logic(&self) -> &Logic {
+        &self.logic
+    }
+
+    /// The rule as written, with B0 taken literally, if it has two states and looks at the 3x3 neighbourhood.
+    pub(crate) fn table(&self) -> Option<&Table> {
+        if let Logic::Binary(table) = &self.logic { Some(table) } else { None }
+    }
+
+    /// Like [`Self::table`], for work that cannot be done without one.
+    pub(crate) fn table_for(&self, work: &str) -> Result<&Table, Error> {
+        let why = || format!("{work} needs a rule of two states on the 3x3 neighbourhood");
+        self.table().ok_or_else(|| self.unfit(why()))
+    }
+
+    fn unfit(&self, why: String) -> Error {
+        Error::UnfitRule { rule: quoted(&self.name), why }
     }
 
     /// Parses a rule that may end in a grid, as `B3/S23:T64,64` does.
     pub fn parse_with_grid(text: &str) -> Result<(Self, Option<Topology>), RuleError> {
-        match text.split_once(':') {
-            Some((rule, grid)) => Ok((rule.parse()?, Some(grid.parse()?))),
-            None => Ok((text.parse()?, None)),
-        }
+        Self::find(text, &[])
+    }
+
+    /// Like [`parse_with_grid`](Self::parse_with_grid), and looks for a `.rule` file in `folders` first.
+    pub fn find(text: &str, folders: &[PathBuf]) -> Result<(Self, Option<Topology>), RuleError> {
+        Places { folders: user_folders(folders), enclosed: Vec::new() }.find(text)
+    }
+
+    /// The rule that this text of a `.rule` file defines.
+    pub fn from_definition(text: &str) -> Result<Self, RuleError> {
+        let definition = Definition::enclosed("the rule's definition", text, 1);
+        let name = definition.name().ok_or_else(|| definition.error(0, "it must start with @RULE and a name"))?;
+        Places { folders: Vec::new(), enclosed: vec![(name.into(), definition.clone())] }.rule(name)
+    }
+
+    /// The text of the `.rule` file that the rule was read from, if it was.
+    pub fn definition(&self) -> Option<&str> {
+        if let Origin::File(definition) = &self.origin { Some(&definition.text) } else { None }
+    }
+
+    /// The definition, if it came with a pattern and so cannot be found again by the rule's name.
+    pub(crate) fn enclosed_definition(&self) -> Option<&str> {
+        self.definition().filter(|_| matches!(&self.origin, Origin::File(definition) if definition.is_enclosed))
+    }
+
+    /// Whether Golly runs the rule on its two-state engines, which have a macrocell format of their own.
+    pub(crate) fn is_classic(&self) -> bool {
+        matches!(self.origin, Origin::Classic)
     }
 
     /// The canonical spelling of this rule on a grid, as in `B3/S23:T64,64`. The plane adds nothing.
@@ -61,11 +143,94 @@ impl Rule {
         if topology.is_plane() { self.to_string() } else { format!("{self}:{topology}") }
     }
 
-    /// The state of empty space at a generation, which is 0 unless the rule has B0.
+    /// The number of states that a cell can have, from 2 to 256. State 0 is dead.
+    pub fn states(&self) -> usize {
+        match &self.logic {
+            Logic::Binary(_) => 2,
+            Logic::Generations(_, states) => *states,
+            Logic::History(_) => 7,
+            Logic::Wide(wide) => wide.states,
+            Logic::File(transitions) => transitions.states,
+        }
+    }
+
+    /// The red, green and blue of each state, or `None` for a rule of two states that names no colours.
+    pub fn colours(&self) -> Option<Vec<[u8; 3]>> {
+        (self.states() > 2 || self.colours.is_some()).then(|| colours::of(self))
+    }
+
+    /// The state of empty space at a generation, which is 0 unless the rule has two states and B0.
     ///
     /// Where it is 1, a pattern holds the cells that differ from it: the dead ones.
     pub fn background(&self, generation: &BigUint) -> u8 {
-        u8::from(self.table.lives(0) && (self.table.lives(Table::FULL) || generation.bit(0)))
+        let backgrounds = match &self.logic {
+            Logic::Binary(table) => [table.lives(0) && table.lives(Table::FULL), table.lives(0)],
+            Logic::Wide(wide) => wide.backgrounds,
+            _ => [false; 2],
+        };
+        backgrounds[usize::from(generation.bit(0))].into()
+    }
+
+    /// Whether the background flashes, so that even and odd generations are stepped differently.
+    pub(crate) fn alternates(&self) -> bool {
+        self.background(&BigUint::ZERO) != self.background(&1u8.into())
+    }
+
+    /// How far across or down a cell can see.
+    pub(crate) fn reach(&self) -> usize {
+        if let Logic::Wide(wide) = &self.logic { wide.reach() } else { 1 }
+    }
+
+    /// Whether a cell's neighbours depend on the parity of x + y.
+    pub(crate) fn is_chequered(&self) -> bool {
+        matches!(&self.logic, Logic::Wide(wide) if wide.shape.flips())
+    }
+
+    /// Whether empty space comes to life, in a way that no [`background`](Self::background) can stand for.
+    pub(crate) fn fills_space(&self) -> bool {
+        match &self.logic {
+            Logic::Wide(wide) => wide.fills_space,
+            Logic::File(transitions) => transitions.next([0; 9]) != 0,
+            _ => false,
+        }
+    }
+
+    /// Whether what becomes of a square depends only on the ring of cells around it, and not on where it is.
+    pub(crate) fn is_local(&self) -> bool {
+        self.reach() == 1 && !self.fills_space()
+    }
+
+    /// Refuses a grid that the rule cannot run on.
+    pub(crate) fn check_grid(&self, topology: &Topology) -> Result<(), Error> {
+        if self.fills_space() && topology.bounds().is_none() {
+            return Err(self.unfit("it brings empty space to life, which needs a bounded grid".into()));
+        }
+        let least = 2 * self.reach();
+        if matches!(self.logic, Logic::Wide(_)) && self.fitted(*topology) != Some(*topology) {
+            return Err(self.unfit(format!("it needs the plane, or a board or a torus of at least {least}x{least}")));
+        }
+        Ok(())
+    }
+
+    /// The grid that Golly would use when given this one. Under Larger than Life it lengthens short sides.
+    pub(crate) fn fitted(&self, topology: Topology) -> Option<Topology> {
+        if !matches!(self.logic, Logic::Wide(_)) || topology.is_plane() {
+            return Some(topology);
+        }
+        let side = |side: Option<u32>| side.max(Some(2 * self.reach() as u32));
+        let (width, height) = (side(topology.width), side(topology.height));
+        topology.has_plain_edges().then_some(Topology { width, height, ..topology })
+    }
+
+    /// The grid that the text after a rule's colon stands for.
+    pub(crate) fn grid(&self, text: &str) -> Result<Topology, RuleError> {
+        let mut topology: Topology = text.parse()?;
+        if matches!(self.logic, Logic::Wide(_)) && topology.is_plane() && !text.trim().is_empty() {
+            // Even two sides of 0 are lengthened.
+            topology = format!("{}1", &text.trim()[..1]).parse()?;
+        }
+        let refusal = || RuleError::invalid("grid", text, "a Larger than Life rule takes only a plain P or T");
+        self.fitted(topology).ok_or_else(refusal)
     }
 }
 
@@ -73,27 +238,10 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        let text = text.trim();
-        let compact: String = text.split_whitespace().collect();
-        let lower = compact.to_ascii_lowercase();
-        let parsed = if text.is_empty() {
-            Err("it is empty".into())
-        } else if text.contains(':') {
-            Err("a grid cannot be given here".into())
-        } else if let Some(notation) = names::notation_of(text) {
-            counts::parse(notation)
-        } else if let Some(family) = names::multi_state_family(&lower) {
-            return Err(RuleError::multi_state(text, family));
-        } else if lower.starts_with("map") {
-            map::parse(&compact["map".len()..])
-        } else if let Some(number) = wolfram::number_in(&lower) {
-            wolfram::parse(number)
-        } else if counts::is_meant(&lower) {
-            counts::parse(&lower)
-        } else {
-            return Err(RuleError::unknown(text, names::suggestion(text)));
-        };
-        parsed.map_err(|cause| RuleError::invalid("rule", text, &cause))
+        if text.contains(':') {
+            return Err(RuleError::invalid("rule", text.trim(), "a grid cannot be given here"));
+        }
+        Ok(Self::parse_with_grid(text)?.0)
     }
 }
 
@@ -103,8 +251,29 @@ impl Default for Rule {
     }
 }
 
+/// Rules are equal if they are spelled alike and act alike. Their colours do not count.
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && self.logic == other.logic
+    }
+}
+
+impl Eq for Rule {}
+
+impl Hash for Rule {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.name)
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Rule").field(&self.name).finish()
     }
 }

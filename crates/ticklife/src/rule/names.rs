@@ -1,6 +1,7 @@
-//! Rules that are known by name, and the families that are recognised only to be refused.
+//! Rules that are known by name.
 
-use super::{closest, map};
+use super::file::Definition;
+use super::{Rule, closest, notation};
 
 const NAMED: &[(&str, &str)] = &[
     ("Life", "b3/s23"),
@@ -15,6 +16,9 @@ const NAMED: &[(&str, &str)] = &[
     ("Anneal", "b4678/s35678"),
     ("AntiLife", "b0123478/s01234678"),
     ("Assimilation", "b345/s4567"),
+    ("Bosco's Rule", "5,34,45,34,58"),
+    ("Brian's Brain", "/2/3"),
+    ("Bugs", "5,34,45,34,58"),
     ("Coagulations", "b378/s235678"),
     ("Coral", "b3/s45678"),
     ("Day & Night", "b3678/s34678"),
@@ -42,52 +46,37 @@ const NAMED: &[(&str, &str)] = &[
     ("Seeds", "b2/s"),
     ("Serviettes", "b234/s"),
     ("Stains", "b3678/s235678"),
+    ("Star Wars", "345/2/4"),
     ("tlife", "b3/s2-i34q"),
     ("Vote", "b5678/s45678"),
     ("Walled Cities", "b45678/s2345"),
 ];
 
-/// The keys of well-known rules that have more than two states.
-const MULTI_STATE: &[&str] =
-    &["wireworld", "briansbrain", "starwars", "langtonsant", "langtonsloops", "jvn29", "nobili32", "hutton32"];
+const WIREWORLD: &str = "WireWorld";
 
 /// What is left of a name without its case, blanks and punctuation.
 fn key(name: &str) -> String {
     name.replace('&', "and").chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
 }
 
-/// The lower-case birth/survival notation of a named rule.
+/// The lower-case notation of a named rule.
 pub(super) fn notation_of(name: &str) -> Option<&'static str> {
     let wanted = Some(name).filter(|name| !name.contains('/')).map(key)?;
     NAMED.iter().find(|(name, _)| key(name) == wanted).map(|&(_, notation)| notation)
 }
 
-pub(super) fn suggestion(name: &str) -> Option<&'static str> {
-    closest(name, NAMED.iter().map(|&(name, _)| name))
+pub(super) fn rule_named(name: &str) -> Option<Rule> {
+    if key(name) != key(WIREWORLD) {
+        return notation::parse(notation_of(name)?)?.ok();
+    }
+    let contents = Definition::enclosed(WIREWORLD, include_str!("WireWorld.rule"), 1).parse().ok()?;
+    Some(Rule { colours: contents.colours.map(Into::into), ..Rule::extended(contents.logic?, WIREWORLD) })
 }
 
-/// What kind of rule lower-case text names, if it is one that needs more than a two-state 3x3 table.
-pub(super) fn multi_state_family(text: &str) -> Option<&'static str> {
-    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    let number_between = |letter: char, ends: &[char]| {
-        text.strip_prefix(letter).and_then(|rest| rest.split_once(ends)).is_some_and(|(number, _)| is_number(number))
-    };
-    let before_states = text.rsplit_once('/').and_then(|(before, states)| {
-        is_number(states.trim_start_matches(['c', 'g']).trim_end_matches(['h', 'v'])).then_some(before)
-    });
-    let is_generations = match text.strip_prefix("map") {
-        Some(data) if map::is_whole(data) => return None,
-        Some(_) => before_states.is_some_and(|before| map::is_whole(&before["map".len()..])),
-        None => before_states.is_some_and(|before| before.contains('/')) || number_between('g', &['b']),
-    };
-    let families = [
-        (text.ends_with("history"), "a History rule, with 7 states"),
-        (text.ends_with("super"), "a Super rule, with 26 states"),
-        (text.ends_with("investigator"), "an Investigator rule, with 21 states"),
-        (is_generations, "a Generations rule"),
-        (number_between('r', &[',', 'b']), "a Larger than Life rule"),
-        (text.split(',').count() == 5 && text.split(',').all(is_number), "a Larger than Life rule"),
-        (MULTI_STATE.contains(&key(text).as_str()), "a rule with more than two states"),
-    ];
-    families.into_iter().find_map(|(matches, family)| matches.then_some(family))
+pub(super) fn suggestion(name: &str) -> Option<&'static str> {
+    closest(name, NAMED.iter().map(|&(name, _)| name).chain([WIREWORLD, "LifeHistory"]))
+}
+
+pub(super) fn is_von_neumann_machine(name: &str) -> bool {
+    ["jvn29", "nobili32", "hutton32"].contains(&key(name).as_str())
 }

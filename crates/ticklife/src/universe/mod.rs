@@ -38,7 +38,7 @@ pub struct Universe {
     /// The cells before `edits`. With a driver, this is filled only when somebody asks.
     pattern: OnceLock<Pattern>,
     /// Single cells that were set, kept apart because a pattern changes only as a whole.
-    edits: BTreeMap<(i64, i64), bool>,
+    edits: BTreeMap<(i64, i64), u8>,
 }
 
 /// What a universe may use while it advances. None of it changes the result.
@@ -54,8 +54,10 @@ pub struct Settings {
 }
 
 impl Universe {
-    /// A universe at generation 0. Fails if a live cell lies outside the grid.
+    /// A universe at generation 0. Fails as [`set_pattern`](Self::set_pattern) does, or if the rule cannot run on the
+    /// grid.
     pub fn new(pattern: Pattern, rule: Rule, topology: Topology) -> Result<Self, Error> {
+        rule.check_grid(&topology)?;
         let mut universe = Self { rule, topology, ..Self::default() };
         universe.set_pattern(pattern)?;
         Ok(universe)
@@ -100,18 +102,21 @@ impl Universe {
 
     /// The live cells now. Under a B0 rule, these are the cells that differ from the background.
     pub fn snapshot(&self) -> Pattern {
-        let edited =
-            |alive: bool| Pattern::from_cells(self.edits.iter().filter(|edit| *edit.1 == alive).map(|edit| *edit.0));
-        match self.unedited() {
-            pattern if self.edits.is_empty() => pattern.clone(),
-            pattern => pattern.difference(&edited(false)).union(&edited(true)),
+        if self.edits.is_empty() {
+            return self.unedited().clone();
         }
+        let edited = Pattern::from_states(self.edits.iter().map(|(&(x, y), &state)| (x, y, state)));
+        self.unedited().difference(&Pattern::from_cells(self.edits.keys().copied())).union(&edited)
     }
 
-    /// Replaces every cell. Fails if a live cell lies outside the grid.
+    /// Replaces every cell. Fails if a live cell lies outside the grid, or has a state that the rule lacks.
     pub fn set_pattern(&mut self, pattern: Pattern) -> Result<(), Error> {
         if !self.topology.is_plane() {
             pattern.bounds().map_or(Ok(()), |bounds| self.topology.check_holds(&bounds))?;
+        }
+        // Its layers bound the states, and finding the highest takes a pass over them.
+        if 1 << (pattern.layer_count() - 1) >= self.rule.states() {
+            self.check_state(pattern.highest_state())?;
         }
         self.replace_cells(pattern);
         Ok(())
@@ -128,18 +133,16 @@ impl Universe {
         self.snapshot().bounds()
     }
 
-    /// The state of the cell at (`x`, `y`): 0 if it is dead or outside the grid, 1 if it is alive.
+    /// The state of the cell at (`x`, `y`): 0 if it is dead or outside the grid.
     pub fn get(&self, x: i64, y: i64) -> u8 {
-        self.edits.get(&(x, y)).map_or_else(|| self.unedited().get(x, y), |&alive| alive.into())
+        self.edits.get(&(x, y)).copied().unwrap_or_else(|| self.unedited().get(x, y))
     }
 
     /// Sets the state of the cell at (`x`, `y`). Fails if the grid has no such cell or the rule no such state.
     pub fn set(&mut self, x: i64, y: i64, state: u8) -> Result<(), Error> {
-        if state > 1 {
-            return Err(Error::NoSuchState(state));
-        }
+        self.check_state(state)?;
         self.topology.check_holds(&Bounds::new(x, y, x, y))?;
-        self.edits.insert((x, y), state == 1);
+        self.edits.insert((x, y), state);
         Ok(())
     }
 
@@ -181,9 +184,13 @@ impl Universe {
         }
     }
 
+    fn check_state(&self, state: u8) -> Result<(), Error> {
+        if usize::from(state) < self.rule.states() { Ok(()) } else { Err(Error::NoSuchState(state)) }
+    }
+
     fn setup(&self) -> Setup {
         Setup {
-            kernel: Kernel::new(self.rule.table()),
+            kernel: Kernel::new(&self.rule, fearless_simd::Level::new()),
             topology: self.topology,
             odd: self.generation.bit(0),
             memory: self.settings.memory.unwrap_or_else(memory::default_limit),

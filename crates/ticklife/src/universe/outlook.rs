@@ -6,15 +6,15 @@ use crate::{Bounds, Error, Pattern};
 impl Universe {
     /// The cells of a rectangle one generation on. The work follows the rectangle, and not the whole pattern.
     pub fn next_within(&self, region: &Bounds) -> Result<Pattern, Error> {
-        let grown = |bounds: &Bounds, by: i8| {
+        let grown = |bounds: &Bounds, by: i64| {
             Bounds::new(&bounds.left - by, &bounds.top - by, &bounds.right + by, &bounds.bottom + by)
         };
-        let cells = self.snapshot();
-        let mut near = cells.crop(&grown(region, 1));
+        let (cells, reach) = (self.snapshot(), self.rule.reach() as i64);
+        let mut near = cells.crop(&grown(region, reach));
         if !self.topology.is_plane() {
             // Any cell along an edge may be a neighbour across it.
-            let grid = self.topology.spanning(&grown(region, 1));
-            near = near.union(&cells.crop(&grid).without(&grown(&grid, -1)));
+            let grid = self.topology.spanning(&grown(region, reach));
+            near = near.union(&cells.crop(&grid).without(&grown(&grid, -reach)));
         }
         let mut copy = self.clone();
         copy.set_pattern(near)?;

@@ -11,7 +11,7 @@ fn a_fate_comes_true_on_every_grid_and_under_every_kind_of_rule() {
             let mut universe = Universe::new(soup, rule.clone(), grid.unwrap_or_default()).unwrap();
             let places = || (-5..5).flat_map(|y| (-5..5).map(move |x| (x, y)));
             for _ in 0..3 {
-                let foretold = Vec::from_iter(places().map(|(x, y)| universe.fate(x, y).next_state));
+                let foretold = Vec::from_iter(places().map(|(x, y)| universe.fate(x, y).unwrap().next_state));
                 universe.advance(1).unwrap();
                 let background = rule.background(universe.generation());
                 let states = Vec::from_iter(places().map(|(x, y)| universe.get(x, y) ^ background));
@@ -26,7 +26,7 @@ fn each_reason_has_its_case() {
     let reason = |rule: &str, is_alive: bool, count: usize| {
         let around = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0)].into_iter().take(count);
         let cells = Pattern::from_cells(around.chain(is_alive.then_some((0, 0))));
-        Universe::new(cells, rule.parse().unwrap(), Topology::plane()).unwrap().fate(0, 0).reason
+        Universe::new(cells, rule.parse().unwrap(), Topology::plane()).unwrap().fate(0, 0).unwrap().reason
     };
     assert_eq!(reason("Life", true, 1), Reason::Underpopulation);
     assert_eq!(reason("Life", true, 2), Reason::Survival);
@@ -34,14 +34,14 @@ fn each_reason_has_its_case() {
     assert_eq!(reason("Life", false, 3), Reason::Reproduction);
     assert_eq!(reason("Life", false, 2), Reason::NoBirth);
     assert_eq!(reason("B3/S24", true, 3), Reason::NoSurvival);
-    assert_eq!(Universe::default().fate(i64::MIN, i64::MAX).reason, Reason::NoBirth);
+    assert_eq!(Universe::default().fate(i64::MIN, i64::MAX).unwrap().reason, Reason::NoBirth);
 }
 
 #[test]
 fn only_the_rules_own_neighbours_are_counted() {
     let square = Pattern::from_cells((-1..=1).flat_map(|x| (-1..=1).map(move |y| (x, y))));
     for (rule, neighbours) in [("B3/S23", 8), ("B2/S34H", 6), ("B3/S23V", 4)] {
-        let fate = Universe::new(square.clone(), rule.parse().unwrap(), Topology::plane()).unwrap().fate(0, 0);
+        let fate = Universe::new(square.clone(), rule.parse().unwrap(), Topology::plane()).unwrap().fate(0, 0).unwrap();
         assert_eq!((fate.live_neighbours, fate.reason), (neighbours, Reason::Overpopulation), "{rule}");
     }
 }

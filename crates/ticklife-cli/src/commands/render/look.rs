@@ -46,9 +46,9 @@ pub struct Look {
     #[arg(long, help_heading = "Look", value_name = "C", requires = "sheet")]
     columns: Option<u32>,
 
-    /// Dark cells on white, or light cells on near black
-    #[arg(long, help_heading = "Look", default_value = "light", ignore_case = true)]
-    theme: Theme,
+    /// Dark cells on white, or light cells on near black [default: the rule's own colours, or light]
+    #[arg(long, help_heading = "Look", ignore_case = true)]
+    theme: Option<Theme>,
 
     /// The colour of live cells, as in navy or 1b3a5c
     #[arg(long, help_heading = "Look", value_name = "COLOUR", value_parser = values::colour)]
@@ -96,12 +96,9 @@ impl Look {
         (options.columns, options.title) = (self.columns, self.title.clone());
         options.rate = self.fps.unwrap_or(options.rate);
         options.grid = (self.grid || self.no_grid).then_some(self.grid);
-        options.colours = match self.theme {
-            Theme::Light => Colours::LIGHT,
-            Theme::Dark => Colours::DARK,
-        };
-        options.colours.alive = self.alive.unwrap_or(options.colours.alive);
-        options.colours.dead = self.dead.unwrap_or(options.colours.dead);
+        let mut colours = if let Some(Theme::Dark) = self.theme { Colours::DARK } else { Colours::LIGHT };
+        (colours.alive, colours.dead) = (self.alive.unwrap_or(colours.alive), self.dead.unwrap_or(colours.dead));
+        options.colours = (self.theme.is_some() || self.alive.or(self.dead).is_some()).then_some(colours);
         Ok(options)
     }
 }

@@ -25,8 +25,9 @@ pub fn tell(job: &mut Job, place: Place, json: bool) -> Result<Status> {
     let (grid, frame) = (job.universe.topology(), job.notes.frame.as_ref());
     let y = coordinate("row", place.row, grid.height(), frame.map(|frame| &frame.top))?;
     let x = coordinate("column", place.column, grid.width(), frame.map(|frame| &frame.left))?;
-    // This lets the engine refuse the job before anything is printed.
+    // This lets the engine and the rule refuse the job before anything is printed.
     job.universe.advance(0)?;
+    job.universe.fate(x, y)?;
     if !json {
         output::print_line(format_args!(
             "The cell in row {}, column {}, and its neighbours:",
@@ -34,12 +35,12 @@ pub fn tell(job: &mut Job, place: Place, json: bool) -> Result<Status> {
         ))?;
     }
     while *job.universe.generation() < job.end {
-        let (tick, fate) = (job.universe.generation().to_string(), job.universe.fate(x, y));
+        let (tick, fate) = (job.universe.generation().to_string(), job.universe.fate(x, y)?);
         output::print_line(if json { summary(&tick, &fate) } else { picture(&tick, &fate) })?;
         job.universe.advance(1)?;
     }
     if !json {
-        let state = if job.universe.fate(x, y).state == 0 { "dead" } else { "alive" };
+        let state = if job.universe.fate(x, y)?.state == 0 { "dead" } else { "alive" };
         output::print_line(format_args!("\nAt tick {} it is {state}.", job.end))?;
     }
     Ok(Status::Done)

@@ -85,7 +85,7 @@ fn fate(scene: &Scene, place: &Place) -> Option<CellFate> {
     let shift = |side: Option<u32>, at: &BigInt| if side.is_some() { BigInt::ZERO } else { -at };
     let (dx, dy) = (shift(scene.topology.width(), &place.0), shift(scene.topology.height(), &place.1));
     let (x, y) = ((&place.0 + &dx).to_i64()?, (&place.1 + &dy).to_i64()?);
-    Some(Universe::new(scene.pattern.translate(dx, dy), scene.rule.clone(), scene.topology).ok()?.fate(x, y))
+    Universe::new(scene.pattern.translate(dx, dy), scene.rule.clone(), scene.topology).ok()?.fate(x, y).ok()
 }
 
 /// The part of `pattern` that is in `bounds` and in view.

@@ -17,6 +17,7 @@ use rayon::prelude::*;
 
 use super::space::Space;
 use crate::engine::{Watch, Workers};
+use crate::rule::Table;
 use crate::{Bounds, Control, Error, Pattern, Rule, Topology};
 use sifter::{Settled, Sifter};
 pub use tally::{SoupRange, Tally, TallyError};
@@ -65,10 +66,11 @@ impl Search {
     /// Runs the soups, and now and then tells `progress` how many have been started.
     ///
     /// If `control` stops it, the tally covers an unbroken range from the first soup on, and [`Tally::soups`] is less
-    /// than was asked for. Fails if a soup does not fit on the grid.
+    /// than was asked for. Fails if a soup does not fit on the grid, or the rule has more than two states or a wider
+    /// neighbourhood than 3x3.
     pub fn run(&self, control: Control, progress: impl FnMut(u64) + Send) -> Result<Tally, Error> {
         self.topology.check_holds(&Bounds::new(-8, -8, 7, 7))?;
-        let space = Space::new(&self.rule, self.topology);
+        let (space, table) = (Space::new(&self.rule, self.topology), self.rule.table_for("a search")?);
         let queue = Queue {
             first: self.first,
             soups: self.soups.min(u64::MAX - self.first),
@@ -78,7 +80,7 @@ impl Search {
         };
         let useful = usize::try_from(self.soups).unwrap_or(usize::MAX);
         Workers::new(self.threads).run(useful, |threads| {
-            let mut shares = Vec::from_iter((0..threads).map(|_| Share::new(self, &space)));
+            let mut shares = Vec::from_iter((0..threads).map(|_| Share::new(self, &space, table)));
             for_each(&mut shares, |share| share.work(&queue))?;
 
             // Candidates are dealt out anew, so that all threads together look at little more than the best ten.
@@ -154,8 +156,8 @@ struct Share<'a> {
 }
 
 impl<'a> Share<'a> {
-    fn new(search: &'a Search, space: &'a Space) -> Self {
-        Self { search, sifter: Sifter::new(search, space), tally: Tally::new(search, 0), candidates: Vec::new() }
+    fn new(search: &'a Search, space: &'a Space, table: &Table) -> Self {
+        Self { search, sifter: Sifter::new(search, space, table), tally: Tally::new(search, 0), candidates: Vec::new() }
     }
 
     fn work(&mut self, queue: &Queue<impl FnMut(u64)>) -> Result<(), Error> {

@@ -7,7 +7,7 @@ use super::field::{Field, ORIGIN, STEP};
 use super::fleet::{Fleet, Sight};
 use crate::Pattern;
 use crate::analysis::space::pattern_of;
-use crate::kernel::{Circuit, Job, Kernel};
+use crate::kernel::{BitKernel, Circuit, Job};
 use crate::pattern::soup_leaf;
 
 /// The steps between looks for spaceships.
@@ -29,7 +29,7 @@ impl Pot {
     }
 
     /// Runs a soup for at most `generations`. If it ends as `ash` and `fleet`, returns an age by which it had.
-    pub fn run(&mut self, kernel: &Kernel, id: &str, generations: u64) -> Option<u64> {
+    pub fn run(&mut self, kernel: &BitKernel, id: &str, generations: u64) -> Option<u64> {
         self.field.start(&soup_leaf(id).0);
         self.fleet.ships.clear();
         self.now = 0;

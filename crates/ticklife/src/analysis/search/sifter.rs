@@ -17,8 +17,9 @@ use crate::analysis::run::Run;
 use crate::analysis::separate::objects;
 use crate::analysis::space::{Cell, Space};
 use crate::engine::Watch;
-use crate::kernel::Kernel;
+use crate::kernel::BitKernel;
 use crate::pattern::set_bits;
+use crate::rule::Table;
 use crate::{Control, Error, Pattern, Settings, Universe};
 
 /// What a soup may take before it counts as unsettled. The longest-lived one known in Life takes under half of it.
@@ -31,7 +32,7 @@ const LAST_STRETCH: u64 = 256;
 pub(super) struct Sifter<'a> {
     search: &'a Search,
     space: &'a Space,
-    kernel: Kernel,
+    kernel: BitKernel,
     pot: Pot,
     catalogue: Catalogue,
     /// The objects of the present soup, as indices into the catalogue.
@@ -97,8 +98,8 @@ fn shape_of(cells: &[Cell]) -> Option<Vec<u64>> {
 }
 
 impl<'a> Sifter<'a> {
-    pub fn new(search: &'a Search, space: &'a Space) -> Self {
-        let kernel = Kernel::new(search.rule.table());
+    pub fn new(search: &'a Search, space: &'a Space, table: &Table) -> Self {
+        let kernel = BitKernel::new(table);
         Self { search, space, kernel, pot: Pot::new(), catalogue: Catalogue::default(), found: Vec::new() }
     }
 

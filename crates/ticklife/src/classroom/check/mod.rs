@@ -171,7 +171,7 @@ fn first_fault(frames: &[Frame], options: &Options) -> Result<Option<Fault>, Err
         if let Some((row, column)) = first {
             let mut universe = begin().map_err(Error::new)?;
             universe.advance(frame.tick - 1).map_err(Error::new)?;
-            let fate = universe.fate(left + column as i64, top + row as i64);
+            let fate = universe.fate(left + column as i64, top + row as i64).map_err(Error::new)?;
             let Frame { cells: given, tick, line, heading } = frame.clone();
             let (causes, combination) = (Vec::new(), None);
             return Ok(Some(Fault { tick, row, column, line, given, expected, fate, causes, combination, heading }));

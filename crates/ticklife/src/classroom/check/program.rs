@@ -80,12 +80,15 @@ pub enum Swap {
 impl Program {
     /// The program without a mistake.
     pub fn right(options: &Options) -> Result<Self, Error> {
-        let (birth, survival) = options.rule.table().counts().filter(|(birth, _)| birth & 1 == 0).ok_or_else(|| {
-            let rule = &options.rule;
-            Error::new(format!(
-                "a check needs a rule that only counts the eight neighbours, without B0, and not {rule}"
-            ))
-        })?;
+        let (birth, survival) =
+            options.rule.table().and_then(|table| table.counts()).filter(|(birth, _)| birth & 1 == 0).ok_or_else(
+                || {
+                    let rule = &options.rule;
+                    Error::new(format!(
+                        "a check needs a rule that only counts the eight neighbours, without B0, and not {rule}"
+                    ))
+                },
+            )?;
         let beyond = if options.edges == Edges::Wrap { Beyond::Wrapped } else { Beyond::Dead };
         Ok(Self {
             rule: [birth, survival],

@@ -3,11 +3,14 @@
 //! It keeps two plain bitmaps, and a pass computes one from the other. A pass is many generations long: the board is
 //! cut into pieces that fit a core's cache, and each is advanced on its own, so threads meet and memory is read only
 //! once a pass. The old bitmap stays whole until the pass ends, so a pass can be abandoned at any moment.
+//! Cells with more states have two bitmaps for each of their layers.
 
 mod piece;
 mod source;
+mod states;
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
@@ -16,9 +19,11 @@ use rayon::prelude::*;
 
 use super::{Engine, Setup, Stopped, Watch};
 use crate::bitmap::Bitmap;
+use crate::kernel::Kernel;
 use crate::{Bounds, Error, Pattern, Topology, memory};
 use piece::Piece;
 use source::Source;
+use states::StatePiece;
 
 /// What a piece may take: most of a level 2 cache.
 const PIECE_BYTES: usize = 400 << 10;
@@ -28,111 +33,153 @@ const PIECE_WORDS: usize = 80;
 const WORK_FOR_A_THREAD: usize = 1 << 22;
 /// The dead cells kept around the pattern in an infinite direction.
 pub(super) const MARGIN: u32 = 96;
+/// The least side of a piece that is stepped as bytes, and the generations that waste the least on one.
+const BYTE_PIECE_SIDE: usize = 320;
+const BYTE_PASS: u64 = 8;
 
 pub(crate) struct Dense {
     setup: Setup,
     /// Shared with snapshots, which therefore cost nothing.
-    board: Arc<Bitmap>,
-    spare: Option<Arc<Bitmap>>,
+    layers: Vec<Arc<Bitmap>>,
+    /// The layers a pass ago, if there has been one.
+    spare: Vec<Arc<Bitmap>>,
     left: BigInt,
     top: BigInt,
-    /// The generations before a live cell could reach the end of a margin.
+    /// How far live cells may spread before they could reach the end of a margin.
     room: u64,
 }
 
 impl Dense {
     pub fn new(pattern: &Pattern, setup: Setup) -> Result<Self, Error> {
-        let frame = Self::frame(pattern, &setup.topology);
-        memory::check(Self::bytes_for(&frame), setup.memory)?;
-        let [width, height] = [frame.width(), frame.height()].map(|side| side.to_usize().unwrap_or_default());
-        let board = pattern.to_bitmap(&frame.left, &frame.top, width, height);
-        Ok(Self { setup, board, spare: None, left: frame.left, top: frame.top, room: 0 })
+        let frame = Self::frame(pattern, &setup);
+        let side = |side: BigUint| side.to_u64().unwrap_or(u64::MAX).min(1 << 62);
+        let (width, height) = (side(frame.width()), side(frame.height()));
+        memory::check(2 * setup.kernel.layers() as u128 * Bitmap::bytes_for(width, height), setup.memory)?;
+        let bitmap = |layer| pattern.layer(layer).to_bitmap(&frame.left, &frame.top, width as usize, height as usize);
+        let layers = (0..setup.kernel.layers()).map(bitmap).collect();
+        Ok(Self { setup, layers, spare: Vec::new(), left: frame.left, top: frame.top, room: 0 })
     }
 
     /// The rectangle that would be stepped.
-    pub fn frame(pattern: &Pattern, topology: &Topology) -> Bounds {
+    pub fn frame(pattern: &Pattern, Setup { topology, kernel, .. }: &Setup) -> Bounds {
         topology.bounds().unwrap_or_else(|| {
-            let live = pattern.bounds().unwrap_or_else(|| Bounds::new(0, 0, 0, 0));
+            let (live, margin) = (pattern.bounds().unwrap_or_else(|| Bounds::new(0, 0, 0, 0)), margin(kernel));
             topology.spanning(&Bounds::new(
-                live.left - MARGIN,
-                live.top - MARGIN,
-                live.right + MARGIN,
-                live.bottom + MARGIN,
+                live.left - margin,
+                live.top - margin,
+                live.right + margin,
+                live.bottom + margin,
             ))
         })
     }
 
-    pub fn bytes_for(frame: &Bounds) -> u128 {
-        let side = |side: BigUint| side.to_u64().unwrap_or(u64::MAX).min(1 << 62);
-        2 * Bitmap::bytes_for(side(frame.width()), side(frame.height()))
+    /// The live cells.
+    fn board(&self) -> &Bitmap {
+        &self.layers[0]
     }
 
-    /// Makes sure that no cell can leave the bitmap within `generations`, which is under [`MARGIN`].
-    fn make_room(&mut self, generations: u64) -> Result<(), Error> {
-        if self.room < generations {
+    /// Makes sure that no cell can leave the bitmap by moving `distance`, which is within the margin.
+    fn make_room(&mut self, distance: u64) -> Result<(), Error> {
+        if self.room < distance {
             self.room = self.narrowest_margin();
         }
-        if self.room < generations {
-            self.spare = None;
+        if self.room < distance {
+            self.spare.clear();
             *self = Self::new(&self.snapshot(), self.setup.clone()).map_err(|_| Error::OutOfMemory)?;
-            self.room = MARGIN.into();
+            self.room = margin(&self.setup.kernel);
         }
         Ok(())
     }
 
     fn narrowest_margin(&self) -> u64 {
         let Topology { width, height, .. } = self.setup.topology;
-        let live = (width.is_none() || height.is_none()).then(|| self.board.bounds()).flatten();
+        let live = (width.is_none() || height.is_none()).then(|| self.board().bounds()).flatten();
         let margins = live.into_iter().flat_map(|[left, top, right, bottom]| {
-            let across = width.is_none().then(|| left.min(self.board.width() - 1 - right));
-            across.into_iter().chain(height.is_none().then(|| top.min(self.board.height() - 1 - bottom)))
+            let across = width.is_none().then(|| left.min(self.board().width() - 1 - right));
+            across.into_iter().chain(height.is_none().then(|| top.min(self.board().height() - 1 - bottom)))
         });
         margins.min().map_or(u64::MAX, |margin| margin as u64)
     }
 
     fn pass(&mut self, generations: usize, threads: usize, watch: &Watch) -> Result<(), Error> {
-        self.make_room(generations as u64)?;
-        let unshared = self.spare.take().and_then(Arc::into_inner);
-        let mut next = unshared.unwrap_or_else(|| Bitmap::new(self.board.width(), self.board.height()));
-        let source = Source::new(&self.board, self.setup.topology);
-        let plan = Plan::new(&self.board, threads);
-        let band = |(index, target): (usize, &mut [u64])| {
-            let top = index * plan.rows;
-            let rows = top..self.board.height().min(top + plan.rows);
-            for first in (0..self.board.stride()).step_by(plan.words) {
-                watch.check()?;
-                let words = first..self.board.stride().min(first + plan.words);
-                let (rows, odd) = (rows.clone(), self.setup.odd);
-                self.setup.kernel.run(Piece { source: &source, words, rows, generations, odd, target });
-            }
-            Ok(())
-        };
-        let band_words = plan.rows * self.board.stride();
-        match threads {
-            1 => next.words_mut().chunks_mut(band_words).enumerate().try_for_each(band)?,
-            _ => next.words_mut().par_chunks_mut(band_words).with_max_len(1).enumerate().try_for_each(band)?,
+        let distance = (generations * self.setup.kernel.reach()) as u64;
+        self.make_room(distance)?;
+        let (width, height, stride) = (self.board().width(), self.board().height(), self.board().stride());
+        let mut unshared = self.spare.drain(..).filter_map(Arc::into_inner);
+        let mut next =
+            Vec::from_iter(self.layers.iter().map(|_| unshared.next().unwrap_or_else(|| Bitmap::new(width, height))));
+        drop(unshared);
+        let plan = Plan::new(self.board(), &self.setup.kernel, threads);
+        let mut bands = Vec::from_iter((0..height).step_by(plan.rows).map(|top| (top, Vec::new())));
+        for layer in &mut next {
+            bands
+                .iter_mut()
+                .zip(layer.words_mut().chunks_mut(plan.rows * stride))
+                .for_each(|(band, rows)| band.1.push(rows));
         }
-        self.spare = Some(std::mem::replace(&mut self.board, next.into()));
-        self.room -= generations as u64;
+        let band = |(top, mut targets): (usize, Vec<&mut [u64]>)| {
+            (0..stride).step_by(plan.words).try_for_each(|first| {
+                let (words, rows) = (first..stride.min(first + plan.words), top..height.min(top + plan.rows));
+                self.advance_piece(words, rows, generations, &mut targets, watch)
+            })
+        };
+        match threads {
+            1 => bands.into_iter().try_for_each(band)?,
+            _ => bands.into_par_iter().with_max_len(1).try_for_each(band)?,
+        }
+        self.spare = std::mem::replace(&mut self.layers, next.into_iter().map(Arc::new).collect());
+        self.room -= distance;
         self.setup.odd ^= generations % 2 == 1;
         Ok(())
     }
 
+    /// `targets` are the whole of `rows` in each layer of the next board.
+    fn advance_piece(
+        &self,
+        words: Range<usize>,
+        rows: Range<usize>,
+        generations: usize,
+        targets: &mut [&mut [u64]],
+        watch: &Watch,
+    ) -> Result<(), Error> {
+        watch.check()?;
+        let (&Setup { topology, odd, .. }, layers) = (&self.setup, &self.layers[..]);
+        match &self.setup.kernel {
+            Kernel::Bits(kernel) => {
+                let source = &Source::new(self.board(), topology);
+                kernel.run(Piece { source, words, rows, generations, odd, target: targets[0] });
+                Ok(())
+            }
+            Kernel::Bytes(kernel) => {
+                let starts_odd = self.left.bit(0) != self.top.bit(0);
+                StatePiece { kernel, layers, topology, words, rows, generations, odd, starts_odd }.run(targets, watch)
+            }
+        }
+    }
+
     /// The generations in a pass that waste the least.
     fn best_pass(&self, threads: usize) -> u64 {
-        // A halo wastes two rows of a piece for each generation, and rearranging the piece costs about two
-        // generations. The sum of those shares is least at the square root of the piece's height.
-        let plain = self.setup.topology.has_plain_edges();
-        if plain { Plan::new(&self.board, threads).rows.isqrt().clamp(8, 40) as u64 } else { 1 }
+        match &self.setup.kernel {
+            kernel if !self.setup.topology.has_plain_edges() || kernel.reach() > 1 => 1,
+            Kernel::Bytes(_) => BYTE_PASS,
+            // A halo wastes two rows of a piece for each generation, and rearranging the piece costs about two
+            // generations. The sum of those shares is least at the square root of the piece's height.
+            kernel => Plan::new(self.board(), kernel, threads).rows.isqrt().clamp(8, 40) as u64,
+        }
     }
+}
+
+/// Bytes cost far more than bits, so they are given less empty space.
+fn margin(kernel: &Kernel) -> u64 {
+    if let Kernel::Bits(_) = kernel { MARGIN.into() } else { kernel.reach().max(32) as u64 }
 }
 
 impl Engine for Dense {
     fn advance(&mut self, generations: &BigUint, watch: &Watch) -> Result<(), Stopped> {
         let total = generations.to_u64().unwrap_or(u64::MAX);
         // One generation costs about as much as three in a long pass.
-        let work = self.board.width() * self.board.height() * (self.best_pass(1).min(total) as usize + 2);
-        self.setup.workers.run(work / WORK_FOR_A_THREAD, |threads| {
+        let work = self.board().width() * self.board().height() * (self.best_pass(1).min(total) as usize + 2);
+        self.setup.workers.run(work * self.setup.kernel.cell_cost() / WORK_FOR_A_THREAD, |threads| {
             let (best, mut done) = (self.best_pass(threads), 0);
             while done < total {
                 let passes = ((total - done).saturating_add(best / 2) / best).max(1);
@@ -146,25 +193,30 @@ impl Engine for Dense {
     }
 
     fn snapshot(&self) -> Pattern {
-        Pattern::from_bitmap(self.board.clone(), self.left.clone(), self.top.clone())
+        let placed = |layer: &Arc<Bitmap>| Pattern::from_bitmap(layer.clone(), self.left.clone(), self.top.clone());
+        Pattern::from_layers(self.layers.iter().map(placed))
     }
 
     fn fingerprint(&self) -> u64 {
-        foldhash::quality::FixedState::default().hash_one(self.board.words())
+        foldhash::quality::FixedState::default().hash_one(&self.layers)
     }
 
     /// Compares a sample of squares with what they were a pass ago.
     fn busy_share(&self) -> f64 {
         const SAMPLES: usize = 400;
         const SIDE: usize = 32;
-        let Some(before) = &self.spare else { return 1.0 };
-        let (columns, rows) = (self.board.width().div_ceil(SIDE), self.board.height().div_ceil(SIDE));
+        if self.spare.is_empty() {
+            return 1.0;
+        }
+        let (columns, rows) = (self.board().width().div_ceil(SIDE), self.board().height().div_ceil(SIDE));
         let differs = |&sample: &usize| {
             // Steps of the golden ratio spread the samples evenly without lining them up.
             let column = ((sample as f64 * 0.618_034).fract() * columns as f64) as usize;
             let top = sample * rows / SAMPLES * SIDE;
-            let changed = |y: usize| (self.board.row(y)[column / 2] ^ before.row(y)[column / 2]) >> (column % 2 * SIDE);
-            (top..self.board.height().min(top + SIDE)).step_by(2).any(|y| changed(y) as u32 != 0)
+            self.layers.iter().zip(&self.spare).any(|(now, before)| {
+                let changed = |y: usize| (now.row(y)[column / 2] ^ before.row(y)[column / 2]) >> (column % 2 * SIDE);
+                (top..now.height().min(top + SIDE)).step_by(2).any(|y| changed(y) as u32 != 0)
+            })
         };
         (0..SAMPLES).filter(differs).count() as f64 / SAMPLES as f64
     }
@@ -174,7 +226,7 @@ impl Engine for Dense {
     }
 
     fn bytes(&self) -> usize {
-        2 * size_of_val(self.board.words())
+        2 * self.layers.len() * size_of_val(self.board().words())
     }
 }
 
@@ -185,14 +237,19 @@ struct Plan {
 }
 
 impl Plan {
-    fn new(board: &Bitmap, threads: usize) -> Self {
+    fn new(board: &Bitmap, kernel: &Kernel, threads: usize) -> Self {
+        let rows_of = |most: usize| board.height().div_ceil(board.height().div_ceil(most).next_multiple_of(threads));
+        if let Kernel::Bytes(_) = kernel {
+            // Much wider than its halo, however far the rule reaches.
+            let side = BYTE_PIECE_SIDE.max(4 * kernel.reach());
+            let columns = board.stride().div_ceil(2 * side / 64);
+            return Self { words: board.stride().div_ceil(columns), rows: rows_of(side) };
+        }
         let words = match board.stride().div_ceil(PIECE_WORDS) {
             1 => board.stride(),
             // With a word of halo on each side, a piece should fill whole vectors.
             columns => (board.stride().div_ceil(columns) + 2).next_multiple_of(8) - 2,
         };
-        let most_rows = PIECE_BYTES / (words.next_multiple_of(8) * size_of::<u64>());
-        let bands = board.height().div_ceil(most_rows).next_multiple_of(threads);
-        Self { words, rows: board.height().div_ceil(bands) }
+        Self { words, rows: rows_of(PIECE_BYTES / (words.next_multiple_of(8) * size_of::<u64>())) }
     }
 }

@@ -2,9 +2,10 @@
 //!
 //! Nodes refer only to the level below, so marking is one sweep down the levels and compacting one sweep up.
 
+use super::base::Base;
 use super::shelf::{Node, UNKNOWN};
 use super::step::PENDING;
-use super::store::{BASE, Store};
+use super::store::Store;
 use crate::pattern::Id;
 
 /// A node that must survive.
@@ -18,22 +19,22 @@ pub(super) struct Root {
 struct Marks(Vec<Vec<bool>>);
 
 impl Marks {
-    fn bytes(&self) -> usize {
+    fn bytes<L: Base>(&self) -> usize {
         let mut counts = self.0.iter().map(|marks| marks.iter().filter(|&&marked| marked).count());
-        Store::bytes_for(counts.next().unwrap_or(0), counts)
+        Store::<L>::bytes_for(counts.next().unwrap_or(0), counts)
     }
 }
 
-impl Store {
+impl<L: Base> Store<L> {
     /// Frees nodes until at most `target` bytes are in use, or as few as can be. `root` and the tasks in hand get
     /// their nodes' new ids.
     pub fn collect(&mut self, root: &mut Root, target: usize) {
         // The tables must be made anew anyway, and the marks fit in their place.
         self.leaves.drop_index();
         self.tiers.iter_mut().for_each(|tier| tier.shelf.drop_index());
-        let marks = Some(self.mark(*root, true)).filter(|marks| marks.bytes() <= target);
+        let marks = Some(self.mark(*root, true)).filter(|marks| marks.bytes::<L>() <= target);
         let marks = marks.unwrap_or_else(|| self.mark(*root, false));
-        self.bytes = marks.bytes();
+        self.bytes = marks.bytes::<L>();
         self.compact(marks, root);
     }
 
@@ -43,7 +44,7 @@ impl Store {
         let mut marks =
             Vec::from_iter([self.leaves.items.len()].into_iter().chain(lengths).map(|length| vec![false; length]));
         marks.iter_mut().for_each(|marks| marks[0] = true);
-        marks[root.level - BASE + 1][root.id as usize] = true;
+        marks[root.level - L::FIRST_TIER + 1][root.id as usize] = true;
         for (index, tier) in self.tiers.iter().enumerate().rev() {
             let (below, ours) = marks.split_at_mut(index + 1);
             let (below, ours) = (&mut below[index], &mut ours[0]);
@@ -69,7 +70,7 @@ impl Store {
         let mut marks = marks.into_iter();
         let mut below = keep_marked(&mut self.leaves.items, &marks.next().unwrap_or_default());
         self.leaves.index(0);
-        for ((tier, marks), level) in self.tiers.iter_mut().zip(marks).zip(BASE..) {
+        for ((tier, marks), level) in self.tiers.iter_mut().zip(marks).zip(L::FIRST_TIER..) {
             let ours = keep_marked(&mut tier.shelf.items, &marks);
             keep_marked(&mut tier.partial, &marks);
             // A future that was not kept becomes unknown.

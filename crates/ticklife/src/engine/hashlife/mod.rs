@@ -5,6 +5,7 @@
 //! generations. The cost is nearly all cache misses in the hash tables, and the layout follows from that: see
 //! [`shelf`] for the tables and [`step`] for the recursion.
 
+mod base;
 mod collect;
 mod scratch;
 mod shelf;
@@ -18,21 +19,24 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
 use super::{Engine, Setup, Stopped, Watch};
-use crate::pattern::{Id, Leaf, Quad, Tree};
+use crate::kernel::Kernel;
+use crate::pattern::{Id, Leaf, Patch, Quad, Tree};
 use crate::{Error, Pattern, memory};
+use base::Base;
 use collect::Root;
 use scratch::Scratch;
 use shelf::UNKNOWN;
 use step::{Lists, Step};
-use store::{BASE, Store};
+use store::Store;
 
 /// Beyond this, one level could run out of ids.
 const MOST_BYTES: u64 = 40 << 30;
 
-pub(crate) struct HashLife {
+struct HashLife<L: Base> {
     setup: Setup,
-    store: Store,
-    /// Of a level above [`BASE`].
+    kernel: L::Kernel,
+    store: Store<L>,
+    /// Of a level above the first tier.
     root: Root,
     /// The first cell of the root's south-east quarter, which stays put as the root grows and shrinks.
     centre: (BigInt, BigInt),
@@ -42,24 +46,32 @@ pub(crate) struct HashLife {
     futures_odd: bool,
 }
 
-impl HashLife {
-    pub fn new(pattern: &Pattern, mut setup: Setup) -> Result<Self, Error> {
-        if !setup.topology.is_plane() {
-            return Err(Error::Unsupported { engine: "hashlife", what: "a bounded grid" });
-        }
+/// HashLife with the leaves that suit the rule.
+pub(super) fn start(pattern: &Pattern, setup: Setup) -> Result<Box<dyn Engine>, Error> {
+    if let Some(what) = (!setup.topology.is_plane()).then_some("a bounded grid").or(setup.kernel.unfit_for_squares()) {
+        return Err(Error::Unsupported { engine: "hashlife", what });
+    }
+    Ok(match setup.kernel.clone() {
+        Kernel::Bits(kernel) => Box::new(HashLife::<Leaf>::new(pattern, kernel, setup)?),
+        Kernel::Bytes(kernel) => Box::new(HashLife::<Patch>::new(pattern, kernel, setup)?),
+    })
+}
+
+impl<L: Base> HashLife<L> {
+    fn new(pattern: &Pattern, kernel: L::Kernel, mut setup: Setup) -> Result<Self, Error> {
         setup.memory = (setup.memory as u64).min(MOST_BYTES) as usize;
-        let ((left, top), padded) = (pattern.corner(), BASE + 1);
-        let padded = (pattern.tree().level() < padded).then(|| pattern.window(left, top, padded));
-        let tree = padded.as_ref().unwrap_or(pattern.tree());
-        memory::check(Store::bytes_for_tree(tree) as u128, setup.memory)?;
-        let half = tree.side() >> 1;
-        Ok(Self {
-            store: Store::new(tree),
-            root: Root { level: tree.level(), id: tree.root() },
-            centre: (left + &half, top + &half),
-            partial_step: BigUint::zero(),
-            futures_odd: setup.odd,
-            setup,
+        L::with_tree(pattern, L::FIRST_TIER + 1, |tree| {
+            memory::check(Store::bytes_for_tree(tree) as u128, setup.memory)?;
+            let ((left, top), half) = (pattern.corner(), tree.side() >> 1);
+            Ok(Self {
+                store: Store::new(tree),
+                root: Root { level: tree.level(), id: tree.root() },
+                centre: (left + &half, top + &half),
+                partial_step: BigUint::zero(),
+                futures_odd: setup.odd,
+                kernel,
+                setup,
+            })
         })
     }
 
@@ -80,7 +92,7 @@ impl HashLife {
 
     /// Drops empty borders from the root.
     fn trim(&mut self) {
-        while self.root.level > BASE + 1 {
+        while self.root.level > L::FIRST_TIER + 1 {
             let Root { level, id } = self.root;
             let quarters = self.store.tier(level).quad(id).map(|id| self.store.tier(level - 1).quad(id));
             if (0..16).any(|index| index / 4 + index % 4 != 3 && quarters[index / 4][index % 4] != 0) {
@@ -96,7 +108,7 @@ impl HashLife {
         let changes_parity = self.setup.kernel.alternates() && self.futures_odd != self.setup.odd;
         // A level's partial futures depend only on the bits of the step below a quarter of its side.
         let lowest_change = (generations ^ &self.partial_step).trailing_zeros().unwrap_or(u64::MAX);
-        for (tier, level) in self.store.tiers.iter_mut().zip(BASE as u64..) {
+        for (tier, level) in self.store.tiers.iter_mut().zip(L::FIRST_TIER as u64..) {
             if changes_parity {
                 tier.shelf.items[1..].iter_mut().for_each(|node| node.future = UNKNOWN);
             }
@@ -108,7 +120,7 @@ impl HashLife {
     }
 }
 
-impl Engine for HashLife {
+impl<L: Base> Engine for HashLife<L> {
     fn advance(&mut self, generations: &BigUint, watch: &Watch) -> Result<(), Stopped> {
         // The result is the root's middle half. Cells in its middle quarter cannot leave that in an eighth of its
         // side, even at the speed of light.
@@ -117,17 +129,12 @@ impl Engine for HashLife {
             self.pad();
         }
         self.prepare_futures(generations);
-        let (Setup { kernel, odd, memory, .. }, store, root) = (&self.setup, &mut self.store, &mut self.root);
+        let (Setup { odd, memory, .. }, store, root) = (&self.setup, &mut self.store, &mut self.root);
         let stepped = match root.level == level {
-            true => kernel.run(Step {
-                store,
-                root,
-                generations,
-                odd: *odd,
-                memory: *memory,
-                watch,
-                scratch: Lists::default(),
-            }),
+            true => L::run(
+                &self.kernel,
+                Step { store, root, generations, odd: *odd, memory: *memory, watch, scratch: Lists::default() },
+            ),
             false => Err(Error::OutOfMemory),
         };
         self.trim();
@@ -141,10 +148,10 @@ impl Engine for HashLife {
     }
 
     fn snapshot(&self) -> Pattern {
-        let leaf = |id: Id| -> Leaf { self.store.leaves.items[id as usize] };
+        let leaf = |id: Id| self.store.leaves.items[id as usize];
         let tree = Tree::unfold(self.root.level, self.root.id, |level, id| self.store.tier(level).quad(id), leaf);
         let half = tree.side() >> 1;
-        Pattern::from_tree(tree, &self.centre.0 - &half, &self.centre.1 - &half)
+        L::pattern(tree, &self.centre.0 - &half, &self.centre.1 - &half)
     }
 
     fn fingerprint(&self) -> u64 {

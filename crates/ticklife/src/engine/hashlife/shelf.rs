@@ -12,10 +12,10 @@ use fearless_simd::{prelude::*, u32x8};
 
 use super::scratch::Scratch;
 use crate::memory::{self, BigVec, prefetch};
-use crate::pattern::{Id, Leaf, Quad, set_bits};
+use crate::pattern::{Id, Quad, Square, set_bits};
 
 /// What a shelf holds: a key, and perhaps what is known about it.
-pub(super) trait Item: Copy {
+pub(crate) trait Item: Copy {
     type Key: Copy + Default + Eq;
 
     fn new(key: Self::Key) -> Self;
@@ -54,7 +54,7 @@ impl Item for Node {
     }
 }
 
-impl Item for Leaf {
+impl<L: Square + Pod> Item for L {
     type Key = Self;
 
     #[inline(always)]
@@ -69,8 +69,8 @@ impl Item for Leaf {
 
     #[inline(always)]
     fn hash(leaf: &Self) -> u64 {
-        let [a, b, c, d] = bytemuck::cast(*leaf);
-        mix(mix(a, b), mix(c, d))
+        let hash = |&[a, b, c, d]: &[u64; 4]| mix(mix(a, b), mix(c, d));
+        bytemuck::cast_slice(std::slice::from_ref(leaf)).iter().map(hash).reduce(mix).unwrap_or(0)
     }
 }
 

@@ -8,19 +8,18 @@
 //! Any number of generations takes one descent. A level whose bit of the number is 1 makes a full first round, and
 //! one whose bit is 0 skips it. The second round is partial, and leaves the lower bits to the levels below.
 
-use fearless_simd::{prelude::*, u32x8};
+use fearless_simd::Simd;
 use num_bigint::BigUint;
 
+use super::base::Base;
 use super::collect::Root;
 use super::scratch::Scratch;
 use super::shelf::UNKNOWN;
-use super::store::{BASE, Span, Stage, Store};
+use super::store::{Span, Stage, Store};
 use crate::Error;
 use crate::engine::Watch;
-use crate::kernel::window::Window;
-use crate::kernel::{Circuit, Job};
 use crate::memory::prefetch;
-use crate::pattern::{Id, Leaf, Quad, set_bits};
+use crate::pattern::{Id, Quad, set_bits};
 
 /// The future of a node that is in its level's queue.
 pub(super) const PENDING: Id = UNKNOWN - 1;
@@ -28,29 +27,27 @@ pub(super) const PENDING: Id = UNKNOWN - 1;
 const BATCH: usize = 160;
 
 /// Replaces `root` with its centre `generations` later, which is less than a quarter of its side.
-pub(super) struct Step<'a> {
-    pub store: &'a mut Store,
-    pub root: &'a mut Root,
+pub(crate) struct Step<'a, L> {
+    pub(super) store: &'a mut Store<L>,
+    pub(super) root: &'a mut Root,
     pub generations: &'a BigUint,
     pub odd: bool,
     pub memory: usize,
     pub watch: &'a Watch<'a>,
-    pub scratch: Lists,
+    pub(super) scratch: Lists<L>,
 }
 
 #[derive(Default)]
-pub(super) struct Lists {
+pub(super) struct Lists<L> {
     quads: Scratch<Quad>,
-    leaves: Scratch<Leaf>,
+    leaves: Scratch<L>,
     ids: Scratch<Id>,
 }
 
-impl Job for Step<'_> {
-    type Output = Result<(), Error>;
-
+impl<L: Base> Step<'_, L> {
+    /// `future` gives the middle of four leaves after some generations.
     #[inline(always)]
-    fn run<S: Simd, C: Circuit>(mut self, simd: S, circuits: &[C; 2]) -> Self::Output {
-        let circuits = [&circuits[usize::from(self.odd)], &circuits[usize::from(!self.odd)]];
+    pub fn descend<S: Simd>(mut self, simd: S, mut future: impl FnMut([&L; 4], usize) -> L) -> Result<(), Error> {
         let lowest_bit = self.generations.trailing_zeros().unwrap_or(u64::MAX);
         let mut level = self.root.level;
         self.request(level, Span::Partial, &[self.root.id]);
@@ -63,7 +60,7 @@ impl Job for Step<'_> {
             match task.stage {
                 _ if task.queue.is_empty() && level == self.root.level => break,
                 _ if task.queue.is_empty() => level += 1,
-                _ if level == BASE => self.run_windows(simd, circuits),
+                _ if level == L::FIRST_TIER => self.run_leaves(simd, &mut future),
                 Stage::Start if task.span == Span::Partial && lowest_bit >= level as u64 - 2 => {
                     self.stand_still(simd, level)
                 }
@@ -92,9 +89,7 @@ impl Job for Step<'_> {
         *self.root = Root { level: level - 1, id: self.store.tier(level).partial[self.root.id as usize] };
         Ok(())
     }
-}
 
-impl Step<'_> {
     /// Between stages every id in use is in a task, so this is where to collect garbage, or to stop.
     #[inline(always)]
     fn make_way(&mut self, turn: usize) -> Result<(), Error> {
@@ -147,7 +142,9 @@ impl Step<'_> {
     /// Puts the futures that a level's batch waited for in the scratch ids.
     #[inline(always)]
     fn fetch_awaited(&mut self, level: usize, span: Span) {
-        let [below, tier] = &mut self.store.tiers[level - 1 - BASE..=level - BASE] else { unreachable!() };
+        let [below, tier] = &mut self.store.tiers[level - 1 - L::FIRST_TIER..=level - L::FIRST_TIER] else {
+            unreachable!()
+        };
         let (mut futures, _) = below.futures(span);
         for (future, &id) in self.scratch.ids.set_len(tier.task.parts.len()).iter_mut().zip(&tier.task.parts[..]) {
             *future = *futures.of(id);
@@ -232,26 +229,22 @@ impl Step<'_> {
         self.finish_batch(level);
     }
 
-    /// The base of the recursion: squares of four leaves are simply run.
     #[inline(always)]
-    fn run_windows<S: Simd>(&mut self, simd: S, circuits: [&impl Circuit; 2]) {
-        let (tier, leaves) = (self.store.tier(BASE), &self.store.leaves.items[..]);
+    fn run_leaves<S: Simd>(&mut self, simd: S, future_of: &mut impl FnMut([&L; 4], usize) -> L) {
+        let (tier, leaves, full) = (self.store.tier(L::FIRST_TIER), &self.store.leaves.items[..], 1 << (L::LEVEL - 1));
         let generations = match tier.task.span {
-            Span::Full => 8,
-            Span::Partial => self.generations.iter_u32_digits().next().unwrap_or(0) as usize % 8,
+            Span::Full => full,
+            Span::Partial => self.generations.iter_u32_digits().next().unwrap_or(0) as usize % full,
         };
         let batch = batch_of(&tier.task.queue);
         batch.iter().flat_map(|&id| tier.quad(id)).for_each(|leaf| prefetch(leaves, leaf as usize));
         let futures = self.scratch.leaves.set_len(batch.len());
         for (future, &id) in futures.iter_mut().zip(batch) {
-            let mut window = window_of(simd, leaves, tier.quad(id));
-            for generation in 0..generations {
-                window = window.step(circuits[generation % 2]);
-            }
-            *future = centre_of(window);
+            let (leaf, [nw, ne, sw, se]) = (|id: Id| &leaves[id as usize], tier.quad(id));
+            *future = future_of([leaf(nw), leaf(ne), leaf(sw), leaf(se)], generations);
         }
         self.store.add_leaves(simd, futures, &mut self.scratch.ids);
-        self.finish_batch(BASE);
+        self.finish_batch(L::FIRST_TIER);
     }
 }
 
@@ -266,26 +259,4 @@ fn nine_squares([nw, ne, sw, se]: [Quad; 4]) -> [Quad; 9] {
     let beside = |west: Quad, east: Quad| [west[1], east[0], west[3], east[2]];
     let above = |north: Quad, south: Quad| [north[2], north[3], south[0], south[1]];
     [nw, beside(nw, ne), ne, above(nw, sw), [nw[3], ne[2], sw[1], se[0]], above(ne, se), sw, beside(sw, se), se]
-}
-
-#[inline(always)]
-fn window_of<S: Simd>(simd: S, leaves: &[Leaf], quad: Quad) -> Window<S> {
-    let leaf = |quarter: usize| bytemuck::cast::<_, [u32; 8]>(leaves[quad[quarter] as usize]);
-    let [nw, ne, sw, se] = [leaf(0), leaf(1), leaf(2), leaf(3)];
-    // A lane of a leaf is two rows. The even lanes hold rows 4j and 4j + 1, and the odd lanes the other two.
-    let west = u32x8::load_array(simd, nw).deinterleave(u32x8::load_array(simd, sw));
-    let east = u32x8::load_array(simd, ne).deinterleave(u32x8::load_array(simd, se));
-    Window([
-        west.0 & 0xffff | east.0 << 16,
-        west.0 >> 16 | east.0 & 0xffff_0000,
-        west.1 & 0xffff | east.1 << 16,
-        west.1 >> 16 | east.1 & 0xffff_0000,
-    ])
-}
-
-#[inline(always)]
-fn centre_of<S: Simd>(Window([a, b, c, d]): Window<S>) -> Leaf {
-    let (upper, lower) = (a >> 8 & 0xffff | b << 8 & 0xffff_0000, c >> 8 & 0xffff | d << 8 & 0xffff_0000);
-    let (north, south) = upper.interleave(lower);
-    bytemuck::cast(north.slide::<4>(south).to_array())
 }

@@ -4,13 +4,12 @@ use std::mem::offset_of;
 
 use fearless_simd::Simd;
 
+use super::base::Base;
 use super::scratch::Scratch;
-use super::shelf::{Item, Node, Shelf, UNKNOWN};
+use super::shelf::{Item as _, Node, Shelf, UNKNOWN};
 use crate::memory::{self, BigVec};
-use crate::pattern::{Id, Leaf, Quad, Tree};
+use crate::pattern::{Id, Quad, Tree};
 
-/// The level of the nodes whose quarters are leaves.
-pub(super) const BASE: usize = Leaf::LEVEL + 1;
 /// What a level costs before it holds anything.
 const TIER_BYTES: usize = 1024;
 /// A node, its share of the table, and its partial future.
@@ -104,44 +103,44 @@ impl Futures<'_> {
     }
 }
 
-pub(super) struct Store {
-    pub leaves: Shelf<Leaf>,
-    /// From level [`BASE`] up.
+pub(super) struct Store<L> {
+    pub leaves: Shelf<L>,
+    /// From the level above the leaves up.
     pub tiers: Vec<Tier>,
     /// The most memory that all this can be taking.
     pub bytes: usize,
     hashes: Scratch<u64>,
 }
 
-impl Store {
+impl<L: Base> Store<L> {
     /// The tree's nodes keep their ids.
-    pub fn new(tree: &Tree) -> Self {
+    pub fn new(tree: &Tree<L>) -> Self {
         let leaves = Shelf::new(tree.leaves().iter().copied());
-        let tiers = (BASE..=tree.level()).map(|level| Tier::new(tree.branches(level))).collect();
+        let tiers = (L::FIRST_TIER..=tree.level()).map(|level| Tier::new(tree.branches(level))).collect();
         Self { leaves, tiers, bytes: Self::bytes_for_tree(tree), hashes: Scratch::default() }
     }
 
-    pub fn bytes_for_tree(tree: &Tree) -> usize {
-        Self::bytes_for(tree.leaves().len(), (BASE..=tree.level()).map(|level| tree.branches(level).len()))
+    pub fn bytes_for_tree(tree: &Tree<L>) -> usize {
+        Self::bytes_for(tree.leaves().len(), (L::FIRST_TIER..=tree.level()).map(|level| tree.branches(level).len()))
     }
 
     /// The memory for this many leaves, and nodes on each level.
     pub fn bytes_for(leaves: usize, nodes: impl Iterator<Item = usize>) -> usize {
-        leaves * Shelf::<Leaf>::ITEM_BYTES + nodes.map(|nodes| TIER_BYTES + nodes * NODE_BYTES).sum::<usize>()
+        leaves * Shelf::<L>::ITEM_BYTES + nodes.map(|nodes| TIER_BYTES + nodes * NODE_BYTES).sum::<usize>()
     }
 
     #[inline(always)]
     pub fn tier(&self, level: usize) -> &Tier {
-        &self.tiers[level - BASE]
+        &self.tiers[level - L::FIRST_TIER]
     }
 
     #[inline(always)]
     pub fn tier_mut(&mut self, level: usize) -> &mut Tier {
-        &mut self.tiers[level - BASE]
+        &mut self.tiers[level - L::FIRST_TIER]
     }
 
     pub fn add_tiers_up_to(&mut self, level: usize) {
-        while BASE + self.tiers.len() <= level {
+        while L::FIRST_TIER + self.tiers.len() <= level {
             self.tiers.push(Tier::new(&[Quad::default()]));
             self.bytes += TIER_BYTES;
         }
@@ -152,20 +151,23 @@ impl Store {
     pub fn join<S: Simd>(&mut self, simd: S, level: usize, quads: &[Quad], ids: &mut Scratch<Id>) {
         simd.vectorize(
             #[inline(always)]
-            || self.bytes += NODE_BYTES * self.tiers[level - BASE].shelf.intern(simd, quads, ids, &mut self.hashes),
+            || {
+                self.bytes +=
+                    NODE_BYTES * self.tiers[level - L::FIRST_TIER].shelf.intern(simd, quads, ids, &mut self.hashes)
+            },
         );
     }
 
     #[inline(always)]
-    pub fn add_leaves<S: Simd>(&mut self, simd: S, leaves: &[Leaf], ids: &mut Scratch<Id>) {
-        self.bytes += Shelf::<Leaf>::ITEM_BYTES * self.leaves.intern(simd, leaves, ids, &mut self.hashes);
+    pub fn add_leaves<S: Simd>(&mut self, simd: S, leaves: &[L], ids: &mut Scratch<Id>) {
+        self.bytes += Shelf::<L>::ITEM_BYTES * self.leaves.intern(simd, leaves, ids, &mut self.hashes);
     }
 
     /// Sets `ids` to the middles of the squares that these quarters, all of the given level, make.
     #[inline(always)]
     pub fn centres<S: Simd>(&mut self, simd: S, level: usize, quads: &[Quad], ids: &mut Scratch<Id>) {
-        if level == Leaf::LEVEL {
-            let centre = |quad: &Quad| Leaf::window(quad.map(|id| &self.leaves.items[id as usize]), 8, 8);
+        if level == L::LEVEL {
+            let centre = |quad: &Quad| L::centre(quad.map(|id| &self.leaves.items[id as usize]));
             self.add_leaves(simd, &Vec::from_iter(quads.iter().map(centre)), ids);
         } else {
             let centre = |quad: &Quad| std::array::from_fn(|quarter| self.tier(level).quad(quad[quarter])[3 - quarter]);

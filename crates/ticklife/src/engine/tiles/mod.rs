@@ -9,17 +9,20 @@
 
 mod atlas;
 mod ruler;
+mod states;
 mod visit;
 
 use std::hash::BuildHasher;
 
 use bytemuck::Zeroable;
+use fearless_simd::dispatch;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 use rayon::prelude::*;
 
 use super::{Engine, Setup, Stopped, Watch};
 use crate::geometry::Joins;
+use crate::kernel::Kernel;
 use crate::memory::{self, BigVec};
 use crate::pattern::{Builder, Leaf, set_bits};
 use crate::{Bounds, Error, Pattern};
@@ -31,10 +34,8 @@ const SIDE: i64 = 24;
 const HALO: i64 = 4;
 /// The bits of a window's row that are the tile's own.
 const INTERIOR: u32 = ((1 << SIDE) - 1) << HALO;
-/// A tile's cells and links, and its share of the snapshot that must still fit when memory runs out.
+/// For each layer, a tile's cells and links, and its share of the snapshot that must still fit when memory runs out.
 const TILE_BYTES: usize = 640;
-/// A thread gains if a visit gives it this many tiles.
-const TILES_FOR_A_THREAD: usize = 64;
 
 /// A tile's cells, laid out as its window with a dead halo.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Zeroable)]
@@ -70,6 +71,8 @@ pub(crate) struct Tiles {
     left: BigInt,
     top: BigInt,
     atlas: Atlas,
+    /// The blocks that a tile has, the live cells first.
+    layers: usize,
     cells: BigVec<Block>,
     /// The cells a visit ago.
     before: BigVec<Block>,
@@ -88,7 +91,8 @@ pub(crate) struct Tiles {
 impl Tiles {
     pub fn new(pattern: &Pattern, setup: Setup) -> Result<Self, Error> {
         let unsupported = |what| Error::Unsupported { engine: "tiles", what };
-        let topology = setup.topology;
+        let (topology, layers) = (setup.topology, setup.kernel.layers());
+        setup.kernel.unfit_for_squares().map_or(Ok(()), |what| Err(unsupported(what)))?;
         if !topology.has_plain_edges() {
             return Err(unsupported("a grid whose edges are shifted or twisted"));
         }
@@ -98,14 +102,15 @@ impl Tiles {
         }
         // A leaf is four ninths of a tile.
         let leaves = pattern.leaf_count();
-        memory::check(u128::from(leaves) * TILE_BYTES as u128 * 4 / 9, setup.memory)?;
+        memory::check(u128::from(leaves) * (layers * TILE_BYTES) as u128 * 4 / 9, setup.memory)?;
         let [columns, rows] =
             [topology.width, topology.height].map(|side| Ruler::new(side, topology.joins == Joins::Straight));
         let mut tiles = Self {
             setup,
             atlas: Atlas::new(columns, rows),
-            cells: memory::zeroed(2),
-            before: memory::zeroed(2),
+            layers,
+            cells: memory::zeroed(2 * layers),
+            before: memory::zeroed(2 * layers),
             awake: Vec::new(),
             findings: Vec::new(),
             visit_length: 0,
@@ -114,26 +119,28 @@ impl Tiles {
             left: frame.left,
             top: frame.top,
         };
-        for strip in pattern.translate(-&tiles.left, -&tiles.top).strips()? {
-            let covering_rows = Vec::from_iter(rows.covering(strip.top));
-            for (left, leaf) in &strip.leaves {
-                for (column, dx) in columns.covering(*left) {
-                    covering_rows.iter().for_each(|&(row, dy)| tiles.stamp((column, row), leaf, dx, dy));
+        for (layer, cells) in pattern.translate(-&tiles.left, -&tiles.top).layers().take(layers).enumerate() {
+            for strip in cells.strips()? {
+                let covering_rows = Vec::from_iter(rows.covering(strip.top));
+                for (left, leaf) in &strip.leaves {
+                    for (column, dx) in columns.covering(*left) {
+                        covering_rows.iter().for_each(|&(row, dy)| tiles.stamp((column, row), layer, leaf, dx, dy));
+                    }
                 }
+                memory::check(tiles.bytes() as u128, tiles.setup.memory)?;
             }
-            memory::check((tiles.atlas.len() * TILE_BYTES) as u128, tiles.setup.memory)?;
         }
         tiles.plan_sweep();
         Ok(tiles)
     }
 
     /// Adds to a tile its part of a leaf that starts (`dx`, `dy`) from it.
-    fn stamp(&mut self, place: (i64, i64), leaf: &Leaf, dx: i64, dy: i64) {
+    fn stamp(&mut self, place: (i64, i64), layer: usize, leaf: &Leaf, dx: i64, dy: i64) {
         let shifted = |row: u16| ((u64::from(row) << (dx + HALO + 16)) >> 16) as u32 & INTERIOR;
         let rows = (-dy).max(0) as usize..Leaf::SIDE.min((SIDE - dy) as usize);
         if shifted(leaf.0[rows.clone()].iter().fold(0, |columns, row| columns | row)) != 0 {
             let tile = self.tile_at(place);
-            let block = &mut self.cells[tile as usize];
+            let block = &mut self.cells[tile as usize * self.layers + layer];
             for y in rows {
                 let row = (y as i64 + dy + HALO) as usize;
                 block.0[row % 4][row / 4] |= shifted(leaf.0[y]);
@@ -144,7 +151,7 @@ impl Tiles {
     fn tile_at(&mut self, place: (i64, i64)) -> Tile {
         let tile = self.atlas.tile_at(place);
         for cells in [&mut self.cells, &mut self.before] {
-            cells.resize(self.atlas.links.len(), Block::EMPTY);
+            cells.resize(self.atlas.links.len() * self.layers, Block::EMPTY);
         }
         tile
     }
@@ -168,7 +175,7 @@ impl Tiles {
         if wanted == 0 {
             return Ok(());
         }
-        let most = (self.setup.memory / TILE_BYTES).min(Tile::MAX as usize - 64);
+        let most = (self.setup.memory / (self.layers * TILE_BYTES)).min(Tile::MAX as usize - 64);
         if self.atlas.len() + wanted > self.sweep_at.min(most) {
             self.sweep();
             // With next to no room, nearly every visit would sweep.
@@ -195,7 +202,7 @@ impl Tiles {
         // From the end, so that the first indices are reused first.
         for (word, bits) in asleep.into_iter().enumerate().rev() {
             for tile in (Group { word: word as u32, bits }).tiles() {
-                if self.cells[tile as usize] == Block::EMPTY && self.before[tile as usize] == Block::EMPTY {
+                if self.blocks(tile)[0] == Block::EMPTY && self.before[tile as usize * self.layers] == Block::EMPTY {
                     self.atlas.remove(tile);
                 }
             }
@@ -207,6 +214,15 @@ impl Tiles {
         self.sweep_at = self.atlas.len() + self.atlas.len() / 4 + 64;
     }
 
+    fn blocks(&self, tile: Tile) -> &[Block] {
+        &self.cells[tile as usize * self.layers..][..self.layers]
+    }
+
+    /// A thread gains if a visit gives it this many tiles.
+    fn tiles_for_a_thread(&self) -> usize {
+        (64 / self.setup.kernel.cell_cost()).max(16)
+    }
+
     fn awake_count(&self) -> usize {
         self.awake.iter().map(|group| group.bits.count_ones() as usize).sum()
     }
@@ -214,9 +230,9 @@ impl Tiles {
     /// Advances every tile that is awake. Returns how many there were.
     fn visit(&mut self, generations: usize, threads: usize) -> usize {
         let count = self.awake_count();
-        let threads = threads.min(count / TILES_FOR_A_THREAD).max(1);
+        let threads = threads.min(count / self.tiles_for_a_thread()).max(1);
         self.findings.resize_with(self.findings.len().max(threads), Findings::default);
-        let (atlas, cells, odd) = (&self.atlas, &self.cells[..], self.setup.odd);
+        let (atlas, cells, layers, odd) = (&self.atlas, &self.cells[..], self.layers, self.setup.odd);
         // Equal numbers of tiles, in order of their indices, so that a tile mostly stays with one thread.
         let (mut awake, mut next, mut first, mut dealt) = (&self.awake[..], &mut self.before[..], 0, 0);
         let shares = self.findings[..threads].iter_mut().zip(1..).map(|(findings, share)| {
@@ -226,8 +242,8 @@ impl Tiles {
             };
             let groups = if share == threads { None } else { awake.iter().position(fills_share) };
             let ours = awake.split_off(..groups.map_or(awake.len(), |last| last + 1)).unwrap_or_default();
-            let end = awake.first().map_or(cells.len(), |group| 64 * group.word as usize);
-            let next = next.split_off_mut(..end - first).unwrap_or_default();
+            let end = awake.first().map_or(atlas.links.len(), |group| 64 * group.word as usize);
+            let next = next.split_off_mut(..(end - first) * layers).unwrap_or_default();
             Visit {
                 atlas,
                 awake: ours,
@@ -239,7 +255,10 @@ impl Tiles {
                 findings,
             }
         });
-        let run = |visit: Visit| self.setup.kernel.run(visit);
+        let run = |visit: Visit| match &self.setup.kernel {
+            Kernel::Bits(kernel) => kernel.run(visit),
+            Kernel::Bytes(kernel) => dispatch!(kernel.level, simd => visit.run_states(simd, kernel, layers)),
+        };
         match threads {
             1 => shares.for_each(run),
             _ => Vec::from_iter(shares).into_par_iter().with_max_len(1).for_each(run),
@@ -258,8 +277,8 @@ impl Tiles {
     fn run(&mut self, visits: &BigUint, length: usize, watch: &Watch, done: &mut BigUint) -> Result<(), Error> {
         let busy = if length == self.visit_length { self.awake_count() } else { self.atlas.len() };
         // Starting the threads is worth some thousands of tiles.
-        let total = visits.to_usize().unwrap_or(usize::MAX);
-        let useful = if busy.saturating_mul(total) < 2000 { 1 } else { busy / TILES_FOR_A_THREAD };
+        let (total, cost) = (visits.to_usize().unwrap_or(usize::MAX), self.setup.kernel.cell_cost());
+        let useful = if busy.saturating_mul(total) < 2000 / cost { 1 } else { busy / self.tiles_for_a_thread() };
         self.setup.workers.run(useful, |threads| {
             if length != self.visit_length {
                 self.wake_all(length, threads);
@@ -268,7 +287,7 @@ impl Tiles {
             while made < total && !self.awake.is_empty() {
                 let watched = if unwatched > 10_000 { watch.check().map(|()| unwatched = 0) } else { Ok(()) };
                 watched.and_then(|()| self.grow()).inspect_err(|_| *done += made * length)?;
-                unwatched += self.visit(length, threads);
+                unwatched += self.visit(length, threads) * cost;
                 made += 1;
             }
             // With every tile asleep, each visit just brings back the cells before.
@@ -312,28 +331,30 @@ impl Engine for Tiles {
 
     fn snapshot(&self) -> Pattern {
         let Atlas { columns, rows, places, .. } = &self.atlas;
-        let mut builder = Builder::default();
-        for tile in self.atlas.tiles().filter(|&tile| self.cells[tile as usize] != Block::EMPTY) {
-            let ((column, row), block) = (places[tile as usize], &self.cells[tile as usize]);
-            let (left, top, own) = (columns.start(column), rows.start(row), (1 << columns.own_cells(column)) - 1);
-            for y in 0..rows.own_cells(row) {
-                builder.add_bits(left, top + y, u64::from(block.row((y + HALO) as usize) >> HALO) & own);
+        let layer = |layer: usize| {
+            let mut builder = Builder::default();
+            for tile in self.atlas.tiles().filter(|&tile| self.blocks(tile)[layer] != Block::EMPTY) {
+                let ((column, row), block) = (places[tile as usize], &self.blocks(tile)[layer]);
+                let (left, top, own) = (columns.start(column), rows.start(row), (1 << columns.own_cells(column)) - 1);
+                for y in 0..rows.own_cells(row) {
+                    builder.add_bits(left, top + y, u64::from(block.row((y + HALO) as usize) >> HALO) & own);
+                }
             }
-        }
-        builder.finish().translate(self.left.clone(), self.top.clone())
+            builder.finish()
+        };
+        Pattern::from_layers((0..self.layers).map(layer)).translate(self.left.clone(), self.top.clone())
     }
 
     fn quick_population(&self) -> Option<u64> {
-        let cells =
-            |tile: Tile| self.cells[tile as usize].0.as_flattened().iter().map(|row| row.count_ones()).sum::<u32>();
+        let cells = |tile: Tile| self.blocks(tile)[0].0.as_flattened().iter().map(|row| row.count_ones()).sum::<u32>();
         // On a grid, the last tiles overlap their neighbours.
         self.setup.topology.is_plane().then(|| self.atlas.tiles().map(|tile| u64::from(cells(tile))).sum())
     }
 
     fn fingerprint(&self) -> u64 {
-        let live = self.atlas.tiles().map(|tile| tile as usize).filter(|&tile| self.cells[tile] != Block::EMPTY);
-        let hash = |tile: usize| {
-            foldhash::quality::FixedState::default().hash_one((self.atlas.places[tile], &self.cells[tile]))
+        let live = self.atlas.tiles().filter(|&tile| self.blocks(tile)[0] != Block::EMPTY);
+        let hash = |tile: Tile| {
+            foldhash::quality::FixedState::default().hash_one((self.atlas.places[tile as usize], self.blocks(tile)))
         };
         live.map(hash).fold(0, u64::wrapping_add)
     }

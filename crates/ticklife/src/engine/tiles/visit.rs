@@ -19,6 +19,12 @@ pub(super) struct Findings {
     pub wanting: Vec<(Tile, u8)>,
 }
 
+impl Findings {
+    pub fn make_room(&mut self, atlas: &Atlas) {
+        self.flags.resize(atlas.links.len().next_multiple_of(64), 0);
+    }
+}
+
 /// One thread's share of a visit.
 pub(super) struct Visit<'a> {
     pub atlas: &'a Atlas,
@@ -34,28 +40,41 @@ pub(super) struct Visit<'a> {
 
 /// How a tile lies among its neighbours.
 #[derive(Clone, Copy)]
-struct Fit {
+pub(super) struct Fit {
     /// The distances from the neighbour before and to the one after.
     across: [u32; 2],
     down: [u32; 2],
 }
+
+impl Fit {
+    pub const REGULAR: Self = Self { across: [SIDE as u32; 2], down: [SIDE as u32; 2] };
+}
+
+/// One of each tile's blocks, which lie side by side.
+#[derive(Clone, Copy)]
+pub(super) struct Layer {
+    pub index: usize,
+    pub of: usize,
+}
+
+const ONLY_LAYER: Layer = Layer { index: 0, of: 1 };
 
 impl Job for Visit<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Simd, C: Circuit>(mut self, simd: S, circuits: &[C; 2]) {
-        self.findings.flags.resize(self.cells.len().next_multiple_of(64), 0);
+        self.findings.make_room(self.atlas);
         let circuit = |generation: usize| &circuits[(generation + usize::from(self.odd)) % 2];
         let circuits = [circuit(0), circuit(1)];
         for &Group { word, bits } in self.awake {
             let irregular = self.atlas.irregular[word as usize];
             for tile in (Group { word, bits: bits & !irregular }).tiles() {
-                let mut window = self.gather(simd, tile, Fit { across: [SIDE as u32; 2], down: [SIDE as u32; 2] });
+                let mut window = self.gather(simd, tile, ONLY_LAYER, Fit::REGULAR);
                 for generation in 0..self.generations {
                     window = window.step(circuits[generation % 2]);
                 }
-                let changes = self.replace(simd, tile, window);
+                let changes = self.replace(simd, tile, ONLY_LAYER, window);
                 self.wake(simd, tile, changes);
             }
             for tile in (Group { word, bits: bits & irregular }).tiles() {
@@ -69,10 +88,9 @@ impl Job for Visit<'_> {
 impl Visit<'_> {
     #[inline(always)]
     fn visit_irregular<S: Simd>(&mut self, simd: S, tile: Tile, circuits: [&impl Circuit; 2]) {
-        let (Atlas { columns, rows, .. }, (column, row)) = (self.atlas, self.atlas.places[tile as usize]);
-        let mut window = self.gather(simd, tile, Fit { across: columns.spacing(column), down: rows.spacing(row) });
-        let (usable_columns, usable_rows) =
-            (u32x8::splat(simd, columns.usable(column)), u32x8::splat(simd, rows.usable(row)));
+        let (fit, [columns, rows]) = self.fit(tile);
+        let mut window = self.gather(simd, tile, ONLY_LAYER, fit);
+        let (usable_columns, usable_rows) = (u32x8::splat(simd, columns), u32x8::splat(simd, rows));
         let lane_rows = usable_rows >> u32x8::from_slice(simd, &[0, 4, 8, 12, 16, 20, 24, 28]);
         let mut usable = [usable_columns; 4];
         for (phase, usable) in (0..).zip(&mut usable) {
@@ -84,15 +102,28 @@ impl Visit<'_> {
                 *rows &= usable;
             }
         }
-        // Overlapping neighbours read other cells than those along the rim, so any change must wake them all.
-        let changed = self.replace(simd, tile, window).simd_ne(0).any_true();
-        self.wake(simd, tile, u32x8::splat(simd, if changed { u32::MAX } else { 0 }));
+        let changes = self.replace(simd, tile, ONLY_LAYER, window);
+        self.wake_around(simd, tile, changes);
+    }
+
+    /// How a tile lies, and a bit for each column and each row of its window that is not beyond a dead edge.
+    #[inline(always)]
+    pub fn fit(&self, tile: Tile) -> (Fit, [u32; 2]) {
+        let (Atlas { columns, rows, .. }, (column, row)) = (self.atlas, self.atlas.places[tile as usize]);
+        (Fit { across: columns.spacing(column), down: rows.spacing(row) }, [columns.usable(column), rows.usable(row)])
+    }
+
+    /// Overlapping neighbours read other cells than those along the rim, so any change must wake them all.
+    #[inline(always)]
+    pub fn wake_around<S: Simd>(&mut self, simd: S, tile: Tile, changes: u32x8<S>) {
+        self.wake(simd, tile, u32x8::splat(simd, if changes.simd_ne(0).any_true() { u32::MAX } else { 0 }));
     }
 
     /// A tile with the halo that its eight neighbours give it.
     #[inline(always)]
-    fn gather<S: Simd>(&self, simd: S, tile: Tile, Fit { across: [from_west, to_east], down }: Fit) -> Window<S> {
-        let block = |tile: Tile| &self.cells[tile as usize];
+    pub fn gather<S: Simd>(&self, simd: S, tile: Tile, layer: Layer, fit: Fit) -> Window<S> {
+        let Fit { across: [from_west, to_east], down } = fit;
+        let block = |tile: Tile| &self.cells[tile as usize * layer.of + layer.index];
         let [nw, n, ne, w, e, sw, s, se] = self.atlas.links[tile as usize];
         let (west, east) = ([block(nw), block(w), block(sw)], [block(ne), block(e), block(se)]);
         let middle = [block(n), block(tile), block(s)];
@@ -107,10 +138,11 @@ impl Visit<'_> {
 
     /// Stores a tile's new cells. Returns, for each four rows, the columns that differ from two visits ago.
     #[inline(always)]
-    fn replace<S: Simd>(&mut self, simd: S, tile: Tile, window: Window<S>) -> u32x8<S> {
+    pub fn replace<S: Simd>(&mut self, simd: S, tile: Tile, layer: Layer, window: Window<S>) -> u32x8<S> {
         let interior = u32x8::from_slice(simd, &[0, INTERIOR, INTERIOR, INTERIOR, INTERIOR, INTERIOR, INTERIOR, 0]);
         let mut changes = u32x8::splat(simd, 0);
-        for (stored, &rows) in self.next[tile as usize - self.first].0.iter_mut().zip(&window.0) {
+        let block = &mut self.next[(tile as usize - self.first) * layer.of + layer.index];
+        for (stored, &rows) in block.0.iter_mut().zip(&window.0) {
             changes |= rows & interior ^ u32x8::load_array_ref(simd, stored);
             (rows & interior).store_array(stored);
         }
@@ -119,7 +151,7 @@ impl Visit<'_> {
 
     /// Wakes the tile if it has changed, and each neighbour whose halo has. No branch here depends on the cells.
     #[inline(always)]
-    fn wake<S: Simd>(&mut self, simd: S, tile: Tile, changes: u32x8<S>) {
+    pub fn wake<S: Simd>(&mut self, simd: S, tile: Tile, changes: u32x8<S>) {
         const WEST_RIM: u32 = 0xf << HALO;
         const EAST_RIM: u32 = 0xf << SIDE;
         let anywhere = changes.simd_ne(0).to_bitmask();
@@ -143,7 +175,7 @@ impl Visit<'_> {
 
     /// Moves the flags that are set into `woken`.
     #[inline(always)]
-    fn collect_woken<S: Simd>(&mut self, simd: S) {
+    pub fn collect_woken<S: Simd>(&mut self, simd: S) {
         let Findings { flags, woken, .. } = &mut *self.findings;
         let (flags, _) = flags.as_chunks_mut::<64>();
         flags[0][..2].fill(0);

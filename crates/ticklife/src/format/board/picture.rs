@@ -108,7 +108,7 @@ pub fn read(reader: &mut Reader, lines: &[&str]) -> Result<(), Error> {
     let mut canvas = Canvas::new(width, rows.len() as u64, reader.text.len());
     for (row, y) in rows.iter().zip(0..) {
         draw(row, y, &ink.dead, &mut canvas);
-        canvas.check_memory()?;
+        canvas.check_memory(1)?;
     }
     reader.document.format = Some(Format::Cells);
     reader.document.frame = Some(Bounds::new(0, 0, width - 1, (top + rows.len()) as u64 - 1));

@@ -78,7 +78,7 @@ pub(super) fn read_counted(reader: &mut Reader) -> Result<bool, Error> {
         if count > 0 {
             return Err(reader.error(row, "the row is cut short after a count"));
         }
-        canvas.check_memory()?;
+        canvas.check_memory(1)?;
     }
     reader.document.format = Some(Format::Cells);
     reader.document.pattern = canvas.finish();

@@ -4,13 +4,14 @@ use super::{BLOCK_LEVEL, Block, corner};
 use crate::Pattern;
 use crate::format::reader::Reader;
 use crate::format::{Error, Format, limits, text};
-use crate::pattern::{Leaf, Quad, Tree};
+use crate::pattern::{Leaf, Patch, Quad, Tree, set_bits};
 use crate::rule::quoted;
 
 #[derive(Clone, Copy)]
 enum Square {
-    /// The cells of a node of level 3 or less, in the top left of a block.
     Cells(Block),
+    /// The states of a node of level 1.
+    States([u8; 4]),
     Quarters(Quad),
 }
 
@@ -32,7 +33,7 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
         match line.as_bytes() {
             [] => {}
             [b'#', ..] => is_timeline |= read_comment(reader, line)?,
-            _ => match nodes.parse(line) {
+            _ => match nodes.parse(line, reader) {
                 Ok(node) => {
                     nodes.0.push(node);
                     last = line;
@@ -72,7 +73,7 @@ fn is_closing_words(rest: &str) -> bool {
 }
 
 impl Nodes {
-    fn parse(&mut self, line: &str) -> Result<Node, String> {
+    fn parse(&mut self, line: &str, reader: &Reader) -> Result<Node, String> {
         if line.starts_with(['.', '*', '$']) {
             return Ok(Node { level: BLOCK_LEVEL as u32, is_used: false, square: Square::Cells(parse_leaf(line)?) });
         }
@@ -83,28 +84,21 @@ impl Nodes {
             return Err("a node's level must be from 1 to 1,000,000".into());
         }
         let level = level as u32;
+        if level == 1 {
+            let [nw, ne, sw, se] =
+                quarters.map(|state| reader.state(state).map_err(|cause| format!("a cell has {cause}")));
+            return Ok(Node { level, is_used: false, square: Square::States([nw?, ne?, sw?, se?]) });
+        }
         for quarter in quarters {
             self.check_quarter(level, quarter)?;
         }
-        let square = if level as usize > BLOCK_LEVEL {
-            Square::Quarters(quarters.map(|quarter| quarter as u32))
-        } else {
-            let half = 1 << (level - 1);
-            let [nw, ne, sw, se] =
-                quarters.map(|quarter| if level == 1 { quarter } else { self.block(quarter as u32) });
-            Square::Cells(nw | ne << half | (sw | se << half) << (8 * half))
-        };
-        Ok(Node { level, is_used: false, square })
+        Ok(Node { level, is_used: false, square: Square::Quarters(quarters.map(|quarter| quarter as u32)) })
     }
 
-    /// Checks what a node of this level gives as a quarter, which is a cell's state at level 1.
+    /// Checks what a node of this level gives as a quarter.
     fn check_quarter(&mut self, level: u32, quarter: u64) -> Result<(), String> {
         let own = self.0.len();
         match self.0.get_mut(usize::try_from(quarter).unwrap_or(usize::MAX)) {
-            _ if level == 1 && quarter > 1 => {
-                Err(format!("a cell has state {quarter}, and the rule has only states 0 and 1"))
-            }
-            _ if level == 1 => Ok(()),
             None => Err(format!("node {own} refers to node {quarter}, which does not come before it")),
             Some(node) if quarter != 0 && node.level != level - 1 => Err(format!(
                 "node {own} is of level {level}, but its quarter, node {quarter}, is of level {}",
@@ -117,31 +111,48 @@ impl Nodes {
         }
     }
 
-    fn block(&self, number: u32) -> Block {
-        match self.0[number as usize].square {
-            Square::Cells(block) => block,
-            Square::Quarters(_) => 0,
+    /// A node's quarters. One that is no more than a block lies in its own north-west quarter.
+    fn quarters(&self, number: u32) -> Quad {
+        match self.0[number as usize] {
+            Node { level, square: Square::Quarters(quarters), .. } if level as usize > BLOCK_LEVEL => quarters,
+            _ => [number, 0, 0, 0],
         }
     }
 
-    /// A node's quarters. One that is no more than a block lies in its own north-west quarter.
-    fn quarters(&self, number: u32) -> Quad {
-        match self.0[number as usize].square {
-            Square::Cells(_) => [number, 0, 0, 0],
-            Square::Quarters(quarters) => quarters,
+    /// Draws a node that is no more than a block, from (`left`, `top`).
+    fn draw(&self, number: u32, left: usize, top: usize, patch: &mut Patch) {
+        let Node { level, square, .. } = self.0[number as usize];
+        match square {
+            Square::Cells(block) => set_bits(block).for_each(|cell| patch.0[cell / 8][cell % 8] = 1),
+            Square::States(states) => (0..4).for_each(|at| patch.0[top + at / 2][left + at % 2] = states[at]),
+            Square::Quarters(quarters) => {
+                let half = 1 << (level - 1);
+                (0..4).for_each(|at| self.draw(quarters[at], left + at % 2 * half, top + at / 2 * half, patch));
+            }
         }
     }
 
     fn into_pattern(self) -> Pattern {
         let root = self.0.len() - 1;
         let level = (self.0[root].level as usize).max(1);
+        let ((left, top), level, split) = (corner(level), level.max(Leaf::LEVEL), |_, number| self.quarters(number));
+        if self.0[1..]
+            .iter()
+            .any(|node| (node.level as usize) <= BLOCK_LEVEL && !matches!(node.square, Square::Cells(_)))
+        {
+            let patch = |number: u32| {
+                let mut patch = Patch::default();
+                self.draw(number, 0, 0, &mut patch);
+                patch
+            };
+            return Pattern::from_patches(&Tree::unfold(level, root as u32, split, patch), &left, &top);
+        }
+        let block = |number: u32| if let Square::Cells(block) = self.0[number as usize].square { block } else { 0 };
         let leaf = |number: u32| {
-            let [nw, ne, sw, se] = self.quarters(number).map(|quarter| self.block(quarter).to_le_bytes());
+            let [nw, ne, sw, se] = self.quarters(number).map(|quarter| block(quarter).to_le_bytes());
             Leaf::from_rows(|y| u16::from_le_bytes(if y < 8 { [nw[y], ne[y]] } else { [sw[y - 8], se[y - 8]] }))
         };
-        let tree = Tree::unfold(level.max(Leaf::LEVEL), root as u32, |_, number| self.quarters(number), leaf);
-        let (left, top) = corner(level);
-        Pattern::from_tree(tree, left, top)
+        Pattern::from_tree(Tree::unfold(level, root as u32, split, leaf), left, top)
     }
 }
 

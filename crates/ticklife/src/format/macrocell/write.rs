@@ -9,7 +9,7 @@ use num_traits::{Signed, Zero};
 use super::{Block, corner};
 use crate::Bounds;
 use crate::format::{Document, Error, limits, output};
-use crate::pattern::{Leaf, Tree};
+use crate::pattern::{Leaf, Patch, Square, Tree};
 
 pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<String>, Error> {
     let level = document.pattern.bounds().map_or(Leaf::LEVEL, |bounds| level_around(&bounds));
@@ -23,15 +23,19 @@ pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<String>, E
             .map_err(|error| Error::new(format!("as a macrocell {error}; write it as RLE instead")))?;
     }
     let (left, top) = corner(level);
-    let tree = document.pattern.window(&left, &top, level);
     writeln!(out, "[M2] (ticklife {})", env!("CARGO_PKG_VERSION"))?;
     writeln!(out, "#R {}", document.rule.with_grid(&document.topology))?;
     if !document.generation.is_zero() {
         writeln!(out, "#G {}", document.generation)?;
     }
     output::write_notes(document, ["#N ", "#O ", "#C "], out)?;
-    write_nodes(&tree, out)?;
-    Ok(Vec::new())
+    if document.rule.is_classic() && document.pattern.highest_state() <= 1 {
+        write_blocks(&document.pattern.window(&left, &top, level), out)?;
+    } else {
+        write_states(&document.pattern.patches(&left, &top, level), out)?;
+    }
+    let lost = |_| format!("the macrocell format cannot hold the definition of {}, which RLE can", document.rule);
+    Ok(Vec::from_iter(document.rule.enclosed_definition().map(lost)))
 }
 
 /// The level of the smallest root that holds `bounds`.
@@ -41,7 +45,8 @@ fn level_around(bounds: &Bounds) -> usize {
     sides.into_iter().map(|at| bits(at) as usize + 1).fold(Leaf::LEVEL, usize::max)
 }
 
-fn write_nodes(tree: &Tree, out: &mut impl Write) -> io::Result<()> {
+/// The form for two states, whose leaves are blocks.
+fn write_blocks(tree: &Tree, out: &mut impl Write) -> io::Result<()> {
     let mut numbers = HashMap::<Block, u64>::default();
     numbers.insert(0, 0);
     for block in tree.leaves().iter().flat_map(blocks) {
@@ -53,9 +58,39 @@ fn write_nodes(tree: &Tree, out: &mut impl Write) -> io::Result<()> {
     for leaf in &tree.leaves()[1..] {
         write_node(Leaf::LEVEL, blocks(leaf).map(|block| numbers[&block]), out)?;
     }
-    // Each level's nodes are numbered in one stretch: `before` nodes precede the `count` of the level below.
-    let (mut before, mut count) = (numbers.len() as u64 - 1, tree.leaves().len() as u64 - 1);
-    for level in Leaf::LEVEL + 1..=tree.level() {
+    write_branches(tree, numbers.len() as u64 - 1, out)
+}
+
+/// The form for any states, whose leaves are 2x2 cells.
+fn write_states(tree: &Tree<Patch>, out: &mut impl Write) -> io::Result<()> {
+    let mut numbers = HashMap::<(usize, [u64; 4]), u64>::default();
+    let mut number = |level: usize, quarters: [u64; 4]| {
+        let next = numbers.len() as u64 + 1;
+        let number = if quarters == [0; 4] { 0 } else { *numbers.entry((level, quarters)).or_insert(next) };
+        if number == next { write_node(level, quarters, out).map(|()| number) } else { Ok(number) }
+    };
+    let mut patches = Vec::new();
+    for patch in &tree.leaves()[1..] {
+        let mut squares = patch.0.map(|row| row.map(u64::from));
+        // Each round leaves a quarter as many squares, in the top left.
+        let quarters = |squares: &[[u64; 8]; 8], x: usize, y: usize| {
+            [0, 1, 2, 3].map(|at| squares[2 * y + at / 2][2 * x + at % 2])
+        };
+        for (level, side) in [(1, 4), (2, 2)] {
+            for (x, y) in (0..side * side).map(|at| (at % side, at / side)) {
+                squares[y][x] = number(level, quarters(&squares, x, y))?;
+            }
+        }
+        patches.push(quarters(&squares, 0, 0));
+    }
+    patches.into_iter().try_for_each(|quarters| write_node(Patch::LEVEL, quarters, out))?;
+    write_branches(tree, numbers.len() as u64, out)
+}
+
+/// Each level's nodes are numbered in one stretch: `before` nodes precede those of the level below, at first the leaves.
+fn write_branches<L: Square>(tree: &Tree<L>, mut before: u64, out: &mut impl Write) -> io::Result<()> {
+    let mut count = tree.leaves().len() as u64 - 1;
+    for level in L::LEVEL + 1..=tree.level() {
         let quads = &tree.branches(level)[1..];
         for quad in quads {
             write_node(level, quad.map(|id| if id == 0 { 0 } else { before + u64::from(id) }), out)?;

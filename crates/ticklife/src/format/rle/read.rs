@@ -15,12 +15,16 @@ use crate::{Bounds, Pattern, Rule, Topology};
 pub fn is_body(line: &str) -> bool {
     let (cells, ends) = line.split_once('!').map_or((line, false), |(cells, _)| (cells, true));
     let cells = cells.trim();
-    let is_known = |byte: u8| byte.is_ascii_digit() || byte.is_ascii_uppercase() || b"boxya.*$ \t".contains(&byte);
+    let is_known = |(at, byte): (usize, u8)| {
+        let is_prefix =
+            || (b'p'..=b'w').contains(&byte) && cells.as_bytes().get(at + 1).is_some_and(u8::is_ascii_uppercase);
+        byte.is_ascii_digit() || byte.is_ascii_uppercase() || b"boxya.*$ \t".contains(&byte) || is_prefix()
+    };
     let has_count = || cells.as_bytes().windows(2).any(|pair| pair[0].is_ascii_digit() && b"bo".contains(&pair[1]));
     let is_plain = || cells.bytes().all(|byte| b"0123456789boBO.A ".contains(&byte));
     // The first test rules out a long row of a board quickly.
     (ends || memchr::memchr3(b'$', b'b', b'o', cells.as_bytes()).is_some())
-        && cells.bytes().all(is_known)
+        && cells.bytes().enumerate().all(is_known)
         && cells.contains(|c: char| c.is_ascii_alphabetic() || (ends && c == '*'))
         && (cells.contains('$') || has_count() || (ends && is_plain()))
 }
@@ -45,7 +49,7 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
         reader.set_rule(rule)?;
     }
 
-    let cells = read_body(reader, body, width, height)?.finish();
+    let cells = read_body(reader, body, width, height)?;
     check_size(reader, start, &cells, width, height);
     let (left, top) = position.unwrap_or_else(|| {
         let (left, top) = if header.is_some() { centred(width, height, &reader.document.topology) } else { (0, 0) };
@@ -119,7 +123,7 @@ fn read_extension(reader: &mut Reader, fields: &str, found: &mut Preamble) -> Re
     Ok(())
 }
 
-fn read_body<'a>(reader: &mut Reader<'a>, body: &'a str, width: u64, height: u64) -> Result<Canvas, Error> {
+fn read_body<'a>(reader: &mut Reader<'a>, body: &'a str, width: u64, height: u64) -> Result<Pattern, Error> {
     let decode = |reader: &mut Reader, body: &'a str| {
         let mut runs = Runs::new(Dialect::Rle, Canvas::new(width, height, body.len()));
         runs.decode(reader, body).map(|rest| (runs, body, rest))
@@ -134,7 +138,7 @@ fn read_body<'a>(reader: &mut Reader<'a>, body: &'a str, width: u64, height: u64
         }
     };
     let rows = if body.trim_ascii().is_empty() { 0 } else { runs.rows() };
-    let canvas = runs.finish(reader, body)?;
+    let cells = runs.finish(reader, body)?;
     let end = text::after(body, body.trim_end());
     match rest {
         Some(rest) => read_trailer(reader, rest),
@@ -146,7 +150,7 @@ fn read_body<'a>(reader: &mut Reader<'a>, body: &'a str, width: u64, height: u64
         }
         None => reader.warn(end, "the cells do not end in \"!\", so they may be cut short"),
     }
-    Ok(canvas)
+    Ok(cells)
 }
 
 /// A body that lacks its `!`, without the words that follow it.

@@ -1,9 +1,11 @@
 //! Decoding runs of cells, which RLE and MCell spell alike.
 
 use super::{dense, sparse};
+use crate::Pattern;
 use crate::format::canvas::Canvas;
 use crate::format::reader::Reader;
 use crate::format::{Error, limits, text};
+use crate::pattern::layers_of;
 use crate::rule::quoted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,7 +17,10 @@ pub enum Dialect {
 /// A decoder, which can be fed a pattern in several pieces.
 pub struct Runs {
     dialect: Dialect,
+    /// The live cells.
     canvas: Canvas,
+    /// The other layers, as far as they have been needed.
+    bits: Vec<Canvas>,
     x: u64,
     y: u64,
     /// The count so far of the run to come.
@@ -27,17 +32,17 @@ pub struct Runs {
 impl Runs {
     pub fn new(dialect: Dialect, canvas: Canvas) -> Self {
         let letters = if dialect == Dialect::Rle { *b"bo" } else { *b".A" };
-        Self { dialect, canvas, x: 0, y: 0, count: None, letters }
+        Self { dialect, canvas, bits: Vec::new(), x: 0, y: 0, count: None, letters }
     }
 
     /// Decodes a slice of the reader's text. If a `!` ends the cells, returns what follows it.
     pub fn decode<'a>(&mut self, reader: &mut Reader, body: &'a str) -> Result<Option<&'a str>, Error> {
         let bytes = body.as_bytes();
-        let mut capitals = None;
+        let mut capitals = reader.has_states().then(Capitals::default);
         let (mut at, mut next_fast, mut slow_stretch) = (0, 0, dense::STEP);
         while let Some(&byte) = bytes.get(at) {
             if at >= next_fast && self.count.is_none() {
-                self.canvas.check_memory()?;
+                self.canvas.check_memory(1 + self.bits.len())?;
                 let end = dense::decode(bytes, at, self.letters, &mut self.x, self.y, &mut self.canvas);
                 // A sparse pattern defeats this path every time, so it is tried less and less often.
                 slow_stretch = if end == at { (2 * slow_stretch).min(1024) } else { dense::STEP };
@@ -90,13 +95,14 @@ impl Runs {
                     if is_steady && state < 2 {
                         self.letters[usize::from(state)] = byte;
                     }
-                    // MCell colours the cells of two-state rules by giving them higher states.
-                    if state > 1 && self.dialect == Dialect::Rle {
-                        let letters = &here()[..length];
-                        let cause = format!("\"{letters}\" is state {state}, and the rule has only states 0 and 1");
-                        return Err(reader.error(letters, cause));
-                    }
-                    self.run(reader, here(), state.min(1))?;
+                    let letters = &here()[..length];
+                    let state = match reader.state(state.into()) {
+                        Ok(state) => state,
+                        // MCell colours cells by giving them states that the rule lacks.
+                        Err(_) if self.dialect == Dialect::MCell => 1,
+                        Err(cause) => return Err(reader.error(letters, format!("\"{letters}\" is {cause}"))),
+                    };
+                    self.run(reader, here(), state)?;
                     at += length - 1;
                 }
             }
@@ -131,8 +137,12 @@ impl Runs {
     #[inline(always)]
     fn run(&mut self, reader: &mut Reader, here: &str, state: u8) -> Result<(), Error> {
         let end = self.advance(reader, here, self.x)?;
-        if state != 0 {
-            self.canvas.add_run(self.x, self.y, end - self.x).map_err(|cause| reader.error(here, cause))?;
+        for layer in layers_of(state) {
+            while self.bits.len() < layer {
+                self.bits.push(self.canvas.blank_copy());
+            }
+            let canvas = if layer == 0 { &mut self.canvas } else { &mut self.bits[layer - 1] };
+            canvas.add_run(self.x, self.y, end - self.x).map_err(|cause| reader.error(here, cause))?;
         }
         self.x = end;
         Ok(())
@@ -158,10 +168,10 @@ impl Runs {
     }
 
     /// The cells, once `last`, the final piece, has been decoded.
-    pub fn finish(self, reader: &Reader, last: &str) -> Result<Canvas, Error> {
+    pub fn finish(self, reader: &Reader, last: &str) -> Result<Pattern, Error> {
         match self.count {
             Some(_) => Err(reader.error(text::after(last, last.trim_end()), "the cells are cut short after a count")),
-            None => Ok(self.canvas),
+            None => Ok(Pattern::from_layers([self.canvas].into_iter().chain(self.bits).map(Canvas::finish))),
         }
     }
 }
@@ -177,7 +187,7 @@ fn is_among_runs(bytes: &[u8], at: usize) -> bool {
 }
 
 /// Whether a body's `B` and `O` are `b` and `o` in the wrong case, and not the states 2 and 15.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Capitals {
     are_two_state: bool,
     throughout: bool,

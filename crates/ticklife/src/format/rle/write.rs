@@ -23,13 +23,20 @@ pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<String>, E
     writeln!(out, "x = {}, y = {}, rule = {}", rows.width, rows.height, document.rule.with_grid(&document.topology))?;
 
     let mut body = Body { out, line: [0; LINE + 24], length: 0 };
-    let mut last_row = 0;
-    rows.for_each(|y, words| {
-        body.put(y - std::mem::replace(&mut last_row, y), b'$')?;
-        body.put_row(words)
-    })?;
+    if document.rule.states() > 2 || document.pattern.highest_state() > 1 {
+        body.put_states(document.pattern.translate(-&bounds.left, -&bounds.top).cells().map_err(Error::caused_by)?)?;
+    } else {
+        let mut last_row = 0;
+        rows.for_each(|y, words| {
+            body.put(y - std::mem::replace(&mut last_row, y), b'$')?;
+            body.put_row(words)
+        })?;
+    }
     body.put(1, b'!')?;
     body.end_line(body.length)?;
+    if let Some(definition) = document.rule.enclosed_definition() {
+        output::write_definition(&document.rule, definition, out)?;
+    }
     let too_wide = "the pattern is over 2^31 cells across, which Golly misreads in RLE; macrocell is safe";
     Ok(Vec::from_iter((!output::fits_golly(&bounds)).then(|| too_wide.into())))
 }
@@ -58,8 +65,38 @@ impl<W: Write> Body<'_, W> {
         Ok(())
     }
 
+    /// Cells in reading order, with a letter for each state.
+    fn put_states(&mut self, cells: impl Iterator<Item = (i64, i64, u8)>) -> io::Result<()> {
+        let (mut cells, mut column, mut row) = (cells.peekable(), 0, 0);
+        while let Some((x, y, state)) = cells.next() {
+            let length = (1..).find(|length| cells.next_if_eq(&(x + length, y, state)).is_none()).unwrap_or(1);
+            self.put((y - row) as u64, b'$')?;
+            self.put((if y == row { x - column } else { x }) as u64, b'.')?;
+            let (start, prefix, letter) = (self.length, (state - 1) / 24, b'A' + (state - 1) % 24);
+            self.append(length as u64, if prefix == 0 { letter } else { b'o' + prefix });
+            self.line[self.length] = letter;
+            self.length += usize::from(prefix > 0);
+            self.break_at(start)?;
+            (column, row) = (x + length, y);
+        }
+        Ok(())
+    }
+
     #[inline(always)]
     fn put(&mut self, count: u64, letter: u8) -> io::Result<()> {
+        let start = self.length;
+        self.append(count, letter);
+        self.break_at(start)
+    }
+
+    /// Moves the last run, which is at `start`, to a new line if this one is too long.
+    #[inline(always)]
+    fn break_at(&mut self, start: usize) -> io::Result<()> {
+        if self.length > LINE { self.end_line(start) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn append(&mut self, count: u64, letter: u8) {
         let start = self.length;
         if count < 10 {
             // Without a branch on the count: the letter overwrites a 1, and a run of 0 is not kept.
@@ -76,7 +113,6 @@ impl<W: Write> Body<'_, W> {
             self.line[start + digits] = letter;
             self.length += digits + 1;
         }
-        if self.length > LINE { self.end_line(start) } else { Ok(()) }
     }
 
     /// Writes the line up to `end`, and starts the next with what is left.

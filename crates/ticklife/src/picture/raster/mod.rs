@@ -41,6 +41,9 @@ pub struct Raster {
     cells: Vec<u8>,
     parts: Memo<nodes::Parts>,
     blocks: Memo<blocks::Blocks>,
+    /// One for each layer of a pattern after the first.
+    bits: Vec<Raster>,
+    states: Vec<u8>,
 }
 
 impl Raster {
@@ -75,6 +78,29 @@ impl Raster {
             }
         }
         &self.shades
+    }
+
+    /// A state for each pixel, in reading order. It is 0 if no cell in the pixel is alive.
+    ///
+    /// Where a pixel shows live cells of several states, it has the state of most of them. If none has a clear
+    /// majority, it has some state no higher than the pattern's highest.
+    pub fn draw_states(&mut self, pattern: &Pattern, viewport: &Viewport) -> &[u8] {
+        self.draw(pattern, viewport);
+        self.states.clear();
+        self.states.extend(self.shades.iter().map(|&shade| shade.min(1)));
+        self.bits.resize_with(pattern.layer_count() - 1, Self::default);
+        for (bit, raster) in self.bits.iter_mut().enumerate() {
+            let shades = raster.draw(&pattern.layer(bit + 1), viewport).iter().zip(&self.shades);
+            for (state, (&set, &live)) in self.states.iter_mut().zip(shades) {
+                // A shade goes as the root of the density.
+                *state = state.saturating_add(u8::from(10 * u16::from(set) > 7 * u16::from(live)) << bit);
+            }
+        }
+        if viewport.zoom.level() > 0 {
+            let highest = pattern.highest_state();
+            self.states.iter_mut().for_each(|state| *state = highest.min(*state));
+        }
+        &self.states
     }
 
     /// Makes a shade for each square of `level`, in a rectangle of them whose top left cell is `corner`.

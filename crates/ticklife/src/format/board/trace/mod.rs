@@ -81,7 +81,7 @@ pub fn read(bytes: &[u8], alive: Option<char>) -> Result<Trace, Error> {
 /// `None` if nothing in the text looks like rows.
 fn read_text(all: &str, cells: fn(&str) -> String, alive: Option<char>) -> Result<Option<Trace>, Error> {
     limits::check_memory(256 * text::lines(all).count() as u128)?;
-    let mut reader = Reader::new(all, &ReadOptions::default());
+    let mut reader = Reader::new(all, &ReadOptions::default(), Default::default());
     let lines = lines::split(&mut reader, cells)?;
     let Some(alphabet) = Alphabet::elect(&lines) else { return Ok(None) };
     let lines = layout::with_headings_apart(lines, &alphabet, cells);

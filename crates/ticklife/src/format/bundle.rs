@@ -1,0 +1,89 @@
+//! Zip bundles: patterns with the rules that they need. Nothing is ever written to disk.
+
+use std::io::{Cursor, Read};
+
+use zip::ZipArchive;
+
+use super::{Error, limits};
+use crate::memory::Size;
+use crate::rule::{Definition, MOST_FILE_BYTES, printable, quoted};
+
+const PATTERNS: [&str; 8] = ["rle", "mc", "mcl", "lif", "life", "l", "cells", "gz"];
+
+pub fn is_bundle(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06")
+}
+
+pub struct Bundle<'a> {
+    archive: ZipArchive<Cursor<&'a [u8]>>,
+    /// The path and the index of each file, without folders and litter.
+    files: Vec<(String, usize)>,
+    /// The bytes that may still be expanded.
+    allowance: u64,
+}
+
+impl<'a> Bundle<'a> {
+    pub fn open(bytes: &'a [u8]) -> Result<Self, Error> {
+        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+        let is_litter =
+            |path: &str| path.split('/').any(|part| part.is_empty() || part.starts_with("._") || part == "__MACOSX");
+        let paths = (0..archive.len())
+            .filter_map(|index| Some((archive.name_for_index(index)?.ok()?.replace('\\', "/"), index)));
+        let files = Vec::from_iter(paths.filter(|(path, _)| !is_litter(path)));
+        if files.iter().any(|(path, _)| path == "[Content_Types].xml" || path == "mimetype") {
+            return Err(Error::new("not a pattern, but an office document; save it as text or CSV"));
+        }
+        Ok(Self { archive, files, allowance: limits::STREAM_BYTES as u64 })
+    }
+
+    /// The paths of the files that may be patterns, the likeliest first.
+    pub fn patterns(&self) -> Vec<String> {
+        let with = |wanted: &dyn Fn(&str) -> bool| {
+            Vec::from_iter(self.files.iter().filter(|file| wanted(&name_of(&file.0).1)).map(|file| file.0.clone()))
+        };
+        let named = with(&|extension| PATTERNS.contains(&extension));
+        if named.is_empty() { with(&|extension| matches!(extension, "" | "txt" | "csv")) } else { named }
+    }
+
+    /// Each `.rule` file, with its name.
+    pub fn rules(&mut self) -> Result<Vec<(String, Definition)>, Error> {
+        let mut rules = Vec::new();
+        for (path, index) in self.files.clone().into_iter().filter(|file| name_of(&file.0).1 == "rule") {
+            let text = Definition::decode(&self.expand(&path, index, MOST_FILE_BYTES)?);
+            rules.push((name_of(&path).0.into(), Definition::enclosed(&printable(&path), &text, 1)));
+        }
+        Ok(rules)
+    }
+
+    pub fn contents(&mut self, path: &str) -> Result<Vec<u8>, Error> {
+        let found = self.files.iter().find(|file| file.0 == path);
+        let index = found.ok_or_else(|| Error::new(format!("the zip archive has no file {}", quoted(path))))?.1;
+        self.expand(path, index, u64::MAX)
+    }
+
+    fn expand(&mut self, path: &str, index: usize, most: u64) -> Result<Vec<u8>, Error> {
+        let file = self.archive.by_index(index).map_err(damaged)?;
+        let length = file.size();
+        if length > most.min(self.allowance) {
+            let limit = Size(most.min(limits::STREAM_BYTES as u64).into());
+            return Err(Error::new(format!("{} expands past the limit of {limit}", quoted(path))));
+        }
+        limits::check_memory(length.into())?;
+        self.allowance -= length;
+        let mut bytes = Vec::new();
+        if file.take(length + 1).read_to_end(&mut bytes).map_err(damaged)? as u64 != length {
+            return Err(damaged(format!("{} has another length than it says", quoted(path))));
+        }
+        Ok(bytes)
+    }
+}
+
+/// A path's last part without its extension, and that in lower case.
+fn name_of(path: &str) -> (&str, String) {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.rsplit_once('.').map_or((name, String::new()), |(stem, extension)| (stem, extension.to_ascii_lowercase()))
+}
+
+fn damaged(cause: impl ToString) -> Error {
+    Error::new(format!("the zip archive cannot be read: {}", printable(&cause.to_string())))
+}

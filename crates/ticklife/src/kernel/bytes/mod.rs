@@ -1,0 +1,98 @@
+//! The rules that no circuit of bits suits: those with more states, or a wider neighbourhood.
+//!
+//! Engines store such cells as layers of bits, like any others. To step a part of them they unpack it to a byte for
+//! each cell, hand it to this kernel, and pack the result.
+
+mod local;
+mod memo;
+mod wide;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use fearless_simd::{Level, dispatch};
+
+use crate::rule::{Logic, Transitions};
+use crate::{Error, Rule};
+use local::Local;
+use wide::Sums;
+
+/// The spare bytes that a sheet needs after its last row.
+pub(crate) const SLACK: usize = 64;
+
+/// One generation of a rectangle of cells, which has as many known cells around it as the rule reaches.
+///
+/// Up to 31 cells after the end of each row may be written too. If `stride` is at most 32, so may those before it.
+pub(crate) struct Sheet<'a> {
+    pub from: &'a [u8],
+    pub to: &'a mut [u8],
+    pub stride: usize,
+    pub columns: Range<usize>,
+    pub rows: Range<usize>,
+    /// Whether the generation is odd.
+    pub odd: bool,
+    /// Whether x + y is odd at the first byte.
+    pub starts_odd: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct ByteKernel {
+    pub level: Level,
+    pub rule: Rule,
+    method: Arc<Method>,
+}
+
+enum Method {
+    Local(Local),
+    Wide(Sums),
+    Memo(Arc<Transitions>),
+}
+
+impl ByteKernel {
+    pub fn new(rule: &Rule, level: Level) -> Self {
+        let method = match rule.logic() {
+            Logic::Binary(table) => Method::Local(Local::generations(table, 2)),
+            Logic::Generations(table, states) => Method::Local(Local::generations(table, *states)),
+            Logic::History(table) => Method::Local(Local::history(table)),
+            Logic::Wide(wide) => Method::Wide(Sums::new(wide.clone())),
+            Logic::File(transitions) => Method::Memo(transitions.clone()),
+        };
+        Self { level, rule: rule.clone(), method: method.into() }
+    }
+
+    /// Roughly the time for a cell, over that of a circuit of bits.
+    pub fn cell_cost(&self) -> usize {
+        if let Method::Local(_) = *self.method { 16 } else { 128 }
+    }
+
+    /// Where one generation takes long, `check` is asked now and then whether to go on.
+    pub fn step(&self, sheet: Sheet, check: &dyn Fn() -> Result<(), Error>) -> Result<(), Error> {
+        match &*self.method {
+            Method::Local(local) => dispatch!(self.level, simd => local.step(simd, sheet)),
+            Method::Wide(sums) => dispatch!(self.level, _simd => sums.step(sheet, check))?,
+            Method::Memo(transitions) => memo::step(transitions, sheet),
+        }
+        Ok(())
+    }
+
+    /// Advances the square in `cells[0]` under a local rule, and returns the result. Each generation spoils one more
+    /// ring of it from the edge inward, and then `mend` may change it.
+    pub fn run_square<'a, const BYTES: usize>(
+        &self,
+        [first, second]: &'a mut [[u8; BYTES]; 2],
+        generations: usize,
+        odd: bool,
+        mend: impl Fn(&mut [u8]),
+    ) -> &'a [u8; BYTES] {
+        let stride = const { (BYTES - SLACK).isqrt() };
+        let (mut from, mut to) = (first, second);
+        for generation in 0..generations {
+            let (known, odd) = (generation + 1..stride - generation - 1, odd ^ (generation % 2 == 1));
+            let sheet = Sheet { from, to, stride, columns: known.clone(), rows: known, odd, starts_odd: false };
+            let _never_stopped = self.step(sheet, &|| Ok(()));
+            mend(to);
+            (from, to) = (to, from);
+        }
+        from
+    }
+}

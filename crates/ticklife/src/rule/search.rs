@@ -1,0 +1,119 @@
+//! Finding the rule that a name stands for.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use super::file::{Contents, Definition};
+use super::{Origin, Rule, RuleError, names, notation, printable};
+use crate::Topology;
+
+/// The longest `.rule` file.
+pub(crate) const MOST_BYTES: u64 = 64 << 20;
+
+/// Where `.rule` files may be, besides an installed Golly, in the order in which they are tried.
+#[derive(Default)]
+pub(crate) struct Places {
+    pub folders: Vec<PathBuf>,
+    /// Definitions that came with a pattern, each with its name.
+    pub enclosed: Vec<(String, Definition)>,
+}
+
+/// The folders that were given, and then those in `TICKLIFE_RULES`.
+pub(crate) fn user_folders(given: &[PathBuf]) -> Vec<PathBuf> {
+    let listed = env::var_os("TICKLIFE_RULES").unwrap_or_default();
+    given.iter().cloned().chain(env::split_paths(&listed).filter(|folder| *folder != PathBuf::new())).collect()
+}
+
+/// The folders in which Golly keeps its user's rules and its own, if they exist.
+fn golly_folders() -> Vec<PathBuf> {
+    let under = |variable: &str, path: &str| env::var_os(variable).map(|base| Path::new(&base).join(path));
+    let own = [
+        under("HOME", ".golly/Rules"),
+        under("HOME", "Library/Application Support/Golly/Rules"),
+        under("APPDATA", "Golly/Rules"),
+    ];
+    let supplied = ["/usr/share/golly/Rules", "/usr/local/share/golly/Rules", "/Applications/Golly/Rules"];
+    own.into_iter().flatten().chain(supplied.map(PathBuf::from)).filter(|folder| folder.is_dir()).collect()
+}
+
+/// A rule's file without its extension. With no separator left in it, it cannot name anything outside a folder.
+fn stem(name: &str) -> String {
+    name.replace(['/', '\\', ':'], "_")
+}
+
+fn read_from(folders: &[PathBuf], name: &str) -> Result<Option<Definition>, RuleError> {
+    let mut paths = folders.iter().map(|folder| folder.join(format!("{}.rule", stem(name))));
+    let Some(path) = paths.find(|path| path.is_file()) else { return Ok(None) };
+    let source = printable(&path.display().to_string());
+    let bytes = match fs::metadata(&path) {
+        Ok(metadata) if metadata.len() > MOST_BYTES => Err("a rule's file can be at most 64 MiB".into()),
+        _ => fs::read(&path).map_err(|error| error.to_string()),
+    };
+    let bytes = bytes.map_err(|cause| RuleError::new(format!("{source}: {cause}")))?;
+    Ok(Some(Definition { source, text: Definition::decode(&bytes), first_line: 1, is_enclosed: false }))
+}
+
+impl Places {
+    /// The rule and any grid that text such as `WireWorld:T64,64` names.
+    pub fn find(&self, text: &str) -> Result<(Rule, Option<Topology>), RuleError> {
+        let (name, grid) = text.split_once(':').map_or((text, None), |(name, grid)| (name, Some(grid)));
+        let rule = self.rule(name.trim())?;
+        let grid = grid.map(|grid| rule.grid(grid)).transpose()?;
+        Ok((rule, grid))
+    }
+
+    /// A notation always means itself. The user's file goes before a built-in name, and that before Golly's file.
+    pub(super) fn rule(&self, name: &str) -> Result<Rule, RuleError> {
+        if name.is_empty() || name.contains(|c: char| c.is_control() && !c.is_whitespace()) {
+            return Err(RuleError::invalid(
+                "rule",
+                name,
+                if name.is_empty() { "it is empty" } else { "it is not text" },
+            ));
+        }
+        let spelled = notation::parse(name);
+        let mut given = self.definition(name)?;
+        let known = spelled.clone().and_then(Result::ok);
+        let is_spelled = known.is_some();
+        let known = known.or_else(|| names::rule_named(name));
+        if known.is_none() && given.is_none() {
+            given = read_from(&golly_folders(), name)?;
+        }
+        let Contents { logic, colours } = given.as_ref().map(Definition::parse).transpose()?.unwrap_or_default();
+        let mut rule = match (logic.filter(|_| !is_spelled).zip(given.clone()), known) {
+            (Some((logic, file)), _) => Rule { origin: Origin::File(file.into()), ..Rule::extended(logic, name) },
+            (None, Some(known)) => known,
+            (None, None) => return Err(self.refusal(name, given, spelled.and_then(Result::err))),
+        };
+        let colours = colours.or_else(|| rule.definition().and_then(|_| self.shared_colours(name)));
+        rule.colours = colours.map(Into::into).or(rule.colours);
+        Ok(rule)
+    }
+
+    fn definition(&self, name: &str) -> Result<Option<Definition>, RuleError> {
+        let enclosed = || self.enclosed.iter().find(|(own, _)| stem(own) == stem(name)).map(|found| found.1.clone());
+        Ok(read_from(&self.folders, name)?.or_else(enclosed))
+    }
+
+    /// `Foo-bar` borrows from `Foo-shared`. Colours are not worth failing for.
+    fn shared_colours(&self, name: &str) -> Option<super::colours::Given> {
+        let shared = format!("{}-shared", name.rsplit_once('-')?.0);
+        let definition = self.definition(&shared).ok()?.or_else(|| read_from(&golly_folders(), &shared).ok()?)?;
+        definition.parse().ok()?.colours
+    }
+
+    fn refusal(&self, name: &str, file: Option<Definition>, misspelling: Option<String>) -> RuleError {
+        if let Some(file) = file {
+            file.error(0, "it has neither a @TABLE nor a @TREE")
+        } else if let Some(cause) = misspelling {
+            RuleError::invalid("rule", name, &cause)
+        } else if names::is_von_neumann_machine(name) {
+            RuleError::invalid("rule", name, "Golly's built-in von Neumann machines are not supported")
+        } else {
+            let folders = self.folders.iter().cloned().chain(golly_folders());
+            let shown = |folder: PathBuf| printable(&folder.display().to_string());
+            let enclosed = (!self.enclosed.is_empty()).then(|| "the input itself".into());
+            RuleError::unknown(name, names::suggestion(name), &Vec::from_iter(folders.map(shown).chain(enclosed)))
+        }
+    }
+}
