@@ -7,13 +7,16 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::mem;
 use std::num::NonZeroUsize;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::{Duration, Instant};
 
 use numpy::PyArray2;
+use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList};
 use ticklife::format::{Document, Format};
-use ticklife::{BigInt, BigUint, Bounds, EngineKind, Error, Pattern, Settings, Symmetry, Universe};
+use ticklife::{BigInt, BigUint, Bounds, Control, EngineKind, Error, Pattern, Settings, Symmetry, Universe};
 
 use crate::errors::{Exception, OrRaise, choose, invalid};
 use crate::job::{self, Stop};
@@ -21,6 +24,10 @@ use crate::{arrays, load, picture};
 
 /// The left, top, right and bottom.
 pub type Sides = (BigInt, BigInt, BigInt, BigInt);
+
+const QUICK: Duration = Duration::from_millis(5);
+/// A list takes 8 bytes for a cell, and about 64 for itself.
+const MOST_LIST_BYTES: u32 = 1 << 31;
 
 static LATEST: Mutex<Weak<Mutex<Universe>>> = Mutex::new(Weak::new());
 
@@ -31,6 +38,8 @@ pub struct State {
     universe: Arc<Mutex<Universe>>,
     /// The rule, grid, generation and notes, with no cells.
     header: Arc<Document>,
+    /// The generations and settings of the advance that made it, if that was too quick to need a thread of its own.
+    quick: Option<(u8, Settings)>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -44,7 +53,7 @@ impl State {
 
     fn holding(universe: Universe, mut header: Document) -> Self {
         (header.pattern, header.generation) = (Pattern::default(), universe.generation().clone());
-        Self { universe: Arc::new(universe.into()), header: header.into() }
+        Self { universe: Arc::new(universe.into()), header: header.into(), quick: None }
     }
 
     fn pattern(&self) -> Pattern {
@@ -68,6 +77,25 @@ impl State {
         mem::replace(&mut universe, copy)
     }
 
+    /// After an error, the result is the last whole generation.
+    fn advanced(&self, generations: &BigUint, settings: Settings, control: Control) -> (Self, Result<(), Error>) {
+        let make_latest = |universe: Weak<_>| {
+            let before = mem::replace(&mut *lock(&LATEST), universe);
+            drop(before.upgrade().map(|before| Self::take_engine(&before)));
+        };
+        let (began, mut universe) = (Instant::now(), Self::take_engine(&self.universe));
+        make_latest(Weak::new());
+        if *universe.settings() != settings {
+            universe.set_settings(settings.clone());
+        }
+        let outcome = universe.advance_with(generations, control);
+        let mut advanced = Self::holding(universe, Document::clone(&self.header));
+        let is_quick = outcome.is_ok() && began.elapsed() < QUICK;
+        advanced.quick = u8::try_from(generations).ok().zip(is_quick.then_some(settings));
+        make_latest(Arc::downgrade(&advanced.universe));
+        (advanced, outcome)
+    }
+
     fn edited(&self, py: Python, edit: impl FnOnce(&mut Document) -> PyResult<()> + Send + 'static) -> PyResult<Self> {
         let state = self.clone();
         job::run(py, move |_| {
@@ -77,16 +105,18 @@ impl State {
         })
     }
 
-    /// A byte for each cell of the region, or else of the grid or the live cells, and the width and the height.
-    fn bytes(&self, py: Python, region: Option<Sides>) -> PyResult<(Vec<u8>, usize, usize)> {
+    /// The region that was asked for, or else the grid, or else the live cells.
+    fn region(&self, py: Python, asked: Option<Sides>) -> Bounds {
+        let live = || py.detach(|| self.pattern().bounds());
+        asked.map(bounds).or_else(|| self.header.topology.bounds()).or_else(live).unwrap_or(Bounds::new(0, 0, -1, -1))
+    }
+
+    /// A byte for each cell of a region, and its width and height.
+    fn bytes(&self, py: Python, region: Bounds) -> PyResult<(Vec<u8>, usize, usize)> {
         let state = self.clone();
         job::run(py, move |_| {
-            let pattern = state.pattern();
-            let region = region.map(bounds).or_else(|| state.header.topology.bounds()).or_else(|| pattern.bounds());
-            let Some(region) = region else { return Ok((Vec::new(), 0, 0)) };
-            let bytes = pattern.to_bytes(&region).or_raise()?;
             let side = |length: BigUint| usize::try_from(length).map_err(invalid);
-            Ok((bytes, side(region.width())?, side(region.height())?))
+            Ok((state.pattern().to_bytes(&region).or_raise()?, side(region.width())?, side(region.height())?))
         })
     }
 }
@@ -127,7 +157,7 @@ impl State {
     fn with_matrix(&self, is_matrix: bool) -> Self {
         let mut header = Document::clone(&self.header);
         header.format = is_matrix.then_some(Format::Matrix);
-        Self { universe: self.universe.clone(), header: header.into() }
+        Self { universe: self.universe.clone(), header: header.into(), quick: None }
     }
 
     fn population(&self, py: Python) -> BigUint {
@@ -168,22 +198,14 @@ impl State {
         let mut settings = Settings::default();
         (settings.engine, settings.threads, settings.memory) =
             (engine.parse::<EngineKind>().or_raise()?, threads, memory);
+        let is_quick = self.quick.as_ref().is_some_and(|quick| generations <= quick.0.into() && settings == quick.1);
         let state = self.clone();
-        let ((advanced, outcome), interruption) = job::run_keeping_partial(py, move |cancel| {
-            let mut universe = Self::take_engine(&state.universe);
-            let retire = |latest: Weak<_>| drop(latest.upgrade().map(|latest| Self::take_engine(&latest)));
-            let latest = mem::take(&mut *lock(&LATEST));
-            retire(latest);
-            if *universe.settings() != settings {
-                universe.set_settings(settings);
-            }
-            let outcome = universe.advance_with(&generations, job::control(cancel, timeout));
-            let advanced = Self::holding(universe, Document::clone(&state.header));
-            // Another thread may have finished an advance meanwhile.
-            let latest = mem::replace(&mut *lock(&LATEST), Arc::downgrade(&advanced.universe));
-            retire(latest);
-            (advanced, outcome)
-        })?;
+        let work = move |cancel: &AtomicBool| state.advanced(&generations, settings, job::control(cancel, timeout));
+        let ((advanced, outcome), interruption) = if is_quick {
+            (py.detach(|| work(&AtomicBool::new(false))), None)
+        } else {
+            job::run_keeping_partial(py, work)?
+        };
         Ok((advanced, interruption.or(outcome.err().map(Error::exception)).map(|stop| stop.into_value(py))))
     }
 
@@ -265,7 +287,7 @@ impl State {
     }
 
     fn to_numpy<'py>(&self, py: Python<'py>, region: Option<Sides>) -> PyResult<Bound<'py, PyArray2<u8>>> {
-        let (bytes, width, height) = self.bytes(py, region)?;
+        let (bytes, width, height) = self.bytes(py, self.region(py, region))?;
         arrays::to_numpy(py, bytes, width, height)
     }
 
@@ -274,6 +296,10 @@ impl State {
     }
 
     fn to_rows<'py>(&self, py: Python<'py>, region: Option<Sides>) -> PyResult<Bound<'py, PyList>> {
+        let region = self.region(py, region);
+        if (region.width() * 8u8 + 64u8) * region.height() > MOST_LIST_BYTES.into() {
+            return Err(PyMemoryError::new_err("lists would pass the limit of 2 GiB; give a region, or use to_numpy"));
+        }
         let (bytes, width, _) = self.bytes(py, region)?;
         arrays::to_lists(py, bytes.chunks(width.max(1)))
     }

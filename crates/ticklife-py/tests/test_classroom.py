@@ -1,4 +1,5 @@
 import copy
+import io
 import pickle
 from pathlib import Path
 
@@ -62,6 +63,7 @@ def test_check_reads_text_and_files():
     report = check(IN_PLACE)
     assert not report and report == check("trace.txt") == check(Path("trace.txt")) == check(IN_PLACE.encode())
     assert (report.verdict, report.tick, report.row, report.column) == ("wrong", 1, 0, 3)
+    assert report == check(io.StringIO(IN_PLACE)) == check(IN_PLACE.splitlines()) == check(IN_PLACE.split("\n\n"))
     assert report.causes == ["in-place-update"] and "To mend it" in str(report)
 
 

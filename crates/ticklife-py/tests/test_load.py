@@ -106,6 +106,15 @@ def test_the_readers_warnings_point_at_the_caller():
     assert caught[0].filename == __file__
 
 
+def test_coordinates_are_not_taken_for_a_board_in_silence():
+    with pytest.warns(UserWarning, match="from_cells"):
+        load([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
+
+
+def test_one_row_is_a_pattern():
+    assert load("OOO") == load("3o!") == load("blinker") and load("111").to_rows() == [[1, 1, 1]]
+
+
 @pytest.mark.parametrize(
     "source, options, error, message",
     [

@@ -65,13 +65,13 @@ def test_a_board_turns_as_its_array_does(shape, symmetry, expected):
 def test_regions():
     assert load("blinker").to_numpy((1, -1, 3, 0)).tolist() == [[0, 0, 0], [1, 1, 0]]
     assert Universe.from_cells([]).to_numpy().shape == (0, 0)
-    assert numpy.asarray(load("block"), dtype=float).dtype == float
+    assert numpy.sum(load("block")) == 4 and numpy.asarray(load("block"), dtype=float).dtype == float
     assert Universe.from_cells(numpy.argwhere(CELLS.T)).to_numpy((0, 0, 129, 36)).tolist() == CELLS.tolist()
 
 
 def test_an_array_that_cannot_fit_is_refused_but_a_part_is_given():
     gun = load("gosper-gun").advance(30 * 10**12)
-    for convert in [gun.to_numpy, gun.to_rows, lambda: numpy.array(gun)]:
+    for convert in [gun.to_numpy, gun.to_rows, lambda: gun.to_rows((0, 0, 20000, 20000)), lambda: numpy.array(gun)]:
         with pytest.raises(MemoryError, match="limit"):
             convert()
     assert numpy.array_equal(gun.to_numpy((0, 0, 35, 8)), load("gosper-gun"))

@@ -99,6 +99,7 @@ def test_a_fate_is_explained():
         (lambda: GLIDER.save("gone/g.rle"), FileNotFoundError, "gone/g.rle"),
         (lambda: GLIDER.save("."), IsADirectoryError, "directory"),
         (lambda: GLIDER.render("g.jpg"), ValueError, "png, svg, gif"),
+        (lambda: GLIDER.render(every=2), ValueError, "GIF"),
         (lambda: GLIDER.render(cell=0.3), ValueError, "power of two"),
         (lambda: GLIDER.render(cell=10000), ValueError, "limit"),
         (lambda: GLIDER.render(alive="reddish"), ValueError, "colour"),
@@ -161,6 +162,16 @@ def test_a_notebook_shows_any_universe_at_a_modest_size():
         png = universe._repr_png_()
         width, height = struct.unpack(">II", png[16:24])
         assert png.startswith(b"\x89PNG") and 0 < width <= 640 and 0 < height <= 480
+
+
+def test_a_pickle_from_the_first_release_opens():
+    saved = (
+        b"ccopy_reg\n_reconstructor\n(cticklife\nUniverse\nc__builtin__\nobject\nNtR(dVversion\nI1\nsVpattern\n"
+        b"V#CXRLE Pos=1,1 Gen=4\\u000ax = 3, y = 3, rule = B3/S23\\u000abo$2bo$3o!\nsVis_matrix\nI00\nsb."
+    )
+    assert (pickle.loads(saved), pickle.loads(saved).generation) == (GLIDER.advance(4), 4)
+    with pytest.raises(ValueError, match="later ticklife"):
+        pickle.loads(saved.replace(b"version\nI1", b"version\nI99"))
 
 
 def test_render():

@@ -2,6 +2,8 @@
 
 import operator
 import os
+import sys
+import traceback
 import warnings
 from collections.abc import Iterable
 from typing import Any, SupportsFloat, SupportsIndex, TypeAlias
@@ -83,10 +85,12 @@ def region(value: Iterable[int]) -> Sides:
     return left, top, right, bottom
 
 
-def warn(messages: Iterable[str], depth: int = 1) -> None:
-    """Blames the line that called the public function, which is `depth` calls above this one."""
+def warn(messages: Iterable[str]) -> None:
+    """Blames the line that called into the package."""
     for message in messages:
-        warnings.warn(message, stacklevel=depth + 2)
+        frames = enumerate(traceback.walk_stack(sys._getframe()), 1)
+        outside = (level for level, (frame, _) in frames if frame.f_globals.get("__package__") != __package__)
+        warnings.warn(message, stacklevel=next(outside, 1))
 
 
 def with_partial(error: BaseException, partial: object) -> BaseException:

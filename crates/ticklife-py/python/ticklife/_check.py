@@ -3,7 +3,7 @@
 import dataclasses
 import os
 from collections.abc import Iterable
-from typing import Any
+from typing import IO, Any
 
 from . import _arguments, _display, _files, _native
 from ._arguments import StrPath, integer, text
@@ -61,11 +61,15 @@ class Suggestion:
 
 
 def check(
-    trace: StrPath | bytes | Iterable[Matrix], *, rule: str = "B3/S23", edges: Edges = "dead", alive: str | None = None
+    trace: StrPath | bytes | IO[str] | IO[bytes] | Iterable[Matrix] | Iterable[str],
+    *,
+    rule: str = "B3/S23",
+    edges: Edges = "dead",
+    alive: str | None = None,
 ) -> Report:
     """Find and explain the first mistake in the boards that a Life program made.
 
-    `trace` is a list of boards, one for each tick, or what the program printed, or the path of a file that holds that.
+    `trace` is a list of boards, one for each tick, or what the program printed, or a file that holds that, or its path.
     `rule` and `edges` are what the program should follow. `alive` is the character of a live cell in printed boards,
     if it should not be told from them.
 
@@ -74,16 +78,7 @@ def check(
     """
     if alive is not None and len(text("alive", alive)) != 1:
         raise ValueError("alive must be one character")
-    name = None
-    if isinstance(trace, str) and "\n" in trace:
-        trace = trace.encode()
-    elif isinstance(trace, str | os.PathLike):
-        name = str(path := _files.path_of(trace))
-        with path.open("rb") as file:
-            trace = file.read(_MOST_BYTES)
-    elif not isinstance(trace, Iterable):
-        raise _arguments.wrong_type("the trace", "a list of boards, text or a path", trace)
-    fields, warnings = _native.check(trace, name, text("rule", rule), text("edges", edges), alive)
+    fields, warnings = _native.check(*_contents(trace), text("rule", rule), text("edges", edges), alive)
     _arguments.warn(warnings)
     return Report(**fields)
 
@@ -93,3 +88,22 @@ def suggest(width: int, height: int, *, rule: str = "B3/S23", edges: Edges = "de
     width, height = integer("width", width, 1, 2**31), integer("height", height, 1, 2**31)
     seed, ticks, untested = _native.suggest(width, height, text("rule", rule), text("edges", edges))
     return Suggestion(seed=seed, ticks=ticks, untested=untested)
+
+
+def _contents(trace: object) -> tuple[bytes | list[object], str | None]:
+    """Text or boards, and the name of the file that they came from."""
+    if isinstance(trace, os.PathLike) or isinstance(trace, str) and "\n" not in trace:
+        with (path := _files.path_of(trace)).open("rb") as file:
+            return file.read(_MOST_BYTES), str(path)
+    if hasattr(trace, "read"):
+        trace = trace.read(_MOST_BYTES)
+    if isinstance(trace, str | bytes):
+        return trace.encode() if isinstance(trace, str) else trace, None
+    if not isinstance(trace, Iterable):
+        raise _arguments.wrong_type("the trace", "a list of boards, text or a path", trace)
+    items = list(trace)
+    if not items or not all(isinstance(item, str) for item in items):
+        return items, None
+    # Each is a whole board or a single line.
+    gap = "\n\n" if any("\n" in item.strip() for item in items) else "\n"
+    return gap.join(item.rstrip("\r\n") for item in items).encode(), None

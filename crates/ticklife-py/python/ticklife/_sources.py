@@ -1,6 +1,7 @@
 """Telling what kind of thing `load` was given."""
 
 import errno
+import itertools
 import os
 import re
 from collections.abc import Sequence
@@ -25,6 +26,7 @@ _PATTERN_ON_ONE_LINE = re.compile(
     | [\dbo\s]* \$ [\dbo\s$]*    # RLE without its end
     | [\[{] .* [\]}]             # nested brackets, or a forum's tags
     | [01] [01\s/,;]*            # rows of a matrix
+    | (?-i: \.* [O*] [.O*]* )    # one row of a picture
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -52,8 +54,19 @@ def read(loader: _native.Loader, source: Readable) -> tuple[_native.State, list[
     if isinstance(source, list | tuple) and source and all(isinstance(row, str) for row in source):
         return loader.read("\n".join(row.rstrip("\r\n") for row in source))
     if any(hasattr(source, name) for name in ("__array__", "__array_interface__")) or isinstance(source, Sequence):
-        return loader.matrix(source)
+        state, warnings = loader.matrix(source)
+        if state.states == 2 and _may_be_coordinates(source):
+            warnings.append("these numbers were read as rows of a board; for coordinates, use Universe.from_cells")
+        return state, warnings
     raise _arguments.wrong_type("the source", "a path, a name, text, a list of rows or an array", source)
+
+
+def _may_be_coordinates(matrix: Any) -> bool:
+    """Whether a valid matrix starts with pairs or triples of integers, which take more values than a board needs."""
+    if not (isinstance(matrix, Sequence) or hasattr(matrix, "tolist")) or len(matrix[0]) not in (2, 3):
+        return False
+    numbers = {float(number) for row in itertools.islice(matrix, 100) for number in row}
+    return len(numbers - {0}) > 1 and all(number.is_integer() for number in numbers)
 
 
 def _open(loader: _native.Loader, name: str) -> tuple[_native.State, list[str]]:

@@ -83,8 +83,6 @@ class Universe:
     __slots__ = ("__weakref__", "_hash", "_state")
     _state: _native.State
     _hash: int
-    # Makes numpy leave `array == universe` and `array | universe` to this class.
-    __array_ufunc__ = None
 
     def __init__(self, *_: NoReturn, **__: NoReturn) -> None:
         raise TypeError("make a Universe with ticklife.load or Universe.from_cells")
@@ -204,7 +202,7 @@ class Universe:
         return self._state.to_numpy(None if region is None else _arguments.region(region))
 
     def to_rows(self, region: Sides | None = None) -> list[list[int]]:
-        """The same as `to_numpy`, as lists."""
+        """The same as `to_numpy`, as lists. They may take up to 2 GiB."""
         return self._state.to_rows(None if region is None else _arguments.region(region))
 
     def to_text(self, format: Format | None = None) -> str:
@@ -262,6 +260,8 @@ class Universe:
         """
         file = None if path is None else _files.path_of(path)
         chosen = _arguments.text("format", format or ("png" if file is None else file.suffix[1:])).lower()
+        if every is not None and layout == "cells" and chosen != "gif":
+            raise ValueError("every needs a GIF, a sheet or a graph")
         look = {
             "format": chosen,
             "layout": _arguments.text("layout", layout),
