@@ -1,6 +1,7 @@
 //! The ways to make a universe: a source, and the options that change its rule and its grid.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
@@ -29,24 +30,34 @@ pub struct Loader {
 #[pymethods]
 impl Loader {
     #[new]
-    #[pyo3(signature = (rule=None, edges=None, size=None, seed=None, density=None))]
     fn new(
         rule: Option<&str>,
+        folders: Vec<PathBuf>,
         edges: Option<&str>,
         size: Option<(u32, u32)>,
         seed: Option<u64>,
         density: Option<f64>,
     ) -> PyResult<Self> {
-        let (rule, grid) = rule.map(Rule::parse_with_grid).transpose().or_raise()?.unzip();
+        let (rule, grid) = rule.map(|rule| Rule::find(rule, &folders)).transpose().or_raise()?.unzip();
         let edges = edges.map(self::edges).transpose()?;
         if edges == Some(Edges::Open) && size.is_some() {
             return Err(invalid("size makes a board, and open edges the unbounded plane; give only one of them"));
         }
         let mut options = ReadOptions::default();
-        options.rule = rule;
+        (options.rule, options.rule_folders) = (rule, folders);
         options.seed = seed.unwrap_or(options.seed);
         options.density = density.unwrap_or(options.density);
         Ok(Self { options, grid: grid.flatten(), edges, size })
+    }
+
+    /// Reads a pickle's pattern. Its own definition of the rule goes before any file of the same name.
+    #[staticmethod]
+    fn restore(py: Python, pattern: PyBackedStr, definition: Option<String>) -> PyResult<State> {
+        job::run(py, move |_| {
+            let mut options = ReadOptions::default();
+            options.rule = definition.as_deref().map(Rule::from_definition).transpose().or_raise()?;
+            State::new(format::read(pattern.as_bytes(), &options).or_raise()?)
+        })
     }
 
     fn open(&self, py: Python, input: OsString) -> Loaded {
@@ -64,7 +75,7 @@ impl Loader {
     fn matrix(&self, py: Python, matrix: &Bound<PyAny>) -> Loaded {
         let mut document = Document::default();
         document.rule = self.options.rule.clone().unwrap_or_default();
-        let (pattern, width, height) = arrays::pattern(matrix, 2)?;
+        let (pattern, width, height) = arrays::pattern(matrix, document.rule.states())?;
         let side = |length: usize| length.try_into().unwrap_or(u32::MAX);
         document.topology = Topology::board(side(width), side(height)).or_raise()?;
         document.pattern = pattern.translate(-(width as i64 / 2), -(height as i64 / 2));

@@ -26,7 +26,7 @@ pub struct Look {
     fit: Option<(u32, u32)>,
     columns: Option<u32>,
     grid: Option<bool>,
-    theme: String,
+    theme: Option<String>,
     alive: Option<String>,
     dead: Option<String>,
     title: Option<String>,
@@ -43,9 +43,12 @@ impl Look {
         options.region = self.region.map(state::bounds);
         options.zoom = self.cell.map(|(pixels, shrink)| if shrink == 0 { Zoom::In(pixels) } else { Zoom::Out(shrink) });
         (options.fit, options.columns, options.grid, options.title) = (self.fit, self.columns, self.grid, self.title);
-        options.colours = choose("theme", &self.theme, &[("light", Colours::LIGHT), ("dark", Colours::DARK)])?;
-        options.colours.alive = self.alive.map_or(Ok(options.colours.alive), colour)?;
-        options.colours.dead = self.dead.map_or(Ok(options.colours.dead), colour)?;
+        if self.theme.is_some() || self.alive.is_some() || self.dead.is_some() {
+            let themes = [("light", Colours::LIGHT), ("dark", Colours::DARK)];
+            let colours = options.colours.insert(choose("theme", self.theme.as_deref().unwrap_or("light"), &themes)?);
+            colours.alive = self.alive.map_or(Ok(colours.alive), colour)?;
+            colours.dead = self.dead.map_or(Ok(colours.dead), colour)?;
+        }
         Ok(options)
     }
 }

@@ -135,7 +135,14 @@ impl State {
 
     #[getter]
     fn states(&self) -> usize {
-        2
+        self.header.rule.states()
+    }
+
+    /// The text of the rule's file, if it has one, headed by the name that the rule goes by.
+    #[getter]
+    fn definition(&self) -> Option<String> {
+        let (heading, text) = (format!("@RULE {}\n", self.header.rule), self.header.rule.definition()?);
+        Some(if text.starts_with(&heading) { text.into() } else { heading + text })
     }
 
     #[getter]
@@ -173,7 +180,7 @@ impl State {
     }
 
     fn fate<'py>(&self, py: Python<'py>, x: i64, y: i64) -> PyResult<Bound<'py, PyDict>> {
-        let (fate, fields) = (py.detach(|| lock(&self.universe).fate(x, y)), PyDict::new(py));
+        let (fate, fields) = (py.detach(|| lock(&self.universe).fate(x, y)).or_raise()?, PyDict::new(py));
         fields.set_item("state", fate.state)?;
         fields.set_item("next_state", fate.next_state)?;
         fields.set_item("live_neighbours", fate.live_neighbours)?;

@@ -167,7 +167,8 @@ def test_a_notebook_shows_any_universe_at_a_modest_size():
 def test_a_pickle_from_the_first_release_opens():
     saved = (
         b"ccopy_reg\n_reconstructor\n(cticklife\nUniverse\nc__builtin__\nobject\nNtR(dVversion\nI1\nsVpattern\n"
-        b"V#CXRLE Pos=1,1 Gen=4\\u000ax = 3, y = 3, rule = B3/S23\\u000abo$2bo$3o!\nsVis_matrix\nI00\nsb."
+        b"V#CXRLE Pos=1,1 Gen=4\\u000ax = 3, y = 3, rule = B3/S23\\u000abo$2bo$3o!\n"
+        b"sVdefinition\nNsVis_matrix\nI00\nsb."
     )
     assert (pickle.loads(saved), pickle.loads(saved).generation) == (GLIDER.advance(4), 4)
     with pytest.raises(ValueError, match="later ticklife"):

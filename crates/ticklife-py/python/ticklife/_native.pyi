@@ -75,12 +75,15 @@ class GameOfLife:
 class Loader:
     def __new__(
         cls,
-        rule: str | None = None,
-        edges: str | None = None,
-        size: tuple[int, int] | None = None,
-        seed: int | None = None,
-        density: float | None = None,
+        rule: str | None,
+        folders: list[Path],
+        edges: str | None,
+        size: tuple[int, int] | None,
+        seed: int | None,
+        density: float | None,
     ) -> Self: ...
+    @staticmethod
+    def restore(pattern: str, definition: str | None) -> State: ...
     def open(self, input: str) -> tuple[State, _Warnings]: ...
     def read(self, text: str | bytes | bytearray) -> tuple[State, _Warnings]: ...
     def matrix(self, matrix: object) -> tuple[State, _Warnings]: ...
@@ -95,6 +98,8 @@ class State:
     def rule(self) -> str: ...
     @property
     def states(self) -> int: ...
+    @property
+    def definition(self) -> str | None: ...
     @property
     def background(self) -> int: ...
     @property

@@ -4,7 +4,8 @@ import errno
 import itertools
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import IO, Any, Protocol, TypeAlias
 
 from . import _arguments, _files, _native
@@ -16,6 +17,7 @@ class SupportsArray(Protocol):
 
 
 Matrix: TypeAlias = Sequence[Sequence[float] | SupportsArray] | SupportsArray
+Folders: TypeAlias = StrPath | Iterable[StrPath]
 Readable: TypeAlias = StrPath | bytes | IO[str] | IO[bytes] | list[str] | Matrix
 
 _SEVERAL_LINES = re.compile(r"\S[^\S\r\n]*[\r\n]\s*\S")
@@ -36,7 +38,8 @@ def read(loader: _native.Loader, source: Readable) -> tuple[_native.State, list[
     """The universe, and the reader's warnings."""
     if isinstance(source, os.PathLike):
         path = _files.path_of(source)
-        if not path.exists():
+        # A path may lead into a zip archive.
+        if not path.exists() and not any(parent.is_file() for parent in path.parents):
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
         return _open(loader, str(path))
     if isinstance(source, str):
@@ -59,6 +62,22 @@ def read(loader: _native.Loader, source: Readable) -> tuple[_native.State, list[
             warnings.append("these numbers were read as rows of a board; for coordinates, use Universe.from_cells")
         return state, warnings
     raise _arguments.wrong_type("the source", "a path, a name, text, a list of rows or an array", source)
+
+
+def folders(rules: Folders) -> list[Path]:
+    if not isinstance(rules, os.PathLike | Iterable):
+        raise _arguments.wrong_type("rules", "a folder or a list of folders", rules)
+    paths = [_files.path_of(each) for each in ([rules] if isinstance(rules, str | os.PathLike) else rules)]
+    for path in paths:
+        if not path.is_dir():
+            raise OSError(errno.ENOTDIR if path.exists() else errno.ENOENT, "rules must name a folder", str(path))
+    return paths
+
+
+def folder_holding(source: object) -> list[Path]:
+    """The folder of a source that is a file, since a rule's file may lie beside it."""
+    is_file = isinstance(source, str | os.PathLike) and os.path.isfile(path := os.path.expanduser(source))
+    return [Path(path).parent] if is_file else []
 
 
 def _may_be_coordinates(matrix: Any) -> bool:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn, TypeAlias, cast, final
 
 from . import _arguments, _display, _files, _native, _sources
 from ._arguments import Sides, StrPath, integer, positive
 from ._picture import Picture, PictureFormat, cell_size
-from ._sources import Readable
+from ._sources import Folders, Readable
 
 if TYPE_CHECKING:
     import numpy
@@ -73,7 +74,7 @@ class Universe:
 
     Two are equal if they have the same cells in the same places, under the same rule on the same grid. The generation
     and the name do not count. `|`, `&`, `-` and `^` combine the cells, and keep the left one's rule, grid and
-    generation.
+    generation. Where both have a live cell, `|` takes the right one's state, and `&` the left one's.
 
     >>> glider = load("glider")
     >>> glider.advance(4) == glider.translate(1, 1)
@@ -88,9 +89,11 @@ class Universe:
         raise TypeError("make a Universe with ticklife.load or Universe.from_cells")
 
     @staticmethod
-    def from_cells(cells: Iterable[tuple[int, int] | tuple[int, int, int]], *, rule: str | None = None) -> Universe:
+    def from_cells(
+        cells: Iterable[tuple[int, int] | tuple[int, int, int]], *, rule: str | None = None, rules: Folders = ()
+    ) -> Universe:
         """The universe in which just these cells are alive. Each is (x, y) or (x, y, state)."""
-        return _holding(_loader(rule).cells(cells)[0])
+        return _holding(_loader(rule, _sources.folders(rules)).cells(cells)[0])
 
     @property
     def population(self) -> int:
@@ -243,7 +246,7 @@ class Universe:
         cell: float | None = None,
         fit: tuple[int, int] | None = None,
         columns: int | None = None,
-        theme: Literal["light", "dark"] = "light",
+        theme: Literal["light", "dark"] | None = None,
         alive: str | None = None,
         dead: str | None = None,
         grid: bool | None = None,
@@ -255,8 +258,9 @@ class Universe:
         and the others show the last of `generations`. "sheet" puts generations side by side, and "graph" plots the
         population. They show `every` so many generations, and by default one period.
 
-        `cell` is a cell's size in pixels, such as 8 or 1/8, and `fit` the (width, height) to fit into instead. `alive`
-        and `dead` are colours as CSS writes them, and `grid` says whether to draw lines between cells.
+        `cell` is a cell's size in pixels, such as 8 or 1/8, and `fit` the (width, height) to fit into instead. `theme`
+        replaces the rule's own colours, and so do `alive` and `dead`, which are as CSS writes them. `grid` says whether
+        to draw lines between cells.
         """
         file = None if path is None else _files.path_of(path)
         chosen = _arguments.text("format", format or ("png" if file is None else file.suffix[1:])).lower()
@@ -272,7 +276,7 @@ class Universe:
             "cell": None if cell is None else cell_size(cell),
             "fit": _arguments.size("fit", fit),
             "columns": positive("columns", columns, 2**31),
-            "theme": _arguments.text("theme", theme),
+            "theme": None if theme is None else _arguments.text("theme", theme),
             "alive": None if alive is None else _arguments.text("alive", alive),
             "dead": None if dead is None else _arguments.text("dead", dead),
             "grid": None if grid is None else bool(grid),
@@ -338,18 +342,24 @@ class Universe:
     def __getstate__(self) -> dict[str, Any]:
         # RLE and macrocell will always be read, whatever becomes of the way that cells are held.
         pattern, _ = _native.to_text(self._state.with_matrix(False), None)
-        return {"version": _PICKLE_VERSION, "pattern": pattern, "is_matrix": self._state.is_matrix}
+        return {
+            "version": _PICKLE_VERSION,
+            "pattern": pattern,
+            "definition": self._state.definition,
+            "is_matrix": self._state.is_matrix,
+        }
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         if saved["version"] > _PICKLE_VERSION:
             raise ValueError(f"this universe was pickled in version {saved['version']}, which needs a later ticklife")
-        self._state = _native.Loader().read(saved["pattern"])[0].with_matrix(saved["is_matrix"])
+        self._state = _native.Loader.restore(saved["pattern"], saved["definition"]).with_matrix(saved["is_matrix"])
 
 
 def load(
     source: Source,
     *,
     rule: str | None = None,
+    rules: Folders = (),
     edges: Edges | None = None,
     size: tuple[int, int] | None = None,
     seed: int | None = None,
@@ -359,10 +369,12 @@ def load(
 
     `source` is a path, an open file, pasted text in any format, a name from `built_in()`, an apgcode, "random:WxH",
     "soup:ID", another universe, or a matrix: nested lists or an array. A matrix is a board with dead edges, centred on
-    (0, 0). It warns of whatever had to be assumed or dropped.
+    (0, 0). Its numbers are states, but under a rule of two states any but 0 is alive. It warns of whatever had to be
+    assumed or dropped.
 
-    `rule` replaces the source's, and may name a grid, as in "B36/S23:T64,64". `edges` says what lies beyond them: dead
-    cells, the opposite edge, or the open plane. `size` is the board's (width, height), by default the source's own.
+    `rule` replaces the source's, and may name a grid, as in "B36/S23:T64,64". `rules` is a folder of .rule files to
+    look in first, or several. `edges` says what lies beyond the edges: dead cells, the opposite edge, or the open
+    plane. `size` is the board's (width, height), by default the source's own.
     `seed` and `density` are for "random:WxH", and are by default 1 and 0.5.
 
     >>> load([[0, 0, 1], [1, 1, 1], [0, 1, 0]]).advance(3).to_rows()
@@ -370,7 +382,8 @@ def load(
     """
     if (seed, density) != (None, None) and not (isinstance(source, str) and source.lower().startswith("random:")):
         raise ValueError('seed and density apply only to a "random:WxH" source')
-    loader = _loader(rule, edges, size, seed, density)
+    folders = _sources.folders(rules) + ([] if rule is None else _sources.folder_holding(source))
+    loader = _loader(rule, folders, edges, size, seed, density)
     if isinstance(source, Universe):
         state, warnings = loader.state(source._state)
     else:
@@ -386,6 +399,7 @@ def built_in() -> dict[str, str]:
 
 def _loader(
     rule: str | None,
+    folders: list[Path],
     edges: str | None = None,
     size: tuple[int, int] | None = None,
     seed: int | None = None,
@@ -393,6 +407,7 @@ def _loader(
 ) -> _native.Loader:
     return _native.Loader(
         None if rule is None else _arguments.text("rule", rule),
+        folders,
         None if edges is None else _arguments.text("edges", edges),
         _arguments.size("size", size),
         None if seed is None else integer("seed", seed, 0, 2**64 - 1),
