@@ -85,11 +85,36 @@ impl Input {
         self.rule.as_ref().map(|rule| Rule::find(rule, &folders)).transpose().context("--rule")
     }
 
-    fn read(&self, rule: Option<Rule>) -> Result<Document> {
+    /// For `#[command(mut_arg("input", Input::optional))]`, in a command that calls [`Self::load_or_blank`].
+    pub fn optional(input: clap::Arg) -> clap::Arg {
+        input.required(false).default_value("").hide_default_value(true)
+    }
+
+    /// Without an input, an empty pattern under the rule and on the grid that the options ask for. A pattern with no
+    /// name takes its file's.
+    pub fn load_or_blank(&self) -> Result<Document> {
+        if self.input.is_empty() {
+            let (mut blank, (rule, grid)) = (Document::default(), self.rule()?.unwrap_or_default());
+            (blank.topology, blank.rule) = (self.grid(&blank, grid)?, rule);
+            return Ok(blank);
+        }
+        let mut document = self.load()?;
+        document.name = document.name.or_else(|| Some(Path::new(&self.name()).file_name()?.to_str()?.into()));
+        Ok(document)
+    }
+
+    /// Those that also suit other patterns than the input, so not `--rule`.
+    pub fn read_options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
-        (options.rule, options.rule_folders) = (rule, self.rules.clone());
+        options.rule_folders = self.rules.clone();
         options.seed = self.seed.unwrap_or(options.seed);
         options.density = self.density.unwrap_or(options.density);
+        options
+    }
+
+    fn read(&self, rule: Option<Rule>) -> Result<Document> {
+        let mut options = self.read_options();
+        options.rule = rule;
         let piped = (self.input == "-").then(piped_pattern).transpose().context("standard input")?;
         console::progress::activity("reading");
         let document = match piped {

@@ -7,14 +7,13 @@ mod output;
 mod quantity;
 mod resources;
 mod signals;
-#[allow(dead_code, unused_imports, reason = "no command uses it yet")]
 mod viewer;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use commands::{Status, check, convert, identify, list, render, run, search};
+use commands::{Status, check, convert, identify, list, render, run, search, view};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,6 +33,7 @@ enum Command {
     Identify(identify::Identify),
     Search(search::Search),
     Render(render::Render),
+    View(view::View),
 }
 
 fn main() -> ExitCode {
@@ -50,6 +50,7 @@ fn main() -> ExitCode {
         Command::Identify(identify) => identify.execute(),
         Command::Search(search) => search.execute(),
         Command::Render(render) => render.execute(),
+        Command::View(view) => view.execute(),
     };
     console::progress::finish();
     let status = outcome.unwrap_or_else(|error| {

@@ -17,7 +17,7 @@ use crate::resources::Resources;
 use crate::{console, signals};
 
 /// The time allowed when no limit is given.
-const PATIENCE: Duration = Duration::from_secs(10);
+pub const PATIENCE: Duration = Duration::from_secs(10);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -137,6 +137,7 @@ pub fn words(document: &Document, identity: &Identity) -> Vec<String> {
         Kind::StillLife => "Still life".into(),
         Kind::Oscillator => format!("Oscillator of period {period}"),
         Kind::Spaceship => format!("Spaceship of period {period}"),
+        Kind::Settles if identity.lifespan == Some(0) => "Has settled".into(),
         Kind::Settles => format!("Settles {end}"),
         Kind::Grows => format!("Grows linearly, with period {period}"),
         _ => format!("Unknown after {}", counted(identity.followed.unwrap_or(0), "generation")),

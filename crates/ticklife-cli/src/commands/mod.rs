@@ -7,6 +7,7 @@ pub mod list;
 pub mod render;
 pub mod run;
 pub mod search;
+pub mod view;
 
 /// The program's exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,3 +1,4 @@
 //! The viewers: one player, and thin front ends to it.
 
 pub mod player;
+pub mod web;

@@ -11,6 +11,7 @@ mod render;
 mod run;
 #[cfg(unix)]
 mod stopping;
+mod view;
 
 use std::fs;
 use std::io::Write;

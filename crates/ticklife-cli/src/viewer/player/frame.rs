@@ -45,6 +45,7 @@ pub struct Frame {
     pub viewport: Viewport,
     pub cells: Image,
     /// What the bytes of `cells` mean.
+    #[allow(dead_code, reason = "for a front end without colours")]
     pub ink: Ink,
     /// A colour for each byte of `cells`.
     pub palette: Palette,

@@ -1,0 +1,59 @@
+//! `ticklife view`
+
+use anyhow::Result;
+
+use super::Status;
+use crate::console;
+use crate::input::Input;
+use crate::output::print_line;
+use crate::resources::Resources;
+use crate::viewer::web::Server;
+
+const EXAMPLES: &str = "\
+Examples:
+  ticklife view                                 draw, paste, or pick a pattern
+  ticklife view gosper-gun                      watch one, and scrub through its time
+  ticklife view --size 40x30 --edges wrap       an empty torus
+  ticklife view big.mc --no-open --port 8080    only print the address, as for an SSH tunnel
+
+In the page, ? lists the keys. Ctrl-C here ends the viewer, so save first.";
+
+/// Watch and edit a pattern in the browser, with a timeline at any scale
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, mut_arg("input", Input::optional))]
+pub struct View {
+    /// The port to listen on, at 127.0.0.1 [default: any that is free]
+    #[arg(long, default_value_t = 0, hide_default_value = true)]
+    port: u16,
+
+    /// Print the page's address without opening a browser
+    #[arg(long)]
+    no_open: bool,
+
+    #[command(flatten)]
+    input: Input,
+
+    #[command(flatten)]
+    resources: Resources,
+}
+
+impl View {
+    pub fn execute(self) -> Result<Status> {
+        let document = self.input.load_or_blank()?;
+        let server = Server::new(self.port, document, self.resources.settings(), self.input.read_options())?;
+        console::progress::finish();
+        let address = server.address();
+        print_line(&address)?;
+        console::note("the viewer is at that address until you press Ctrl-C");
+        if !self.no_open {
+            // Some openers return only when the browser closes.
+            std::thread::spawn(move || {
+                if open::that(address).is_err() {
+                    console::note("no browser could be started; open the address in one");
+                }
+            });
+        }
+        server.run()?;
+        Ok(Status::Done)
+    }
+}

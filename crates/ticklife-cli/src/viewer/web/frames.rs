@@ -1,0 +1,129 @@
+//! The player's events, as the page receives them. `page/link.js` has the types.
+//!
+//! A note or an error is a text message. A frame is a binary one: the length of its JSON in four bytes, least
+//! significant first, then the JSON, the palette, the bytes of the cells and those of the paste.
+
+use std::fmt::LowerHex;
+use std::sync::Arc;
+
+use axum::extract::ws::Message;
+use serde_json::{Value, json};
+use ticklife::CellFate;
+use ticklife::format::Document;
+use ticklife::picture::Zoom;
+
+use crate::viewer::player::{Event, Frame, Image, Ink, Lesson, Rectangle, Scene, Speed};
+
+/// The characters of a pattern's name or comments that are shown.
+const LONGEST_NAME: usize = 200;
+const LONGEST_COMMENTS: usize = 50_000;
+
+/// Leaves out what the page already has.
+#[derive(Default)]
+pub(super) struct Encoder {
+    sent: Option<Arc<Scene>>,
+}
+
+impl Encoder {
+    pub fn encode(&mut self, event: Event) -> Message {
+        match event {
+            Event::Note(text) => Message::text(json!({"text": text, "isError": false}).to_string()),
+            Event::Error(text) => Message::text(json!({"text": text, "isError": true}).to_string()),
+            Event::Frame(frame) => {
+                let head = self.head(&frame).to_string();
+                let paste = frame.paste.as_ref().map_or(&[][..], |(_, image)| &image.bytes);
+                let length = (head.len() as u32).to_le_bytes();
+                Message::binary(
+                    [&length, head.as_bytes(), frame.palette.as_flattened(), &frame.cells.bytes, paste].concat(),
+                )
+            }
+        }
+    }
+
+    fn head(&mut self, frame: &Frame) -> Value {
+        let (now, sent, view) = (&frame.scene, self.sent.replace(frame.scene.clone()), &frame.viewport);
+        let (cell, level) = match view.zoom {
+            Zoom::In(cell) => (cell, 0),
+            Zoom::Out(level) => (1, level),
+        };
+        let selection = frame.selection.as_ref().map(|(bounds, area)| {
+            json!({"area": rectangle(area), "width": hex(&bounds.width()), "height": hex(&bounds.height())})
+        });
+        let lesson = frame.lesson.as_ref().map(|lesson| match lesson {
+            Lesson::Marked(pointed) => {
+                json!({"fate": pointed.as_ref().map(fate), "inks": [Ink::SURVIVES, Ink::DIES, Ink::BORN]})
+            }
+            Lesson::Unavailable(why) => json!({"why": why}),
+        });
+        json!({
+            "scene": sent.as_ref().is_none_or(|sent| !Arc::ptr_eq(sent, now)).then(|| scene(now)),
+            "about": sent.is_none_or(|sent| !Arc::ptr_eq(&sent.notes, &now.notes)).then(|| about(now)),
+            "view": {
+                "left": hex(&view.left), "top": hex(&view.top), "width": view.width, "height": view.height,
+                "cell": cell, "level": level,
+            },
+            "cells": image(&frame.cells),
+            "paste": frame.paste.as_ref().map(|(area, cells)| json!({"area": rectangle(area), "cells": image(cells)})),
+            "selection": selection,
+            "board": frame.board.as_ref().map(rectangle),
+            "lesson": lesson,
+            "speed": {
+                "rung": frame.speed.rung(), "fastest": Speed::DOUBLING.rung(),
+                "stride": hex(&frame.speed.stride()), "words": frame.speed.to_string(),
+            },
+            "isPlaying": frame.is_playing,
+            "isWorking": frame.is_working,
+            "follows": frame.follows,
+        })
+    }
+}
+
+fn scene(scene: &Scene) -> Value {
+    let graph = &scene.graph;
+    // In ten-thousandths, which are shorter to write.
+    let points = graph.points.iter().flat_map(|&(place, height)| [place, height].map(|share| (share * 1e4) as u16));
+    json!({
+        "generation": hex(&scene.generation),
+        "population": hex(&scene.population),
+        "target": scene.target.as_ref().map(hex),
+        "isInverted": scene.rule.background(&scene.generation) != 0,
+        "canUndo": scene.can_undo,
+        "canRedo": scene.can_redo,
+        "graph": {
+            "first": hex(&graph.first), "last": hex(&graph.last), "peak": hex(&graph.peak),
+            "isLogarithmic": graph.is_logarithmic, "now": graph.now, "reached": graph.reached,
+            "points": Value::from_iter(points),
+        },
+    })
+}
+
+fn about(scene: &Scene) -> Value {
+    let Document { name, author, comments, .. } = &*scene.notes;
+    let short = |text: &Option<String>| text.as_ref().map(|text| String::from_iter(text.chars().take(LONGEST_NAME)));
+    let comments = comments.iter().flat_map(|line| line.chars().chain(['\n'])).take(LONGEST_COMMENTS);
+    json!({
+        "name": short(name),
+        "author": short(author),
+        "comments": String::from_iter(comments).trim_end(),
+        "rule": scene.rule.to_string(),
+        "colours": null,
+        "grid": scene.topology.to_string(),
+    })
+}
+
+fn fate(fate: &CellFate) -> Value {
+    json!({"neighbourhood": fate.neighbourhood.as_flattened(), "words": fate.to_string()})
+}
+
+fn image(image: &Image) -> Value {
+    let rows = image.bytes.len().checked_div(image.columns).unwrap_or(0);
+    json!({"left": image.left, "top": image.top, "scale": image.scale, "columns": image.columns, "rows": rows})
+}
+
+fn rectangle(area: &Rectangle) -> Value {
+    json!([area.left, area.top, area.right - area.left, area.bottom - area.top])
+}
+
+fn hex(number: &impl LowerHex) -> String {
+    format!("{number:x}")
+}

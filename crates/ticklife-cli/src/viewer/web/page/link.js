@@ -1,0 +1,166 @@
+// The link to the player: commands out, frames in. `frames.rs` and `messages.rs` are its other end.
+
+import { toast } from "./dom.js";
+import { fromHex } from "./numbers.js";
+
+/** @typedef {[bigint, bigint]} Cell */
+/** @typedef {[number, number, number, number]} Area Left, top, width and height, in pixels. */
+/** @typedef {[number, number, number]} Colour */
+
+/**
+ * @typedef {object} Image A byte for each square of `scale` pixels, from the pixel (`left`, `top`).
+ * @property {number} left
+ * @property {number} top
+ * @property {number} scale
+ * @property {number} columns
+ * @property {number} rows
+ * @property {Uint8Array} bytes
+ */
+
+/**
+ * @typedef {object} View
+ * @property {bigint} left In pixels from the corner of cell (0, 0).
+ * @property {bigint} top
+ * @property {number} width
+ * @property {number} height
+ * @property {number} cell The pixels along a cell.
+ * @property {number} level A pixel is 2 to this power cells wide.
+ */
+
+/**
+ * @typedef {object} Graph
+ * @property {bigint} first
+ * @property {bigint} last
+ * @property {bigint} peak
+ * @property {boolean} isLogarithmic
+ * @property {number} now From 0 to 1.
+ * @property {number} reached
+ * @property {number[]} points A place and a height in turn, in ten-thousandths.
+ */
+
+/**
+ * @typedef {object} Scene
+ * @property {bigint} generation
+ * @property {bigint} population
+ * @property {?bigint} target Where a long seek is heading.
+ * @property {boolean} isInverted Whether empty space is alive, under a B0 rule.
+ * @property {boolean} canUndo
+ * @property {boolean} canRedo
+ * @property {Graph} graph
+ */
+
+/**
+ * @typedef {object} About
+ * @property {?string} name
+ * @property {?string} author
+ * @property {string} comments
+ * @property {string} rule
+ * @property {?Colour[]} colours One for each state, unless the rule is a plain one of two states.
+ * @property {string} grid In Golly's notation. The plane is the empty string.
+ */
+
+/** @typedef {{neighbourhood: number[], words: string}} Fate */
+
+/**
+ * @typedef {object} Frame
+ * @property {Scene} scene The same object until it changes, as `about` is.
+ * @property {About} about
+ * @property {View} view
+ * @property {Uint8Array} palette Red, green and blue for each byte.
+ * @property {Image} cells
+ * @property {?{area: Area, cells: Image}} paste
+ * @property {?{area: Area, width: bigint, height: bigint}} selection
+ * @property {?Area} board
+ * @property {?{inks?: number[], fate?: ?Fate, why?: string}} lesson
+ * @property {{rung: number, fastest: number, stride: bigint, words: string}} speed
+ * @property {boolean} isPlaying
+ * @property {boolean} isWorking
+ * @property {boolean} follows
+ */
+
+const REPLACED = 4000;
+const PALETTE_BYTES = 768;
+
+/** @type {?Frame} The frame that is on the screen. */
+export let shown = null;
+/** @type {?Frame} */
+let newest = null;
+/** The frames that have come since the last was shown. Each is answered with a wish for another. */
+let unanswered = 0;
+/** @type {?WebSocket} */
+let socket = null;
+/** @type {((frame: Frame, previous: ?Frame) => void)[]} */
+const watchers = [];
+
+/** @param {(frame: Frame, previous: ?Frame) => void} watcher Called with each frame that is shown. */
+export function onFrame(watcher) {
+  watchers.push(watcher);
+}
+
+/** @param {string | Record<string, unknown>} command */
+export function send(command) {
+  if (socket?.readyState !== WebSocket.OPEN) return;
+  socket.send(JSON.stringify(command, (_, value) => (typeof value === "bigint" ? value.toString(16) : value)));
+}
+
+/**
+ * Rejects with the server's own words if it refuses.
+ * @param {string} path
+ * @param {Blob | string} [body]
+ * @returns {Promise<Response>}
+ */
+export async function request(path, body) {
+  const response = await fetch(path, { method: "POST", body }).catch(() => {
+    throw new Error("ticklife did not answer");
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+/** @param {() => void} onOpen @param {(isReplaced: boolean) => void} onClose */
+export function connect(onOpen, onClose) {
+  socket = new WebSocket(new URL("socket", location.href).href.replace(/^http/, "ws"));
+  socket.binaryType = "arraybuffer";
+  socket.onopen = () => {
+    onOpen();
+    // One frame can be on its way while the one before is being shown.
+    send("want");
+    send("want");
+  };
+  socket.onclose = (event) => onClose(event.code === REPLACED);
+  socket.onmessage = ({ data }) => {
+    if (typeof data === "string") {
+      const { text, isError } = JSON.parse(data);
+      return toast(text, isError);
+    }
+    newest = decode(data);
+    if (unanswered++ === 0) requestAnimationFrame(showNewest);
+  };
+}
+
+function showNewest() {
+  for (; unanswered > 0; unanswered--) send("want");
+  const previous = shown;
+  shown = newest;
+  for (const watcher of watchers) if (shown) watcher(shown, previous);
+}
+
+/** @param {ArrayBuffer} buffer @returns {Frame} */
+function decode(buffer) {
+  let offset = 4;
+  const take = (/** @type {number} */ length) => new Uint8Array(buffer, (offset += length) - length, length);
+  const frame = JSON.parse(new TextDecoder().decode(take(new DataView(buffer).getUint32(0, true))));
+  frame.palette = take(PALETTE_BYTES);
+  for (const image of [frame.cells, frame.paste?.cells]) if (image) image.bytes = take(image.columns * image.rows);
+  const wholeNumbers = [
+    [frame.view, "left", "top"],
+    [frame.scene, "generation", "population", "target"],
+    [frame.scene?.graph, "first", "last", "peak"],
+    [frame.selection, "width", "height"],
+    [frame.speed, "stride"],
+  ];
+  for (const [owner, ...names] of wholeNumbers) {
+    for (const name of names) if (owner?.[name]) owner[name] = fromHex(owner[name]);
+  }
+  return { ...frame, scene: frame.scene ?? newest?.scene, about: frame.about ?? newest?.about };
+}

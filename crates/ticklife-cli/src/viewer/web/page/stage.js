@@ -1,0 +1,155 @@
+// The canvas: a frame's cells, and the lines over them.
+
+import { byId } from "./dom.js";
+import { send, shown } from "./link.js";
+import { floorDivide } from "./numbers.js";
+
+/** @import { Area, Cell, Frame, Image, View } from "./link.js" */
+
+/** On a larger screen a pixel of ours is 2x2 of the device's, which keeps frames quick to send. */
+const MOST_PIXELS = 5e6;
+/** In CSS pixels: the widest that fitting makes a cell, and the narrowest that has lines around it. */
+const FITTED_CELL = 24;
+const RULED_CELL = 6;
+const ON_DARK = { grid: "#ffffff13", beyond: "#00000059", edge: "#8494ab", mark: "#6cb6ff", paste: "#ffd166" };
+const ON_LIGHT = { grid: "#14284a17", beyond: "#14284a12", edge: "#586679", mark: "#1b73e0", paste: "#d9820b" };
+
+export const canvas = byId("stage", HTMLCanvasElement);
+const context = contextOf(canvas, { alpha: false });
+const scratch = contextOf(document.createElement("canvas"), {});
+let pixels = new Uint32Array(0);
+/** Our pixels along a CSS pixel. */
+let ratio = 1;
+/** @type {?Cell} */
+let outlined = null;
+
+/** @param {HTMLCanvasElement} element @param {CanvasRenderingContext2DSettings} settings */
+export function contextOf(element, settings) {
+  return /** @type {CanvasRenderingContext2D} */ (element.getContext("2d", settings));
+}
+
+export function sendSize() {
+  const { width, height } = canvas.getBoundingClientRect();
+  ratio = devicePixelRatio / (width * height * devicePixelRatio ** 2 > MOST_PIXELS ? 2 : 1);
+  send({ resize: [width, height, FITTED_CELL].map((length) => Math.round(length * ratio)) });
+}
+
+/** @param {number} length In CSS pixels. @returns {number} */
+export function toPixels(length) {
+  return length * ratio;
+}
+
+/** @param {{clientX: number, clientY: number}} event @returns {[number, number]} Perhaps off the canvas. */
+export function pixelAt({ clientX, clientY }) {
+  const { left, top } = canvas.getBoundingClientRect();
+  return [Math.floor((clientX - left) * ratio), Math.floor((clientY - top) * ratio)];
+}
+
+/** @param {View} view @param {[number, number]} pixel @returns {Cell} Its top left cell, if it has many. */
+export function cellAt({ left, top, cell, level }, [x, y]) {
+  const along = (/** @type {bigint} */ pixel) => floorDivide(pixel, BigInt(cell)) << BigInt(level);
+  return [along(left + BigInt(x)), along(top + BigInt(y))];
+}
+
+/** @param {View} view @param {Cell} cell @returns {[number, number]} Its top left pixel. */
+export function pixelOf({ left, top, cell, level }, [x, y]) {
+  const along = (/** @type {bigint} */ at) => (at * BigInt(cell)) >> BigInt(level);
+  return [Number(along(x) - left), Number(along(y) - top)];
+}
+
+/** @param {?Cell} cell The cell to outline from the next frame on. @returns {boolean} Whether that is a change. */
+export function outline(cell) {
+  const isChange = cell !== outlined;
+  outlined = cell;
+  return isChange;
+}
+
+/** @param {Uint8Array} palette @param {number} byte @returns {string} */
+export function colourOf(palette, byte) {
+  return `rgb(${palette.subarray(3 * byte, 3 * byte + 3).join(" ")})`;
+}
+
+/** @param {Frame} frame */
+export function paint(frame) {
+  const { view, palette, board, selection, paste } = frame;
+  if (canvas.width !== view.width || canvas.height !== view.height) {
+    Object.assign(canvas, { width: view.width, height: view.height });
+  }
+  const inks = 0.3 * palette[0] + 0.59 * palette[1] + 0.11 * palette[2] > 128 ? ON_LIGHT : ON_DARK;
+  const hair = Math.max(1, Math.floor(ratio));
+  context.fillStyle = colourOf(palette, 0);
+  context.fillRect(0, 0, view.width, view.height);
+  drawImage(frame.cells, true, (byte) => [...palette.subarray(3 * byte, 3 * byte + 3), 255]);
+  if (paste) {
+    const colour = [1, 3, 5].map((start) => parseInt(inks.paste.slice(start, start + 2), 16));
+    drawImage(paste.cells, false, (byte) => [...colour, byte && 130 + byte / 3]);
+  }
+  if (view.cell >= RULED_CELL * ratio) {
+    // The first pass parts live cells from each other, and the second shows on dead ones.
+    for (const colour of [colourOf(palette, 0), inks.grid]) drawGrid(view, board, hair, colour);
+  }
+  if (board) {
+    const beyond = new Path2D();
+    beyond.rect(0, 0, view.width, view.height);
+    beyond.rect(...board);
+    context.fillStyle = inks.beyond;
+    context.fill(beyond, "evenodd");
+    drawBox(board, 2 * hair, inks.edge, !frame.about.grid.startsWith("P"));
+  }
+  if (selection) {
+    context.fillStyle = `${inks.mark}26`;
+    context.fillRect(...selection.area);
+    drawBox(selection.area, hair, inks.mark, false);
+  }
+  if (paste) drawBox(paste.area, hair, inks.paste, true);
+  else if (outlined) drawBox([...pixelOf(view, outlined), view.cell, view.cell], 2 * hair, inks.mark, false);
+}
+
+/** @param {Image} image @param {boolean} isOpaque @param {(byte: number) => number[]} colour With its opacity. */
+function drawImage({ left, top, scale, columns, rows, bytes }, isOpaque, colour) {
+  if (bytes.length === 0) return;
+  const table = new Uint32Array(Uint8Array.from(Array.from({ length: 256 }, (_, byte) => colour(byte)).flat()).buffer);
+  if (pixels.length < bytes.length) pixels = new Uint32Array(bytes.length + (bytes.length >> 2));
+  lookUp(bytes, table, pixels);
+  const data = new ImageData(new Uint8ClampedArray(pixels.buffer, 0, 4 * bytes.length), columns, rows);
+  if (scale === 1 && isOpaque) return context.putImageData(data, left, top);
+  if (scratch.canvas.width !== columns || scratch.canvas.height !== rows) {
+    Object.assign(scratch.canvas, { width: columns, height: rows });
+  }
+  scratch.putImageData(data, 0, 0);
+  context.imageSmoothingEnabled = false;
+  context.drawImage(scratch.canvas, left, top, columns * scale, rows * scale);
+}
+
+/** @param {Uint8Array} bytes @param {Uint32Array} table @param {Uint32Array} colours */
+function lookUp(bytes, table, colours) {
+  for (let index = 0; index < bytes.length; index++) colours[index] = table[bytes[index]];
+}
+
+/** @param {View} view @param {?Area} board @param {number} width @param {string} colour */
+function drawGrid(view, board, width, colour) {
+  const [left, top, across, down] = board ?? [0, 0, view.width, view.height];
+  const [firstX, firstY] = pixelOf(view, cellAt(view, [left, top]));
+  context.fillStyle = colour;
+  for (let x = firstX; x < left + across; x += view.cell) context.fillRect(x, top, width, down);
+  for (let y = firstY; y < top + down; y += view.cell) context.fillRect(left, y, across, width);
+}
+
+/** A line just outside an area. @param {Area} area @param {number} width @param {string} colour @param {boolean} isDashed */
+function drawBox([left, top, across, down], width, colour, isDashed) {
+  Object.assign(context, { lineWidth: width, strokeStyle: colour });
+  context.setLineDash(isDashed ? [6 * ratio, 4 * ratio] : []);
+  context.strokeRect(left - width / 2, top - width / 2, across + width, down + width);
+}
+
+/** Notices a move to a screen of another density, which need not change the canvas's size. */
+function watchDensity() {
+  const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+  query.addEventListener("change", () => (sendSize(), watchDensity()), { once: true });
+}
+
+export function startStage() {
+  new ResizeObserver(sendSize).observe(canvas);
+  watchDensity();
+  canvas.addEventListener("contextrestored", () => shown && paint(shown));
+}

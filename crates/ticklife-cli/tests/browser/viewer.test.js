@@ -1,0 +1,233 @@
+// The page in headless Chromium, against the real program. Run `cargo build`, `npm ci` and `npm test`.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+
+import { click, coloursOnScreen, drag, eventually, goTo, paste, picture, placeOf, press, sees } from "./cells.js";
+import { launch, ofFrame, programIn, until, view } from "./harness.js";
+
+const GLIDER = ".O. ..O OOO";
+const program = programIn("debug");
+const browser = await launch();
+after(() => browser.close());
+
+function scenario(name, words, steps, options) {
+  test(name, async (context) => {
+    const viewer = await view(browser, program, words, { viewport: { width: 1100, height: 700 }, ...options });
+    context.after(viewer.close);
+    await steps(viewer.page, viewer);
+    assert.deepEqual(viewer.faults, []);
+  });
+}
+
+function says(page, selector, words) {
+  return page.locator(selector, { hasText: words }).first().waitFor();
+}
+
+async function saved(page, format) {
+  await press(page, "Control+s");
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.click(`#save-dialog b:text-is("${format}")`),
+  ]);
+  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+}
+
+/** The cells of a file, as the command line reads it. */
+function cellsIn(bytes) {
+  const listed = execFileSync(program, ["convert", "-", "--format", "life106"], { input: bytes, stdio: "pipe" });
+  return [...String(listed).matchAll(/^(-?\d+) (-?\d+)$/gm)].map(([, x, y]) => `${x},${y}`).sort();
+}
+
+scenario("a glider is drawn, run, scrubbed back, saved and reloaded", [], async (page) => {
+  await page.getByRole("button", { name: "Draw your own" }).click();
+  await click(page, 1, 0);
+  await click(page, 2, 1);
+  await drag(page, [0, 2], [2, 2]);
+  await sees(page, picture(GLIDER));
+
+  await page.getByRole("button", { name: "Play", exact: true }).click();
+  await until(page, ({ scene }) => scene.generation >= 24n);
+  await press(page, "Space");
+  await until(page, ({ isPlaying, isWorking }) => !isPlaying && !isWorking);
+  await goTo(page, 100);
+  await until(page, ({ scene }) => scene.generation === 100n);
+  const graph = await page.locator("#graph").boundingBox();
+  const last = await ofFrame(page, ({ scene }) => Number(scene.graph.last));
+  await page.mouse.click(graph.x + (graph.width * 20) / last, graph.y + 10);
+  await sees(page, picture(GLIDER, 5, 5));
+  await press(page, ", , , , , .");
+  await sees(page, picture(GLIDER, 4, 4));
+
+  for (const format of ["RLE", "Macrocell"]) {
+    assert.deepEqual(cellsIn((await saved(page, format)).bytes), picture(GLIDER, 4, 4));
+  }
+  const png = await saved(page, "PNG");
+  assert.deepEqual([png.name, png.bytes.toString("latin1", 1, 4)], ["pattern.png", "PNG"]);
+
+  await page.reload();
+  await sees(page, picture(GLIDER, 4, 4));
+  assert.equal(await page.inputValue("#generation"), "16");
+  await press(page, "Home");
+  await sees(page, picture(GLIDER));
+});
+
+scenario("a paste is placed and undone, and a bad one loses nothing", ["block"], async (page) => {
+  const block = picture("OO OO");
+  await paste(page, "Look!\n[code]x = 3, y = 3, rule = B3/S23\nbo$2bo$3o![/code]");
+  await until(page, ({ paste }) => paste);
+  await press(page, "x");
+  await click(page, 8, 1);
+  const both = [block, picture(".O. O.. OOO", 7, 0)];
+  await sees(page, ...both);
+
+  await paste(page, "x = 3, y = 3\nbo$2b?o$3o!");
+  await says(page, ".toast.error", "line 2");
+  await paste(page, fileURLToPath(new URL("../../../../package.json", import.meta.url)));
+  await says(page, ".toast.error", "not a pattern");
+  await sees(page, ...both);
+
+  await press(page, "Control+z");
+  await sees(page, block);
+  await page.getByRole("button", { name: "Redo" }).click();
+  await sees(page, ...both);
+});
+
+scenario("a selection is turned, identified, cut and filled", ["glider"], async (page) => {
+  await press(page, "s");
+  await drag(page, [2, 2], [0, 0]);
+  await press(page, "r");
+  await sees(page, picture("O.. O.O OO."));
+  await press(page, "i");
+  await says(page, "#verdict", "Spaceship of period 4: glider");
+  await says(page, "#facts", "1 left, 1 down");
+
+  await press(page, "Control+x");
+  await sees(page);
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "#CXRLE Pos=0,0\nx = 3, y = 3, rule = B3/S23\no$obo$2o!\n");
+  await drag(page, [-5, -5], [4, 4]);
+  await page.getByRole("button", { name: "Fill at random" }).click();
+  await until(page, ({ scene }) => scene.population > 10n);
+  const filled = Object.keys(await coloursOnScreen(page)).flatMap((cell) => cell.split(","));
+  assert.ok(filled.length > 20 && filled.every((at) => at >= -5 && at <= 4));
+  await press(page, "e Escape Escape");
+  await press(page, "Control+z Control+z");
+  await drag(page, [0, 0], [0, 2]);
+  await sees(page, picture("... ..O .O."));
+});
+
+scenario("cells can be followed and drawn beyond the reach of a double", ["glider"], async (page) => {
+  const far = 10n ** 30n;
+  await goTo(page, "4e30");
+  await until(page, ({ scene }) => scene.generation === 4n * 10n ** 30n);
+  await press(page, "t d");
+  await sees(page, picture(GLIDER, far, far));
+  await click(page, far - 3n, far);
+  await sees(page, picture(GLIDER, far, far), picture("O", far - 3n, far));
+  await goTo(page, "soon");
+  await says(page, ".toast.error", "not a generation");
+});
+
+scenario("the keyboard alone draws, selects and explains", ["--size", "9x9"], async (page) => {
+  await press(page, "ArrowLeft Enter ArrowRight Enter ArrowRight Enter");
+  await sees(page, picture("OOO", -1, 0));
+  await press(page, "l");
+  await says(page, "#fate", "It is alive and has 1 live neighbour, too few");
+  const marks = await coloursOnScreen(page);
+  assert.deepEqual(Object.keys(marks).sort(), picture(".O. OOO .O.", -1, -1));
+  assert.equal(new Set(["0,0", "1,0", "0,1"].map((cell) => marks[cell])).size, 3);
+  await press(page, "l Shift+ArrowLeft Delete");
+  await sees(page, picture("O", -1, 0));
+  await press(page, "?");
+  await says(page, "#shortcuts", "Play or pause");
+});
+
+scenario("the rule and the edges change", ["glider"], async (page) => {
+  await press(page, "u");
+  await page.keyboard.type("B9/S23\n");
+  await says(page, "#rule-error", "B9/S23");
+  await page.getByRole("button", { name: "HighLife" }).click();
+  await page.selectOption("#edges", "T");
+  await page.fill("#width", "8");
+  await page.fill("#height", "8");
+  await page.getByRole("button", { name: "Apply" }).click();
+  await says(page, "#rule", "B36/S23 · 8×8 torus");
+  await goTo(page, 28);
+  await sees(page, picture(GLIDER, -1, -1));
+});
+
+scenario("a dropped file's name and comments stay text", [], async (page) => {
+  const hostile = '<img src=x onerror="window.isBroken=1"><script>window.isBroken=1</script>';
+  const bytes = [...gzipSync(`#N ${hostile}\n#O ${hostile}\n#C ${hostile}\nx = 3, y = 1\n3o!`)];
+  const dataTransfer = await page.evaluateHandle((bytes) => {
+    const data = new DataTransfer();
+    data.items.add(new File([Uint8Array.from(bytes)], "row.rle.gz"));
+    return data;
+  }, bytes);
+  await page.dispatchEvent("#stage", "drop", { dataTransfer });
+  await sees(page, picture("OOO"));
+  await page.click("#name");
+  const texts = await Promise.all(["#name", "#about-name", "#author", "#comments"].map((id) => page.textContent(id)));
+  assert.deepEqual(texts, [hostile, hostile, `By ${hostile}`, hostile]);
+  await press(page, "Escape");
+  await page.setInputFiles("#file", { name: `${hostile}.rle`, mimeType: "text/plain", buffer: Buffer.from("words") });
+  await says(page, ".toast.error", hostile);
+  assert.deepEqual(await page.evaluate(() => [window.isBroken, document.images.length]), [undefined, 1]);
+});
+
+scenario("the wheel zooms about the pointer, and a drag or a trackpad pans", [], async (page) => {
+  await press(page, "p");
+  await page.keyboard.type("lwss\n");
+  await sees(page, picture(".O..O O.... O...O OOOO."));
+  await press(page, "m");
+  const start = await placeOf(page, 4, 0);
+  await page.mouse.move(...start);
+  await page.mouse.wheel(0, 120);
+  await until(page, ({ view }) => view.cell === 16);
+  const zoomed = await placeOf(page, 4, 0);
+  assert.ok(Math.hypot(zoomed[0] - start[0], zoomed[1] - start[1]) <= 1);
+  await drag(page, [0, 0], [5, 2]);
+  await page.mouse.wheel(7, 9);
+  await eventually(() => placeOf(page, 4, 0), [zoomed[0] + 80 - 7, zoomed[1] + 32 - 9]);
+});
+
+scenario(
+  "a finger draws, and two pinch without drawing",
+  ["--size", "20x20"],
+  async (page) => {
+    await page.touchscreen.tap(...(await placeOf(page, 2, 3)));
+    await sees(page, picture("O", 2, 3));
+    const before = await ofFrame(page, ({ view }) => view.cell);
+    const device = await page.context().newCDPSession(page);
+    const [x, y] = await placeOf(page, 0, 0);
+    const fingers = (gap) => [-gap, gap].map((dx, id) => ({ x: x + dx, y, id }));
+    await device.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: fingers(40) });
+    await device.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: fingers(70) });
+    await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await eventually(async () => (await ofFrame(page, ({ view }) => view.cell)) > before, true);
+    await sees(page, picture("O", 2, 3));
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+  },
+  { viewport: { width: 390, height: 750 }, hasTouch: true, deviceScaleFactor: 2 },
+);
+
+scenario(
+  "a second tab takes the pattern over, and the end of the program is told",
+  ["glider"],
+  async (page, viewer) => {
+    const second = await page.context().newPage();
+    await second.goto(page.url());
+    await says(page, "#lost-title", "another tab");
+    await until(second, () => true);
+    await goTo(second, 4);
+    await until(second, ({ scene }) => scene.generation === 4n);
+    await page.getByRole("button", { name: "Connect again" }).click();
+    await sees(page, picture(GLIDER, 1, 1));
+    viewer.server.kill();
+    await says(page, "#lost-title", "stopped answering");
+  },
+);
