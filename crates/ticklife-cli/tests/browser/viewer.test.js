@@ -108,7 +108,10 @@ scenario("a selection is turned, identified, cut and filled", ["glider"], async 
 
   await press(page, "Control+x");
   await sees(page);
-  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "#CXRLE Pos=0,0\nx = 3, y = 3, rule = B3/S23\no$obo$2o!\n");
+  assert.equal(
+    await page.evaluate(() => navigator.clipboard.readText()),
+    "#CXRLE Pos=0,0\nx = 3, y = 3, rule = B3/S23\no$obo$2o!\n",
+  );
   await drag(page, [-5, -5], [4, 4]);
   await page.getByRole("button", { name: "Fill at random" }).click();
   await until(page, ({ scene }) => scene.population > 10n);
@@ -158,6 +161,17 @@ scenario("the rule and the edges change", ["glider"], async (page) => {
   await says(page, "#rule", "B36/S23 · 8×8 torus");
   await goTo(page, 28);
   await sees(page, picture(GLIDER, -1, -1));
+});
+
+scenario("a rule with more states is drawn in its colours", ["--rule", "WireWorld"], async (page) => {
+  await page.getByRole("button", { name: "Draw state 3" }).click();
+  await drag(page, [0, 0], [3, 0]);
+  await press(page, "1");
+  await click(page, 0, 0);
+  await press(page, ". l");
+  await says(page, "#fate", "two states");
+  const [, head, tail, wire] = (await ofFrame(page, ({ about }) => about.colours)).map(String);
+  await eventually(() => coloursOnScreen(page), { "0,0": tail, "1,0": head, "2,0": wire, "3,0": wire });
 });
 
 scenario("a dropped file's name and comments stay text", [], async (page) => {

@@ -140,7 +140,7 @@ impl Editor {
 
     fn place(&mut self) -> Result<()> {
         let Some(paste) = self.shared.lock().view.paste.clone() else { return Ok(()) };
-        self.session.edit(self.cells().union(&paste.placed()), false).context("cannot paste there")?;
+        self.session.edit(self.cells().union(&paste.placed()), false).context("cannot place the paste")?;
         self.shared.change(|state| state.view.paste = None);
         Ok(())
     }
@@ -156,17 +156,21 @@ impl Editor {
             })?,
             None => document.topology = grid,
         }
+        let (highest, last) = (document.pattern.highest_state(), rule.states() - 1);
+        ensure!(usize::from(highest) <= last, "some cells have state {highest}, and {rule} has none above {last}");
         document.rule = rule;
         self.session.open(document)
     }
 
     fn draw(&mut self, mut stroke: Stroke, path: impl IntoIterator<Item = Place>) -> Result<()> {
-        ensure!(stroke.state <= 1, Error::NoSuchState(stroke.state));
+        let states = self.session.now.universe().rule().states();
+        ensure!(usize::from(stroke.state) < states, Error::NoSuchState(stroke.state));
         let mut ink = Pattern::default();
         for place in path {
             let length = |to, from| ticklife::BigInt::to_i64(&(to - from)).filter(|by| by.abs() <= LONGEST_LINE);
             let (dx, dy) = length(&place.0, &stroke.last.0).zip(length(&place.1, &stroke.last.1)).unwrap_or((0, 0));
-            ink = ink.union(&Pattern::from_cells(line(-dx, -dy)).translate(place.0.clone(), place.1.clone()));
+            let piece = Pattern::from_states(line(-dx, -dy).map(|(x, y)| (x, y, stroke.state.max(1))));
+            ink = ink.union(&piece.translate(place.0.clone(), place.1.clone()));
             stroke.last = place;
         }
         if let Some(on_grid) = ink.bounds().and_then(|bounds| self.grid().clip(&bounds)) {

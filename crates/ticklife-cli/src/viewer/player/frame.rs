@@ -69,6 +69,8 @@ pub struct Frame {
 pub enum Ink {
     /// As in a [`Raster`](ticklife::picture::Raster): up to 255, where every cell is alive.
     Shades,
+    /// A cell's state, under a rule that has more than two.
+    States,
     /// [`Ink::SURVIVES`], [`Ink::DIES`] or [`Ink::BORN`].
     Fates,
 }

@@ -1,7 +1,5 @@
 //! The thread that turns the latest scene into frames.
 
-use std::sync::Arc;
-
 use num_traits::ToPrimitive;
 use ticklife::picture::{Raster, Viewport, Zoom};
 use ticklife::{BigInt, Bounds, CellFate, Pattern, Universe};
@@ -32,17 +30,21 @@ impl Painter {
             drop(state);
 
             let viewport = view.camera.viewport();
-            let mut cells = image(&mut self.cells, &scene.pattern, scene.bounds.as_ref(), &viewport);
+            let ink = if scene.rule.states() > 2 { Ink::States } else { Ink::Shades };
+            let mut cells = image(&mut self.cells, ink, &scene.pattern, scene.bounds.as_ref(), &viewport);
             let lesson = view.learns.then(|| self.teach(&scene, &view, &mut cells));
-            let ink = if let Some(Lesson::Marked(_)) = lesson { Ink::Fates } else { Ink::Shades };
+            let ink = if let Some(Lesson::Marked(_)) = lesson { Ink::Fates } else { ink };
             let paste = view.paste.as_ref().map(|paste| paste.placed()).and_then(|pattern| {
                 let bounds = pattern.bounds()?;
-                Some((rectangle(&bounds, &viewport), image(&mut self.others, &pattern, Some(&bounds), &viewport)))
+                Some((
+                    rectangle(&bounds, &viewport),
+                    image(&mut self.others, Ink::Shades, &pattern, Some(&bounds), &viewport),
+                ))
             });
             shared.tell(Event::Frame(Box::new(Frame {
                 cells,
                 ink,
-                palette: palette(view.theme, ink),
+                palette: palette(view.theme, ink, &scene.rule),
                 paste,
                 selection: view.selection.map(|bounds| (bounds.clone(), rectangle(&bounds, &viewport))),
                 board: board(&scene, &viewport),
@@ -58,9 +60,14 @@ impl Painter {
     }
 
     /// Replaces the shades of `cells` with their fates, if that can be done.
-    fn teach(&mut self, scene: &Arc<Scene>, view: &View, cells: &mut Image) -> Lesson {
+    fn teach(&mut self, scene: &Scene, view: &View, cells: &mut Image) -> Lesson {
         let viewport = view.camera.viewport();
-        if scene.rule.background(&1u8.into()) != 0 {
+        let blank = Universe::new(Pattern::default(), scene.rule.clone(), scene.topology);
+        if blank.and_then(|blank| blank.fate(0, 0)).is_err() {
+            return Lesson::Unavailable(
+                "Births and deaths are shown only under rules with two states and the nearest neighbours.".into(),
+            );
+        } else if scene.rule.background(&1u8.into()) != 0 {
             return Lesson::Unavailable("Under a B0 rule all of empty space is born, so no cells are marked.".into());
         } else if let Zoom::Out(_) = viewport.zoom {
             return Lesson::Unavailable("Zoom in to see which cells are about to be born or die.".into());
@@ -71,8 +78,8 @@ impl Painter {
             Ok(next) => next,
             Err(error) => return Lesson::Unavailable(format!("The next generation is not known: {error}.")),
         };
-        *cells = image(&mut self.cells, &scene.pattern, Some(&region), &viewport);
-        let next = image(&mut self.others, &next, Some(&region), &viewport);
+        *cells = image(&mut self.cells, Ink::Shades, &scene.pattern, Some(&region), &viewport);
+        let next = image(&mut self.others, Ink::Shades, &next, Some(&region), &viewport);
         cells.bytes.iter_mut().zip(next.bytes).for_each(|(now, next)| *now = (*now & Ink::DIES) | (next & Ink::BORN));
         Lesson::Marked(view.pointer.as_ref().and_then(|place| fate(scene, place)))
     }
@@ -89,7 +96,7 @@ fn fate(scene: &Scene, place: &Place) -> Option<CellFate> {
 }
 
 /// The part of `pattern` that is in `bounds` and in view.
-fn image(raster: &mut Raster, pattern: &Pattern, bounds: Option<&Bounds>, viewport: &Viewport) -> Image {
+fn image(raster: &mut Raster, ink: Ink, pattern: &Pattern, bounds: Option<&Bounds>, viewport: &Viewport) -> Image {
     let Some(bounds) = bounds else { return Image::default() };
     let (zoom, scale) = match viewport.zoom {
         Zoom::In(pixels) => (Zoom::In(1), pixels),
@@ -105,7 +112,8 @@ fn image(raster: &mut Raster, pattern: &Pattern, bounds: Option<&Bounds>, viewpo
     let across = span((&bounds.left).max(&seen.left), (&bounds.right).min(&seen.right), &viewport.left);
     let down = span((&bounds.top).max(&seen.top), (&bounds.bottom).min(&seen.bottom), &viewport.top);
     let Some(((x, left, width), (y, top, height))) = across.zip(down) else { return Image::default() };
-    let bytes = raster.draw(pattern, &Viewport { left, top, width, height, zoom }).to_vec();
+    let draw = if ink == Ink::States { Raster::draw_states } else { Raster::draw };
+    let bytes = draw(raster, pattern, &Viewport { left, top, width, height, zoom }).to_vec();
     Image { left: x, top: y, scale, columns: width.into(), bytes }
 }
 

@@ -1,5 +1,6 @@
 //! The colours of a frame.
 
+use ticklife::Rule;
 use ticklife::picture::Colours;
 
 use super::Ink;
@@ -20,8 +21,14 @@ impl Theme {
 /// Red, green and blue for each byte. The first is the background.
 pub type Palette = [[u8; 3]; 256];
 
-pub(super) fn palette(theme: Theme, ink: Ink) -> Palette {
-    let colours = theme.colours();
+/// A rule's own colours go before the theme's, as they were chosen for its background.
+pub(super) fn palette(theme: Theme, ink: Ink, rule: &Rule) -> Palette {
+    let mut colours = theme.colours();
+    match (ink, rule.colours()) {
+        (Ink::States, Some(own)) => return std::array::from_fn(|state| own[state.min(own.len() - 1)]),
+        (Ink::Shades, Some(own)) => (colours.dead, colours.alive) = (own[0], own[1]),
+        _ => {}
+    }
     let mut palette = std::array::from_fn(|shade| colours.of_shade(shade as u8));
     if ink == Ink::Fates {
         // Orange and blue stay apart under the common kinds of colour blindness.

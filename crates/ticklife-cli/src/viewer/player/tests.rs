@@ -220,3 +220,15 @@ fn a_fit_can_ignore_a_stream_of_gliders() {
     front.player.act(Action::FitWithoutShips);
     assert_eq!(byte_at(&front.until(|frame| frame.viewport.zoom == Zoom::In(3)), &at(0, 4)), 255);
 }
+
+#[test]
+fn a_rule_with_more_states_has_its_own_colours() {
+    let mut front = Front::new("x = 2, y = 1, rule = WireWorld\nBA!");
+    front.player.look(Look::Learn(true));
+    let frame = front.after([Action::Touch(at(2, 0), 3), Action::Drag(vec![at(3, 0)]), Action::Step(1.into())]);
+    assert_eq!([0, 1, 2, 3].map(|x| byte_at(&frame, &at(x, 0))), [3, 2, 1, 3]);
+    assert_eq!(Some(&frame.palette[..4]), frame.scene.rule.colours().as_deref());
+    assert!(matches!(frame.lesson, Some(Lesson::Unavailable(_))));
+    assert_eq!(front.cells_after([Action::SetRule(Rule::default(), Topology::plane())]), frame.scene.pattern);
+    assert_eq!(front.messages, ["some cells have state 3, and B3/S23 has none above 1"]);
+}

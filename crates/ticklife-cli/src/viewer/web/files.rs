@@ -86,13 +86,14 @@ async fn read(site: &Site, source: Source, bytes: Bytes) -> Result<Box<Document>
 
 /// Takes a rule that may end in a grid, as `B3/S23:T64,64` does.
 pub(super) async fn set_rule(State(site): State<Arc<Site>>, text: String) -> Answer<()> {
+    let folders = site.read_options.rule_folders.clone();
     let current = inspect(&site, Part::Whole, move |Inspection { document, .. }| {
         let (name, grid) = text.split_once(':').unwrap_or((&text, ""));
         // A rule that came with the pattern could not be found again by its name.
         if name.trim() == document.rule.to_string() {
             return Ok((document.rule, grid.parse()?));
         }
-        let (rule, grid) = Rule::parse_with_grid(&text)?;
+        let (rule, grid) = Rule::find(&text, &folders)?;
         Ok((rule, grid.unwrap_or_default()))
     });
     let (rule, grid) = current.await?;
@@ -155,7 +156,8 @@ async fn inspect<T: Send + 'static>(
 
 fn draw(Inspection { document, is_selection, .. }: Inspection, theme: Theme) -> Result<Vec<u8>> {
     let mut options = picture::Options::default();
-    (options.colours, options.region) = (theme.colours(), document.frame.clone().filter(|_| is_selection));
+    options.colours = document.rule.colours().is_none().then(|| theme.colours());
+    options.region = document.frame.clone().filter(|_| is_selection);
     let mut picture = Picture::plan(Universe::from_document(document)?, options, Control::default())?;
     picture.record(Control::default())?;
     let mut file = Vec::new();

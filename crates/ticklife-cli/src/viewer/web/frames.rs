@@ -106,7 +106,7 @@ fn about(scene: &Scene) -> Value {
         "author": short(author),
         "comments": String::from_iter(comments).trim_end(),
         "rule": scene.rule.to_string(),
-        "colours": null,
+        "colours": scene.rule.colours(),
         "grid": scene.topology.to_string(),
     })
 }

@@ -6,7 +6,18 @@ import { canvas } from "./stage.js";
 
 /** @import { Frame } from "./link.js" */
 
-const RULES = ["Life", "HighLife", "Day & Night", "Seeds", "Maze", "Anneal", "Diamoeba", "Life without Death"];
+const RULES = [
+  "Life",
+  "HighLife",
+  "Day & Night",
+  "Seeds",
+  "Maze",
+  "Anneal",
+  "Brian's Brain",
+  "Star Wars",
+  "WireWorld",
+  "LifeHistory",
+];
 
 /** Only the answer to the latest question is shown. */
 let questions = 0;
