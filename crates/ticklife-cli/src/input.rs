@@ -63,7 +63,7 @@ impl Input {
         }
         let (rule, rule_grid) = self.rule()?.unzip();
         let mut document = self.read(rule)?;
-        for warning in document.warnings.drain(..) {
+        for warning in &document.warnings {
             console::warning(format_args!("{}: {warning}", self.name()));
         }
         let is_soup = document.format.is_none() && document.name.is_none();
@@ -90,17 +90,31 @@ impl Input {
         input.required(false).default_value("").hide_default_value(true)
     }
 
-    /// Without an input, an empty pattern under the rule and on the grid that the options ask for. A pattern with no
-    /// name takes its file's.
+    /// Without an input, takes whatever is piped in.
+    pub fn default_to_pipe(&mut self) {
+        if self.input.is_empty() && !io::stdin().is_terminal() {
+            self.input = "-".into();
+        }
+    }
+
+    /// The input's path, if it is that of an ordinary file.
+    pub fn file(&self) -> Option<PathBuf> {
+        Some(PathBuf::from(&self.input)).filter(|path| self.input != "-" && path.is_file())
+    }
+
+    /// Without an input, an empty pattern under the rule and on the grid that the options ask for.
     pub fn load_or_blank(&self) -> Result<Document> {
         if self.input.is_empty() {
             let (mut blank, (rule, grid)) = (Document::default(), self.rule()?.unwrap_or_default());
             (blank.topology, blank.rule) = (self.grid(&blank, grid)?, rule);
             return Ok(blank);
         }
-        let mut document = self.load()?;
-        document.name = document.name.or_else(|| Some(Path::new(&self.name()).file_name()?.to_str()?.into()));
-        Ok(document)
+        self.load()
+    }
+
+    /// Something to call a pattern that has no name.
+    pub fn file_name(&self) -> Option<String> {
+        Some(Path::new(&self.name()).file_name()?.to_str()?.into())
     }
 
     /// Those that also suit other patterns than the input, so not `--rule`.

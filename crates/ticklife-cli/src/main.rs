@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use commands::{Status, check, convert, identify, list, render, run, search, view};
+use commands::{Status, check, convert, identify, list, play, render, run, search, view};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,6 +34,7 @@ enum Command {
     Search(search::Search),
     Render(render::Render),
     View(view::View),
+    Play(play::Play),
 }
 
 fn main() -> ExitCode {
@@ -51,6 +52,7 @@ fn main() -> ExitCode {
         Command::Search(search) => search.execute(),
         Command::Render(render) => render.execute(),
         Command::View(view) => view.execute(),
+        Command::Play(play) => play.execute(),
     };
     console::progress::finish();
     let status = outcome.unwrap_or_else(|error| {

@@ -4,6 +4,7 @@ pub mod check;
 pub mod convert;
 pub mod identify;
 pub mod list;
+pub mod play;
 pub mod render;
 pub mod run;
 pub mod search;

@@ -39,7 +39,8 @@ pub struct View {
 
 impl View {
     pub fn execute(self) -> Result<Status> {
-        let document = self.input.load_or_blank()?;
+        let mut document = self.input.load_or_blank()?;
+        document.name = document.name.or_else(|| self.input.file_name());
         let server = Server::new(self.port, document, self.resources.settings(), self.input.read_options())?;
         console::progress::finish();
         let address = server.address();

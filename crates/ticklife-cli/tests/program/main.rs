@@ -7,6 +7,8 @@ mod docs;
 #[cfg(unix)]
 mod files;
 mod grids;
+#[cfg(unix)]
+mod play;
 mod render;
 mod run;
 #[cfg(unix)]

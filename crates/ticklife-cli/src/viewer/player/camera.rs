@@ -23,6 +23,7 @@ pub struct Screen {
 #[derive(Debug, Clone)]
 pub(super) struct Camera {
     screen: Screen,
+    pub cells: &'static [u16],
     rung: i32,
     /// In pixels, as in a [`Viewport`].
     left: BigInt,
@@ -35,14 +36,14 @@ pub(super) struct Camera {
 impl Default for Camera {
     fn default() -> Self {
         let screen = Screen { width: 0, height: 0, fitted_cell: 1 };
-        Self { screen, rung: 0, left: BigInt::ZERO, top: BigInt::ZERO, fitted: None, follows: false }
+        Self { screen, cells: &CELLS, rung: 0, left: BigInt::ZERO, top: BigInt::ZERO, fitted: None, follows: false }
     }
 }
 
 impl Camera {
     pub fn viewport(&self) -> Viewport {
         let Screen { width, height, .. } = self.screen;
-        Viewport { left: self.left.clone(), top: self.top.clone(), width, height, zoom: zoom_on(self.rung) }
+        Viewport { left: self.left.clone(), top: self.top.clone(), width, height, zoom: self.zoom_on(self.rung) }
     }
 
     pub fn has_screen(&self) -> bool {
@@ -75,8 +76,8 @@ impl Camera {
 
     pub fn zoom(&mut self, steps: i32, about: Option<(u16, u16)>) {
         let (x, y) = about.unwrap_or((self.screen.width / 2, self.screen.height / 2));
-        let rung = self.rung.saturating_add(steps).clamp(FARTHEST, CELLS.len() as i32 - 1);
-        let (old, new) = (zoom_on(self.rung), zoom_on(rung));
+        let rung = self.rung.saturating_add(steps).clamp(FARTHEST, self.cells.len() as i32 - 1);
+        let (old, new) = (self.zoom_on(self.rung), self.zoom_on(rung));
         // The middle of the pixel stays put. It is counted in parts of a cell that are finer than any pixel.
         const FINE: u8 = 10;
         let moved = |first: &BigInt, at: u16| {
@@ -108,7 +109,7 @@ impl Camera {
     }
 
     pub fn reveal(&mut self, (x, y): &Place) {
-        let zoom = zoom_on(self.rung);
+        let zoom = self.zoom_on(self.rung);
         let shown = |first: &BigInt, cell: &BigInt, pixels: u16| {
             let (start, end) = (zoom.pixel_of(cell), zoom.pixel_of(&(cell + 1u8)));
             first.clone().max(end.max(&start + 1u8) - pixels).min(start)
@@ -124,21 +125,21 @@ impl Camera {
         match Viewport::fitting(bounds, within_margin(self.screen.width), within_margin(self.screen.height)).zoom {
             Zoom::In(pixels) => {
                 let pixels = pixels.min(self.screen.fitted_cell.saturating_mul(scale));
-                CELLS.iter().rposition(|&cell| cell <= pixels).unwrap_or(0) as i32
+                self.cells.iter().rposition(|&cell| cell <= pixels).unwrap_or(0) as i32
             }
             Zoom::Out(level) => i32::try_from(level).map_or(FARTHEST, |level| -level).max(FARTHEST),
         }
     }
 
     fn centred_on(&self, bounds: &Bounds) -> (BigInt, BigInt) {
-        let zoom = zoom_on(self.rung);
+        let zoom = self.zoom_on(self.rung);
         let first = |low: &BigInt, high: &BigInt, pixels: u16| {
             (zoom.pixel_of(&(low + high + 1u8)) - pixels).div_euclid(&2.into())
         };
         (first(&bounds.left, &bounds.right, self.screen.width), first(&bounds.top, &bounds.bottom, self.screen.height))
     }
-}
 
-fn zoom_on(rung: i32) -> Zoom {
-    usize::try_from(rung).map_or(Zoom::Out(rung.unsigned_abs()), |rung| Zoom::In(CELLS[rung]))
+    fn zoom_on(&self, rung: i32) -> Zoom {
+        usize::try_from(rung).map_or(Zoom::Out(rung.unsigned_abs()), |rung| Zoom::In(self.cells[rung]))
+    }
 }

@@ -13,6 +13,8 @@ pub type Place = (BigInt, BigInt);
 pub enum Look {
     /// No frame is made before the first of these.
     Resize(Screen),
+    /// The widths that a cell may have, in pixels, rising from 1. It comes before the first resize, if at all.
+    CellWidths(&'static [u16]),
     /// Moves the view right and down by so many pixels.
     Pan(i32, i32),
     /// Zooms in by so many steps, or out, about a pixel or else the middle.

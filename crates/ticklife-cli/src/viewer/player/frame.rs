@@ -34,6 +34,8 @@ pub struct Scene {
     pub graph: Graph,
     /// Where a long seek is heading.
     pub target: Option<BigUint>,
+    /// 0 until the pattern is edited, and then different after each edit. An undo brings back the one before.
+    pub edition: u64,
     pub can_undo: bool,
     pub can_redo: bool,
 }
@@ -45,7 +47,6 @@ pub struct Frame {
     pub viewport: Viewport,
     pub cells: Image,
     /// What the bytes of `cells` mean.
-    #[allow(dead_code, reason = "for a front end without colours")]
     pub ink: Ink,
     /// A colour for each byte of `cells`.
     pub palette: Palette,
@@ -114,7 +115,6 @@ pub struct Image {
 
 impl Image {
     /// The byte at a pixel of the screen.
-    #[cfg_attr(not(test), allow(dead_code, reason = "for a front end that draws pixel by pixel"))]
     pub fn at(&self, x: u16, y: u16) -> u8 {
         let index = |at: u16, first: i32| usize::try_from(i32::from(at) - first).ok()?.checked_div(self.scale.into());
         let place = index(x, self.left).filter(|&column| column < self.columns).zip(index(y, self.top));

@@ -45,6 +45,7 @@ use std::thread;
 use anyhow::Result;
 use ticklife::Settings;
 use ticklife::format::Document;
+use ticklife::picture::Viewport;
 
 pub use camera::Screen;
 pub use commands::{Action, Look, Mark, Part, Place};
@@ -69,6 +70,8 @@ pub struct Inspection {
     pub document: Document,
     /// Whether the document holds only the selection.
     pub is_selection: bool,
+    /// As in a [`Scene`].
+    pub edition: u64,
     pub settings: Settings,
     /// Set by the next pause.
     pub cancel: Arc<AtomicBool>,
@@ -97,6 +100,17 @@ impl Player {
 
     pub fn look(&self, look: Look) {
         self.0.change(|state| state.look(look));
+    }
+
+    /// The view after every look so far, which the last frame may not show yet.
+    pub fn viewport(&self) -> Viewport {
+        self.0.lock().view.camera.viewport()
+    }
+
+    /// The [`Scene::edition`], unless an action that might change it is unfinished.
+    pub fn edition(&self) -> Option<u64> {
+        let state = self.0.lock();
+        (!state.has_orders()).then_some(state.scene.edition)
     }
 
     pub fn mark(&self, mark: Mark) {

@@ -97,8 +97,8 @@ impl Runner {
             Order::Inspect(part, cancel, job) => {
                 self.catch_up();
                 let (document, is_selection) = self.editor.document(part == Part::Selection);
-                let settings = self.editor.session.settings.clone();
-                thread::spawn(move || job(Inspection { document, is_selection, settings, cancel }));
+                let (settings, edition) = (self.editor.session.settings.clone(), self.editor.session.now.edition);
+                thread::spawn(move || job(Inspection { document, is_selection, edition, settings, cancel }));
             }
         }
         Ok(false)
@@ -183,7 +183,8 @@ impl Runner {
     fn outline(&self) -> Scene {
         let session = &self.editor.session;
         let (notes, target) = (session.now.notes.clone(), self.target.clone());
-        Scene { notes, target, can_undo: session.can_undo(), can_redo: session.can_redo(), ..Scene::default() }
+        let (edition, can_undo, can_redo) = (session.now.edition, session.can_undo(), session.can_redo());
+        Scene { notes, target, edition, can_undo, can_redo, ..Scene::default() }
     }
 
     fn publish(&mut self, refits: bool) {

@@ -20,6 +20,7 @@ pub(super) struct Version {
     pub samples: Samples,
     /// The name, the author, the comments and the format. The rest of it is empty.
     pub notes: Arc<Document>,
+    pub edition: u64,
 }
 
 impl Version {
@@ -28,7 +29,8 @@ impl Version {
         universe.set_settings(settings.clone());
         let budget = history_bytes(settings) + 4 * weight(&universe);
         (document.pattern, document.frame, document.warnings) = Default::default();
-        Ok(Self { timeline: Timeline::new(universe, budget)?, samples: Samples::default(), notes: document.into() })
+        let timeline = Timeline::new(universe, budget)?;
+        Ok(Self { timeline, samples: Samples::default(), notes: document.into(), edition: 0 })
     }
 
     pub fn universe(&self) -> &Universe {
@@ -84,6 +86,7 @@ impl Session {
             }
             outcome => outcome?,
         }
+        self.now.edition = super::fresh_seed();
         self.now.samples.discard_from(self.now.timeline.end());
         self.redos.clear();
         before.into_iter().for_each(|before| self.remember(before));

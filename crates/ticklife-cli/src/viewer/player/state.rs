@@ -127,6 +127,7 @@ impl State {
         let view = &mut self.view;
         match look {
             Look::Resize(screen) => view.camera.resize(screen),
+            Look::CellWidths(widths) => view.camera.cells = widths,
             Look::Pan(dx, dy) => view.camera.pan(dx, dy),
             Look::Zoom(steps, about) => view.camera.zoom(steps, about),
             Look::Fit => self.fit(),

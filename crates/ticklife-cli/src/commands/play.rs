@@ -1,0 +1,40 @@
+//! `ticklife play`
+
+use anyhow::Result;
+
+use super::Status;
+use crate::console;
+use crate::input::Input;
+use crate::resources::Resources;
+use crate::viewer::terminal::{self, Opening};
+
+const EXAMPLES: &str = "\
+Examples:
+  ticklife play                              draw, paste, or pick a pattern
+  ticklife play gosper-gun                   Space plays it, and , steps back
+  ticklife play random:72x40 --edges wrap    a soup on a torus
+  ticklife run acorn -n 5000 | ticklife play
+
+In the viewer, ? lists the keys and q quits.";
+
+/// Watch and edit a pattern in the terminal
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, mut_arg("input", Input::optional))]
+pub struct Play {
+    #[command(flatten)]
+    input: Input,
+
+    #[command(flatten)]
+    resources: Resources,
+}
+
+impl Play {
+    pub fn execute(mut self) -> Result<Status> {
+        terminal::require()?;
+        self.input.default_to_pipe();
+        let document = self.input.load_or_blank()?;
+        console::progress::finish();
+        let (path, settings, read_options) = (self.input.file(), self.resources.settings(), self.input.read_options());
+        terminal::play(Opening { document, path, settings, read_options })
+    }
+}

@@ -1,0 +1,163 @@
+//! What the viewer knows besides the player's frame, and how its parts share the screen.
+
+use std::path::PathBuf;
+use std::sync::mpsc::Sender;
+
+use anyhow::Result;
+use ratatui::layout::Rect;
+use ticklife::format::ReadOptions;
+
+use super::colours::{Depth, Paint};
+use super::dialogs::Dialog;
+use super::{Control, Message, Opening, canvas};
+use crate::console;
+use crate::viewer::player::{Event, Frame, Look, Place, Player, Screen, Speed, Theme};
+
+/// A window with fewer rows has one line of text and not two.
+const ROOMY_HEIGHT: u16 = 8;
+/// The most characters that are shown of a name, a comment or a message.
+const LONGEST_TEXT: usize = 2000;
+
+pub(super) struct App {
+    pub player: Player,
+    pub sender: Sender<Message>,
+    pub read_options: ReadOptions,
+    pub depth: Depth,
+    pub frame: Option<Box<Frame>>,
+    /// Whether the player has been asked for a frame that has not come yet.
+    is_owed_frame: bool,
+    /// Where the cells are.
+    pub canvas: Rect,
+    pub dialog: Option<Dialog>,
+    /// Shown until the next key.
+    pub notice: Option<Notice>,
+    /// Whether nothing has been opened or drawn yet.
+    pub is_welcoming: bool,
+    pub speed: Speed,
+    pub theme: Theme,
+    pub follows: bool,
+    /// Set while the keys draw.
+    pub cursor: Option<Place>,
+    /// The state that is drawn.
+    pub pen: u8,
+    pub gesture: Option<Gesture>,
+    /// The file that was last opened or saved.
+    pub path: Option<PathBuf>,
+    /// The edition that was last saved.
+    pub saved: u64,
+    /// Whether any key or click has ever been for an edit.
+    pub has_edited: bool,
+    /// While a file is being written, whether to quit afterwards.
+    pub saving: Option<bool>,
+    /// What to do once the message in hand has been dealt with.
+    pub control: Option<Control>,
+}
+
+pub(super) struct Notice {
+    pub text: String,
+    pub is_error: bool,
+}
+
+/// What a held button of the mouse is doing.
+#[derive(Clone, Copy)]
+pub(super) enum Gesture {
+    Drawing,
+    /// The character that it was last over.
+    Panning(u16, u16),
+}
+
+impl App {
+    pub fn new(opening: Opening, depth: Depth, sender: Sender<Message>) -> Result<Self> {
+        let Opening { document, path, settings, read_options } = opening;
+        let (is_welcoming, warnings) = (document.pattern.is_empty() && path.is_none(), document.warnings.clone());
+        let events = sender.clone();
+        let player = Player::start(document, settings, move |event| drop(events.send(Message::Player(event))))?;
+        player.look(Look::CellWidths(canvas::CELL_WIDTHS));
+        let mut app = Self {
+            player,
+            sender,
+            read_options,
+            depth,
+            frame: None,
+            is_owed_frame: false,
+            canvas: Rect::ZERO,
+            dialog: None,
+            notice: None,
+            is_welcoming,
+            speed: Speed::default(),
+            theme: Theme::default(),
+            follows: false,
+            cursor: None,
+            pen: 1,
+            gesture: None,
+            path,
+            saved: 0,
+            has_edited: false,
+            saving: None,
+            control: None,
+        };
+        warnings.iter().for_each(|warning| app.add_note(warning));
+        Ok(app)
+    }
+
+    pub fn receive(&mut self, message: Message) -> Option<Control> {
+        match message {
+            Message::Input(event) => self.handle(event),
+            Message::Player(Event::Frame(frame)) => {
+                self.pen = self.pen.min((frame.scene.rule.states() - 1) as u8);
+                (self.follows, self.is_owed_frame, self.frame) = (frame.follows, false, Some(frame));
+            }
+            Message::Player(Event::Note(text)) => self.add_note(&text),
+            Message::Player(Event::Error(text)) => self.fail(&text),
+            Message::Opened(opened) => self.opened(opened),
+            Message::Saved(saved) => self.finish_saving(saved),
+            Message::Control(control) => self.control = Some(control),
+        }
+        self.control.take()
+    }
+
+    pub fn note(&mut self, text: &str) {
+        self.notice = Some(Notice { text: harmless(text), is_error: false });
+    }
+
+    /// Keeps the notice that is showing, as a file may bring several warnings.
+    pub fn add_note(&mut self, text: &str) {
+        match &mut self.notice {
+            Some(notice) => notice.text = harmless(&format!("{}; {text}", notice.text)),
+            None => self.note(text),
+        }
+    }
+
+    pub fn fail(&mut self, text: &str) {
+        self.notice = Some(Notice { text: harmless(text), is_error: true });
+    }
+
+    /// Also tells the player of a new size, and asks it for the next frame.
+    pub fn draw(&mut self, screen: &mut ratatui::Frame) {
+        let area = screen.area();
+        let text_rows = if area.height >= ROOMY_HEIGHT { 2 } else { area.height.min(1) };
+        let cells = Rect { height: area.height - text_rows, ..area };
+        if cells != self.canvas {
+            self.canvas = cells;
+            let (width, height) = canvas::pixel_at(cells.width.max(1), cells.height.max(1));
+            self.player.look(Look::Resize(Screen { width, height, fitted_cell: canvas::BLOCK }));
+        }
+        if !std::mem::replace(&mut self.is_owed_frame, true) {
+            self.player.want_frame();
+        }
+        let Some(frame) = self.frame.as_deref().filter(|_| !area.is_empty()) else { return };
+        let paint = Paint::new(self.depth, &frame.palette);
+        canvas::draw(frame, &paint, self.cursor.as_ref(), cells, screen.buffer_mut());
+        let above = self.draw_bars(frame, &paint, cells, screen);
+        let scroll = self.draw_card(frame, &paint, above, screen.buffer_mut());
+        if let Some(Dialog::Reading(_, first_line)) = &mut self.dialog {
+            *first_line = scroll;
+        }
+    }
+}
+
+/// Text from a file or a paste, made fit to show.
+pub(super) fn harmless(text: &str) -> String {
+    let (shown, rest) = text.split_at(text.char_indices().nth(LONGEST_TEXT).map_or(text.len(), |(end, _)| end));
+    console::escaped(&shown.replace('\t', " ")) + if rest.is_empty() { "" } else { "…" }
+}

@@ -1,0 +1,158 @@
+//! Taking over the terminal, and giving it back as it was however the program leaves it.
+
+use std::io::{self, BufWriter, IsTerminal, Stdout};
+use std::mem::ManuallyDrop;
+use std::sync::mpsc::Sender;
+use std::sync::{Mutex, PoisonError};
+use std::{env, panic, thread};
+
+use anyhow::{Result, ensure};
+use crossterm::event::{self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
+use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute};
+use ratatui::backend::CrosstermBackend;
+use ratatui::{Frame, Terminal};
+
+use super::{Control, Ending, Message};
+
+/// Enough for most frames to go out in one write, so that they do not tear.
+const BUFFER_BYTES: usize = 256 << 10;
+
+/// Whether the terminal is ours. It is held while drawing, so that a panic's message is not drawn over.
+static IS_TAKEN: Mutex<bool> = Mutex::new(false);
+
+/// Its destructor would panic if the terminal had hung up.
+type Screen = ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>;
+
+/// Fails if there is no terminal to play in.
+pub fn require() -> Result<()> {
+    const INSTEAD: &str = "`ticklife run --every 1` prints generations as text";
+    ensure!(io::stdout().is_terminal(), "play needs a terminal, and standard output is not one; {INSTEAD}");
+    let is_dumb = env::var_os("TERM").is_some_and(|name| name == "dumb");
+    ensure!(!is_dumb, "play needs a terminal that can move its cursor, and TERM is dumb; {INSTEAD}");
+    Ok(())
+}
+
+/// The terminal, until this is dropped.
+pub(super) struct Tty(Screen);
+
+impl Tty {
+    /// From now on keys, signals and panics go to `sender`.
+    pub fn open(sender: Sender<Message>) -> io::Result<Self> {
+        #[cfg(unix)]
+        jobs::forward_signals(sender.clone())?;
+        let (report, panics, drawer) = (panic::take_hook(), sender.clone(), thread::current().id());
+        panic::set_hook(Box::new(move |panic| {
+            // The thread that draws may hold the lock itself.
+            if thread::current().id() == drawer && IS_TAKEN.try_lock().is_err() {
+                restore()
+            } else {
+                give_back()
+            }
+            report(panic);
+            let _ = panics.send(Message::Control(Control::End(Ending::Panicked)));
+        }));
+        let tty = Self(take()?);
+        thread::Builder::new().name("keys".into()).spawn(move || {
+            while event::read().is_ok_and(|event| sender.send(Message::Input(event)).is_ok()) {}
+            let _ = sender.send(Message::Control(Control::End(Ending::Interrupted)));
+        })?;
+        Ok(tty)
+    }
+
+    pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
+        let is_taken = IS_TAKEN.lock().unwrap_or_else(PoisonError::into_inner);
+        if !*is_taken {
+            return Ok(());
+        }
+        self.0.draw(draw).map(drop)
+    }
+
+    /// Suspends or resumes. A shell may have used the terminal meanwhile, so either ends by taking it afresh.
+    pub fn obey(&mut self, control: Control) -> io::Result<()> {
+        give_back();
+        #[cfg(unix)]
+        if control != Control::Resume {
+            jobs::stop(control == Control::SuspendJob);
+        }
+        // A stopped job that is killed runs on in the background, where touching the terminal would stop it again.
+        if !crate::signals::received().load(std::sync::atomic::Ordering::SeqCst) {
+            drop(ManuallyDrop::into_inner(std::mem::replace(&mut self.0, take()?)));
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Tty {
+    fn drop(&mut self) {
+        give_back();
+    }
+}
+
+fn take() -> io::Result<Screen> {
+    terminal::enable_raw_mode()?;
+    *IS_TAKEN.lock().unwrap_or_else(PoisonError::into_inner) = true;
+    // Without bracketed paste, a pasted pattern would be taken for keys. Old Windows consoles lack it.
+    let _ = execute!(io::stdout(), EnableBracketedPaste);
+    execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All), EnableMouseCapture)
+        .and_then(|()| Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(BUFFER_BYTES, io::stdout()))))
+        .map(ManuallyDrop::new)
+        .inspect_err(|_| give_back())
+}
+
+fn give_back() {
+    let mut is_taken = IS_TAKEN.lock().unwrap_or_else(PoisonError::into_inner);
+    if std::mem::take(&mut *is_taken) {
+        restore();
+    }
+    drop(is_taken);
+}
+
+/// Each part is tried whatever became of the others.
+fn restore() {
+    // A panic while drawing comes here twice, and leaving the screen again would move the cursor over its message.
+    if terminal::is_raw_mode_enabled().unwrap_or(true) {
+        let _ = execute!(io::stdout(), DisableBracketedPaste);
+        let _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
+        let _ = terminal::disable_raw_mode();
+    }
+}
+
+#[cfg(unix)]
+mod jobs {
+    #![allow(unsafe_code, reason = "no safe call gives a signal its usual effect for a moment")]
+
+    use std::sync::mpsc::Sender;
+    use std::{io, mem, ptr, thread};
+
+    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+    use signal_hook::iterator::Signals;
+
+    use super::{Control, Ending, Message};
+
+    pub fn forward_signals(sender: Sender<Message>) -> io::Result<()> {
+        let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT])?;
+        crate::signals::defer(true);
+        let forward = move || {
+            for signal in &mut signals {
+                let _ = sender.send(Message::Control(match signal {
+                    SIGTSTP => Control::Suspend,
+                    SIGCONT => Control::Resume,
+                    _ => Control::End(Ending::Interrupted),
+                }));
+            }
+        };
+        thread::Builder::new().name("signals".into()).spawn(forward).map(drop)
+    }
+
+    /// Returns when the process is continued. Unlike SIGSTOP, SIGTSTP does nothing if no shell is there to do that.
+    pub fn stop(whole_job: bool) {
+        // SAFETY: all zeros is a valid `sigaction`, that of the usual effect, and the pointers are to live values.
+        unsafe {
+            let (usual, mut ours) = (mem::zeroed(), mem::zeroed());
+            libc::sigaction(SIGTSTP, &usual, &mut ours);
+            libc::kill(if whole_job { 0 } else { libc::getpid() }, SIGTSTP);
+            libc::sigaction(SIGTSTP, &ours, ptr::null_mut());
+        }
+    }
+}
