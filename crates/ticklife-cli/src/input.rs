@@ -50,6 +50,16 @@ pub enum Edges {
     Open,
 }
 
+impl From<Edges> for ticklife::Edges {
+    fn from(edges: Edges) -> Self {
+        match edges {
+            Edges::Dead => Self::Dead,
+            Edges::Wrap => Self::Wrap,
+            Edges::Open => Self::Open,
+        }
+    }
+}
+
 impl Input {
     /// What messages call the input.
     pub fn name(&self) -> String {
@@ -142,30 +152,7 @@ impl Input {
     /// A grid in `--rule` replaces the input's. `--edges` and `--size` then each replace their part of it.
     fn grid(&self, document: &Document, rule_grid: Option<Topology>) -> Result<Topology> {
         let base = rule_grid.unwrap_or(document.topology);
-        let make = match (self.edges, self.size) {
-            (None, None) => return Ok(base),
-            (Some(Edges::Open), _) => return Ok(Topology::plane()),
-            (Some(Edges::Dead), _) => Topology::board,
-            (Some(Edges::Wrap), _) => Topology::torus,
-            (None, Some(_)) => match base.width().zip(base.height()) {
-                None if base.is_plane() => Topology::board,
-                Some((width, height)) if Topology::board(width, height) == Ok(base) => Topology::board,
-                Some((width, height)) if Topology::torus(width, height) == Ok(base) => Topology::torus,
-                _ => bail!("--size cannot resize the grid {base}; add --edges, or give the whole grid in --rule"),
-            },
-        };
-        let own_side = |side: Option<u32>, length: fn(&Bounds) -> ticklife::BigUint| {
-            let frame = || document.frame.as_ref().context("an empty pattern has no size of its own; give --size");
-            side.map_or_else(|| Ok::<_, anyhow::Error>(length(frame()?).try_into().unwrap_or(u32::MAX)), Ok)
-        };
-        let (width, height) = match self.size {
-            Some(size) => size,
-            None => (own_side(base.width(), Bounds::width)?, own_side(base.height(), Bounds::height)?),
-        };
-        make(width, height).map_err(|error| match &document.frame {
-            Some(frame) if self.size.is_none() => anyhow!("at {}, it is too large for a board", extent(frame)),
-            _ => error.into(),
-        })
+        Ok(document.grid_from(base, self.edges.map(Into::into), self.size)?)
     }
 }
 

@@ -6,11 +6,10 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::PyString;
-use ticklife::check::Edges;
 use ticklife::format::{self, Document, Format, ReadOptions};
-use ticklife::{BigUint, Bounds, Pattern, Rule, Topology};
+use ticklife::{Edges, Pattern, Rule, Topology};
 
-use crate::errors::{OrRaise, choose, invalid};
+use crate::errors::{OrRaise, choose};
 use crate::state::State;
 use crate::{arrays, job};
 
@@ -40,9 +39,6 @@ impl Loader {
     ) -> PyResult<Self> {
         let (rule, grid) = rule.map(|rule| Rule::find(rule, &folders)).transpose().or_raise()?.unzip();
         let edges = edges.map(self::edges).transpose()?;
-        if edges == Some(Edges::Open) && size.is_some() {
-            return Err(invalid("size makes a board, and open edges the unbounded plane; give only one of them"));
-        }
         let mut options = ReadOptions::default();
         (options.rule, options.rule_folders) = (rule, folders);
         options.seed = seed.unwrap_or(options.seed);
@@ -110,42 +106,11 @@ impl Loader {
     }
 
     fn finish(&self, mut document: Document) -> Loaded {
-        document.place_on(self.grid_for(&document)?).or_raise()?;
+        let grid = document.grid_from(self.grid.unwrap_or(document.topology), self.edges, self.size).or_raise()?;
+        document.place_on(grid).or_raise()?;
         let warnings = std::mem::take(&mut document.warnings);
         Ok((State::new(document)?, warnings))
     }
-
-    /// A grid in the rule replaces the input's. The edges and the size then each replace their part of it.
-    fn grid_for(&self, document: &Document) -> PyResult<Topology> {
-        let base = self.grid.unwrap_or(document.topology);
-        let make = match (self.edges, self.size) {
-            (None, None) => return Ok(base),
-            (Some(Edges::Dead), _) => Topology::board,
-            (Some(Edges::Wrap), _) => Topology::torus,
-            (Some(_), _) => return Ok(Topology::plane()),
-            (None, Some(_)) if base.is_plane() => Topology::board,
-            (None, Some(_)) => resizer(&base).ok_or_else(|| {
-                invalid(format!("size cannot resize the grid {base}; add edges, or give the whole grid in the rule"))
-            })?,
-        };
-        let own_side = |side: Option<u32>, length: fn(&Bounds) -> BigUint| {
-            let framed = || Some(length(document.frame.as_ref()?).try_into().unwrap_or(u32::MAX));
-            side.or_else(framed).ok_or_else(|| invalid("an empty pattern has no size of its own; give size"))
-        };
-        let (width, height) = match self.size {
-            Some(size) => size,
-            None => (own_side(base.width(), Bounds::width)?, own_side(base.height(), Bounds::height)?),
-        };
-        make(width, height).or_raise()
-    }
-}
-
-type Maker = fn(u32, u32) -> Result<Topology, ticklife::Error>;
-
-/// What makes a grid of the same kind in another size, if this is a plain board or torus.
-pub fn resizer(grid: &Topology) -> Option<Maker> {
-    let (width, height) = grid.width().zip(grid.height())?;
-    [Topology::board as Maker, Topology::torus].into_iter().find(|make| make(width, height) == Ok(*grid))
 }
 
 pub fn edges(name: &str) -> PyResult<Edges> {

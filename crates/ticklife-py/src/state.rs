@@ -20,7 +20,7 @@ use ticklife::{BigInt, BigUint, Bounds, Control, EngineKind, Error, Pattern, Set
 
 use crate::errors::{Exception, OrRaise, choose, invalid};
 use crate::job::{self, Stop};
-use crate::{arrays, load, picture};
+use crate::{arrays, picture};
 
 /// The left, top, right and bottom.
 pub type Sides = (BigInt, BigInt, BigInt, BigInt);
@@ -244,8 +244,8 @@ impl State {
             let corners = [(left, top), (left + i64::from(width) - 1, top + i64::from(height) - 1)];
             let turned = Pattern::from_cells(corners).transform(symmetry).bounds().expect("there are two corners");
             if turned.width() != width.into() {
-                let refusal = || invalid(format!("the grid {grid} cannot be turned on its side"));
-                document.topology = load::resizer(&grid).ok_or_else(refusal)?(height, width).or_raise()?;
+                let refusal = |_| invalid(format!("the grid {grid} cannot be turned on its side"));
+                document.topology = document.grid_from(grid, None, Some((height, width))).map_err(refusal)?;
             }
             let place = document.topology.bounds().expect("both sides are finite");
             document.pattern = document.pattern.translate(place.left - turned.left, place.top - turned.top);

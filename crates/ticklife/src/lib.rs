@@ -31,7 +31,7 @@ mod universe;
 pub use classroom::*;
 pub use engine::EngineKind;
 pub use error::Error;
-pub use geometry::{Bounds, Symmetry, Topology};
+pub use geometry::{Bounds, Edges, Symmetry, Topology};
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::Pattern;
 pub use rule::{Rule, RuleError};

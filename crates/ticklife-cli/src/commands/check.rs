@@ -57,11 +57,7 @@ impl Check {
     pub fn execute(self) -> Result<Status> {
         let mut options = Options::default();
         (options.rule, options.alive) = (self.rule.clone(), self.alive);
-        options.edges = match self.edges {
-            Edges::Dead => check::Edges::Dead,
-            Edges::Wrap => check::Edges::Wrap,
-            Edges::Open => check::Edges::Open,
-        };
+        options.edges = self.edges.into();
         match self.suggest {
             Some(size) => self.suggest(size, &options),
             None => self.check(self.trace.as_deref().context("give a trace, or --suggest")?, &options),

@@ -51,8 +51,8 @@ fn grids_that_cannot_be_made_are_refused() {
     folder.refuses("run board --size 2x9", &["board", "2x9", "3x3"]);
     folder.refuses("run acorn --rule B3/S23:T5,5", &["acorn", "5x5", "7x3"]);
     folder.refuses("run board --size 9x9 --edges open", &["--size", "--edges open"]);
-    folder.refuses("run board --size 9x9 --rule B3/S23:S8", &["--size", "S8"]);
+    folder.refuses("run board --size 9x9 --rule B3/S23:S8", &["cannot be resized", "S8"]);
     folder.refuses("run board --size 0x9", &["--size"]);
-    Folder::with("empty", "x = 0, y = 0\n!").refuses("run empty --edges wrap", &["give --size"]);
+    Folder::with("empty", "x = 0, y = 0\n!").refuses("run empty --edges wrap", &["give a size"]);
     Folder::with("wide", "x = 1, y = 1\no9000000000bo!").refuses("run wide --edges dead", &["9000000002x1"]);
 }

@@ -4,8 +4,8 @@ mod topology;
 
 use num_bigint::{BigInt, BigUint};
 
-pub use topology::Topology;
 pub(crate) use topology::{Axis, Joins};
+pub use topology::{Edges, Topology};
 
 /// A rectangle of cells. All four sides are inclusive.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -17,6 +17,19 @@ pub struct Topology {
     pub(crate) joins: Joins,
 }
 
+/// The usual choices of what lies beyond a rectangle of cells.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Edges {
+    /// Dead cells.
+    #[default]
+    Dead,
+    /// The opposite edge.
+    Wrap,
+    /// The rest of the plane.
+    Open,
+}
+
 /// What lies beyond a grid's edges.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Joins {

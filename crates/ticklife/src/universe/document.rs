@@ -7,7 +7,8 @@ use num_bigint::{BigInt, BigUint};
 
 use super::Universe;
 use crate::format::{self, Document, ReadOptions};
-use crate::{Bounds, Error, Topology};
+use crate::geometry::Joins;
+use crate::{Bounds, Edges, Error, Topology};
 
 impl Universe {
     /// Opens a pattern file in any format, a built-in name, an apgcode or a soup such as `random:64x48`.
@@ -45,6 +46,40 @@ impl Universe {
 }
 
 impl Document {
+    /// `grid` with its edges or its width and height replaced, ready for [`place_on`](Self::place_on).
+    ///
+    /// A size alone makes the plane a board. Edges alone give an infinite side the length of the
+    /// [`frame`](Self::frame). Fails if there is no such grid.
+    pub fn grid_from(
+        &self,
+        grid: Topology,
+        edges: Option<Edges>,
+        size: Option<(u32, u32)>,
+    ) -> Result<Topology, format::Error> {
+        let refuse = |cause: &str| Err(format::Error::new(cause));
+        let is_resizable = grid.is_plane() || grid.bounds().is_some() && grid.has_plain_edges();
+        let make = match (edges, size) {
+            (None, None) => return Ok(grid),
+            (Some(Edges::Open), None) => return Ok(Topology::plane()),
+            (Some(Edges::Open), _) => return refuse("a size makes a board, and open edges the plane; give only one"),
+            (None, _) if !is_resizable => {
+                return refuse(&format!(
+                    "the grid {grid} cannot be resized; give its edges too, or all of it in the rule"
+                ));
+            }
+            (Some(Edges::Wrap), _) => Topology::torus,
+            (None, _) if grid.joins == Joins::Straight => Topology::torus,
+            _ => Topology::board,
+        };
+        if let Some((width, height)) = size.or(grid.width.zip(grid.height)) {
+            return make(width, height).map_err(format::Error::new);
+        }
+        let Some(frame) = &self.frame else { return refuse("an empty pattern has no size of its own; give a size") };
+        let side = |side: Option<u32>, length: BigUint| side.unwrap_or(length.try_into().unwrap_or(u32::MAX));
+        make(side(grid.width, frame.width()), side(grid.height, frame.height()))
+            .or_else(|_| refuse(&format!("at {}x{}, it is too large for a board", frame.width(), frame.height())))
+    }
+
     /// Moves the pattern to another grid. Fails, and changes nothing, if the live cells do not fit.
     ///
     /// On the plane, or a grid of the same size, the cells stay where they are. Otherwise the [`frame`](Self::frame)

@@ -1,6 +1,7 @@
 //! Programs with the bugs that learners write, and what is said about them.
 
-use ticklife::check::{Edges, Fault, Mistake, Mistake::*};
+use ticklife::Edges;
+use ticklife::check::{Fault, Mistake, Mistake::*};
 
 use super::*;
 

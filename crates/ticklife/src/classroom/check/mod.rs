@@ -21,7 +21,7 @@ mod seed;
 
 use super::{CellFate, Grid};
 use crate::format::Error;
-use crate::{Bounds, Pattern, Rule, Topology, Universe};
+use crate::{Bounds, Edges, Pattern, Rule, Topology, Universe};
 pub use mistakes::Mistake;
 use program::Program;
 use reading::{Frame, Reading};
@@ -33,23 +33,10 @@ pub use seed::{Suggestion, suggest};
 pub struct Options {
     /// A birth/survival rule on eight neighbours, without B0. The default is Life.
     pub rule: Rule,
-    /// What lies beyond the board.
+    /// What lies beyond the board. If that is the open plane, it is empty at first and is not printed.
     pub edges: Edges,
     /// The character of a live cell. By default it is told from the trace.
     pub alive: Option<char>,
-}
-
-/// What lies beyond a printed board.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Edges {
-    /// Dead cells.
-    #[default]
-    Dead,
-    /// The opposite edge.
-    Wrap,
-    /// The rest of the plane, which is empty at first and is not printed.
-    Open,
 }
 
 /// What a check found. It displays as an explanation for the program's author.
