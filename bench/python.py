@@ -49,7 +49,7 @@ def advanced(universe: Universe, engine: Any, calls: int, generations: int) -> T
 JOBS: dict[str, Callable[[], Timing]] = {
     "dense": lambda: advanced(torus(2048), "auto", 1, 1000),
     "tiles": lambda: advanced(soup(512), "tiles", 1, 3000),
-    "hashlife": lambda: advanced(soup(128), "hashlife", 1, 2**30),
+    "hashlife": lambda: advanced(soup(384), "hashlife", 1, 2**30),
     "steps": lambda: advanced(torus(4096), "auto", 10, 200),
     "read": lambda: timed(soup(4000).to_text("rle"), lambda text: load(text).population),
     "write": lambda: timed(soup(4000), lambda universe: len(universe.to_text("rle"))),

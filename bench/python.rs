@@ -48,7 +48,7 @@ fn run(job: &str) -> Result<(f64, String)> {
     match job {
         "dense" => advanced(torus(2048)?, EngineKind::Auto, 1, 1000),
         "tiles" => advanced(soup(512)?, EngineKind::Tiles, 1, 3000),
-        "hashlife" => advanced(soup(128)?, EngineKind::HashLife, 1, 1 << 30),
+        "hashlife" => advanced(soup(384)?, EngineKind::HashLife, 1, 1 << 30),
         "steps" => advanced(torus(4096)?, EngineKind::Auto, 10, 200),
         "read" => {
             let text = rle(&soup(4000)?)?;

@@ -280,16 +280,23 @@ impl State {
     }
 
     /// Equal patterns can be stored differently, so this goes by what they show: their size and a sample of cells.
-    fn digest(&self, py: Python) -> PyResult<u64> {
-        const REACH: u8 = 31;
+    fn digest(&self, py: Python) -> u64 {
+        const SAMPLES_A_SIDE: u32 = 16;
         py.detach(|| {
             let (pattern, mut hasher) = (self.pattern(), DefaultHasher::new());
             if let Some(live) = pattern.bounds() {
-                let (x, y) = ((&live.left + &live.right) / 2u8, (&live.top + &live.bottom) / 2u8);
-                let sample = Bounds::new(&x - REACH, &y - REACH, &x + REACH, &y + REACH);
-                (live, pattern.population(), pattern.to_bytes(&sample).or_raise()?).hash(&mut hasher);
+                let spread = |first: &BigInt, length: BigUint| {
+                    Vec::from_iter(
+                        (0..SAMPLES_A_SIDE).map(|step| first + BigInt::from(&length * step / SAMPLES_A_SIDE)),
+                    )
+                };
+                let columns = spread(&live.left, live.width());
+                for y in spread(&live.top, live.height()) {
+                    columns.iter().for_each(|x| pattern.translate(-x, -&y).get(0, 0).hash(&mut hasher));
+                }
+                (live, pattern.population()).hash(&mut hasher);
             }
-            Ok(hasher.finish())
+            hasher.finish()
         })
     }
 
