@@ -161,19 +161,46 @@ fn bad_grids_name_their_fault() {
 }
 
 #[test]
-fn rules_with_more_states_are_recognised() {
+fn rules_with_more_states_have_many_spellings() {
+    check_spellings(&[
+        ("345/2/4", &["B2/S345/4", "B2/S345/C4", "b2/s345/g4", "g4b2s345", "S345/B2/4", "B2S345/4", "Star Wars"]),
+        ("/2/3", &["B2/S/3", "g3b2s", "Brian's Brain"]),
+        ("12/34/3H", &["B34/S12/C3H", "B34/S12H/3", "g3b34s12h"]),
+        ("2-a/3i/256", &["B3i/S2ceikn/256"]),
+        ("23/3/2", &["B3/S23/2"]),
+        ("MAPAAD//w/3", &["MAPAAD//w==/3"]),
+        ("LifeHistory", &["B3/S23History", "23/3history", "lifehistory", "Conway History"]),
+        ("B36/S23History", &["HighLifeHistory"]),
+        ("B2/S34HHistory:T9,9", &["34/2hHISTORY:T9"]),
+        ("WireWorld", &["wireworld"]),
+        ("R5,C0,M1,S34..58,B34..45,NM", &["5,34,45,34,58", "r5,c2,m1,s34..58,b34..45,nm", "r5b34t45s34t58", "Bugs"]),
+        ("R2,C2,S2-3,5,B3,NN", &["R2,C0,S5,2,3,B3-3,NN", "r2, c2, b3, s2..3, 5, nn"]),
+        ("R2,C3,S,B4", &["R2,C3,S,B4,NM"]),
+        ("R1,C3,S1,B2,NW1234a6789,012", &["r1,c3,s1,b2,nw1234A6789,012"]),
+        ("R5,C2,S,B9:T10,30", &["R5,C2,S,B9:T3,30", "R5,C2,S,B9:T0,30"]),
+        ("R5,C2,S,B9:P10,10", &["R5,C2,S,B9:P0,0"]),
+    ]);
+}
+
+#[test]
+fn bad_rules_with_more_states_name_their_fault() {
     check_refusals(&[
-        ("345/2/4", "Generations"),
-        ("B2/S345/C4", "Generations"),
-        ("/2/3", "Generations"),
-        ("12/34/3H", "Generations"),
-        ("g4b2s345", "Generations"),
-        ("MAPAAD//w/3", "Generations"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("5,34,45,34,58", "Larger than Life"),
-        ("LifeHistory", "History"),
-        ("B36/S23Super", "Super"),
-        ("WireWorld", "more than two states"),
+        ("345/2/1", "2 to 256 states"),
+        ("345/2/257", "2 to 256 states"),
+        ("345/02/4", "B0"),
+        ("B03/S23History", "B0"),
+        ("B36/S23Super", "Super rules are not supported"),
+        ("LifeInvestigator", "Investigator rules are not supported"),
+        ("Nobili32", "von Neumann machines are not supported"),
+        ("R501,C0,M1,S3..4,B3..4,NM", "R and a number from 1 to 500"),
+        ("R2,C0,M1,S3..26,B3..4,NM", "S and a number from 0 to 25"),
+        ("R2,C0,M1,S4..3,B3..4,NM", "runs backward"),
+        ("R2,C0,M1,S3,5,B3..4,NM", "one range"),
+        ("R2,C2,S3,NM", "no B"),
+        ("R2,C2,S3,B3,NQ", "N must be followed"),
+        ("R2,C2,S3,B3,N@fff", "6 hexadecimal digits"),
+        ("R300,C2,S3,B3,NG", "2^31"),
+        ("R2,C2,S3,B3:K9*,9", "only a plain P or T"),
     ]);
 }
 
@@ -184,7 +211,7 @@ fn a_slip_gets_a_suggestion() {
         ("lfie", "did you mean Life?"),
         ("seed", "did you mean Seeds?"),
         ("Day & Nihgt", "did you mean Day & Night?"),
-        ("Nonesuch", "unknown rule \"Nonesuch\"; give a name"),
+        ("Nonesuch", "a name such as HighLife"),
     ]);
 }
 

@@ -20,6 +20,8 @@ pub(crate) struct Wide {
     /// The counts at which a cell of state 0, and one of state 1, has state 1 next. They take in the cell itself at
     /// the shape's weight for it.
     pub lives: [Counts; 2],
+    /// No two counts, and no count and a limit in `lives`, are further apart than this.
+    pub spread: i64,
     /// The state of empty space at even and odd generations.
     pub backgrounds: [bool; 2],
     /// B0 with more than two states.
@@ -64,7 +66,8 @@ pub(super) fn parse(text: &str) -> Result<Rule, String> {
     // What the shape counts of the cell itself, beyond what the notation does.
     let excess = if shape.is_weighted() { 0 } else { i64::from(shape.weight(0, 0)) - counts_itself.unwrap_or(0) };
     let heaviest = i64::from(state_worths.iter().copied().max().unwrap_or(1));
-    if (2 * positive - total) * heaviest > i32::MAX.into() {
+    let spread = (2 * positive - total) * heaviest + 1;
+    if spread > i32::MAX.into() {
         return Err("the weights add up to more than 2^31".into());
     }
     let most = positive * heaviest - excess.min(0);
@@ -88,7 +91,15 @@ pub(super) fn parse(text: &str) -> Result<Rule, String> {
     let [empty_lives, full_lives] = [0, 1]
         .map(|state| lives[state].iter().any(|counts| counts.contains(&(total * i64::from(state_worths[state])))));
     let backgrounds = [states == 2 && empty_lives && full_lives, states == 2 && empty_lives];
-    let wide = Wide { states, shape, worths: state_worths, lives, backgrounds, fills_space: states > 2 && empty_lives };
+    let wide = Wide {
+        states,
+        shape,
+        worths: state_worths,
+        lives,
+        spread,
+        backgrounds,
+        fills_space: states > 2 && empty_lives,
+    };
     Ok(Rule::extended(Logic::Wide(wide.into()), &name))
 }
 

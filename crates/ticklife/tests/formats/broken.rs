@@ -45,7 +45,7 @@ fn broken_rle() {
     check_refusals(&[
         ("x = 3, y = 3, rule = Nonesuch\nbo$2bo$3o!", Some(1), "unknown rule \"Nonesuch\""),
         ("\n\nx = 3, y = 3, rule = B39/S23\nbo$2bo$3o!", Some(3), "9 live neighbours"),
-        ("x = 3, y = 3, rule = LifeHistory\n.A$2.A$3A!", Some(1), "History"),
+        ("x = 3, y = 3, rule = LifeSuper\n.A$2.A$3A!", Some(1), "Super"),
         ("x = 3, y = 3, rule = B3/S23:Q4\nbo$2bo$3o!", Some(1), "bad grid"),
         ("#r Nonesuch\nx = 3, y = 3\nbo$2bo$3o!", Some(1), "unknown rule"),
         ("x = 3, y = 3\r\nbo$\r\nbC$3o!", Some(3), "\"C\" is state 3"),
@@ -127,7 +127,7 @@ fn broken_macrocell() {
         ("[M2]\n.*$\nSome words\n4 0 0 0 1\n", Some(3), "not a node"),
         ("[M2]\n1 0 1 2 0\n", Some(2), "state 2"),
         ("[M2]\n#G soon\n", Some(2), "not a generation"),
-        ("[M2]\n#R WireWorld\n", Some(2), "more than two states"),
+        ("[M2]\n#R WireWorld\n1 0 4 0 0\n", Some(3), "only states 0 to 3"),
         (".*$..*$***$\n4 0 0 0 1\n", Some(1), "[M2]"),
     ]);
 }
@@ -142,7 +142,7 @@ fn other_broken_formats() {
         ("#Life 1.05\n#P 1\n.*\n", Some(2), "position"),
         ("#Life 1.05\n#P 0 9223372036854775807\n.*\n", Some(3), "64-bit"),
         ("#Life 1.05\n.*\n.?*\n", Some(3), "neither"),
-        ("#MCell 4.20\n#GAME Generations\n#RULE 345/2/4\n#L AB\n", Some(3), "Generations"),
+        ("#MCell 4.20\n#GAME Generations\n#RULE 345/2/400\n#L AB\n", Some(3), "Generations"),
         ("#MCell 4.20\n#GAME Weighted Life\n#L A\n", Some(2), "no #RULE"),
         ("#Life 1.05\n *\n  *\n***\n", Some(3), "indented unevenly"),
         ("#MCell 4.20\n#L .A$..A!3A\n", Some(2), "among the cells"),

@@ -17,14 +17,19 @@ const GRIDS: &[&str] = &[
     ":C33,20", ":S27", ":T0,23", ":T23,0", ":P0,23", ":P23,0", ":T3,2", ":K2*,3", ":C3,3", ":S2",
 ];
 
+fn golly_folder() -> PathBuf {
+    env::var_os("GOLLY_DIR").map_or_else(|| "/usr/share/golly".into(), PathBuf::from)
+}
+
 /// What `bgolly` makes of a file at a generation.
 ///
-/// Only its macrocell has a position, and only HashLife writes that.
+/// Only its macrocell has a position, and only the algorithms that hash write that.
 fn golly(input: &[u8], algorithm: &str, generation: u64) -> String {
     let folder = tempfile::tempdir().unwrap();
-    let output = if algorithm == "HashLife" { "out.mc" } else { "out.rle" };
+    let output = if matches!(algorithm, "QuickLife" | "Larger than Life") { "out.rle" } else { "out.mc" };
     fs::write(folder.path().join("input"), input).unwrap();
-    let arguments = ["-a", algorithm, "-m", &generation.to_string(), "-o", output, "input"];
+    let rules = format!("{}/", golly_folder().join("Rules").display());
+    let arguments = ["-a", algorithm, "-s", &rules, "-m", &generation.to_string(), "-o", output, "input"];
     let finished = Command::new("bgolly").args(arguments).current_dir(&folder).output().expect("bgolly is missing");
     fs::read_to_string(folder.path().join(output)).unwrap_or_else(|_| panic!("{finished:?}"))
 }
@@ -65,9 +70,12 @@ fn random_rules(random: &mut TestRng) -> Vec<String> {
 }
 
 /// How the engines differ from Golly on a soup, if they do.
-fn difference(notation: &str, seed: u64) -> Option<String> {
+fn difference(notation: &str, algorithm: Option<&str>, seed: u64) -> Option<String> {
     let (rule, grid) = Rule::parse_with_grid(notation).unwrap();
-    let soup = Pattern::random(80, 80, 0.4, seed).unwrap().translate(-40, -40);
+    let states =
+        (0..6400u64).map(|at| if at % 3 == 0 { 1 + (at * at / 7 + seed) % (rule.states() as u64 - 1) } else { 1 });
+    let soup = Pattern::from_bytes(80, &Vec::from_iter(states.map(|state| state as u8)));
+    let soup = soup.intersection(&Pattern::random(80, 80, 0.4, seed).unwrap()).translate(-40, -40);
     let topology = grid.unwrap_or_default();
     let inside = topology.bounds().unwrap_or_else(|| {
         let span = |side: Option<u32>| side.map_or((-20, 19), |side| (-(side as i32 / 2), (side as i32 - 1) / 2));
@@ -80,13 +88,14 @@ fn difference(notation: &str, seed: u64) -> Option<String> {
 
     let flashes = start.rule.background(&1u8.into()) != start.rule.background(&2u8.into());
     let cells = written(&start, Format::Rle).0.replace(&start.rule.with_grid(&topology), notation);
-    let answer = golly(cells.as_bytes(), if flashes { "QuickLife" } else { "HashLife" }, first + generations);
+    let algorithm = algorithm.unwrap_or(if flashes { "QuickLife" } else { "HashLife" });
+    let answer = golly(cells.as_bytes(), algorithm, first + generations);
     let spelling = start.rule.with_grid(&topology);
     if !answer.lines().any(|line| line.ends_with(&format!(" {spelling}"))) {
         return Some(format!("Golly does not spell it {spelling}: {answer:.200}"));
     }
     // Without a position, the cells must not be fitted to the grid.
-    let wanted = read(answer.replace(&spelling, "B3/S23")).pattern;
+    let wanted = read(answer.replace(&spelling, &start.rule.to_string())).pattern;
     EngineKind::ALL.iter().find_map(|&engine| {
         let mut universe = Universe::from_document(start.clone()).unwrap();
         let mut settings = universe.settings().clone();
@@ -94,14 +103,16 @@ fn difference(notation: &str, seed: u64) -> Option<String> {
         universe.set_settings(settings);
         match universe.advance(generations) {
             Ok(()) => {}
-            // One engine may decline a bounded grid, but the automatic choice may not, and none may decline a rule.
-            Err(ticklife::Error::Unsupported { .. }) if engine != EngineKind::Auto && !topology.is_plane() => {
+            // One engine may decline a bounded grid or a wide rule, but the automatic choice may not.
+            Err(ticklife::Error::Unsupported { .. })
+                if engine != EngineKind::Auto && (!topology.is_plane() || algorithm == "Larger than Life") =>
+            {
                 return None;
             }
             Err(error) => return Some(format!("{}: {error}", engine.name())),
         }
         let found = universe.snapshot();
-        let agrees = if flashes { shape(&found) == shape(&wanted) } else { found == wanted };
+        let agrees = if !answer.starts_with("[M2]") { shape(&found) == shape(&wanted) } else { found == wanted };
         (!agrees).then(|| format!("{} has other cells", engine.name()))
     })
 }
@@ -116,7 +127,44 @@ fn every_engine_agrees_on_every_rule_family_and_grid() {
             cases.push((rule + grid, random.random::<u32>()));
         }
     }
-    check_all(cases, |(notation, seed)| difference(notation, (*seed).into()));
+    check_all(cases, |(notation, seed)| difference(notation, None, (*seed).into()));
+}
+
+#[test]
+#[ignore = "needs Golly"]
+fn every_engine_agrees_on_rules_with_more_states() {
+    let random = &mut TestRng::deterministic_rng(RngAlgorithm::ChaCha);
+    let mut cases = Vec::new();
+    for grid in GRIDS {
+        let (states, mut table) = (random.random_range(3..40), Vec::from_iter((0..16).map(|_| random.random::<u8>())));
+        table[0] &= 0x7f;
+        let rules = [
+            format!("{}/{}/{states}", some_of("012345678", 0.5, random), some_of("2345678", 0.4, random)),
+            format!("{}/{}/{states}H", some_of("0123456", 0.5, random), some_of("123456", 0.4, random)),
+            format!("{}/{}/{states}V", some_of("01234", 0.5, random), some_of("1234", 0.4, random)),
+            format!("{}/{}/{states}", isotropic_half(random), isotropic_half(random)),
+            format!("MAP{}/{states}", base64::engine::general_purpose::STANDARD_NO_PAD.encode(table)),
+        ];
+        cases.extend(rules.map(|rule| (rule + grid, "Generations")));
+        cases.extend(["LifeHistory", "WireWorld"].map(|rule| (format!("{rule}{grid}"), "RuleLoader")));
+    }
+    for grid in ["", ":P37,22", ":T37,22", ":T64,64", ":T3,2", ":P0,23"] {
+        for (shape, middle) in [('M', 0), ('M', 1), ('N', 0), ('N', 1), ('C', 0), ('C', 1)] {
+            let (range, states) = (random.random_range(1..7u32), [0, 3, 9][random.random_range(0..3)]);
+            let [survival, birth] = [(); 2].map(|()| random.random_range(1..=range * range + 1));
+            let counts = format!("S{survival}..{},B{birth}..{}", survival + range * range, birth + range);
+            cases.push((format!("R{range},C{states},M{middle},{counts},N{shape}{grid}"), "Larger than Life"));
+        }
+    }
+    let files = files_under(&golly_folder().join("Rules")).into_iter().filter_map(|path| {
+        let rule = Rule::from_definition(&String::from_utf8_lossy(&fs::read(&path).unwrap())).ok()?;
+        (path.file_stem()? == &*rule.to_string()).then(|| rule.to_string())
+    });
+    // These have built-in namesakes, which are spelled otherwise.
+    let files = Vec::from_iter(files.filter(|name| !["Life", "BriansBrain", "StarWars"].contains(&&name[..])));
+    assert!(files.len() > 40);
+    cases.extend(files.into_iter().map(|name| (name + ":T30,24", "RuleLoader")));
+    check_all(cases.into_iter().zip(0..), |((notation, algorithm), seed)| difference(notation, Some(algorithm), *seed));
 }
 
 #[test]
@@ -157,18 +205,16 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 #[test]
 #[ignore = "needs Golly"]
 fn the_collection_opens_without_warnings() {
-    let root = env::var_os("GOLLY_DIR").map_or_else(|| "/usr/share/golly".into(), PathBuf::from).join("Patterns");
-    let is_pattern =
-        |path: &PathBuf| !["zip", "lua", "py"].iter().any(|other| path.extension() == Some(other.as_ref()));
-    let files = ["Life", "HashLife", "Non-Totalistic"].into_iter().flat_map(|folder| files_under(&root.join(folder)));
-    let files = Vec::from_iter(files.filter(is_pattern));
-    assert!(files.len() > 100);
+    let is_pattern = |path: &PathBuf| !["lua", "py"].iter().any(|other| path.extension() == Some(other.as_ref()));
+    let files = Vec::from_iter(files_under(&golly_folder().join("Patterns")).into_iter().filter(is_pattern));
+    assert!(files.len() > 300);
     check_all(files, |path| match format::open(path, &ReadOptions::default()) {
         // This file does hold two patterns, of which Golly takes the second for a comment.
         Ok(document) if path.ends_with("line-puffer-unstable.rle") => {
             (!document.warnings.concat().contains("a second pattern")).then(|| "no warning".into())
         }
-        Ok(document) => document.warnings.first().cloned(),
-        Err(error) => (!error.to_string().contains("only two-state rules")).then(|| error.to_string()),
+        Ok(document) => document.warnings.into_iter().find(|warning| !warning.contains("of the archive's")),
+        Err(error) => Some(error.to_string())
+            .filter(|error| !error.contains("von Neumann machines") && !error.contains("holds no pattern")),
     });
 }

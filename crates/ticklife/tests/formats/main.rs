@@ -8,6 +8,7 @@ mod limits;
 mod pasted;
 mod readers;
 mod round_trip;
+mod states;
 mod writers;
 
 use std::io::Write;

@@ -1,5 +1,6 @@
 //! Every engine, vector width, grid and kind of rule, held against a naive stepper and against each other.
 
+mod laws;
 mod naive;
 
 use std::sync::atomic::AtomicBool;
@@ -16,10 +17,10 @@ use super::{Driver, EngineKind, Setup, Watch, Workers};
 use crate::geometry::{Axis, Joins};
 use crate::kernel::Kernel;
 use crate::pattern::splitmix64;
-use crate::rule::Table;
 use crate::{Error, Pattern, Topology};
 use EngineKind::{Auto, Dense, HashLife, Tiles};
-use naive::Naive;
+use laws::{by_counts, life};
+use naive::{Law, Naive};
 
 fn cases(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -39,30 +40,6 @@ fn levels() -> Vec<Level> {
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
     let older = [None];
     older.into_iter().flatten().chain([best]).collect()
-}
-
-fn by_counts(birth: u16, survival: u16) -> Vec<bool> {
-    (0..512usize)
-        .map(|cells| if cells & 16 == 0 { birth } else { survival } >> (cells & !16).count_ones() & 1 == 1)
-        .collect()
-}
-
-fn life() -> Vec<bool> {
-    by_counts(0b1000, 0b1100)
-}
-
-/// A rule for each circuit: Conway's, any birth/survival rule, any table, and either of the first with exceptions.
-fn rule() -> impl Strategy<Value = Vec<bool>> {
-    let counting =
-        || prop_oneof![Just(life()), (0..512u16, 0..512u16).prop_map(|(birth, survival)| by_counts(birth, survival))];
-    let excepted = (counting(), prop::collection::vec(1..512usize, 1..5)).prop_map(|(rule, flipped)| {
-        rule.into_iter().enumerate().map(|(cells, lives)| lives != flipped.contains(&cells)).collect()
-    });
-    prop_oneof![
-        5 => counting(),
-        1 => any::<u64>().prop_map(|seed| (0..512).map(|cells| splitmix64(seed, cells) & 1 == 1).collect()),
-        2 => excepted,
-    ]
 }
 
 /// Sizes at and beside those of words, tiles and vectors, and primes.
@@ -97,8 +74,12 @@ fn any_grid() -> impl Strategy<Value = Topology> {
 }
 
 /// A soup that fills the grid or a patch across its corner, and whether its generation is odd.
-fn world(grid: impl Strategy<Value = Topology>) -> impl Strategy<Value = (Naive, bool)> {
-    (rule(), grid, any::<(u64, bool, bool)>()).prop_map(|(rule, topology, (seed, patch, odd))| {
+fn world(
+    law: impl Strategy<Value = Law>,
+    grid: impl Strategy<Value = Topology>,
+) -> impl Strategy<Value = (Naive, bool)> {
+    let fitting = (law, grid).prop_filter("the rule refuses the grid", |(law, grid)| law.rule.check_grid(grid).is_ok());
+    (fitting, any::<(u64, bool, bool)>()).prop_map(|((law, topology), (seed, patch, odd))| {
         let along = |side: Option<u32>| -> Vec<i64> {
             match side.map(i64::from) {
                 Some(side) if patch => (-9..4i64).map(|at| at.rem_euclid(side)).collect(),
@@ -108,19 +89,22 @@ fn world(grid: impl Strategy<Value = Topology>) -> impl Strategy<Value = (Naive,
         };
         let places =
             along(topology.width).into_iter().flat_map(|x| along(topology.height).into_iter().map(move |y| (x, y)));
-        let cells =
-            places.zip(1..).filter(|&(_, count)| splitmix64(seed, count) % 5 < 2).map(|(cell, _)| cell).collect();
-        (Naive::new(rule, topology, cells, odd), odd)
+        let state =
+            |draw: u64| if draw & 1 == 0 { 1 } else { 1 + ((draw >> 8) % (law.rule.states() as u64 - 1)) as u8 };
+        let draws = places.zip((1..).map(|count| splitmix64(seed, count)));
+        let cells = draws.filter(|(_, draw)| draw % 5 < 2).map(|(cell, draw)| (cell, state(draw))).collect();
+        (Naive::new(law, topology, cells, odd), odd)
     })
 }
 
-fn setup(rule: &[bool], topology: Topology, threads: usize) -> Setup {
-    let kernel = Kernel::new(&Table::from_fn(|cells| rule[cells]));
+fn setup(law: &Law, topology: Topology, threads: usize) -> Setup {
+    let kernel = Kernel::new(&law.rule, Level::new());
     Setup { kernel, topology, odd: false, memory: 1 << 30, workers: Workers::new(threads.try_into().ok()) }
 }
 
-fn engines_for(topology: &Topology) -> &'static [EngineKind] {
-    &[Dense, Tiles, HashLife][..1 + usize::from(topology.has_plain_edges()) + usize::from(topology.is_plane())]
+fn engines_for(Setup { topology, kernel, .. }: &Setup) -> &'static [EngineKind] {
+    let others = usize::from(topology.has_plain_edges()) + usize::from(topology.is_plane());
+    &[Dense, Tiles, HashLife][..=if kernel.unfit_for_squares().is_some() { 0 } else { others }]
 }
 
 fn advanced(kind: EngineKind, pattern: &Pattern, setup: &Setup, generations: u64) -> Pattern {
@@ -146,12 +130,11 @@ fn soup(width: u32, height: u32, seed: u64) -> Pattern {
 }
 
 fn check_against_naive((mut naive, odd): (Naive, bool), strides: &[u64]) -> Result<(), TestCaseError> {
-    let mut engines = Vec::new();
+    let (mut engines, setup) = (Vec::new(), Setup { odd, ..setup(&naive.law, naive.topology, 1) });
     for (&kind, level) in
-        engines_for(&naive.topology).iter().flat_map(|kind| levels().into_iter().map(move |level| (kind, level)))
+        engines_for(&setup).iter().flat_map(|kind| levels().into_iter().map(move |level| (kind, level)))
     {
-        let kernel = Kernel::with_level(&Table::from_fn(|cells| naive.rule[cells]), level);
-        let setup = Setup { kernel, odd, ..setup(&naive.rule, naive.topology, 1) };
+        let setup = Setup { kernel: Kernel::new(&naive.law.rule, level), ..setup.clone() };
         engines.push((kind, level, Runner::new(kind, &naive.pattern(), setup).unwrap().engine));
     }
     for &stride in strides {
@@ -169,7 +152,7 @@ proptest! {
     #![proptest_config(cases(300))]
 
     #[test]
-    fn every_engine_matches_the_naive_stepper(world in world(any_grid()), strides in prop::collection::vec(1..20u64, 1..4)) {
+    fn every_engine_matches_the_naive_stepper(world in world(laws::binary(), any_grid()), strides in prop::collection::vec(1..20u64, 1..4)) {
         check_against_naive(world, &strides)?;
     }
 
@@ -177,8 +160,39 @@ proptest! {
     fn every_birth_and_survival_count_is_obeyed(birth in 0..512u16, survival in 0..512u16, seed: u64) {
         // Density rises from left to right, so that every count occurs.
         let places = (0..48).flat_map(|x| (0..16).map(move |y| (x, y)));
-        let cells = places.filter(|&(x, y)| splitmix64(seed, (16 * x + y) as u64) % 40 < x as u64).collect();
+        let cells = places.filter(|&(x, y)| splitmix64(seed, (16 * x + y) as u64) % 40 < x as u64).map(|cell| (cell, 1)).collect();
         check_against_naive((Naive::new(by_counts(birth, survival), Topology::board(48, 16).unwrap(), cells, false), false), &[1])?;
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(200))]
+
+    #[test]
+    fn more_states_match_the_naive_stepper(world in world(laws::with_states(), any_grid()), strides in prop::collection::vec(1..12u64, 1..3)) {
+        check_against_naive(world, &strides)?;
+    }
+
+    #[test]
+    fn wide_neighbourhoods_match_the_naive_stepper(
+        world in world(laws::wide(), prop_oneof![1 => Just(Topology::plane()), 3 => plain_grid((2..45u32, 2..25u32))]),
+        strides in prop::collection::vec(1..3u64, 1..3),
+    ) {
+        check_against_naive(world, &strides)?;
+    }
+}
+
+/// Counts past 16 bits, and boards of several pieces, which are too slow for the naive stepper.
+#[test]
+fn a_lone_cell_gives_birth_to_its_neighbourhood() {
+    for (range, letter) in [(130, 'M'), (200, 'N'), (150, 'C')] {
+        let law = Law { rule: format!("R{range},C2,S,B1,N{letter}").parse().unwrap(), ..life() };
+        let places = (-range..=range).flat_map(|x: i64| (-range..=range).map(move |y: i64| (x, y)));
+        let born =
+            Pattern::from_cells(places.filter(|&(x, y)| (x, y) != (0, 0) && laws::weight(letter, range, x, y) > 0));
+        for topology in [Topology::plane(), Topology::torus(1900, 1700).unwrap()] {
+            assert!(advanced(Dense, &Pattern::from_cells([(0, 0)]), &setup(&law, topology, 2), 1) == born, "{letter}");
+        }
     }
 }
 
@@ -191,14 +205,14 @@ proptest! {
     #![proptest_config(cases(40))]
 
     #[test]
-    fn wide_boards_match_the_naive_stepper(world in world(prop_oneof![3 => plain_grid(wide()), 1 => twisted_grid(wide())]), stride in 1..12u64) {
+    fn wide_boards_match_the_naive_stepper(world in world(prop_oneof![2 => laws::binary(), 1 => laws::with_states()], prop_oneof![3 => plain_grid(wide()), 1 => twisted_grid(wide())]), stride in 1..12u64) {
         check_against_naive(world, &[stride])?;
     }
 
     #[test]
-    fn changing_engines_changes_nothing((mut naive, odd) in world(any_grid()), legs in prop::collection::vec((0..3usize, 1..14u64), 2..6)) {
-        let (mut pattern, mut setup) = (naive.pattern(), Setup { odd, ..setup(&naive.rule, naive.topology, 1) });
-        let engines = engines_for(&naive.topology);
+    fn changing_engines_changes_nothing((mut naive, odd) in world(prop_oneof![laws::binary(), laws::with_states()], any_grid()), legs in prop::collection::vec((0..3usize, 1..14u64), 2..6)) {
+        let (mut pattern, mut setup) = (naive.pattern(), Setup { odd, ..setup(&naive.law, naive.topology, 1) });
+        let engines = engines_for(&setup);
         for (engine, generations) in legs {
             pattern = advanced(engines[engine % engines.len()], &pattern, &setup, generations);
             setup.odd ^= generations % 2 == 1;
@@ -211,12 +225,13 @@ proptest! {
     #[test]
     fn engines_agree_on_long_runs(
         topology in prop_oneof![Just(Topology::plane()), plain_grid((40..200u32, 40..200u32))],
+        law in prop_oneof![3 => Just(life()), 1 => Just(laws::history(laws::conway()))],
         seed: u64,
         strides in prop::collection::vec(prop_oneof![1..9u64, 1..700u64], 1..8),
     ) {
-        let (start, setup) = (soup(40, 40, seed), setup(&life(), topology, 1));
+        let (start, setup) = (soup(40, 40, seed), setup(&law, topology, 1));
         let expected = advanced(Dense, &start, &setup, strides.iter().sum());
-        for &kind in &engines_for(&topology)[1..] {
+        for &kind in &engines_for(&setup)[1..] {
             let mut engine = Runner::new(kind, &start, setup.clone()).unwrap().engine;
             strides.iter().for_each(|&stride| engine.advance(&stride.into(), &Watch::default()).unwrap());
             prop_assert_eq!(&engine.snapshot(), &expected, "{}", kind);
@@ -224,10 +239,10 @@ proptest! {
     }
 
     #[test]
-    fn a_periodic_board_is_skipped_exactly(world in world(plain_grid((1..4u32, 1..4u32))), kind in select(&[Auto, Dense, Tiles][..]), extra in 0..1000u64) {
+    fn a_periodic_board_is_skipped_exactly(world in world(laws::binary(), plain_grid((1..4u32, 1..4u32))), kind in select(&[Auto, Dense, Tiles][..]), extra in 0..1000u64) {
         let (mut naive, odd) = world;
         prop_assume!(naive.topology.bounds().is_some());
-        let mut driver = Driver::new(&naive.pattern(), Setup { odd, ..setup(&naive.rule, naive.topology, 1) }, kind).unwrap();
+        let mut driver = Driver::new(&naive.pattern(), Setup { odd, ..setup(&naive.law, naive.topology, 1) }, kind).unwrap();
         let generations = 10u64.pow(18) + extra;
         prop_assert_eq!(drive(&mut driver, &generations.into(), &Watch::default()).1, None);
 
@@ -248,14 +263,16 @@ proptest! {
 
     #[test]
     fn threads_change_nothing(
-        rule in rule(),
+        rule in prop_oneof![laws::binary(), laws::with_states()],
         topology in prop_oneof![Just(Topology::plane()), plain_grid((900..1100u32, 900..1100u32)), twisted_grid((1700..1800u32, 1700..1800u32))],
         threads in 2..6usize,
         generations in 20..70u64,
     ) {
+        prop_assume!(rule.rule.check_grid(&topology).is_ok());
+        let generations = if rule.rule.states() > 2 { generations / 5 } else { generations };
         let start = soup(topology.width.unwrap_or(900), topology.height.unwrap_or(900), generations);
         let expected = advanced(Dense, &start, &setup(&rule, topology, 1), generations);
-        for &kind in engines_for(&topology).iter().take(2) {
+        for &kind in engines_for(&setup(&rule, topology, 1)).iter().take(2) {
             prop_assert!(advanced(kind, &start, &setup(&rule, topology, threads), generations) == expected, "{}", kind);
         }
     }
@@ -307,7 +324,7 @@ fn a_growing_pattern_stops_whole_at_the_limit_on_memory() {
 #[test]
 fn a_cancelled_engine_keeps_its_cells() {
     let (start, setup) = (soup(50, 50, 1), setup(&life(), Topology::plane(), 1));
-    for &kind in engines_for(&Topology::plane()) {
+    for &kind in engines_for(&setup) {
         let mut engine = Runner::new(kind, &start, setup.clone()).unwrap().engine;
         let stopped =
             engine.advance(&99u8.into(), &Watch { cancel: Some(&AtomicBool::new(true)), deadline: None }).unwrap_err();

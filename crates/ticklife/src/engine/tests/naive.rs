@@ -1,24 +1,51 @@
 //! Life one cell at a time. It shares nothing with the kernel, the engines or their reading of a grid's edges.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap};
+use std::fmt;
+use std::sync::Arc;
 
 use crate::geometry::{Axis, Joins};
-use crate::{Pattern, Topology};
+use crate::{Pattern, Rule, Topology};
+
+/// The state of the cell that lies so far across and down from one.
+pub type Around<'a> = &'a dyn Fn(i64, i64) -> u8;
+/// A cell's next state, from what is around it and whether its x + y is odd.
+type Next = dyn Fn(Around, bool) -> u8 + Send + Sync;
+
+/// A rule as the library has it, and as plain code.
+#[derive(Clone)]
+pub struct Law {
+    pub rule: Rule,
+    pub reach: i64,
+    pub next: Arc<Next>,
+}
+
+impl fmt::Debug for Law {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.rule.definition().unwrap_or(&self.rule.to_string()))
+    }
+}
 
 #[derive(Debug, Clone)]
 pub struct Naive {
-    /// The next state for each neighbourhood, read as a binary number in reading order.
-    pub rule: Vec<bool>,
+    pub law: Law,
     pub topology: Topology,
-    /// The cells that differ from the background, counted from the grid's top left.
-    pub cells: HashSet<(i64, i64)>,
-    pub background: bool,
+    /// The cells that differ from the background, counted from the grid's top left, and their states XOR that.
+    pub cells: HashMap<(i64, i64), u8>,
+    pub background: u8,
 }
 
 impl Naive {
-    pub fn new(rule: Vec<bool>, topology: Topology, cells: HashSet<(i64, i64)>, odd: bool) -> Self {
-        let background = rule[0] && (rule[511] || odd);
-        Self { rule, topology, cells, background }
+    pub fn new(law: Law, topology: Topology, cells: HashMap<(i64, i64), u8>, odd: bool) -> Self {
+        let mut naive = Self { law, topology, cells, background: 0 };
+        naive.background = naive.after(0) & (naive.after(1) | u8::from(odd));
+        naive
+    }
+
+    /// What a background becomes. Only two states have one, and a rule's file never has.
+    fn after(&self, background: u8) -> u8 {
+        let has_background = self.law.rule.states() == 2 && self.law.rule.definition().is_none();
+        if has_background { (self.law.next)(&|_, _| background, false) } else { 0 }
     }
 
     pub fn advance(&mut self, generations: u64) {
@@ -26,16 +53,18 @@ impl Naive {
     }
 
     fn tick(&mut self) {
-        let around = |(x, y): (i64, i64)| (-1..=1).flat_map(move |dy| (-1..=1).map(move |dx| (x + dx, y + dy)));
+        let reach = || -self.law.reach..=self.law.reach;
+        let around = |(x, y): (i64, i64)| reach().flat_map(move |dy| reach().map(move |dx| (x + dx, y + dy)));
         let (width, height) = (self.topology.width.map(i64::from), self.topology.height.map(i64::from));
         let candidates: BTreeSet<_> = match (width, height) {
             (Some(width), Some(height)) => (0..width).flat_map(|x| (0..height).map(move |y| (x, y))).collect(),
-            _ => self.cells.iter().flat_map(|&cell| around(cell)).filter_map(|place| self.seen_at(place)).collect(),
+            _ => self.cells.keys().flat_map(|&cell| around(cell)).filter_map(|place| self.seen_at(place)).collect(),
         };
-        let is_alive = |place| self.seen_at(place).is_some_and(|cell| self.cells.contains(&cell)) != self.background;
-        let background = self.rule[if self.background { 511 } else { 0 }];
-        let lives = |cell| self.rule[around(cell).fold(0, |number, place| 2 * number + usize::from(is_alive(place)))];
-        self.cells = candidates.into_iter().filter(|&cell| lives(cell) != background).collect();
+        let state = |place| self.seen_at(place).and_then(|cell| self.cells.get(&cell)).unwrap_or(&0) ^ self.background;
+        let (background, centre) = (self.after(self.background), width.unwrap_or(0) / 2 + height.unwrap_or(0) / 2);
+        let next = |(x, y): (i64, i64)| (self.law.next)(&|dx, dy| state((x + dx, y + dy)), (x + y - centre) % 2 != 0);
+        self.cells =
+            candidates.into_iter().map(|cell| (cell, next(cell) ^ background)).filter(|cell| cell.1 != 0).collect();
         self.background = background;
     }
 
@@ -68,8 +97,7 @@ impl Naive {
     /// The cells where Golly's centred grid has them.
     pub fn pattern(&self) -> Pattern {
         let half = |side: Option<u32>| i64::from(side.unwrap_or(0) / 2);
-        Pattern::from_cells(
-            self.cells.iter().map(|&(i, j)| (i - half(self.topology.width), j - half(self.topology.height))),
-        )
+        let (left, top) = (half(self.topology.width), half(self.topology.height));
+        Pattern::from_states(self.cells.iter().map(|(&(i, j), &state)| (i - left, j - top, state)))
     }
 }

@@ -69,7 +69,7 @@ impl ByteKernel {
     pub fn step(&self, sheet: Sheet, check: &dyn Fn() -> Result<(), Error>) -> Result<(), Error> {
         match &*self.method {
             Method::Local(local) => dispatch!(self.level, simd => local.step(simd, sheet)),
-            Method::Wide(sums) => dispatch!(self.level, _simd => sums.step(sheet, check))?,
+            Method::Wide(sums) => dispatch!(self.level, simd => sums.step(simd, sheet, check))?,
             Method::Memo(transitions) => memo::step(transitions, sheet),
         }
         Ok(())

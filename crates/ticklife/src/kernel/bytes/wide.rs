@@ -6,14 +6,33 @@
 
 use std::sync::Arc;
 
+use fearless_simd::{mask8x32, prelude::*, u8x32, u16x16, u32x16};
+use num_traits::AsPrimitive;
+
 use super::Sheet;
 use crate::Error;
 use crate::rule::Wide;
 
 /// The most directions in a grain, and so how far the differences spread beyond the shape.
 const PAD: usize = 4;
+const LANES: usize = 16;
 /// The cells that are counted together, in registers.
-const BLOCK: usize = 32;
+const BLOCK: usize = 2 * LANES;
+
+/// Sixteen sums, of 16 bits each where those can tell every count apart, and otherwise of 32.
+trait Lanes<S: Simd>: SimdInt<S, Element: From<u8> + 'static> {
+    /// The low bits of a number in every lane.
+    #[inline(always)]
+    fn all(simd: S, number: u32) -> Self
+    where
+        u32: AsPrimitive<Self::Element>,
+    {
+        Self::splat(simd, number.as_())
+    }
+}
+
+impl<S: Simd> Lanes<S> for u16x16<S> {}
+impl<S: Simd> Lanes<S> for u32x16<S> {}
 
 /// A weight that is left, at its place in the square that the rule reaches over, with the padding around that.
 struct Term {
@@ -28,6 +47,7 @@ pub(super) struct Sums {
     terms: Vec<Vec<Term>>,
     /// For states 0 and 1, the first count of each range that lives, and how many more it has.
     ranges: [Vec<(u32, u32)>; 2],
+    fits_16_bits: bool,
 }
 
 impl Sums {
@@ -36,24 +56,41 @@ impl Sums {
         let ranges = rule.lives.each_ref().map(|ranges| {
             ranges.iter().map(|counts| (*counts.start() as u32, (counts.end() - counts.start()) as u32)).collect()
         });
-        Self { rule, terms, ranges }
+        Self { fits_16_bits: rule.spread < 1 << 16, rule, terms, ranges }
     }
 
     #[inline(always)]
-    pub fn step(&self, sheet: Sheet, check: &dyn Fn() -> Result<(), Error>) -> Result<(), Error> {
+    pub fn step<S: Simd>(&self, simd: S, sheet: Sheet, check: &dyn Fn() -> Result<(), Error>) -> Result<(), Error> {
+        match self.fits_16_bits {
+            true => self.step_in::<S, u16x16<S>>(simd, sheet, check),
+            false => self.step_in::<S, u32x16<S>>(simd, sheet, check),
+        }
+    }
+
+    #[inline(always)]
+    fn step_in<S: Simd, V: Lanes<S>>(
+        &self,
+        simd: S,
+        sheet: Sheet,
+        check: &dyn Fn() -> Result<(), Error>,
+    ) -> Result<(), Error>
+    where
+        u32: AsPrimitive<V::Element>,
+    {
         let Sheet { from, to, stride, columns, rows, odd, starts_odd } = sheet;
         let (reach, grain) = (self.rule.reach(), self.rule.shape.grain());
-        let (width, kept_rows) = (columns.len().next_multiple_of(BLOCK) + 2 * (reach + PAD), 2 * reach + PAD + 1);
-        // The latest rows of the table, and the last row of each of the sums that it is made by.
-        let mut memory = vec![0u32; (kept_rows + grain.len()) * width];
+        let (seen, kept_rows) = (columns.len().next_multiple_of(BLOCK) + 2 * reach, 2 * reach + PAD + 1);
+        let width = (seen + 2 * PAD).next_multiple_of(LANES);
+        // The latest rows of the table, and the last row of each of the sums that it is made by, with room to shift it.
+        let mut memory = vec![V::Element::default(); kept_rows * width + grain.len() * (width + 2)];
         let (table, partial) = memory.split_at_mut(kept_rows * width);
         let backgrounds = [odd, !odd].map(|odd| u8::from(self.rule.backgrounds[usize::from(odd)]));
         let mut places = vec![Vec::new(); self.terms.len()];
         for (count, y) in (rows.start - reach..rows.end + reach).enumerate() {
             let row = &mut table[count % kept_rows * width..][..width];
-            self.weigh(&from[y * stride + columns.start - reach..][..width - 2 * PAD], backgrounds[0], row);
-            for (&direction, above) in grain.iter().zip(partial.chunks_exact_mut(width)) {
-                accumulate(row, above, direction);
+            self.weigh(&from[y * stride + columns.start - reach..][..seen], backgrounds[0], row);
+            for (&direction, above) in grain.iter().zip(partial.chunks_exact_mut(width + 2)) {
+                accumulate::<S, V>(simd, row, above, direction);
             }
             if count < 2 * reach {
                 continue;
@@ -68,12 +105,14 @@ impl Sums {
             }
             let (start, is_odd) = ((y - reach) * stride + columns.start, (y - reach + columns.start) % 2 == 1);
             for x in (0..columns.len()).step_by(BLOCK) {
-                let mut counts = count_block(&table[x..], &places[0]);
+                let mut lives = self.lives::<S, V>(simd, &table[x..], &places[0]);
                 if let Some(flipped) = places.get(1) {
-                    let flipped = count_block(&table[x..], flipped);
-                    (usize::from(is_odd == starts_odd)..BLOCK).step_by(2).for_each(|x| counts[x] = flipped[x]);
+                    let odd_cells = if is_odd == starts_odd { 0xaaaa_aaaa } else { 0x5555_5555 };
+                    let flipped = self.lives::<S, V>(simd, &table[x..], flipped);
+                    lives = [0, 1].map(|state| lives[state] & !odd_cells | flipped[state] & odd_cells);
                 }
-                self.decide(&counts, &from[start + x..][..BLOCK], backgrounds, &mut to[start + x..][..BLOCK]);
+                let states = u8x32::from_slice(simd, &from[start + x..][..BLOCK]) ^ backgrounds[0];
+                (self.next(states, lives) ^ backgrounds[1]).store_slice(&mut to[start + x..][..BLOCK]);
             }
         }
         Ok(())
@@ -81,36 +120,47 @@ impl Sums {
 
     /// Sets a row of the table to what these cells are worth.
     #[inline(always)]
-    fn weigh(&self, states: &[u8], background: u8, row: &mut [u32]) {
-        let worth = |state: u8| u32::from(self.rule.worths[usize::from(state ^ background)]);
-        row[..PAD].fill(0);
-        row[PAD + states.len()..].fill(0);
+    fn weigh<T: From<u8> + Copy>(&self, states: &[u8], background: u8, row: &mut [T]) {
+        row[..PAD].fill(0.into());
+        row[PAD + states.len()..].fill(0.into());
         let cells = row[PAD..].iter_mut().zip(states);
         // Only a rule with weights for its states needs the table, which vectors cannot read.
         if self.rule.shape.letter == 'w' {
-            cells.for_each(|(sum, &state)| *sum = worth(state));
+            cells.for_each(|(sum, &state)| *sum = self.rule.worths[usize::from(state ^ background)].into());
         } else {
-            cells.for_each(|(sum, &state)| *sum = u32::from(state ^ background == 1));
+            cells.for_each(|(sum, &state)| *sum = u8::from(state ^ background == 1).into());
         }
     }
 
+    /// For states 0 and 1, a bit for each cell of a block that would live if it had that state.
     #[inline(always)]
-    fn decide(&self, counts: &[u32; BLOCK], states: &[u8], [before, after]: [u8; 2], next: &mut [u8]) {
-        let mut lives = [0u32; BLOCK];
-        for (ranges, bit) in self.ranges.iter().zip([1, 2]) {
+    fn lives<S: Simd, V: Lanes<S>>(&self, simd: S, table: &[V::Element], terms: &[(usize, u32)]) -> [u64; 2]
+    where
+        u32: AsPrimitive<V::Element>,
+    {
+        let (mut west, mut east) = (V::all(simd, 0), V::all(simd, 0));
+        for &(place, weight) in terms {
+            let (sums, weight) = (&table[place..][..BLOCK], V::all(simd, weight));
+            west += V::from_slice(simd, &sums[..LANES]) * weight;
+            east += V::from_slice(simd, &sums[LANES..]) * weight;
+        }
+        let mut lives = [0; 2];
+        for (lives, ranges) in lives.iter_mut().zip(&self.ranges) {
             for &(first, more) in ranges {
-                for (lives, count) in lives.iter_mut().zip(counts) {
-                    *lives |= if count.wrapping_sub(first) <= more { bit } else { 0 };
-                }
+                let (first, more) = (V::all(simd, first), V::all(simd, more));
+                *lives |=
+                    (west - first).simd_le(more).to_bitmask() | (east - first).simd_le(more).to_bitmask() << LANES;
             }
         }
-        let last_state = (self.rule.states - 1) as u8;
-        for x in 0..BLOCK {
-            let state = states[x] ^ before;
-            let lives = (state < 2) & (lives[x] as u8 & state.wrapping_add(1) != 0);
-            let faded = if (state == 0) | (state == last_state) { 0 } else { state.wrapping_add(1) };
-            next[x] = if lives { 1 } else { faded } ^ after;
-        }
+        lives
+    }
+
+    #[inline(always)]
+    fn next<S: Simd>(&self, states: u8x32<S>, [born, survive]: [u64; 2]) -> u8x32<S> {
+        let (is_dead, zero) = (states.simd_eq(0), u8x32::splat(states.token(), 0));
+        let lives = is_dead.to_bitmask() & born | states.simd_eq(1).to_bitmask() & survive;
+        let faded = (is_dead | states.simd_eq((self.rule.states - 1) as u8)).select(zero, states + 1);
+        mask8x32::from_bitmask(states.token(), lives).select(zero + 1, faded)
     }
 }
 
@@ -129,29 +179,29 @@ fn terms_of(rule: &Wide, down: isize) -> Vec<Term> {
     left.map(|((x, y), weight)| Term { x: x as usize, y: y as usize, weight: weight as u32 }).collect()
 }
 
-/// Adds to each cell of a row the sum so far along a direction. `above` is this function's last result.
+/// Adds to each cell of a row the sum so far along a direction. `above` holds the last result, from its second place.
 #[inline(always)]
-fn accumulate(row: &mut [u32], above: &mut [u32], (dx, dy): (isize, isize)) {
-    if dy == 0 {
-        let mut sum = 0u32;
-        for cell in row {
-            sum = sum.wrapping_add(*cell);
-            *cell = sum;
+fn accumulate<S: Simd, V: Lanes<S>>(
+    simd: S,
+    row: &mut [V::Element],
+    above: &mut [V::Element],
+    (dx, dy): (isize, isize),
+) {
+    if dy == 1 {
+        for (cells, earlier) in row.chunks_exact_mut(LANES).zip(above[(1 - dx) as usize..].chunks_exact(LANES)) {
+            (V::from_slice(simd, cells) + V::from_slice(simd, earlier)).store_slice(cells);
         }
-        return;
+        return above[1..=row.len()].copy_from_slice(row);
     }
-    let pairs = row[usize::from(dx > 0)..].iter_mut().zip(&above[usize::from(dx < 0)..]);
-    pairs.for_each(|(cell, &earlier)| *cell = cell.wrapping_add(earlier));
-    above.copy_from_slice(row);
-}
-
-#[inline(always)]
-fn count_block(table: &[u32], terms: &[(usize, u32)]) -> [u32; BLOCK] {
-    let mut counts = [0u32; BLOCK];
-    for &(place, weight) in terms {
-        for (count, sum) in counts.iter_mut().zip(&table[place..][..BLOCK]) {
-            *count = count.wrapping_add(sum.wrapping_mul(weight));
-        }
+    // Sums of the last 2, 4, 8 and 16 cells, each from the one before. Only the last addition waits for the vector before.
+    let [mut ones, mut twos, mut fours, mut eights, mut total] = [V::splat(simd, 0.into()); 5];
+    for cells in row.chunks_exact_mut(LANES) {
+        let one = V::from_slice(simd, cells);
+        let two = one + ones.slide::<15>(one);
+        let four = two + twos.slide::<14>(two);
+        let eight = four + fours.slide::<12>(four);
+        total += eight + eights.slide::<8>(eight);
+        total.store_slice(cells);
+        [ones, twos, fours, eights] = [one, two, four, eight];
     }
-    counts
 }

@@ -1,0 +1,139 @@
+//! Patterns with more than two states: their formats, their rules' files, and zip bundles.
+
+use std::fs;
+use std::io::Cursor;
+
+use ticklife::{Rule, Universe};
+use zip::write::SimpleFileOptions;
+
+use super::*;
+
+/// A rule under which a cell takes the state of the one to its west.
+const DRIFT: &str = "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n\
+    var c={0,1,2}\nvar w=c\nvar e=c\nc,w,e,w\n@COLORS\n2 10 20 30\n";
+const DRIFTING: &str = "x = 2, y = 1, rule = Drift\nAB!\n";
+
+fn row(states: &[u8]) -> Pattern {
+    Pattern::from_bytes(states.len(), states)
+}
+
+#[track_caller]
+fn check_drifts(document: Document) {
+    let mut universe = Universe::from_document(document).unwrap();
+    universe.advance(3).unwrap();
+    assert_eq!(universe.snapshot(), row(&[0, 0, 0, 1, 2]));
+    assert_eq!(universe.rule().colours().unwrap()[2], [10, 20, 30]);
+}
+
+fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, text) in files {
+        archive.start_file(*path, SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn letters_are_states() {
+    let wanted = row(&[1, 2, 2, 0, 15, 24, 25, 49, 49, 255]);
+    assert_eq!(read("x = 10, y = 1, rule = /2/256\nA2B.OXpA2qAyO!").pattern, wanted);
+    assert_eq!(read("#MCell 4.20\n#RULE /2/256\n#L A2B.OXaA2bAjO").pattern, wanted);
+    assert_eq!(read("x = 3, y = 1, rule = /2/16\nBOO!").pattern, row(&[2, 15, 15]));
+    assert_eq!(read("#MCell 4.20\n#RULE /2/3\n#L ABC").pattern, row(&[1, 2, 1]));
+    let error = try_read("x = 3, y = 1, rule = /2/3\n\nABC!").unwrap_err().to_string();
+    assert_eq!(error, "line 3: \"C\" is state 3, and the rule has only states 0 to 2");
+}
+
+#[test]
+fn states_survive_rle_and_macrocell() {
+    let cells = (0..3000i64).map(|at| (at * at % 211 - 70, at * 7 % 97 - 200, (at * at / 3 % 256) as u8));
+    let mut document = document_of(Pattern::from_states(cells).union(&row(&[200; 300])));
+    document.rule = "/2/256".parse().unwrap();
+    for format in [Format::Rle, Format::Macrocell] {
+        let (text, warnings) = written(&document, format);
+        assert!(warnings.is_empty() && text.lines().all(|line| line.len() <= 70), "{text}");
+        assert!(read(text).pattern == document.pattern, "{format}");
+    }
+    for format in [Format::Cells, Format::Matrix, Format::Life106] {
+        assert!(written(&document, format).1.concat().contains("states"), "{format}");
+    }
+}
+
+#[test]
+fn a_history_pattern_under_a_two_state_rule_keeps_its_live_cells() {
+    let mut options = ReadOptions::default();
+    options.rule = Some(Rule::default());
+    let document = format::read(b"x = 6, y = 1, rule = LifeHistory\nABCDEF!", &options).unwrap();
+    assert_eq!(document.pattern, row(&[1, 0, 1, 0, 1]));
+    assert!(document.warnings.concat().contains("History"));
+}
+
+#[test]
+fn a_rule_may_come_with_its_pattern() {
+    let post = format!("Try this:\n[code]{DRIFT}[/code]\nwith\n[code]{DRIFTING}[/code]");
+    for text in [format!("{DRIFTING}{DRIFT}"), format!("{DRIFT}\n{DRIFTING}"), post.replace('\n', "\r\n")] {
+        let document = read(text);
+        check_drifts(read(written(&document, Format::Rle).0));
+        assert!(written(&document, Format::Macrocell).1.concat().contains("definition"));
+        check_drifts(document);
+    }
+    let error = try_read(format!("{DRIFTING}{}", DRIFT.replace("c,w,e,w", "c,w,e,7"))).unwrap_err().to_string();
+    assert_eq!(error, "line 1: the @RULE block, line 11: the rule has no state 7");
+}
+
+#[test]
+fn a_rule_is_found_in_a_folder_and_never_outside_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let (rules, pattern) = (folder.path().join("rules"), folder.path().join("drift.rle"));
+    fs::create_dir(&rules).unwrap();
+    fs::write(&pattern, DRIFTING).unwrap();
+    let mut options = ReadOptions::default();
+    options.rule_folders = vec![rules.clone()];
+    let missing = format::open(&pattern, &options).unwrap_err().to_string();
+    assert!(missing.contains(&format!("{}, {}", rules.display(), folder.path().display())), "{missing}");
+
+    let beside = folder.path().join("Drift.rule");
+    fs::write(&beside, DRIFT).unwrap();
+    check_drifts(format::open(&pattern, &options).unwrap());
+    for name in ["../Drift", "..\\Drift", beside.with_extension("").to_str().unwrap()] {
+        assert!(Rule::find(name, &options.rule_folders).is_err(), "{name}");
+    }
+    fs::write(rules.join("Drift.rule"), DRIFT.replace("n_states:3", "n_states:300")).unwrap();
+    let faulty = format::open(&pattern, &options).unwrap_err().to_string();
+    assert!(faulty.ends_with("Drift.rule, line 3: the number of states must be from 2 to 256"), "{faulty}");
+}
+
+#[test]
+fn a_bundle_brings_its_rules() {
+    let litter = [("__MACOSX/._drift.rle", "junk"), ("init.lua", "g.run()"), ("rules/Drift.rule", DRIFT)];
+    for name in ["drift.rle", "no extension"] {
+        check_drifts(read(zipped(&[&litter[..], &[(name, DRIFTING)]].concat())));
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("all.zip");
+    fs::write(&path, zipped(&[("first.rle", BODY), ("more/drift.rle", DRIFTING), ("Drift.rule", DRIFT)])).unwrap();
+    let first = format::open(&path, &ReadOptions::default()).unwrap();
+    assert_eq!(first.pattern, drawn(GLIDER));
+    assert!(first.warnings.concat().contains("/more/drift.rle"));
+    check_drifts(format::open(path.join("more/drift.rle"), &ReadOptions::default()).unwrap());
+}
+
+#[test]
+fn a_bad_bundle_is_refused() {
+    let whole = zipped(&[("glider.rle", BODY)]);
+    // The length that the archive's directory gives for the file.
+    let length = whole.windows(4).position(|mark| mark == b"PK\x01\x02").unwrap() + 24;
+    let claiming = |bytes: u32| [&whole[..length], &bytes.to_le_bytes(), &whole[length + 4..]].concat();
+    let cases = [
+        (zipped(&[("init.lua", "")]), "holds no pattern"),
+        (zipped(&[("[Content_Types].xml", "")]), "office document"),
+        (zipped(&[("bad.rle", "x = 1, y = 1\no?!")]), "bad.rle, line 2"),
+        (whole[..whole.len() - 9].to_vec(), "cannot be read"),
+        (claiming(2 << 30), "past the limit"),
+        (claiming(4), "cannot be read"),
+    ];
+    check_all(cases, |(bytes, words)| {
+        Some(try_read(bytes).unwrap_err().to_string()).filter(|error| !error.contains(words))
+    });
+}
