@@ -28,6 +28,13 @@ impl Workers {
         }
     }
 
+    /// Has another thread do a chore that nothing depends on, if there is one to spare.
+    pub fn offer(self, chore: impl FnOnce() + Send + 'static) {
+        if let Some(pool) = (self.0 > 1).then(|| self.pool()).flatten() {
+            pool.spawn(chore);
+        }
+    }
+
     /// `None` if the system will not start the threads.
     fn pool(self) -> Option<Arc<ThreadPool>> {
         /// By process and size. A fork, such as Python's `multiprocessing` makes, has none of its parent's threads.

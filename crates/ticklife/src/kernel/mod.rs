@@ -124,7 +124,7 @@ impl Kernel {
     /// Whether even and odd generations are stepped differently.
     pub fn alternates(&self) -> bool {
         match self {
-            Self::Bits(kernel) => kernel.alternates,
+            Self::Bits(kernel) => kernel.tables[0] != kernel.tables[1],
             Self::Bytes(kernel) => kernel.rule.alternates(),
         }
     }
@@ -150,7 +150,8 @@ impl Kernel {
 pub(crate) struct BitKernel {
     level: Level,
     circuits: Circuits,
-    alternates: bool,
+    /// For even and odd generations.
+    pub tables: [Table; 2],
 }
 
 #[derive(Clone)]
@@ -178,7 +179,7 @@ impl BitKernel {
                 _ => Circuits::Lookup(tables.map(|table| Lookup::new(&table)).into()),
             },
         };
-        Self { level, circuits, alternates: tables[0] != tables[1] }
+        Self { level, circuits, tables }
     }
 
     pub fn run<J: Job>(&self, job: J) -> J::Output {

@@ -12,6 +12,8 @@ use allocator_api2::alloc::{AllocError, Allocator, Global};
 use allocator_api2::boxed::Box;
 use bytemuck::Zeroable;
 
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
+
 pub(crate) type BigVec<T> = allocator_api2::vec::Vec<T, Pages>;
 
 pub(crate) fn empty<T>() -> BigVec<T> {
@@ -28,10 +30,20 @@ pub(crate) fn zeroed<T: Zeroable>(length: usize) -> BigVec<T> {
 pub(crate) fn prefer_huge_pages<T>(vector: &Vec<T>) {
     let (start, bytes) = (vector.as_ptr().addr(), vector.capacity() * size_of::<T>());
     #[cfg(target_os = "linux")]
-    if bytes >= 2 * linux::HUGE_PAGE {
+    if bytes >= 2 * HUGE_PAGE {
         linux::advise_huge_pages((start - start % 4096) as *mut _, bytes + start % 4096);
     }
     let _ = (start, bytes);
+}
+
+/// Has the system provide the pages at these addresses now. Any addresses are harmless.
+pub(crate) fn touch(addresses: std::ops::Range<usize>) {
+    // SAFETY: this advice changes neither the contents nor the validity of any memory, and may fail harmlessly.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        libc::madvise(addresses.start as *mut _, addresses.len(), libc::MADV_POPULATE_WRITE);
+    }
+    let _ = addresses;
 }
 
 /// Starts fetching `items[index]` into the cache, so that several misses can overlap. Any index is harmless.
@@ -84,10 +96,9 @@ unsafe impl Allocator for Pages {
 
 #[cfg(target_os = "linux")]
 mod linux {
-    use super::{AllocError, Allocator, Block, Global, Layout, NonNull, Pages};
+    use super::{AllocError, Allocator, Block, Global, HUGE_PAGE, Layout, NonNull, Pages};
 
     const SMALLEST_MAPPING: usize = 128 << 10;
-    pub const HUGE_PAGE: usize = 2 << 20;
 
     /// The bytes that are mapped for a layout, or `None` if it is left to the global allocator.
     fn mapped(layout: Layout) -> Option<usize> {

@@ -64,7 +64,7 @@ impl<L: Base> HashLife<L> {
             memory::check(Store::bytes_for_tree(tree) as u128, setup.memory)?;
             let ((left, top), half) = (pattern.corner(), tree.side() >> 1);
             Ok(Self {
-                store: Store::new(tree),
+                store: Store::new(tree, setup.workers),
                 root: Root { level: tree.level(), id: tree.root() },
                 centre: (left + &half, top + &half),
                 partial_step: BigUint::zero(),

@@ -11,7 +11,8 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::{prelude::*, u32x8};
 
 use super::scratch::Scratch;
-use crate::memory::{self, BigVec, prefetch};
+use crate::engine::Workers;
+use crate::memory::{self, BigVec, HUGE_PAGE, prefetch};
 use crate::pattern::{Id, Quad, Square, set_bits};
 
 /// What a shelf holds: a key, and perhaps what is known about it.
@@ -94,6 +95,8 @@ pub(super) struct Shelf<T> {
     pub items: BigVec<T>,
     /// A power of two of them.
     buckets: BigVec<Bucket>,
+    /// Touching a page for the first time is a sixth of HashLife's work, and the only part that another thread can do.
+    pub helpers: Workers,
 }
 
 impl<T: Item> Shelf<T> {
@@ -101,8 +104,8 @@ impl<T: Item> Shelf<T> {
     pub const ITEM_BYTES: usize = size_of::<T>() + (2 * size_of::<Bucket>()).div_ceil(LOAD);
 
     /// A shelf of these items, which are distinct.
-    pub fn new(items: impl IntoIterator<Item = T>) -> Self {
-        let mut shelf = Self { items: memory::empty(), buckets: memory::empty() };
+    pub fn new(items: impl IntoIterator<Item = T>, helpers: Workers) -> Self {
+        let mut shelf = Self { items: memory::empty(), buckets: memory::empty(), helpers };
         shelf.items.extend(items);
         shelf.index(0);
         shelf
@@ -118,6 +121,11 @@ impl<T: Item> Shelf<T> {
         const AHEAD: usize = 32;
         self.drop_index();
         self.buckets = memory::zeroed((self.items.len() + more).div_ceil(LOAD).next_power_of_two());
+        if size_of_val(&self.buckets[..]) > HUGE_PAGE {
+            let (start, half) = (self.buckets.as_ptr().addr(), size_of_val(&self.buckets[..]) / 2);
+            self.helpers.offer(move || memory::touch(start + half..start + 2 * half));
+            memory::touch(start..start + half);
+        }
         let mut filled = vec![0u8; self.buckets.len()];
         for (first, items) in (0..).step_by(AHEAD).zip(self.items.chunks(AHEAD)) {
             let mut places = [(0, 0); AHEAD];
@@ -174,7 +182,18 @@ impl<T: Item> Shelf<T> {
                 ids[index] = self.find_or_add(simd, &keys[index], hashes[index]);
             }
         }
+        self.touch_ahead(before);
         self.items.len() - before
+    }
+
+    /// Asks for the next page shortly before the items reach it. There were `before` of them at the last call.
+    #[inline(always)]
+    fn touch_ahead(&self, before: usize) {
+        let [last, next] = [before, self.items.len()].map(|count| (count * size_of::<T>() + HUGE_PAGE / 8) / HUGE_PAGE);
+        if next > last && next * HUGE_PAGE < self.items.capacity() * size_of::<T>() {
+            let start = self.items.as_ptr().addr() + next * HUGE_PAGE;
+            self.helpers.offer(move || memory::touch(start..start + HUGE_PAGE));
+        }
     }
 
     #[inline(always)]

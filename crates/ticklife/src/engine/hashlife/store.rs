@@ -7,6 +7,7 @@ use fearless_simd::Simd;
 use super::base::Base;
 use super::scratch::Scratch;
 use super::shelf::{Item as _, Node, Shelf, UNKNOWN};
+use crate::engine::Workers;
 use crate::memory::{self, BigVec};
 use crate::pattern::{Id, Quad, Tree};
 
@@ -53,8 +54,8 @@ pub(super) enum Stage {
 }
 
 impl Tier {
-    fn new(quads: &[Quad]) -> Self {
-        let mut shelf = Shelf::new(quads.iter().map(|&quad| Node::new(quad)));
+    fn new(quads: &[Quad], helpers: Workers) -> Self {
+        let mut shelf = Shelf::new(quads.iter().map(|&quad| Node::new(quad)), helpers);
         shelf.items[0].future = 0;
         Self { shelf, partial: memory::zeroed(1), task: Task::default() }
     }
@@ -114,9 +115,9 @@ pub(super) struct Store<L> {
 
 impl<L: Base> Store<L> {
     /// The tree's nodes keep their ids.
-    pub fn new(tree: &Tree<L>) -> Self {
-        let leaves = Shelf::new(tree.leaves().iter().copied());
-        let tiers = (L::FIRST_TIER..=tree.level()).map(|level| Tier::new(tree.branches(level))).collect();
+    pub fn new(tree: &Tree<L>, helpers: Workers) -> Self {
+        let leaves = Shelf::new(tree.leaves().iter().copied(), helpers);
+        let tiers = (L::FIRST_TIER..=tree.level()).map(|level| Tier::new(tree.branches(level), helpers)).collect();
         Self { leaves, tiers, bytes: Self::bytes_for_tree(tree), hashes: Scratch::default() }
     }
 
@@ -141,7 +142,7 @@ impl<L: Base> Store<L> {
 
     pub fn add_tiers_up_to(&mut self, level: usize) {
         while L::FIRST_TIER + self.tiers.len() <= level {
-            self.tiers.push(Tier::new(&[Quad::default()]));
+            self.tiers.push(Tier::new(&[Quad::default()], self.leaves.helpers));
             self.bytes += TIER_BYTES;
         }
     }

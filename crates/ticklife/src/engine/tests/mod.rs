@@ -17,7 +17,7 @@ use super::{Driver, EngineKind, Setup, Watch, Workers};
 use crate::geometry::{Axis, Joins};
 use crate::kernel::Kernel;
 use crate::pattern::splitmix64;
-use crate::{Error, Pattern, Topology};
+use crate::{Error, Pattern, Symmetry, Topology};
 use EngineKind::{Auto, Dense, HashLife, Tiles};
 use laws::{by_counts, life};
 use naive::{Law, Naive};
@@ -277,6 +277,23 @@ proptest! {
         }
     }
 
+    /// Gliders leave the tiles, and are taken back for each other, for ash in their way and for what that makes.
+    #[test]
+    fn gliders_that_cross_each_others_paths_are_exact(seed: u64, strides in prop::collection::vec(prop_oneof![1..9u64, 500..4000u64], 4..9)) {
+        let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+        let place = |count: u64| (splitmix64(seed, count) % 1500) as i64;
+        let scattered = (0..150).fold(soup(60, 60, seed).translate(700, 700), |all, index| {
+            all.union(&glider.transform(Symmetry::ALL[index as usize % 8]).translate(place(2 * index), place(2 * index + 1)))
+        });
+        let setup = setup(&life(), Topology::plane(), 2);
+        let [mut tiles, mut hashlife] = [Tiles, HashLife].map(|kind| Runner::new(kind, &scattered, setup.clone()).unwrap().engine);
+        for stride in strides {
+            [&mut tiles, &mut hashlife].map(|engine| engine.advance(&stride.into(), &Watch::default()).unwrap());
+            prop_assert!(tiles.snapshot() == hashlife.snapshot());
+            prop_assert_eq!(tiles.quick_population().map(BigUint::from), Some(hashlife.snapshot().population()));
+        }
+    }
+
     #[test]
     fn collections_in_mid_step_change_nothing(seed: u64, memory in 150_000..400_000usize, generations in 1000..3000u64) {
         let (start, setup) = (soup(64, 64, seed), setup(&life(), Topology::plane(), 1));
@@ -333,10 +350,17 @@ fn a_cancelled_engine_keeps_its_cells() {
 }
 
 #[test]
-fn a_glider_leaves_no_tiles_behind() {
-    let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+fn a_spaceship_leaves_no_tiles_behind() {
+    let lightweight = Pattern::from_cells([(1, 0), (4, 0), (0, 1), (0, 2), (4, 2), (0, 3), (1, 3), (2, 3), (3, 3)]);
     let cramped = Setup { memory: 100_000, ..setup(&life(), Topology::plane(), 1) };
-    assert_eq!(advanced(Tiles, &glider, &cramped, 400_000), glider.translate(100_000, 100_000));
+    assert_eq!(advanced(Tiles, &lightweight, &cramped, 200_000), lightweight.translate(-100_000, 0));
+}
+
+#[test]
+fn a_lone_glider_flies_by_arithmetic() {
+    let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+    let flown = advanced(Tiles, &glider, &setup(&life(), Topology::plane(), 1), 1 << 63);
+    assert_eq!(flown, glider.translate(1i64 << 61, 1i64 << 61));
 }
 
 #[test]

@@ -8,6 +8,8 @@
 //! Threads read one array of cells and write separate parts of the other, so they meet only between visits.
 
 mod atlas;
+mod escape;
+mod gliders;
 mod ruler;
 mod states;
 mod visit;
@@ -27,6 +29,7 @@ use crate::memory::{self, BigVec};
 use crate::pattern::{Builder, Leaf, set_bits};
 use crate::{Bounds, Error, Pattern};
 use atlas::{Atlas, Tile};
+use gliders::Gliders;
 use ruler::Ruler;
 use visit::{Findings, Visit};
 
@@ -48,6 +51,10 @@ impl Block {
     #[inline(always)]
     fn row(&self, row: usize) -> u32 {
         self.0[row % 4][row / 4 % 8]
+    }
+
+    fn population(&self) -> u32 {
+        self.0.as_flattened().iter().map(|row| row.count_ones()).sum()
     }
 }
 
@@ -86,6 +93,11 @@ pub(crate) struct Tiles {
     restless: bool,
     /// The number of tiles at which the empty ones are next freed.
     sweep_at: usize,
+    /// The generations so far.
+    age: BigUint,
+    /// Whether gliders may leave the tiles, and those that have.
+    has_gliders: bool,
+    gliders: Gliders,
 }
 
 impl Tiles {
@@ -105,8 +117,12 @@ impl Tiles {
         memory::check(u128::from(leaves) * (layers * TILE_BYTES) as u128 * 4 / 9, setup.memory)?;
         let [columns, rows] =
             [topology.width, topology.height].map(|side| Ruler::new(side, topology.joins == Joins::Straight));
+        let flies = matches!(&setup.kernel, Kernel::Bits(kernel) if kernel.tables.iter().all(gliders::fly_under));
         let mut tiles = Self {
             setup,
+            age: BigUint::zero(),
+            has_gliders: flies && topology.is_plane() && frame.width().max(frame.height()).bits() <= escape::SIZE_BITS,
+            gliders: Gliders::default(),
             atlas: Atlas::new(columns, rows),
             layers,
             cells: memory::zeroed(2 * layers),
@@ -183,19 +199,22 @@ impl Tiles {
                 return Err(Error::OutOfMemory);
             }
         }
+        let mut blocked = Vec::new();
         for thread in 0..self.findings.len() {
             while let Some((tile, directions)) = self.findings[thread].wanting.pop() {
                 for direction in set_bits(directions.into()) {
-                    let made = self.atlas.beside(tile, direction).map(|place| self.tile_at(place));
-                    self.awake.extend(made.map(|tile| Group { word: tile / 64, bits: 1 << (tile % 64) }));
+                    if let Some(place) = self.atlas.beside(tile, direction) {
+                        self.rouse(place, &mut blocked);
+                    }
                 }
             }
         }
+        self.take_back(blocked);
         tidy(&mut self.awake);
         Ok(())
     }
 
-    /// Frees the tiles that are empty and asleep.
+    /// Frees the tiles that are empty and asleep, or hold just a glider.
     fn sweep(&mut self) {
         let mut asleep = self.atlas.present.clone();
         self.awake.iter().for_each(|group| asleep[group.word as usize] &= !group.bits);
@@ -206,6 +225,10 @@ impl Tiles {
                     self.atlas.remove(tile);
                 }
             }
+        }
+        if self.has_gliders {
+            self.release_gliders();
+            tidy(&mut self.awake);
         }
         self.plan_sweep();
     }
@@ -270,6 +293,7 @@ impl Tiles {
         tidy(&mut self.awake);
         std::mem::swap(&mut self.cells, &mut self.before);
         self.setup.odd ^= generations % 2 == 1;
+        self.age += generations;
         count
     }
 
@@ -283,7 +307,7 @@ impl Tiles {
             if length != self.visit_length {
                 self.wake_all(length, threads);
             }
-            let (mut made, mut unwatched) = (0usize, usize::MAX);
+            let (mut made, mut unwatched, end) = (0usize, usize::MAX, &self.age + visits * length);
             while made < total && !self.awake.is_empty() {
                 let watched = if unwatched > 10_000 { watch.check().map(|()| unwatched = 0) } else { Ok(()) };
                 watched.and_then(|()| self.grow()).inspect_err(|_| *done += made * length)?;
@@ -295,6 +319,7 @@ impl Tiles {
                 self.visit(length, 1);
             }
             *done += visits * length;
+            self.age = end;
             Ok(())
         })
     }
@@ -342,13 +367,14 @@ impl Engine for Tiles {
             }
             builder.finish()
         };
-        Pattern::from_layers((0..self.layers).map(layer)).translate(self.left.clone(), self.top.clone())
+        let all = Pattern::from_layers((0..self.layers).map(layer)).union(&self.gliders.pattern(&self.age));
+        all.translate(self.left.clone(), self.top.clone())
     }
 
     fn quick_population(&self) -> Option<u64> {
-        let cells = |tile: Tile| self.blocks(tile)[0].0.as_flattened().iter().map(|row| row.count_ones()).sum::<u32>();
+        let in_tiles = self.atlas.tiles().map(|tile| u64::from(self.blocks(tile)[0].population()));
         // On a grid, the last tiles overlap their neighbours.
-        self.setup.topology.is_plane().then(|| self.atlas.tiles().map(|tile| u64::from(cells(tile))).sum())
+        self.setup.topology.is_plane().then(|| in_tiles.sum::<u64>() + 5 * self.gliders.len() as u64)
     }
 
     fn fingerprint(&self) -> u64 {
@@ -361,10 +387,10 @@ impl Engine for Tiles {
 
     fn busy_share(&self) -> f64 {
         let extent = |ruler: &Ruler, along: fn(&(i64, i64)) -> i64| {
-            let ends =
-                || self.atlas.places.iter().map(along).fold((0, 0), |(low, high), at| (at.min(low), at.max(high)));
+            let gliders = self.gliders.iter().map(|glider| along(&glider.cells(self.time())[0]) / SIDE);
+            let places = self.atlas.places.iter().map(along).chain(gliders);
             let length = ruler.length().unwrap_or_else(|| {
-                let (low, high) = ends();
+                let (low, high) = places.fold((0, 0), |(low, high), at| (at.min(low), at.max(high)));
                 (high - low + 1) * SIDE + 2 * i64::from(super::dense::MARGIN)
             });
             length as f64 / SIDE as f64
