@@ -2,7 +2,7 @@
 """Race ticklife, on its default settings, against the fastest peer of each workload on its best ones.
 
 Usage: race.py [CLASS...] [--only TEXT] [--rounds N] [--threads T] [--each RATIO] [--mean RATIO]
-Classes: dense, chaotic, regular, rules, soups.
+Classes: dense, chaotic, regular, rules, states, soups.
 
 A ratio is the fastest peer's time over ticklife's: above 1, ticklife wins. Times are of the whole
 process, the best of interleaved rounds; on dense rows the peer is charged for stepping alone.
@@ -94,8 +94,10 @@ def regular(path: Path, log2: int, table_mib: int) -> Row:
     return on_file("regular", path, log2, peers)
 
 
-def other_rule(path: Path, log2: int) -> Row:
-    return on_file("rules", path, log2, {"bgolly": bgolly("QuickLife", "-m", 2**log2, path)})
+def against_golly(kind: str, path: Path, log2: int, algorithm: str) -> Row:
+    # Golly hashes a rule's file, and is fastest when it takes all the generations in one step.
+    step: Command = ["-i", 2**log2] if algorithm == "RuleLoader" else []
+    return on_file(kind, path, log2, {"bgolly": bgolly(algorithm, "-m", 2**log2, *step, path)})
 
 
 def workloads() -> list[Row]:
@@ -114,8 +116,11 @@ def workloads() -> list[Row]:
         regular(golly("HashLife/demonoid-c512-hashlife-friendly.mc.gz"), 19, 192),
         regular(golly("HashLife/metacatacryst.mc"), 33, 192),
         regular(golly("HashLife/unlimited-novelty.mc"), 17, 192),
-        other_rule(soup(1024, "B3678/S34678"), 12),
-        other_rule(soup(2048, "B3/S2-i34q"), 12),
+        against_golly("rules", soup(1024, "B3678/S34678"), 12, "QuickLife"),
+        against_golly("rules", soup(2048, "B3/S2-i34q"), 12, "QuickLife"),
+        against_golly("states", soup(256, "345/2/4:T256,256"), 10, "Generations"),
+        against_golly("states", soup(1024, "R5,C0,M1,S34..58,B34..45,NM:T1024,1024"), 8, "Larger than Life"),
+        against_golly("states", golly("WireWorld/primes.mc"), 23, "RuleLoader"),
         Row(
             "soups",
             "20,000 soups",

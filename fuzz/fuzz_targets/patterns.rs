@@ -24,6 +24,8 @@ fn check_round_trip(document: &Document, choice: usize) {
     let format = [Format::Rle, Format::Macrocell, Format::Life106, Format::Cells, Format::Matrix][choice % 5];
     let area = document.pattern.bounds().map_or(BigUint::ZERO, |bounds| bounds.width() * bounds.height());
     let is_large = match format {
+        Format::Matrix | Format::Cells | Format::Life106 if document.pattern.highest_state() > 1 => return,
+        Format::Macrocell | Format::Life106 if document.rule.definition().is_some() => return,
         Format::Matrix if !document.topology.is_plane() => return,
         Format::Matrix | Format::Cells => area > 10_000u32.into(),
         _ => document.pattern.population() > 10_000u32.into(),
