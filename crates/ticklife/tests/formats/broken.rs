@@ -172,6 +172,6 @@ fn damaged_gzip() {
 fn a_message_is_one_short_printable_line() {
     let error = try_read(format!("x = 1, y = 1, rule = \x07\u{9b}{}\no!", "long".repeat(500))).unwrap_err();
     let message = error.in_file("two\nlines\x1b[2J.rle").to_string();
-    assert!(message.starts_with("two\\nlines\\u{1b}[2J.rle, line 1: unknown rule \"\\u{7}\\u{9b}long"), "{message}");
+    assert!(message.starts_with("two\\nlines\\u{1b}[2J.rle, line 1: bad rule \"\\u{7}\\u{9b}long"), "{message}");
     assert!(message.len() < 250 && !message.contains(char::is_control), "{message}");
 }

@@ -288,7 +288,7 @@ proptest! {
         let setup = setup(&life(), Topology::plane(), 2);
         let [mut tiles, mut hashlife] = [Tiles, HashLife].map(|kind| Runner::new(kind, &scattered, setup.clone()).unwrap().engine);
         for stride in strides {
-            [&mut tiles, &mut hashlife].map(|engine| engine.advance(&stride.into(), &Watch::default()).unwrap());
+            for engine in [&mut tiles, &mut hashlife] { engine.advance(&stride.into(), &Watch::default()).unwrap(); }
             prop_assert!(tiles.snapshot() == hashlife.snapshot());
             prop_assert_eq!(tiles.quick_population().map(BigUint::from), Some(hashlife.snapshot().population()));
         }

@@ -3,7 +3,7 @@
 use num_traits::ToPrimitive;
 
 use super::atlas::{MISSING, Tile};
-use super::gliders::{Glider, Gliders};
+use super::gliders::{Cell, Glider, Gliders};
 use super::{Block, Group, HALO, SIDE, Tiles};
 use crate::pattern::set_bits;
 
@@ -51,7 +51,7 @@ impl Tiles {
     }
 
     /// All the tiles that are joined to this one and their live cells, if those are few enough for a glider.
-    fn small_island(&self, first: Tile) -> Option<(Vec<Tile>, Vec<(i64, i64)>)> {
+    fn small_island(&self, first: Tile) -> Option<(Vec<Tile>, Vec<Cell>)> {
         if !(1..=5).contains(&self.cells[first as usize].population()) {
             return None;
         }

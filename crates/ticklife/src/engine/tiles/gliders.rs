@@ -10,7 +10,7 @@ use super::{HALO, SIDE};
 use crate::Pattern;
 use crate::rule::Table;
 
-type Cell = (i64, i64);
+pub(super) type Cell = (i64, i64);
 
 /// Heading south-east. After these it is one cell further on.
 const PHASES: [[Cell; 5]; 4] = [
