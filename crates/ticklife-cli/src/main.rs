@@ -11,9 +11,9 @@ mod viewer;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
-use commands::{Status, check, convert, identify, list, play, render, run, search, view};
+use commands::{Status, check, completions, convert, identify, list, play, render, run, search, view};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,6 +35,7 @@ enum Command {
     Render(render::Render),
     View(view::View),
     Play(play::Play),
+    Completions(completions::Completions),
 }
 
 fn main() -> ExitCode {
@@ -53,6 +54,7 @@ fn main() -> ExitCode {
         Command::Render(render) => render.execute(),
         Command::View(view) => view.execute(),
         Command::Play(play) => play.execute(),
+        Command::Completions(completions) => completions.execute(Command::command()),
     };
     console::progress::finish();
     let status = outcome.unwrap_or_else(|error| {

@@ -41,10 +41,10 @@ pub enum Error {
         what: &'static str,
     },
     /// The rule cannot run on this grid, or cannot be used for this work.
-    #[error("the rule {rule} will not do: {why}")]
+    #[error("the rule {} will not do: {why}", crate::rule::quoted(rule))]
     #[non_exhaustive]
     UnfitRule {
-        /// The rule's spelling, in quotation marks.
+        /// The rule's spelling.
         rule: String,
         /// What is needed.
         why: String,

@@ -54,3 +54,11 @@ fn every_listed_name_opens() {
         assert_ne!(folder.json(&format!("convert {name}"))["population"], "0");
     }
 }
+
+#[test]
+fn completions_know_the_commands_and_their_options() {
+    for shell in ["bash", "zsh", "fish"] {
+        let script = Folder::new().output(&format!("completions {shell}"));
+        assert!(["identify", "checkpoint-every", "hashlife"].iter().all(|word| script.contains(word)), "{shell}");
+    }
+}

@@ -51,6 +51,11 @@ fn the_page_on_pictures_is_true() {
 }
 
 #[test]
+fn the_page_for_gollys_users_is_true() {
+    check("docs/golly.md");
+}
+
+#[test]
 fn the_tutorial_is_true() {
     check("docs/tutorial.md");
 }

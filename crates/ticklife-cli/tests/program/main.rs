@@ -11,6 +11,7 @@ mod grids;
 mod play;
 mod render;
 mod run;
+mod states;
 #[cfg(unix)]
 mod stopping;
 mod view;

@@ -103,7 +103,7 @@ impl Rule {
     }
 
     fn unfit(&self, why: String) -> Error {
-        Error::UnfitRule { rule: quoted(&self.name), why }
+        Error::UnfitRule { rule: self.to_string(), why }
     }
 
     /// Parses a rule that may end in a grid, as `B3/S23:T64,64` does.
