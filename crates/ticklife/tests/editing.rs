@@ -1,6 +1,6 @@
 //! What the viewers ask of the library.
 
-use ticklife::{Bounds, Control, Pattern, Rule, Symmetry, Topology, Universe};
+use ticklife::{Bounds, Control, Pattern, Symmetry, Topology, Universe};
 
 #[test]
 fn a_rectangle_turns_in_place() {
@@ -22,9 +22,11 @@ fn a_rectangle_turns_in_place() {
 
 #[test]
 fn a_look_ahead_agrees_with_a_step() {
-    for grid in ["", "P20,20", "T20,20", "T20+3,20", "K20*,20", "C20,20", "S20", "T0,20", "T20,0"] {
+    let grids = ["", "P20,20", "T20,20", "T20+3,20", "K20*,20", "C20,20", "S20", "T0,20", "T20,0"];
+    let wide = ["", "T20,20"].map(|grid| ("R3,C0,M1,S14..22,B15..19,NM", grid));
+    for (rule, grid) in grids.map(|grid| ("Life", grid)).into_iter().chain(wide) {
         let cells = Pattern::random(20, 20, 0.4, 7).unwrap().translate(-10, -10);
-        let now = Universe::new(cells, Rule::default(), grid.parse().unwrap()).unwrap();
+        let now = Universe::new(cells, rule.parse().unwrap(), grid.parse().unwrap()).unwrap();
         let mut next = now.clone();
         next.advance(1).unwrap();
         for region in [Bounds::new(-3, -3, 2, 4), Bounds::new(-14, -12, -5, -6), Bounds::new(5, -30, 30, 30)] {

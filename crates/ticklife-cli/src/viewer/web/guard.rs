@@ -22,7 +22,8 @@ const ALWAYS: [(HeaderName, &str); 4] = [
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     // Under `no-referrer` some browsers hide the Origin of the page's own requests.
     (header::REFERRER_POLICY, "same-origin"),
-    (header::CACHE_CONTROL, "no-store"),
+    // Only the page's own files can be cached, and their address lasts no longer than the program.
+    (header::CACHE_CONTROL, "private, max-age=3600"),
 ];
 
 pub(super) async fn admit(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {

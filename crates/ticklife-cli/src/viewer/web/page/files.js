@@ -30,6 +30,7 @@ export async function paste(pattern) {
 }
 
 export async function openPaste() {
+  if (!lastPaste) throw new Error("this page did not see that paste; paste it again");
   await open(lastPaste);
 }
 

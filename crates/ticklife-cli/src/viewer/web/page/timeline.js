@@ -34,11 +34,12 @@ function drawGraph({ points, now }) {
   context.fillRect(Math.round(now * (width - stroke)), 0, Math.round(stroke), height);
 }
 
-/** @param {Scene} scene */
-function showScene(scene) {
+/** @param {Scene} scene @param {Scene | undefined} previous */
+function showScene(scene, previous) {
   const { graph, target } = scene;
   if (document.activeElement !== generation) generation.value = inBrief(scene.generation);
-  if (held !== scrubber) scrubber.valueAsNumber = graph.now;
+  // On a logarithmic scale a key may have to move the slider several times before the generation changes.
+  if (held !== scrubber && graph.now !== previous?.graph.now) scrubber.valueAsNumber = graph.now;
   setAttribute(scrubber, "aria-valuetext", `generation ${inBrief(scene.generation)}`);
   setText("generation-label", target === null ? "Generation" : `Going to ${inBrief(target)}…`);
   setText("population-label", scene.isInverted ? "Dead cells (B0)" : "Population");
@@ -52,7 +53,7 @@ function showScene(scene) {
 
 /** @param {Frame} frame @param {?Frame} previous */
 export function updateTimeline(frame, previous) {
-  if (frame.scene !== previous?.scene) showScene(frame.scene);
+  if (frame.scene !== previous?.scene) showScene(frame.scene, previous?.scene);
   setAttribute(speed, "max", frame.speed.fastest);
   setAttribute(speed, "aria-valuetext", frame.speed.words);
   if (held !== speed && speed.valueAsNumber !== frame.speed.rung) speed.valueAsNumber = frame.speed.rung;
