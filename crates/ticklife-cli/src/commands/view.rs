@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use super::Status;
-use crate::console;
 use crate::input::Input;
-use crate::output::print_line;
+use crate::output::{print_line, rescue};
 use crate::resources::Resources;
 use crate::viewer::web::Server;
+use crate::{console, signals};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,7 +16,7 @@ Examples:
   ticklife view --size 40x30 --edges wrap       an empty torus
   ticklife view big.mc --no-open --port 8080    only print the address, as for an SSH tunnel
 
-In the page, ? lists the keys. Ctrl-C here ends the viewer, so save first.";
+In the page, ? lists the keys. Ctrl-C here ends the viewer, and keeps unsaved edits in a temporary file.";
 
 /// Watch and edit a pattern in the browser, with a timeline at any scale
 #[derive(clap::Args)]
@@ -43,6 +43,7 @@ impl View {
         document.name = document.name.or_else(|| self.input.file_name());
         let server = Server::new(self.port, document, self.resources.settings(), self.input.read_options())?;
         console::progress::finish();
+        signals::defer(true);
         let address = server.address();
         print_line(&address)?;
         console::note("the viewer is at that address until you press Ctrl-C");
@@ -54,7 +55,9 @@ impl View {
                 }
             });
         }
-        server.run()?;
-        Ok(Status::Done)
+        if let Some(unsaved) = server.run(signals::received())? {
+            console::note(format_args!("the unsaved edits are in {}", rescue(&unsaved, None)?.display()));
+        }
+        Ok(Status::Interrupted)
     }
 }

@@ -11,19 +11,39 @@ import { chromium } from "playwright-core";
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
 /** @import { Frame } from "../../src/viewer/web/page/link.js" */
 
-const FLAGS = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+export const FLAGS = [
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
 
 /** @param {"debug" | "release"} profile @returns {string} */
 export function programIn(profile) {
   return process.env.TICKLIFE ?? fileURLToPath(new URL(`../../../../target/${profile}/ticklife`, import.meta.url));
 }
 
+/** @returns {string} */
+export function findChromium() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const path = process.env.CHROMIUM ?? folders.map((folder) => join(folder, "chromium")).find(existsSync);
+  if (!path) throw new Error("chromium is not on PATH; install it, or set CHROMIUM");
+  return path;
+}
+
 /** @returns {Promise<Browser>} */
 export function launch() {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const executablePath = process.env.CHROMIUM ?? folders.map((folder) => join(folder, "chromium")).find(existsSync);
-  if (!executablePath) throw new Error("chromium is not on PATH; install it, or set CHROMIUM");
-  return chromium.launch({ executablePath, args: FLAGS });
+  return chromium.launch({ executablePath: findChromium(), args: FLAGS });
+}
+
+/** Runs `ticklife view WORDS`. @param {string} program @param {string[]} words */
+export async function serve(program, words) {
+  const server = spawn(program, ["view", "--no-open", ...words], { stdio: ["ignore", "pipe", "pipe"] });
+  let said = "";
+  server.stderr.on("data", (text) => (said += text));
+  const ended = once(server, "close").then(() => Promise.reject(new Error(`ticklife ended: ${said}`)));
+  const [address] = await Promise.race([once(createInterface(server.stdout), "line"), ended]);
+  return { server, address };
 }
 
 /**
@@ -34,13 +54,9 @@ export function launch() {
  * @param {BrowserContextOptions} [options]
  */
 export async function view(browser, program, words, options) {
-  const server = spawn(program, ["view", "--no-open", ...words], { stdio: ["ignore", "pipe", "pipe"] });
-  let said = "";
-  server.stderr.on("data", (text) => (said += text));
-  const ended = once(server, "close").then(() => Promise.reject(new Error(`ticklife ended: ${said}`)));
-  const [address] = await Promise.race([once(createInterface(server.stdout), "line"), ended]);
+  const { server, address } = await serve(program, words);
   const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"], ...options });
-  const close = async () => (server.kill(), await context.close());
+  const close = async () => (server.kill("SIGKILL"), await context.close());
   const page = await context.newPage();
   /** @type {string[]} */
   const faults = [];

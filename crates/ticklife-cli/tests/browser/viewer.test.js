@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { once } from "node:events";
+import { readFileSync, rmSync } from "node:fs";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
@@ -53,7 +54,7 @@ scenario("a glider is drawn, run, scrubbed back, saved and reloaded", [], async 
   await page.getByRole("button", { name: "Play", exact: true }).click();
   await until(page, ({ scene }) => scene.generation >= 24n);
   await press(page, "Space");
-  await until(page, ({ isPlaying, isWorking }) => !isPlaying && !isWorking);
+  await until(page, ({ isRunning, isWorking }) => !isRunning && !isWorking);
   await goTo(page, 100);
   await until(page, ({ scene }) => scene.generation === 100n);
   const graph = await page.locator("#graph").boundingBox();
@@ -229,19 +230,25 @@ scenario(
   { viewport: { width: 390, height: 750 }, hasTouch: true, deviceScaleFactor: 2 },
 );
 
-scenario(
-  "a second tab takes the pattern over, and the end of the program is told",
-  ["glider"],
-  async (page, viewer) => {
-    const second = await page.context().newPage();
-    await second.goto(page.url());
-    await says(page, "#lost-title", "another tab");
-    await until(second, () => true);
-    await goTo(second, 4);
-    await until(second, ({ scene }) => scene.generation === 4n);
-    await page.getByRole("button", { name: "Connect again" }).click();
-    await sees(page, picture(GLIDER, 1, 1));
-    viewer.server.kill();
-    await says(page, "#lost-title", "stopped answering");
-  },
-);
+scenario("a second tab takes the pattern over, and Ctrl-C keeps its edits", ["glider"], async (page, viewer) => {
+  const second = await page.context().newPage();
+  await second.goto(page.url());
+  await says(page, "#lost-title", "another tab");
+  await until(second, () => true);
+  await goTo(second, 4);
+  await until(second, ({ scene }) => scene.generation === 4n);
+  await page.getByRole("button", { name: "Connect again" }).click();
+  await sees(page, picture(GLIDER, 1, 1));
+  await press(page, "d");
+  await click(page, 9, 0);
+  await until(page, ({ scene }) => scene.canUndo);
+
+  let said = "";
+  viewer.server.stderr.on("data", (text) => (said += text));
+  viewer.server.kill("SIGINT");
+  assert.deepEqual(await once(viewer.server, "close"), [130, null]);
+  const [, rescued] = said.match(/the unsaved edits are in (.*)/);
+  assert.deepEqual(cellsIn(readFileSync(rescued)), [...picture(GLIDER, 1, 1), "9,0"]);
+  rmSync(rescued);
+  await says(page, "#lost-title", "stopped answering");
+});

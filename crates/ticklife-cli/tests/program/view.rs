@@ -120,7 +120,7 @@ fn no_path_that_the_page_names_is_opened() {
 fn bad_input_and_a_busy_port_are_reported() {
     let folder = Folder::new();
     folder.refuses("view glidr --no-open", &["did you mean glider"]);
-    folder.refuses("view --no-open --edges wrap", &["--size"]);
+    folder.refuses("view --no-open --edges wrap", &["no size of its own"]);
     let viewer = Viewer::start(&folder);
     let port = viewer.host.rsplit(':').next().unwrap();
     folder.refuses(&format!("view --no-open --port {port}"), &["cannot listen on port", port]);

@@ -49,7 +49,7 @@ pub enum Mark {
 #[derive(Debug, Clone)]
 pub enum Action {
     Play,
-    /// Also gives up a seek, and cancels the jobs of [`Player::inspect`](super::Player::inspect).
+    /// Also gives up a seek, and a fit that is still being worked out.
     Pause,
     /// Pauses if anything is running, and otherwise plays.
     PlayOrPause,

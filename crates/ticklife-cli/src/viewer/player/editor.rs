@@ -159,7 +159,11 @@ impl Editor {
         let (highest, last) = (document.pattern.highest_state(), rule.states() - 1);
         ensure!(usize::from(highest) <= last, "some cells have state {highest}, and {rule} has none above {last}");
         document.rule = rule;
-        self.session.open(document)
+        let edition = self.session.now.edition;
+        self.session.open(document)?;
+        // The cells are still the edited ones.
+        self.session.now.edition = edition;
+        Ok(())
     }
 
     fn draw(&mut self, mut stroke: Stroke, path: impl IntoIterator<Item = Place>) -> Result<()> {

@@ -60,6 +60,8 @@ pub struct Frame {
     pub lesson: Option<Lesson>,
     pub speed: Speed,
     pub is_playing: bool,
+    /// Whether it plays or is on a long seek. A pause clears this at once, before the engine has stopped.
+    pub is_running: bool,
     /// Whether an action or a seek is unfinished, so that another frame is sure to follow.
     pub is_working: bool,
     pub follows: bool,

@@ -38,7 +38,6 @@ mod state;
 mod tests;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
@@ -73,8 +72,6 @@ pub struct Inspection {
     /// As in a [`Scene`].
     pub edition: u64,
     pub settings: Settings,
-    /// Set by the next pause.
-    pub cancel: Arc<AtomicBool>,
 }
 
 impl Player {
@@ -120,7 +117,7 @@ impl Player {
     pub fn act(&self, action: Action) {
         self.0.change(|state| {
             let action = match action {
-                Action::PlayOrPause if state.is_playing || state.scene.target.is_some() => Action::Pause,
+                Action::PlayOrPause if state.is_running() => Action::Pause,
                 Action::PlayOrPause => Action::Play,
                 action => action,
             };
@@ -128,11 +125,11 @@ impl Player {
                 Action::Play => state.is_playing = true,
                 Action::Speed(speed) => state.speed = speed,
                 Action::Pause => {
-                    std::mem::take(&mut state.cancel_jobs).store(true, Relaxed);
-                    state.is_playing = false;
+                    std::mem::take(&mut state.cancel_fits).store(true, Relaxed);
+                    (state.is_playing, state.has_paused) = (false, true);
                 }
                 Action::Step(_) | Action::GoTo(_) | Action::Scrub(_) | Action::Undo | Action::Redo => {
-                    state.is_playing = false;
+                    (state.is_playing, state.has_paused) = (false, false);
                 }
                 _ => {}
             }
@@ -143,7 +140,7 @@ impl Player {
     /// Calls `job` on a thread of its own, with the cells as they are after all earlier actions. It is for saving,
     /// copying and identifying.
     pub fn inspect(&self, part: Part, job: impl FnOnce(Inspection) + Send + 'static) {
-        self.0.change(|state| self.order(state, Order::Inspect(part, state.cancel_jobs.clone(), Box::new(job))));
+        self.0.change(|state| self.order(state, Order::Inspect(part, Box::new(job))));
     }
 
     /// Queues an order. A pointer's moves are merged, so that they cannot pile up behind a slow edit.
@@ -163,7 +160,7 @@ impl Drop for Player {
     fn drop(&mut self) {
         self.0.change(|state| {
             state.is_closed = true;
-            state.cancel_jobs.store(true, Relaxed);
+            state.cancel_fits.store(true, Relaxed);
             self.0.interrupt.store(true, Relaxed);
         });
     }

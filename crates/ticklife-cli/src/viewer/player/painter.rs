@@ -26,7 +26,7 @@ impl Painter {
             let Some(mut state) = shared.wait(None, is_due) else { return };
             (state.is_stale, state.frames_wanted) = (false, state.frames_wanted - 1);
             let (scene, view, is_working) = (state.scene.clone(), state.view.clone(), state.is_working());
-            let (speed, is_playing) = (state.speed, state.is_playing);
+            let (speed, is_playing, is_running) = (state.speed, state.is_playing, state.is_running());
             drop(state);
 
             let viewport = view.camera.viewport();
@@ -51,6 +51,7 @@ impl Painter {
                 lesson,
                 speed,
                 is_playing,
+                is_running,
                 is_working,
                 follows: view.camera.follows,
                 scene,

@@ -94,11 +94,11 @@ impl Runner {
                 self.target = None;
                 return self.editor.apply(edit);
             }
-            Order::Inspect(part, cancel, job) => {
+            Order::Inspect(part, job) => {
                 self.catch_up();
                 let (document, is_selection) = self.editor.document(part == Part::Selection);
                 let (settings, edition) = (self.editor.session.settings.clone(), self.editor.session.now.edition);
-                thread::spawn(move || job(Inspection { document, is_selection, edition, settings, cancel }));
+                thread::spawn(move || job(Inspection { document, is_selection, edition, settings }));
             }
         }
         Ok(false)
@@ -112,7 +112,7 @@ impl Runner {
 
     fn fit_without_ships(&self) {
         let (shared, universe) = (self.shared.clone(), self.editor.session.now.universe().clone());
-        let cancel = shared.lock().cancel_jobs.clone();
+        let cancel = shared.lock().cancel_fits.clone();
         thread::spawn(move || match universe.bounds_without_ships(Control::default().cancel_on(&cancel)) {
             Ok(Some(bounds)) => shared.change(|state| state.frame(bounds)),
             Ok(None) | Err(Error::Cancelled) => {}

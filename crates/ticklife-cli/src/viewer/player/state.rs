@@ -27,9 +27,11 @@ pub(super) struct State {
     /// Whether the runner is on its way to a scene that was asked for, or to a step's.
     pub is_behind: bool,
     pub is_playing: bool,
+    /// Whether a pause has come since the last seek was asked for.
+    pub has_paused: bool,
     pub speed: Speed,
-    /// Cancels the jobs that were begun since the last pause.
-    pub cancel_jobs: Arc<AtomicBool>,
+    /// Cancels the fits that were begun since the last pause.
+    pub cancel_fits: Arc<AtomicBool>,
     pub scene: Arc<Scene>,
     pub view: View,
     /// Whether anything has changed since the last frame.
@@ -41,7 +43,7 @@ pub(super) struct State {
 pub(super) enum Order {
     Act(Action),
     Mark(Mark),
-    Inspect(Part, Arc<AtomicBool>, Box<dyn FnOnce(Inspection) + Send>),
+    Inspect(Part, Box<dyn FnOnce(Inspection) + Send>),
 }
 
 #[derive(Clone, Default)]
@@ -116,6 +118,10 @@ impl State {
 
     pub fn is_working(&self) -> bool {
         self.has_orders() || (self.is_behind && !self.is_playing)
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.is_playing || (self.scene.target.is_some() && !self.has_paused)
     }
 
     pub fn show(&mut self, scene: Scene) {

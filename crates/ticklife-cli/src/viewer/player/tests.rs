@@ -125,7 +125,9 @@ fn an_endless_seek_can_be_panned_over_and_paused() {
     front.player.look(Look::Pan(7, 0));
     let frame = front.until(|_| true);
     assert!(frame.is_working && frame.viewport.left == left + 7);
-    let scene = front.after([Action::PlayOrPause]).scene;
+    front.player.act(Action::PlayOrPause);
+    assert!(!front.until(|_| true).is_running);
+    let scene = front.after([]).scene;
     assert!(scene.target.is_none() && scene.generation > BigUint::ZERO);
 }
 

@@ -102,7 +102,7 @@ impl App {
     }
 
     fn hints(&self, frame: &Frame, paint: &Paint) -> Vec<Item> {
-        let play = if frame.is_playing || frame.scene.target.is_some() { "pause" } else { "play" };
+        let play = if frame.is_running { "pause" } else { "play" };
         let mut hints = match (&self.dialog, &self.cursor) {
             (Some(_), _) => vec![(1, "↑↓", "scroll"), (0, "Esc", "close")],
             (None, Some(_)) => {

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -114,7 +116,12 @@ pub(super) async fn save(State(site): State<Arc<Site>>, Query(wanted): Query<Wan
         return Ok(inspect(&site, Part::Selection, move |inspection| draw(inspection, theme)).await?);
     }
     let format = wanted.format.parse().map_err(|error| anyhow!("{error}"))?;
-    Ok(inspect(&site, Part::Whole, move |inspection| write(&inspection.document, format, LARGEST_DOWNLOAD)).await?)
+    let written = inspect(&site, Part::Whole, move |Inspection { document, edition, .. }| {
+        Ok((write(&document, format, LARGEST_DOWNLOAD)?, edition))
+    });
+    let (file, edition) = written.await?;
+    site.saved_edition.store(edition, Relaxed);
+    Ok(file)
 }
 
 /// RLE, or macrocell where that would be enormous. A selection leaves its place, time and grid behind.
@@ -134,14 +141,35 @@ pub(super) async fn copy(State(site): State<Arc<Site>>) -> Answer<Vec<u8>> {
 }
 
 pub(super) async fn identify(State(site): State<Arc<Site>>) -> Answer<String> {
-    let answer = inspect(&site, Part::Selection, |Inspection { document, settings, cancel, .. }| {
+    let waiting = Waiting::default();
+    let has_left = waiting.0.clone();
+    let answer = inspect(&site, Part::Selection, move |Inspection { document, settings, .. }| {
         ensure!(!document.pattern.is_empty(), "there are no live cells to identify");
         let mut universe = Universe::from_document(document.clone())?;
         universe.set_settings(settings);
-        let control = Control::default().cancel_on(&cancel).deadline(Instant::now() + PATIENCE);
-        Ok(words(&document, &analysis::identify(&universe, u64::MAX, control)?).join("\n"))
+        let control = Control::default().cancel_on(&has_left).deadline(Instant::now() + PATIENCE);
+        let identity = analysis::identify(&universe, u64::MAX, control)?;
+        let stop = identity.stopped.iter().map(|cause| format!("{cause}; `ticklife identify` can be given more"));
+        Ok(Vec::from_iter(words(&document, &identity).into_iter().chain(stop)).join("\n"))
     });
     Ok(answer.await?)
+}
+
+/// Sets its flag when a request is dropped, as it is when the page stops waiting for the answer.
+#[derive(Default)]
+struct Waiting(Arc<AtomicBool>);
+
+impl Drop for Waiting {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+/// The pattern, if it has edits that were not saved.
+pub(super) async fn unsaved(site: &Site) -> Result<Option<Document>> {
+    let Inspection { document, edition, .. } = inspect(site, Part::Whole, Ok).await?;
+    Ok((edition != 0 && edition != site.saved_edition.load(Relaxed) && !document.pattern.is_empty())
+        .then_some(document))
 }
 
 async fn inspect<T: Send + 'static>(

@@ -71,7 +71,7 @@ impl Encoder {
                 "rung": frame.speed.rung(), "fastest": Speed::DOUBLING.rung(),
                 "stride": hex(&frame.speed.stride()), "words": frame.speed.to_string(),
             },
-            "isPlaying": frame.is_playing,
+            "isRunning": frame.is_running,
             "isWorking": frame.is_working,
             "follows": frame.follows,
         })

@@ -11,6 +11,8 @@ mod socket;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use axum::extract::DefaultBodyLimit;
@@ -36,6 +38,8 @@ struct Site {
     /// The first part of every path.
     token: String,
     read_options: ReadOptions,
+    /// The edition of the pattern that the page last saved.
+    saved_edition: AtomicU64,
 }
 
 impl Server {
@@ -53,7 +57,7 @@ impl Server {
             let audience = audience.clone();
             move |event| audience.tell(event)
         })?;
-        let site = Arc::new(Site { player, audience, token, read_options });
+        let site = Arc::new(Site { player, audience, token, read_options, saved_edition: 0.into() });
         Ok(Self { port: listener.local_addr()?.port(), listener, site })
     }
 
@@ -61,8 +65,8 @@ impl Server {
         format!("http://127.0.0.1:{}/{}/", self.port, self.site.token)
     }
 
-    /// Serves until the program ends.
-    pub fn run(self) -> Result<()> {
+    /// Serves until `stop` is set. Returns the pattern if it has edits that were not saved.
+    pub fn run(self, stop: &AtomicBool) -> Result<Option<Document>> {
         let routes = Router::new()
             .route("/{token}", get(assets::add_slash))
             .route("/{token}/", get(assets::page))
@@ -77,12 +81,20 @@ impl Server {
             .route("/{token}/identify", post(files::identify))
             .layer(DefaultBodyLimit::max(files::LARGEST_UPLOAD))
             .layer(middleware::from_fn_with_state(self.site.clone(), guard::admit))
-            .with_state(self.site);
-        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+            .with_state(self.site.clone());
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let unsaved = runtime.block_on(async {
             // Otherwise the tail of a frame could wait 40 ms for an acknowledgement.
             let listener =
                 tokio::net::TcpListener::from_std(self.listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
-            Ok(axum::serve(listener, routes).await?)
-        })
+            tokio::spawn(axum::serve(listener, routes).into_future());
+            while !stop.load(Ordering::Relaxed) {
+                tokio::time::sleep(Duration::from_millis(100)).await;
+            }
+            files::unsaved(&self.site).await
+        });
+        // An upload that is still being read is not worth waiting for.
+        runtime.shutdown_background();
+        unsaved
     }
 }

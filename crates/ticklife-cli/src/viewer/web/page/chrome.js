@@ -48,7 +48,7 @@ export function refresh() {
 }
 
 /** @param {Frame} frame @param {?Frame} previous */
-export function updateChrome({ about, view, scene, selection, paste, isPlaying }, previous) {
+export function updateChrome({ about, view, selection, paste, isRunning }, previous) {
   if (about !== previous?.about) {
     document.title = about.name ? `${about.name} – ticklife` : "ticklife";
     setText("name", about.name ?? "Untitled");
@@ -59,7 +59,6 @@ export function updateChrome({ about, view, scene, selection, paste, isPlaying }
   show("paste-bar", paste);
   show("selection-bar", selection && !paste);
   if (selection) setText("selection-size", `${inBrief(selection.width)} × ${inBrief(selection.height)}`);
-  const isRunning = isPlaying || scene.target !== null;
   const play = /** @type {Element} */ (document.querySelector("[data-command=play]"));
   setAttribute(play, "aria-label", isRunning ? "Pause" : "Play");
   setAttribute(/** @type {Element} */ (play.querySelector("use")), "href", `icons.svg#${isRunning ? "pause" : "play"}`);

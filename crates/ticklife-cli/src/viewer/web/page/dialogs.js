@@ -19,8 +19,8 @@ const RULES = [
   "LifeHistory",
 ];
 
-/** Only the answer to the latest question is shown. */
-let questions = 0;
+/** Withdraws the latest request to identify, which stops the work on it. */
+let question = new AbortController();
 
 /** @param {string} id @returns {HTMLInputElement} */
 function field(id) {
@@ -83,15 +83,15 @@ async function applyRule(event) {
 
 /** @param {Frame} frame */
 export async function identify({ selection }) {
-  const question = ++questions;
+  question.abort();
+  const { signal } = (question = new AbortController());
   setText("verdict", `Identifying the ${selection ? "selection" : "pattern"}…`);
   setText("facts", "");
   show("identity", true);
-  const answer = await request("identify").then(
-    (response) => response.text(),
-    (error) => capitalised(messageOf(error)),
-  );
-  if (question !== questions) return;
+  const answer = await request("identify", "", signal)
+    .then((response) => response.text())
+    .catch((error) => capitalised(messageOf(error)));
+  if (signal.aborted) return;
   const [verdict, ...facts] = answer.split("\n");
   setText("verdict", verdict);
   setText("facts", facts.map((line) => line.replace(/^ {2}/, "")).join("\n"));
@@ -100,6 +100,7 @@ export async function identify({ selection }) {
 /** @returns {boolean} Whether an identity was on show. */
 export function forgetIdentity() {
   const wasShown = !byId("identity").hidden;
+  question.abort();
   show("identity", false);
   return wasShown;
 }

@@ -73,8 +73,8 @@ import { fromHex } from "./numbers.js";
  * @property {?Area} board
  * @property {?{inks?: number[], fate?: ?Fate, why?: string}} lesson
  * @property {{rung: number, fastest: number, stride: bigint, words: string}} speed
- * @property {boolean} isPlaying
- * @property {boolean} isWorking
+ * @property {boolean} isRunning Whether it plays, or is on a long seek.
+ * @property {boolean} isWorking Whether another frame is sure to follow.
  * @property {boolean} follows
  */
 
@@ -107,10 +107,11 @@ export function send(command) {
  * Rejects with the server's own words if it refuses.
  * @param {string} path
  * @param {Blob | string} [body]
+ * @param {AbortSignal} [signal]
  * @returns {Promise<Response>}
  */
-export async function request(path, body) {
-  const response = await fetch(path, { method: "POST", body }).catch(() => {
+export async function request(path, body, signal) {
+  const response = await fetch(path, { method: "POST", body, signal }).catch(() => {
     throw new Error("ticklife did not answer");
   });
   if (!response.ok) throw new Error(await response.text());
