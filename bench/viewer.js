@@ -2,42 +2,87 @@
 // The viewer's frame rates and its time to pause, in headless Chromium. docs/viewer.md has the method.
 //
 // Usage: bench/viewer.js [soup] [pan] [pause]    after `cargo build --release` and `npm ci`
+//
+// It speaks to Chromium directly. Playwright has every websocket message copied to it, which costs more than a frame.
 
-import { launch, ofFrame, programIn, until, view } from "../crates/ticklife-cli/tests/browser/harness.js";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 
-/** @import { Page } from "playwright-core" */
+import { FLAGS, findChromium, programIn, serve } from "../crates/ticklife-cli/tests/browser/harness.js";
+
+/** @import { Readable, Writable } from "node:stream" */
 /** @typedef {typeof import("../crates/ticklife-cli/src/viewer/web/page/link.js")} Link */
+/** @typedef {string | Record<string, unknown>} Command */
+/** @typedef {<A, R>(work: (link: Link, argument: A) => R, argument: A) => Promise<Awaited<R>>} InPage */
 
 const GALAXY = `${process.env.GOLLY_PATTERNS ?? "/usr/share/golly/Patterns"}/HashLife/metapixel-galaxy.mc.gz`;
 const SECONDS = 4;
-const PAUSES = 5;
+const PAUSES = 7;
 /** Rungs of the speed's slider. */
 const [SIXTY_A_SECOND, DOUBLING] = [6, 99];
 
-const browser = await launch();
+const profile = mkdtempSync(join(tmpdir(), "ticklife-bench-"));
+const flags = ["--headless", "--remote-debugging-pipe", "--no-first-run", `--user-data-dir=${profile}`, ...FLAGS];
+if (process.getuid?.() === 0) flags.push("--no-sandbox");
+const browser = spawn(findChromium(), flags, { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
+let [calls, unread] = [0, ""];
+const answers = /** @type {Readable} */ (browser.stdio[4]).on("data", (text) => {
+  const messages = (unread + text).split("\0");
+  unread = messages.pop() ?? "";
+  for (const message of messages.map((json) => JSON.parse(json))) answers.emit(`answer ${message.id}`, message);
+});
 
-/** @param {string[]} words @param {(page: Page) => Promise<void>} measure */
-async function withViewer(words, measure) {
-  const { page, close } = await view(browser, programIn("release"), words, { viewport: { width: 1920, height: 1080 } });
-  await measure(page).finally(close);
+/** @param {string} method @param {object} params @param {string} [sessionId] */
+async function call(method, params, sessionId) {
+  /** @type {Writable} */ (browser.stdio[3]).write(`${JSON.stringify({ id: ++calls, method, params, sessionId })}\0`);
+  const [{ result, error }] = await once(answers, `answer ${calls}`, { signal: AbortSignal.timeout(60_000) });
+  if (error || result.exceptionDetails) throw new Error(`${method}: ${JSON.stringify(error ?? result)}`);
+  return result;
 }
 
-/** @param {Page} page @param {...(string | object)} commands */
-async function send(page, ...commands) {
-  await page.evaluate(`import("./link.js").then(({ send }) => ${JSON.stringify(commands)}.forEach(send))`);
+/** @param {string[]} words @param {(inPage: InPage) => Promise<void>} measure */
+async function withViewer(words, measure) {
+  const { server, address } = await serve(programIn("release"), words);
+  try {
+    const { targetId } = await call("Target.createTarget", { url: "about:blank" });
+    const { sessionId } = await call("Target.attachToTarget", { targetId, flatten: true });
+    const screen = { width: 1920, height: 1080, deviceScaleFactor: 1, mobile: false };
+    await call("Emulation.setDeviceMetricsOverride", screen, sessionId);
+    await call("Page.navigate", { url: address }, sessionId);
+    /** @type {InPage} */
+    const inPage = async (work, argument) => {
+      const expression = `import("${address}link.js").then((link) => (${work})(link, ${JSON.stringify(argument)}))`;
+      const options = { expression, awaitPromise: true, returnByValue: true };
+      return (await call("Runtime.evaluate", options, sessionId)).result.value;
+    };
+    do await sleep(200);
+    while (await inPage(({ shown }) => shown === null, null));
+    await measure(inPage);
+    await call("Target.closeTarget", { targetId });
+  } finally {
+    server.kill("SIGKILL");
+  }
+}
+
+/** @param {InPage} inPage @param {...Command} commands */
+function send(inPage, ...commands) {
+  return inPage(({ send }, commands) => commands.forEach(send), commands);
 }
 
 /**
- * Counts the frames that are painted and differ from the one before. A pan is sent at each animation frame.
- * @param {Page} page
+ * Counts the painted frames that show a new generation, or a new place if a pan is sent at each animation frame.
+ * @param {InPage} inPage
  * @param {string} name
  * @param {boolean} pans
  */
-async function frameRate(page, name, pans) {
-  await page.waitForTimeout(500);
-  const times = await page.evaluate(
-    async ({ path, seconds, pans }) => {
-      const { onFrame, send } = /** @type {Link} */ (await import(path));
+async function frameRate(inPage, name, pans) {
+  await sleep(500);
+  const { times, scale } = await inPage(
+    async ({ onFrame, send }, { seconds, pans }) => {
       const [times, end] = [/** @type {number[]} */ ([]), performance.now() + 1000 * seconds];
       onFrame(({ scene, view }, previous) => {
         const hasMoved = view.left !== previous?.view.left || view.top !== previous.view.top;
@@ -48,68 +93,75 @@ async function frameRate(page, name, pans) {
         await new Promise((next) => (pans ? requestAnimationFrame(next) : setTimeout(next, 100)));
         if (pans) send({ pan: [Math.round(9 * Math.cos(turn)), Math.round(9 * Math.sin(turn))] });
       }
-      return times;
+      return { times, scale: document.getElementById("scale")?.textContent };
     },
-    { path: "./link.js", seconds: SECONDS, pans },
+    { seconds: SECONDS, pans },
   );
-  const longest = Math.max(...times.slice(1).map((time, index) => time - times[index]));
-  const scale = await page.textContent("#scale");
-  console.log(
-    `${name}, at ${scale}: ${(times.length / SECONDS).toFixed(1)} frames/s, longest gap ${longest.toFixed(0)} ms`,
-  );
+  const longest = Math.round(Math.max(...times.slice(1).map((time, index) => time - times[index])));
+  console.log(`${name}, at ${scale}: ${(times.length / SECONDS).toFixed(1)} frames/s, longest gap ${longest} ms`);
 }
 
 /**
- * From the key's event to the painting of the generation on which the engine stopped.
+ * From the key's event until the page shows the pause, and until it paints the generation that the engine stopped on.
  * @param {string} name
  * @param {string[]} words
- * @param {(string | object)[]} commands
+ * @param {Command[]} commands
  */
-function pauseTime(name, words, commands) {
-  return withViewer(words, async (page) => {
-    const times = [];
-    for (let round = 0; round < PAUSES; round++) {
-      await send(page, ...commands);
-      await page.waitForTimeout(600 + 37 * round);
-      await until(page, ({ isPlaying, scene }) => isPlaying || scene.target !== null);
-      const time = await page.evaluate(async (path) => {
-        const { onFrame } = /** @type {Link} */ (await import(path));
+function pauseTimes(name, words, commands) {
+  return withViewer(words, async (inPage) => {
+    /** @type {number[][]} */
+    const rounds = [];
+    while (rounds.length < PAUSES) {
+      await send(inPage, ...commands);
+      await sleep(500 + 37 * rounds.length);
+      for (let tries = 0; !(await inPage(({ shown }) => shown?.isRunning, null)); tries++) {
+        if (tries > 100) throw new Error(`${name}: nothing is running`);
+        await sleep(50);
+      }
+      const pause = async (/** @type {Link} */ { onFrame }) => {
         const start = performance.now();
         dispatchEvent(new KeyboardEvent("keydown", { key: " " }));
-        await new Promise((done) => onFrame(({ isPlaying, isWorking }) => isPlaying || isWorking || done(null)));
-        return performance.now() - start;
-      }, "./link.js");
-      times.push(Math.round(time));
+        const timeTo = (/** @type {boolean} */ mustEnd) =>
+          new Promise((done) =>
+            onFrame(
+              ({ isRunning, isWorking }) => isRunning || (mustEnd && isWorking) || done(performance.now() - start),
+            ),
+          );
+        return Promise.all([timeTo(false), timeTo(true)]);
+      };
+      rounds.push(await inPage(pause, null));
     }
-    times.sort((a, b) => a - b);
-    console.log(`pause ${name}: median ${times[PAUSES >> 1]} ms, longest ${times.at(-1)} ms`);
+    const [answered, stopped] = [0, 1].map((column) => {
+      const times = rounds.map((round) => Math.round(round[column])).sort((a, b) => a - b);
+      return `${times[PAUSES >> 1]} ms (longest ${times.at(-1)})`;
+    });
+    console.log(`pausing ${name}: answered in ${answered}, last generation in ${stopped}`);
   });
 }
 
 /** @type {Record<string, () => Promise<void>>} */
 const PARTS = {
   soup: () =>
-    withViewer(["random:1024x1024"], async (page) => {
-      await send(page, { speed: SIXTY_A_SECOND }, "play");
-      await frameRate(page, "soup, fitted", false);
-      for (const steps of [await ofFrame(page, ({ view }) => view.level), 1]) {
-        await send(page, { zoom: [steps, null] });
-        await frameRate(page, "soup", false);
+    withViewer(["random:1024x1024"], async (inPage) => {
+      await send(inPage, { speed: SIXTY_A_SECOND }, "play");
+      for (const steps of [0, 1, 1]) {
+        await send(inPage, { zoom: [steps, null] });
+        await frameRate(inPage, "playing a 1024x1024 soup", false);
       }
     }),
   pan: () =>
-    withViewer([GALAXY], async (page) => {
+    withViewer([GALAXY], async (inPage) => {
       for (const steps of [0, 2, 3]) {
-        await send(page, { zoom: [steps, null] });
-        await frameRate(page, "panning over metapixel-galaxy", true);
+        await send(inPage, { zoom: [steps, null] });
+        await frameRate(inPage, "panning over metapixel-galaxy", true);
       }
     }),
   async pause() {
-    const far = [{ goTo: "10^30" }];
-    await pauseTime("a soup in doubling steps", ["random:1024x1024"], [{ speed: DOUBLING }, "play"]);
-    await pauseTime("an 8192x8192 torus, seeking", ["random:8192x8192", "--edges", "wrap"], far);
-    await pauseTime("a 4096x4096 soup, seeking", ["random:4096x4096"], far);
-    await pauseTime("metapixel-galaxy, seeking", [GALAXY], far);
+    const far = [{ goTo: "10^100000" }];
+    await pauseTimes("a 1024x1024 soup in doubling steps", ["random:1024x1024"], [{ speed: DOUBLING }, "play"]);
+    await pauseTimes("a seek on metapixel-galaxy", [GALAXY], far);
+    await pauseTimes("a seek on a 4096x4096 soup", ["random:4096x4096"], far);
+    await pauseTimes("a seek on an 8192x8192 torus", ["random:8192x8192", "--edges", "wrap"], far);
   },
 };
 
@@ -119,5 +171,6 @@ try {
     await PARTS[part]();
   }
 } finally {
-  await browser.close();
+  await Promise.all([once(browser, "exit"), call("Browser.close", {})]);
+  rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
 }
