@@ -114,13 +114,6 @@ pub(crate) fn add_bits_at(row: &mut [u64], x: i64, bits: u64) {
     }
 }
 
-/// The lowest bits of eight bytes that are each 0 or 1.
-#[inline(always)]
-pub(crate) fn gather_bits(flags: [u8; 8]) -> u8 {
-    // The product has them all in its top byte.
-    (u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
-}
-
 /// What 32 cells of one layer of a pattern add to their states.
 #[inline(always)]
 pub(crate) fn unpack<S: Simd>(simd: S, bits: u32, layer: usize) -> u8x32<S> {

@@ -1,5 +1,6 @@
 //! Zip bundles: patterns with the rules that they need. Nothing is ever written to disk.
 
+use std::cmp::Reverse;
 use std::io::{Cursor, Read};
 
 use zip::ZipArchive;
@@ -45,10 +46,14 @@ impl<'a> Bundle<'a> {
         if named.is_empty() { with(&|extension| matches!(extension, "" | "txt" | "csv")) } else { named }
     }
 
-    /// Each `.rule` file, with its name.
-    pub fn rules(&mut self) -> Result<Vec<(String, Definition)>, Error> {
-        let mut rules = Vec::new();
-        for (path, index) in self.files.clone().into_iter().filter(|file| name_of(&file.0).1 == "rule") {
+    /// Each `.rule` file, with its name. Those nearest to the `pattern` come first.
+    pub fn rules(&mut self, pattern: &str) -> Result<Vec<(String, Definition)>, Error> {
+        let (mut rules, mut files) = (Vec::new(), self.files.clone());
+        files.sort_by_key(|(path, _)| {
+            let shared = path.split('/').zip(pattern.split('/')).take_while(|(ours, theirs)| ours == theirs).count();
+            (Reverse(shared), path.matches('/').count())
+        });
+        for (path, index) in files.into_iter().filter(|file| name_of(&file.0).1 == "rule") {
             let text = Definition::decode(&self.expand(&path, index, MOST_FILE_BYTES)?);
             rules.push((name_of(&path).0.into(), Definition::enclosed(&printable(&path), &text, 1)));
         }

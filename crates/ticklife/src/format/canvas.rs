@@ -116,5 +116,7 @@ impl Canvas {
 pub fn pack(bytes: &[u8], is_live: impl Fn(u8) -> bool) -> u64 {
     let mut flags = [0; 64];
     flags.iter_mut().zip(bytes).for_each(|(flag, &byte)| *flag = u8::from(is_live(byte)));
-    flags.as_chunks().0.iter().rfold(0, |bits, &eight| bits << 8 | u64::from(bitmap::gather_bits(eight)))
+    // The product gathers the low bits of eight bytes in its top byte.
+    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rfold(0, |bits, eight| bits << 8 | gather(eight))
 }

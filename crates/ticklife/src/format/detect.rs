@@ -35,6 +35,14 @@ pub fn read(reader: &mut Reader) -> Result<(), Error> {
     {
         return Err(reader.error(leaf, "this looks like macrocell, but its first line, [M2], is missing"));
     }
+    // With letters for states, runs can look like words.
+    let has_states = |line: &&str| reader.has_states() && rle::is_states(line);
+    if let Some(cells) = uncommented().filter(has_states).find(|line| line.contains(['$', '!'])) {
+        let above =
+            text::before(all, cells).rsplit(['\n', text::SOFT_BREAK]).map(str::trim).filter(|line| !line.is_empty());
+        let first = above.take_while(has_states).last();
+        return rle::read(reader, text::from(all, first.unwrap_or(cells)));
+    }
     if let Some(cells) = uncommented().filter(|line| line.contains('$')).find_map(find_rows_of_runs) {
         return rle::read(reader, body_around(all, cells));
     }

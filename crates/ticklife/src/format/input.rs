@@ -53,7 +53,7 @@ fn read_in(
     let mut bundle = Bundle::open(&bytes)?;
     let patterns = member.map_or_else(|| bundle.patterns(), |member| vec![member.into()]);
     let path = patterns.first().ok_or_else(|| Error::new("the zip archive holds no pattern"))?;
-    places.enclosed = bundle.rules()?;
+    places.enclosed = bundle.rules(path)?;
     let bytes = bundle.contents(path)?;
     let read = decode::decompress(&bytes).and_then(|bytes| read_text(&bytes, options, places));
     let mut document = read.map_err(|error| Error::new(error.in_file(path)))?;
@@ -72,9 +72,15 @@ fn read_text(bytes: &[u8], options: &ReadOptions, mut places: Places) -> Result<
     if !rules.is_empty() && text.trim().is_empty() {
         return Err(Error::new("not a pattern, but the definition of a rule"));
     }
+    // A pattern that names no rule is meant for the one that it came with.
+    let presumed = rules.first().filter(|_| options.rule.is_none()).map(|(name, _)| name.clone());
     places.enclosed.extend(rules);
+    let presumed = presumed.and_then(|name| places.find(&name).ok());
     let cleaned = clean::clean(&text);
     let mut reader = Reader::new(&cleaned, options, places);
+    if let Some((rule, _)) = presumed {
+        reader.document.rule = rule;
+    }
     detect::read(&mut reader)?;
     reader.warn_of_unused_rule(&text);
     Ok(reader.finish())

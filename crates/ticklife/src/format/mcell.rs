@@ -31,7 +31,12 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
         }
     }
     match (rule, game) {
-        (Some(rule), _) => reader.set_rule(rule)?,
+        (Some(rule), game) => reader.set_rule(rule).map_err(|error| {
+            let is_known = |game: &&str| ["life", "generations", "larger than life"].contains(&&*game.to_lowercase());
+            // A #GOLLY line names a rule, whatever the game.
+            let other = game.filter(|game| !is_known(game) && rule.contains([',', '/']));
+            other.map_or(error, |game| reader.error(game, format!("the game {} is not supported", quoted(game))))
+        })?,
         (None, Some(game)) if !game.eq_ignore_ascii_case("life") && !reader.rule_is_given => {
             return Err(reader.error(game, format!("the game {} has no #RULE line", quoted(game))));
         }

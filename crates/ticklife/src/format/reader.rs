@@ -87,7 +87,7 @@ impl<'a> Reader<'a> {
 
     /// Warns if the rule is Life only by default, while a title or a comment near the top of `original` names another.
     pub fn warn_of_unused_rule(&mut self, original: &str) {
-        if self.rule_is_given || self.rule_is_read {
+        if self.rule_is_given || self.rule_is_read || self.document.rule != Rule::default() {
             return;
         }
         let is_in_rule = |c: char| c.is_ascii_alphanumeric() || "/-".contains(c);

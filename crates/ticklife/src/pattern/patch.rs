@@ -7,28 +7,43 @@ use num_bigint::BigInt;
 
 use super::tree::Square;
 use super::{Id, Leaf, Pattern, Tree, layers_for};
-use crate::bitmap::gather_bits;
 
 /// The most layers that a pattern can have.
 const LAYERS: usize = 9;
 
-/// 8x8 cells, a byte for each.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct Patch(pub [[u8; 8]; 8]);
+/// A square of 4x4 or 8x8 cells, a byte for each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Patch<const SIDE: usize>(pub [[u8; SIDE]; SIDE]);
 
-impl Square for Patch {
-    const LEVEL: usize = 3;
+impl<const SIDE: usize> Patch<SIDE> {
+    /// The cell at (`x`, `y`) of the square that four patches make.
+    #[inline(always)]
+    pub fn among(quarters: [&Self; 4], x: usize, y: usize) -> u8 {
+        quarters[y / SIDE * 2 + x / SIDE].0[y % SIDE][x % SIDE]
+    }
 
-    fn centre(quarters: [&Self; 4]) -> Self {
-        Self(std::array::from_fn(|y| {
-            let half = |quarter: usize| u64::from_le_bytes(quarters[y / 4 * 2 + quarter].0[(y + 4) % 8]);
-            (half(0) >> 32 | half(1) << 32).to_le_bytes()
-        }))
+    #[inline(always)]
+    pub fn from_fn(state: impl Fn(usize, usize) -> u8) -> Self {
+        Self(std::array::from_fn(|y| std::array::from_fn(|x| state(x, y))))
     }
 }
 
-impl Hash for Patch {
+impl<const SIDE: usize> Square for Patch<SIDE> {
+    const LEVEL: usize = SIDE.ilog2() as usize;
+
+    fn centre(quarters: [&Self; 4]) -> Self {
+        Self::from_fn(|x, y| Self::among(quarters, x + SIDE / 2, y + SIDE / 2))
+    }
+}
+
+impl<const SIDE: usize> Default for Patch<SIDE> {
+    fn default() -> Self {
+        Self::zeroed()
+    }
+}
+
+impl<const SIDE: usize> Hash for Patch<SIDE> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         state.write(self.0.as_flattened());
     }
@@ -36,22 +51,28 @@ impl Hash for Patch {
 
 impl Pattern {
     /// The square of the given level, at least a leaf's, whose top left cell is (`left`, `top`).
-    pub(crate) fn patches(&self, left: &BigInt, top: &BigInt, level: usize) -> Tree<Patch> {
+    pub(crate) fn patches<const SIDE: usize>(&self, left: &BigInt, top: &BigInt, level: usize) -> Tree<Patch<SIDE>> {
         let trees = Vec::from_iter(self.layers().map(|layer| layer.window(left, top, level)));
-        // A key is a node of each layer, and for a patch the quarter of those leaves that it is.
-        let root: [Id; LAYERS] = std::array::from_fn(|layer| trees.get(layer).map_or(0, Tree::root));
-        let split = |level: usize, (ids, _): ([Id; LAYERS], usize)| {
-            std::array::from_fn(|quarter| {
-                let part = |layer: usize| trees.get(layer).map_or(0, |tree| tree.quarters(level, ids[layer])[quarter]);
-                if level == Leaf::LEVEL { (ids, quarter) } else { (std::array::from_fn(part), 0) }
+        // A key is a node of each layer, and for a part of a leaf its first column and row there.
+        type Key = ([Id; LAYERS], u8, u8);
+        let root = std::array::from_fn(|layer| trees.get(layer).map_or(0, Tree::root));
+        let split = |level: usize, (ids, x, y): Key| {
+            [0u8, 1, 2, 3].map(|quarter| {
+                let part = |layer: usize| {
+                    trees.get(layer).map_or(0, |tree| tree.quarters(level, ids[layer])[usize::from(quarter)])
+                };
+                match level {
+                    ..=Leaf::LEVEL => (ids, x + ((quarter % 2) << (level - 1)), y + ((quarter / 2) << (level - 1))),
+                    _ => (std::array::from_fn(part), 0, 0),
+                }
             })
         };
-        Tree::unfold(level, (root, 0), split, |(ids, quarter)| {
+        Tree::unfold(level, (root, 0, 0), split, |(ids, left, top): Key| {
             let mut patch = Patch::default();
             for (layer, (tree, id)) in trees.iter().zip(ids).enumerate() {
-                for (states, row) in patch.0.iter_mut().zip(&tree.leaf(id).0[quarter / 2 * 8..]) {
+                for (states, row) in patch.0.iter_mut().zip(&tree.leaf(id).0[top.into()..]) {
                     for (x, state) in states.iter_mut().enumerate() {
-                        *state += ((row >> (quarter % 2 * 8 + x) & 1) as u8) << layer.saturating_sub(1);
+                        *state += ((row >> left >> x & 1) as u8) << layer.saturating_sub(1);
                     }
                 }
             }
@@ -60,14 +81,22 @@ impl Pattern {
     }
 
     /// The tree's level is at least a leaf's.
-    pub(crate) fn from_patches(tree: &Tree<Patch>, left: &BigInt, top: &BigInt) -> Self {
+    pub(crate) fn from_patches<const SIDE: usize>(tree: &Tree<Patch<SIDE>>, left: &BigInt, top: &BigInt) -> Self {
         let highest = tree.leaves().iter().flat_map(|patch| patch.0.as_flattened()).copied().max().unwrap_or(0);
         Self::from_layers((0..layers_for(highest)).map(|layer| {
-            let is_set = |state: u8| u8::from(state > 0 && (2 * u16::from(state) - 1) >> layer & 1 == 1);
+            let is_set = |state: u8| u16::from(state > 0 && (2 * u16::from(state) - 1) >> layer & 1 == 1);
+            let bits = |states: [u8; SIDE]| states.iter().rfold(0, |bits, &state| bits << 1 | is_set(state));
+            let patches = Vec::from_iter(tree.leaves().iter().map(|patch| patch.0.map(bits)));
             let leaf = |id: Id| {
-                let patches = tree.quarters(Leaf::LEVEL, id).map(|id| tree.leaf(id));
-                let half = |y: usize, side: usize| gather_bits(patches[y / 8 * 2 + side].0[y % 8].map(is_set));
-                Leaf::from_rows(|y| u16::from_le_bytes([half(y, 0), half(y, 1)]))
+                let mut leaf = Leaf::EMPTY;
+                for (x, y) in
+                    (0..Leaf::SIDE).step_by(SIDE).flat_map(|x| (0..Leaf::SIDE).step_by(SIDE).map(move |y| (x, y)))
+                {
+                    let down = |id, level: usize| tree.quarters(level + 1, id)[(y >> level & 1) * 2 + (x >> level & 1)];
+                    let patch = patches[(Patch::<SIDE>::LEVEL..Leaf::LEVEL).rev().fold(id, down) as usize];
+                    leaf.0[y..].iter_mut().zip(patch).for_each(|(row, bits)| *row |= bits << x);
+                }
+                leaf
             };
             let layer = Tree::unfold(tree.level(), tree.root(), |level, id| tree.quarters(level, id), leaf);
             Self::from_tree(layer, left.clone(), top.clone())

@@ -89,7 +89,7 @@ pub struct Options {
     pub columns: Option<u32>,
     /// Whether to draw lines between cells, which must be 3 pixels wide or more.
     pub grid: Option<bool>,
-    /// Replaces the rule's colours. Higher states then fade from that of a live cell to that of a dead one.
+    /// Replaces the rule's colours. Higher states are then shades between these, as bold as they were.
     pub colours: Option<Colours>,
     /// The heading of a graph, and the title of an SVG file.
     pub title: Option<String>,

@@ -38,21 +38,32 @@ impl Palette {
         let Colours { alive, dead } = own
             .as_ref()
             .map_or(options.colours.unwrap_or(Colours::LIGHT), |own| Colours { dead: own[0], alive: own[1] });
-        let brightness = 0.3 * f32::from(dead[0]) + 0.59 * f32::from(dead[1]) + 0.11 * f32::from(dead[2]);
-        let text = if brightness > 128.0 { [0x14, 0x1c, 0x28] } else { [0xee, 0xf2, 0xf7] };
+        let text = if brightness(dead) > 128.0 { [0x14, 0x1c, 0x28] } else { [0xee, 0xf2, 0xf7] };
         let page = if options.layout == Layout::Graph { dead } else { mix(dead, text, 0.06) };
         let ramp = |from, to, last: Ink| (0..=last).map(move |ink| mix(from, to, f32::from(ink) / f32::from(last)));
         let mut colours =
             Vec::from_iter(ramp(dead, alive, ALIVE).chain(ramp(page, text, HEADING - PAGE)).chain([dead]));
         let (live_states, mut inks) = (rule.states() - 1, inks_by_shade());
         if live_states > 1 {
-            // With more states than places, neighbours share one.
-            let places = live_states.min(256 - usize::from(FIRST_STATE));
-            for place in 0..places {
-                let faded = mix(alive, dead, 0.8 * place as f32 / (places - 1).max(2) as f32);
-                colours.push(own.as_ref().map_or(faded, |own| own[1 + (place * live_states).div_ceil(places)]));
+            let named = rule.colours().unwrap_or_default();
+            let contrast = |state: usize| (brightness(named[state]) - brightness(named[0])).abs();
+            let boldest = (1..=live_states).map(contrast).fold(1.0, f32::max);
+            let themed =
+                |state| if state == 1 { alive } else { mix(dead, alive, 0.1 + 0.6 * contrast(state) / boldest) };
+            // The first states are the most used. If the rest outnumber the places left, neighbours share one.
+            const UNSHARED: usize = 96;
+            let (rest, left) = (live_states.saturating_sub(UNSHARED), 256 - usize::from(FIRST_STATE) - UNSHARED);
+            for state in 1..=live_states {
+                let place = if state <= UNSHARED || rest <= left {
+                    state - 1
+                } else {
+                    UNSHARED + (state - 1 - UNSHARED) * left / rest
+                };
+                inks[state] = FIRST_STATE + place as Ink;
+                if colours.len() == usize::from(inks[state]) {
+                    colours.push(own.as_ref().map_or_else(|| themed(state), |own| own[state]));
+                }
             }
-            (0..live_states).for_each(|state| inks[1 + state] = FIRST_STATE + (state * places / live_states) as Ink);
         }
         Self { colours, inks, has_states: live_states > 1 }
     }
@@ -85,4 +96,8 @@ fn strength(shade: u8) -> f32 {
     const FAINTEST: f32 = 0.4;
     const STRONGEST_SHADE: f32 = 180.0;
     if shade == 0 { 0.0 } else { FAINTEST + (1.0 - FAINTEST) * (f32::from(shade) / STRONGEST_SHADE).min(1.0).powf(0.6) }
+}
+
+fn brightness([red, green, blue]: [u8; 3]) -> f32 {
+    0.3 * f32::from(red) + 0.59 * f32::from(green) + 0.11 * f32::from(blue)
 }

@@ -73,8 +73,12 @@ pub(super) fn rule_named(name: &str) -> Option<Rule> {
     Some(Rule { colours: contents.colours.map(Into::into), ..Rule::extended(contents.logic?, WIREWORLD) })
 }
 
-pub(super) fn suggestion(name: &str) -> Option<&'static str> {
-    closest(name, NAMED.iter().map(|&(name, _)| name).chain([WIREWORLD, "LifeHistory"]))
+/// The nearest of the built-in names and those of some `files`.
+pub(super) fn suggestion<'a>(name: &str, files: &'a [String]) -> Option<&'a str> {
+    closest(
+        name,
+        NAMED.iter().map(|&(name, _)| name).chain([WIREWORLD, "LifeHistory"]).chain(files.iter().map(String::as_str)),
+    )
 }
 
 pub(super) fn is_von_neumann_machine(name: &str) -> bool {

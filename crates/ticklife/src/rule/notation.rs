@@ -16,7 +16,7 @@ pub(crate) fn parse(text: &str) -> Option<Result<Rule, String>> {
         return Some(base.and_then(history));
     }
     for (suffix, family) in [("super", "Super"), ("investigator", "Investigator")] {
-        if before(suffix).is_some() {
+        if before(suffix).is_some() || lower == "stateinvestigator" {
             return Some(Err(format!("{family} rules are not supported")));
         }
     }

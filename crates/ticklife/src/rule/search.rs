@@ -105,15 +105,21 @@ impl Places {
     fn refusal(&self, name: &str, file: Option<Definition>, misspelling: Option<String>) -> RuleError {
         if let Some(file) = file {
             file.error(0, "it has neither a @TABLE nor a @TREE")
+        } else if name.ends_with(".rule") {
+            RuleError::invalid("rule", name, "give its name without .rule, and its folder apart from that")
         } else if let Some(cause) = misspelling {
             RuleError::invalid("rule", name, &cause)
         } else if names::is_von_neumann_machine(name) {
             RuleError::invalid("rule", name, "Golly's built-in von Neumann machines are not supported")
         } else {
-            let folders = self.folders.iter().cloned().chain(golly_folders());
-            let shown = |folder: PathBuf| printable(&folder.display().to_string());
+            let folders = [&self.folders[..], &golly_folders()].concat();
+            let files = folders.iter().flat_map(fs::read_dir).flatten().flatten();
+            let files = Vec::from_iter(
+                files.filter_map(|file| Some(printable(file.file_name().to_str()?.strip_suffix(".rule")?))),
+            );
+            let shown = folders.iter().map(|folder| printable(&folder.display().to_string()));
             let enclosed = (!self.enclosed.is_empty()).then(|| "the input itself".into());
-            RuleError::unknown(name, names::suggestion(name), &Vec::from_iter(folders.map(shown).chain(enclosed)))
+            RuleError::unknown(name, names::suggestion(name, &files), &Vec::from_iter(shown.chain(enclosed)))
         }
     }
 }

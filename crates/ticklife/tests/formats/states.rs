@@ -41,6 +41,8 @@ fn letters_are_states() {
     assert_eq!(read("#MCell 4.20\n#RULE /2/256\n#L A2B.OXaA2bAjO").pattern, wanted);
     assert_eq!(read("x = 3, y = 1, rule = /2/16\nBOO!").pattern, row(&[2, 15, 15]));
     assert_eq!(read("#MCell 4.20\n#RULE /2/3\n#L ABC").pattern, row(&[1, 2, 1]));
+    assert_eq!(read("x = 3, y = 1, rule = /2/99\nA2p\r\nB!").pattern, row(&[1, 26, 26]));
+    assert!(try_read("#MCell\n#RULE /2/99\n#L Aa\n#L B").unwrap_err().to_string().contains("half of a state"));
     let error = try_read("x = 3, y = 1, rule = /2/3\n\nABC!").unwrap_err().to_string();
     assert_eq!(error, "line 3: \"C\" is state 3, and the rule has only states 0 to 2");
 }
@@ -70,9 +72,25 @@ fn a_history_pattern_under_a_two_state_rule_keeps_its_live_cells() {
 }
 
 #[test]
+fn a_given_rule_lets_bare_states_be_read() {
+    let mut options = ReadOptions::default();
+    options.rule = "LifeHistory".parse().ok();
+    let read = |text: &str| format::read(text.as_bytes(), &options).unwrap();
+    assert_eq!(read("Look at this:\nBDE\n2F.A!").pattern, row(&[2, 4, 5, 6, 6, 0, 1]));
+    assert!(read("0 1 2\n1 1 0").warnings.concat().contains("read as state 1"));
+}
+
+#[test]
 fn a_rule_may_come_with_its_pattern() {
     let post = format!("Try this:\n[code]{DRIFT}[/code]\nwith\n[code]{DRIFTING}[/code]");
-    for text in [format!("{DRIFTING}{DRIFT}"), format!("{DRIFT}\n{DRIFTING}"), post.replace('\n', "\r\n")] {
+    let quoted = format!("> {DRIFTING}{DRIFT}").replace('\n', "\n> ");
+    for text in [
+        format!("{DRIFTING}{DRIFT}"),
+        format!("AB!\n{DRIFT}"),
+        quoted,
+        format!("{DRIFT}\n{DRIFTING}"),
+        post.replace('\n', "\r\n"),
+    ] {
         let document = read(text);
         check_drifts(read(written(&document, Format::Rle).0));
         assert!(written(&document, Format::Macrocell).1.concat().contains("definition"));
@@ -106,7 +124,12 @@ fn a_rule_is_found_in_a_folder_and_never_outside_it() {
 
 #[test]
 fn a_bundle_brings_its_rules() {
-    let litter = [("__MACOSX/._drift.rle", "junk"), ("init.lua", "g.run()"), ("rules/Drift.rule", DRIFT)];
+    let litter = [
+        ("__MACOSX/._drift.rle", "junk"),
+        ("init.lua", "g.run()"),
+        ("a/old/Drift.rule", "@RULE Drift"),
+        ("rules/Drift.rule", DRIFT),
+    ];
     for name in ["drift.rle", "no extension"] {
         check_drifts(read(zipped(&[&litter[..], &[(name, DRIFTING)]].concat())));
     }

@@ -7,6 +7,7 @@ use ticklife::EngineKind;
 use ticklife::format::Document;
 
 use super::csv;
+use crate::console;
 use crate::output::{self, Output, Oversize, Target, can_resume, summary};
 
 enum Form {
@@ -21,6 +22,7 @@ pub struct Frames {
     outlives_reader: bool,
     is_first: bool,
     wants_more: bool,
+    has_warned: bool,
 }
 
 impl Frames {
@@ -30,7 +32,13 @@ impl Frames {
             (_, true) => Form::Csv,
             _ => Form::Cells(Target::standard_output(output.format)),
         };
-        Self { form, outlives_reader: output.path().is_some() || has_checkpoint, is_first: true, wants_more: true }
+        Self {
+            form,
+            outlives_reader: output.path().is_some() || has_checkpoint,
+            is_first: true,
+            wants_more: true,
+            has_warned: false,
+        }
     }
 
     /// The run stopped on the frame that was printed last, which should not be printed again.
@@ -63,6 +71,11 @@ impl Frames {
         if io::stdout().is_terminal() && !can_resume(target.format_for(document)) {
             output::print_line(format_args!("Generation {}", document.generation))?;
         }
-        target.save(document, Oversize::UseOtherFormat).map(drop)
+        let written = target.save(document, Oversize::UseOtherFormat)?;
+        // Whoever asks for pictures of the frames expects to lose the rule and the place, but not what the cells are.
+        if document.pattern.highest_state() > 1 && !std::mem::replace(&mut self.has_warned, true) {
+            written.warnings.iter().for_each(console::warning);
+        }
+        Ok(())
     }
 }

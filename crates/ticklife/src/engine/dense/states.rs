@@ -75,7 +75,8 @@ impl StatePiece<'_> {
             let (odd, starts_odd) =
                 (self.odd ^ (generation % 2 == 1), self.starts_odd ^ ((across.origin + down.origin) % 2 != 0));
             if !columns.is_empty() && !rows.is_empty() {
-                let sheet = Sheet { from, to, stride, columns, rows: rows.clone(), odd, starts_odd };
+                let sheet =
+                    Sheet { from, to, stride, columns, rows: rows.clone(), odd, starts_odd, has_past: generation > 0 };
                 self.kernel.step(sheet, &|| watch.check())?;
                 // A step can run past the end of a row.
                 rows.for_each(|row| to[row * stride + across.usable.end] = 0);

@@ -85,7 +85,8 @@ fn centre_of<S: Simd>(Window([a, b, c, d]): Window<S>) -> Leaf {
     bytemuck::cast(north.slide::<4>(south).to_array())
 }
 
-impl Base for Patch {
+/// Stepping bytes costs far more than a look-up, so their leaves are small.
+impl Base for Patch<4> {
     type Kernel = ByteKernel;
 
     fn with_tree<R>(pattern: &Pattern, level: usize, read: impl FnOnce(&Tree<Self>) -> R) -> R {
@@ -98,13 +99,11 @@ impl Base for Patch {
     }
 
     fn run(kernel: &ByteKernel, step: Step<Self>) -> Result<(), Error> {
-        let (odd, mut squares) = (step.odd, [[0; 16 * 16 + SLACK]; 2]);
+        let (odd, mut squares) = (step.odd, [[0; 8 * 8 + SLACK]; 2]);
         let future = |patches: [&Self; 4], generations: usize| {
-            for (half, states) in squares[0].as_chunks_mut().0[..32].iter_mut().enumerate() {
-                *states = patches[half / 16 * 2 + half % 2].0[half / 2 % 8];
-            }
+            (0..64).for_each(|at| squares[0][at] = Self::among(patches, at % 8, at / 8));
             let states = kernel.run_square(&mut squares, generations, odd, |_| {});
-            Self(std::array::from_fn(|y| std::array::from_fn(|x| states[16 * (y + 4) + x + 4])))
+            Self::from_fn(|x, y| states[8 * (y + 2) + x + 2])
         };
         dispatch!(kernel.level, simd => step.descend(simd, future))
     }

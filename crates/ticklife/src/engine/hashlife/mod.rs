@@ -53,7 +53,7 @@ pub(super) fn start(pattern: &Pattern, setup: Setup) -> Result<Box<dyn Engine>, 
     }
     Ok(match setup.kernel.clone() {
         Kernel::Bits(kernel) => Box::new(HashLife::<Leaf>::new(pattern, kernel, setup)?),
-        Kernel::Bytes(kernel) => Box::new(HashLife::<Patch>::new(pattern, kernel, setup)?),
+        Kernel::Bytes(kernel) => Box::new(HashLife::<Patch<4>>::new(pattern, kernel, setup)?),
     })
 }
 

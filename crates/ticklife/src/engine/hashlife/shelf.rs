@@ -70,8 +70,9 @@ impl<L: Square + Pod> Item for L {
 
     #[inline(always)]
     fn hash(leaf: &Self) -> u64 {
-        let hash = |&[a, b, c, d]: &[u64; 4]| mix(mix(a, b), mix(c, d));
-        bytemuck::cast_slice(std::slice::from_ref(leaf)).iter().map(hash).reduce(mix).unwrap_or(0)
+        let hash =
+            |&bytes: &[u8; 16]| mix(u128::from_le_bytes(bytes) as u64, (u128::from_le_bytes(bytes) >> 64) as u64);
+        bytemuck::bytes_of(leaf).as_chunks().0.iter().map(hash).reduce(mix).unwrap_or(0)
     }
 }
 

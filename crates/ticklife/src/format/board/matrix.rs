@@ -30,6 +30,9 @@ pub(super) fn read(reader: &mut Reader, lines: &[&str]) -> Result<(), Error> {
         Some(cells) => cells,
         None => table::read(reader, &rows)?,
     };
+    if let Some(row) = rows.iter().find(|row| reader.has_states() && row.contains(|c| ('2'..='9').contains(&c))) {
+        reader.warn(row, "every entry of a matrix but 0 is read as state 1; RLE can hold other states");
+    }
     place(reader, cells)
 }
 

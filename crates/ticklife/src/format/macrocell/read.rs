@@ -120,7 +120,7 @@ impl Nodes {
     }
 
     /// Draws a node that is no more than a block, from (`left`, `top`).
-    fn draw(&self, number: u32, left: usize, top: usize, patch: &mut Patch) {
+    fn draw(&self, number: u32, left: usize, top: usize, patch: &mut Patch<8>) {
         let Node { level, square, .. } = self.0[number as usize];
         match square {
             Square::Cells(block) => set_bits(block).for_each(|cell| patch.0[cell / 8][cell % 8] = 1),

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
-use super::{Block, corner};
+use super::{BLOCK_LEVEL, Block, corner};
 use crate::Bounds;
 use crate::format::{Document, Error, limits, output};
 use crate::pattern::{Leaf, Patch, Square, Tree};
@@ -62,7 +62,7 @@ fn write_blocks(tree: &Tree, out: &mut impl Write) -> io::Result<()> {
 }
 
 /// The form for any states, whose leaves are 2x2 cells.
-fn write_states(tree: &Tree<Patch>, out: &mut impl Write) -> io::Result<()> {
+fn write_states(tree: &Tree<Patch<8>>, out: &mut impl Write) -> io::Result<()> {
     let mut numbers = HashMap::<(usize, [u64; 4]), u64>::default();
     let mut number = |level: usize, quarters: [u64; 4]| {
         let next = numbers.len() as u64 + 1;
@@ -83,7 +83,7 @@ fn write_states(tree: &Tree<Patch>, out: &mut impl Write) -> io::Result<()> {
         }
         patches.push(quarters(&squares, 0, 0));
     }
-    patches.into_iter().try_for_each(|quarters| write_node(Patch::LEVEL, quarters, out))?;
+    patches.into_iter().try_for_each(|quarters| write_node(BLOCK_LEVEL, quarters, out))?;
     write_branches(tree, numbers.len() as u64, out)
 }
 

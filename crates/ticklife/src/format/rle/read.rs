@@ -29,6 +29,16 @@ pub fn is_body(line: &str) -> bool {
         && (cells.contains('$') || has_count() || (ends && is_plain()))
 }
 
+/// Whether a line is nothing but runs with a letter for each state.
+pub fn is_states(line: &str) -> bool {
+    let cells = line.strip_suffix('!').unwrap_or(line).as_bytes();
+    let is_known = |(at, byte): (usize, &u8)| match byte {
+        b'p'..=b'y' => cells.get(at + 1).is_some_and(u8::is_ascii_uppercase),
+        _ => matches!(byte, b'0'..=b'9' | b'A'..=b'X' | b'.' | b'$'),
+    };
+    !cells.is_empty() && cells.iter().enumerate().all(is_known)
+}
+
 /// Reads the pattern whose header, or first line of cells, starts at `start`, a slice that runs to the text's end.
 pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
     reader.document.format = Some(Format::Rle);

@@ -79,7 +79,9 @@ impl Runs {
                 }
                 _ => {
                     let (state, length) = self
-                        .state(here(), || *capitals.get_or_insert_with(|| Capitals::of(body)))
+                        .state(here(), reader.document.rule.states() > 25, || {
+                            *capitals.get_or_insert_with(|| Capitals::of(body))
+                        })
                         .map_err(|cause| reader.error(here(), cause))?;
                     if self.dialect == Dialect::Rle
                         && matches!(byte, b'a' | b'p'..=b'w')
@@ -100,7 +102,7 @@ impl Runs {
                         Ok(state) => state,
                         // MCell colours cells by giving them states that the rule lacks.
                         Err(_) if self.dialect == Dialect::MCell => 1,
-                        Err(cause) => return Err(reader.error(letters, format!("\"{letters}\" is {cause}"))),
+                        Err(cause) => return Err(reader.error(letters, format!("{} is {cause}", quoted(letters)))),
                     };
                     self.run(reader, here(), state)?;
                     at += length - 1;
@@ -112,14 +114,28 @@ impl Runs {
     }
 
     /// The state that the start of `cells` names, and the bytes that name it.
-    fn state(&self, cells: &str, mut capitals: impl FnMut() -> Capitals) -> Result<(u8, usize), String> {
+    fn state(
+        &self,
+        cells: &str,
+        has_prefixes: bool,
+        mut capitals: impl FnMut() -> Capitals,
+    ) -> Result<(u8, usize), String> {
         let is_rle = self.dialect == Dialect::Rle;
         let first_prefix = if is_rle { b'p' } else { b'a' };
-        match *cells.as_bytes() {
-            [prefix, letter @ b'A'..=b'X', ..] if (first_prefix..first_prefix + 10).contains(&prefix) => {
+        if let [prefix, rest @ ..] = cells.as_bytes()
+            && (first_prefix..first_prefix + 10).contains(prefix)
+        {
+            // A mail program may have broken the line between the two letters.
+            let after = if has_prefixes { rest.trim_ascii_start() } else { rest };
+            if let [letter @ b'A'..=b'X', ..] = after {
                 let state = (24 * (prefix - first_prefix + 1)).checked_add(letter - b'A' + 1);
-                Ok((state.ok_or_else(|| format!("\"{}\" is past the last state, 255", &cells[..2]))?, 2))
+                let past = || format!("\"{}{}\" is past the last state, 255", *prefix as char, *letter as char);
+                return Ok((state.ok_or_else(past)?, 2 + rest.len() - after.len()));
+            } else if has_prefixes && !is_rle {
+                return Err(format!("\"{}\" is only the first half of a state", *prefix as char));
             }
+        }
+        match *cells.as_bytes() {
             [b'.', ..] => Ok((0, 1)),
             [b'b', ..] if is_rle => Ok((0, 1)),
             [b'O', ..] if is_rle && capitals().are_two_state => Ok((1, 1)),

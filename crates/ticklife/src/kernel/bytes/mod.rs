@@ -12,9 +12,10 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 
-use crate::rule::{Logic, Transitions};
+use crate::rule::Logic;
 use crate::{Error, Rule};
 use local::Local;
+use memo::Memo;
 use wide::Sums;
 
 /// The spare bytes that a sheet needs after its last row.
@@ -33,6 +34,8 @@ pub(crate) struct Sheet<'a> {
     pub odd: bool,
     /// Whether x + y is odd at the first byte.
     pub starts_odd: bool,
+    /// Whether `to` holds the generation before `from`.
+    pub has_past: bool,
 }
 
 #[derive(Clone)]
@@ -45,7 +48,7 @@ pub(crate) struct ByteKernel {
 enum Method {
     Local(Local),
     Wide(Sums),
-    Memo(Arc<Transitions>),
+    Memo(Memo),
 }
 
 impl ByteKernel {
@@ -55,7 +58,7 @@ impl ByteKernel {
             Logic::Generations(table, states) => Method::Local(Local::generations(table, *states)),
             Logic::History(table) => Method::Local(Local::history(table)),
             Logic::Wide(wide) => Method::Wide(Sums::new(wide.clone())),
-            Logic::File(transitions) => Method::Memo(transitions.clone()),
+            Logic::File(transitions) => Method::Memo(Memo::new(transitions.clone(), rule.fills_space())),
         };
         Self { level, rule: rule.clone(), method: method.into() }
     }
@@ -70,7 +73,7 @@ impl ByteKernel {
         match &*self.method {
             Method::Local(local) => dispatch!(self.level, simd => local.step(simd, sheet)),
             Method::Wide(sums) => dispatch!(self.level, simd => sums.step(simd, sheet, check))?,
-            Method::Memo(transitions) => memo::step(transitions, sheet),
+            Method::Memo(memo) => dispatch!(self.level, simd => memo.step(simd, sheet)),
         }
         Ok(())
     }
@@ -88,7 +91,9 @@ impl ByteKernel {
         let (mut from, mut to) = (first, second);
         for generation in 0..generations {
             let (known, odd) = (generation + 1..stride - generation - 1, odd ^ (generation % 2 == 1));
-            let sheet = Sheet { from, to, stride, columns: known.clone(), rows: known, odd, starts_odd: false };
+            let has_past = generation > 0;
+            let sheet =
+                Sheet { from, to, stride, columns: known.clone(), rows: known, odd, starts_odd: false, has_past };
             let _never_stopped = self.step(sheet, &|| Ok(()));
             mend(to);
             (from, to) = (to, from);

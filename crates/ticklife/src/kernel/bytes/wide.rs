@@ -77,7 +77,7 @@ impl Sums {
     where
         u32: AsPrimitive<V::Element>,
     {
-        let Sheet { from, to, stride, columns, rows, odd, starts_odd } = sheet;
+        let Sheet { from, to, stride, columns, rows, odd, starts_odd, .. } = sheet;
         let (reach, grain) = (self.rule.reach(), self.rule.shape.grain());
         let (seen, kept_rows) = (columns.len().next_multiple_of(BLOCK) + 2 * reach, 2 * reach + PAD + 1);
         let width = (seen + 2 * PAD).next_multiple_of(LANES);

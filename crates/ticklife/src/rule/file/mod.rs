@@ -45,7 +45,7 @@ impl Definition {
     pub fn decode(bytes: &[u8]) -> String {
         // UTF-16 is ASCII with a NUL beside each character.
         let text = String::from_utf8_lossy(bytes).replace('\0', "").replace("\r\n", "\n").replace('\r', "\n");
-        text.trim_start_matches(['\u{feff}', '\u{fffd}']).into()
+        text.trim_start_matches(['\u{feff}', '\u{fffd}']).replace('\u{a0}', " ")
     }
 
     /// The name on its `@RULE` line.
@@ -141,7 +141,8 @@ fn settings<'a, const N: usize>(
     let mut values = [None; N];
     while let Some((line, text)) = lines.first()
         && let Some((key, value)) = text.split_once([':', '='])
-        && let Some(index) = keys.iter().position(|known| known.eq_ignore_ascii_case(key.trim()))
+        && let Some(index) =
+            keys.iter().position(|known| *known == key.trim().to_ascii_lowercase().replace("bour", "bor"))
     {
         values[index] = Some((*line, value.trim()));
         *lines = &lines[1..];
