@@ -56,11 +56,11 @@ fn run(job: &str) -> Result<(f64, String)> {
         }
         "write" => soup(4000).and_then(|universe| timed(|| Ok(rle(&universe)?.len()))),
         "from-array" => {
-            let bytes = soup(SIDE)?.snapshot().to_bytes(&square)?;
-            let pattern = || Pattern::from_bytes(SIDE as usize, &bytes);
+            let bytes = soup(SIDE)?.snapshot().to_array(&square)?;
+            let pattern = || Pattern::from_array(SIDE as usize, &bytes);
             timed(|| Ok(Universe::new(pattern(), Rule::default(), Topology::plane())?.population()))
         }
-        "to-array" => soup(SIDE).and_then(|universe| timed(|| Ok(universe.snapshot().to_bytes(&square)?.len()))),
+        "to-array" => soup(SIDE).and_then(|universe| timed(|| Ok(universe.snapshot().to_array(&square)?.len()))),
         "union" => {
             let pattern = soup(3000)?.snapshot();
             timed(|| Ok(pattern.union(&pattern.translate(5, 3)).population()))

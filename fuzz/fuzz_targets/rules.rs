@@ -23,7 +23,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 
 fn run(rule: Rule) {
     let states = rule.states();
-    let soup = Pattern::from_bytes(8, &Vec::from_iter((0..64).map(|cell| (cell * cell / 5 % states) as u8)));
+    let soup = Pattern::from_array(8, &Vec::from_iter((0..64).map(|cell| (cell * cell / 5 % states) as u8)));
     // A rule that reaches too far for this grid is refused.
     if let Ok(mut universe) = Universe::new(soup, rule, Topology::torus(20, 20).unwrap()) {
         universe.advance(2).unwrap();

@@ -13,9 +13,9 @@ use crate::errors::{OrRaise, invalid};
 /// With two states any number but 0 is alive, as in a matrix in a file. With more, each number is a state.
 pub fn pattern(matrix: &Bound<PyAny>, states: usize) -> PyResult<(Pattern, usize, usize)> {
     with_bytes(matrix, states, |width, bytes| {
-        let mut pattern = Pattern::from_bytes(width, bytes);
+        let mut pattern = Pattern::from_array(width, bytes);
         if states == 2 && pattern.highest_state() > 1 {
-            pattern = Pattern::from_bytes(width, &Vec::from_iter(bytes.iter().map(|&byte| byte.min(1))));
+            pattern = Pattern::from_array(width, &Vec::from_iter(bytes.iter().map(|&byte| byte.min(1))));
         }
         Ok((pattern, width, bytes.len() / width))
     })

@@ -223,6 +223,6 @@ fn array<'py>(py: Python<'py>, grid: &Grid, dtype: Option<Py<PyAny>>, copy: Opti
         return Err(invalid("cells are stored as bits, so an array of them is always a copy"));
     }
     let (width, height) = (grid.width(), grid.height());
-    let bytes = py.detach(|| Pattern::from(grid).to_bytes(&Bounds::new(0, 0, width - 1, height - 1)));
+    let bytes = py.detach(|| Pattern::from(grid).to_array(&Bounds::new(0, 0, width - 1, height - 1)));
     py.import("numpy")?.call_method1("asarray", (arrays::to_numpy(py, bytes.or_raise()?, width, height)?, dtype))
 }

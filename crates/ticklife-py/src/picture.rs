@@ -39,7 +39,7 @@ impl Look {
         let mut options = Options::default();
         options.format = choose("a picture's format", &self.format, &formats)?;
         options.layout = choose("layout", &self.layout, &layouts)?;
-        (options.generations, options.step, options.rate) = (self.generations, self.every, self.fps);
+        (options.generations, options.every, options.fps) = (self.generations, self.every, self.fps);
         options.region = self.region.map(state::bounds);
         options.zoom = self.cell.map(|(pixels, shrink)| if shrink == 0 { Zoom::In(pixels) } else { Zoom::Out(shrink) });
         (options.fit, options.columns, options.grid, options.title) = (self.fit, self.columns, self.grid, self.title);

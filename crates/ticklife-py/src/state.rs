@@ -116,7 +116,7 @@ impl State {
         let state = self.clone();
         job::run(py, move |_| {
             let side = |length: BigUint| usize::try_from(length).map_err(invalid);
-            Ok((state.pattern().to_bytes(&region).or_raise()?, side(region.width())?, side(region.height())?))
+            Ok((state.pattern().to_array(&region).or_raise()?, side(region.width())?, side(region.height())?))
         })
     }
 }

@@ -9,7 +9,7 @@ fn table(neighbourhood: &str, symmetries: &str, body: &str) -> String {
 /// The next state of the middle cell of nine.
 fn next(definition: &str, cells: [u8; 9]) -> u8 {
     let rule = Rule::from_definition(definition).unwrap();
-    let mut universe = Universe::new(Pattern::from_bytes(3, &cells), rule, Topology::board(9, 9).unwrap()).unwrap();
+    let mut universe = Universe::new(Pattern::from_array(3, &cells), rule, Topology::board(9, 9).unwrap()).unwrap();
     universe.advance(1).unwrap();
     universe.get(1, 1)
 }

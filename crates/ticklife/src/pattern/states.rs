@@ -53,11 +53,11 @@ impl Pattern {
     /// ```
     /// use ticklife::{Bounds, Pattern};
     ///
-    /// let corner = Pattern::from_bytes(2, &[1, 1, 0, 5]);
-    /// assert_eq!(corner.to_bytes(&Bounds::new(1, 0, 2, 1))?, [1, 0, 5, 0]);
+    /// let corner = Pattern::from_array(2, &[1, 1, 0, 5]);
+    /// assert_eq!(corner.to_array(&Bounds::new(1, 0, 2, 1))?, [1, 0, 5, 0]);
     /// # Ok::<(), ticklife::Error>(())
     /// ```
-    pub fn from_bytes(width: usize, states: &[u8]) -> Self {
+    pub fn from_array(width: usize, states: &[u8]) -> Self {
         if width == 0 || states.is_empty() {
             return Self::default();
         }
@@ -74,7 +74,7 @@ impl Pattern {
     /// The state of every cell of a rectangle, in reading order.
     ///
     /// Fails if that would take more than half of the memory that the process may use.
-    pub fn to_bytes(&self, region: &Bounds) -> Result<Vec<u8>, Error> {
+    pub fn to_array(&self, region: &Bounds) -> Result<Vec<u8>, Error> {
         let area = (region.width() * region.height()).to_u128().unwrap_or(u128::MAX);
         if area == 0 {
             return Ok(Vec::new());

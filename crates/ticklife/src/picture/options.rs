@@ -76,9 +76,9 @@ pub struct Options {
     /// How far to advance.
     pub generations: Option<BigUint>,
     /// The generations from one frame, panel or point to the next.
-    pub step: Option<BigUint>,
+    pub every: Option<BigUint>,
     /// An animation's frames a second, from 0.01 to 50. The default is 10.
-    pub rate: f64,
+    pub fps: f64,
     /// The cells to show.
     pub region: Option<Bounds>,
     /// The size of a cell. It overrides `fit`.
@@ -101,8 +101,8 @@ impl Default for Options {
             format: Format::default(),
             layout: Layout::default(),
             generations: None,
-            step: None,
-            rate: 10.0,
+            every: None,
+            fps: 10.0,
             region: None,
             zoom: None,
             fit: None,
@@ -117,8 +117,8 @@ impl Default for Options {
 impl Options {
     /// Refuses what would be refused for any pattern on this grid, so that no run need be wasted on it.
     pub fn check(&self, topology: &Topology) -> Result<(), Error> {
-        require((0.01..=50.0).contains(&self.rate), || "the rate must be from 0.01 to 50 frames a second".into())?;
-        require(self.step != Some(BigUint::ZERO), || "the step must be at least 1 generation".into())?;
+        require((0.01..=50.0).contains(&self.fps), || "the rate must be from 0.01 to 50 frames a second".into())?;
+        require(self.every != Some(BigUint::ZERO), || "the step must be at least 1 generation".into())?;
         require(self.columns != Some(0), || "a sheet must have at least 1 column".into())?;
         let is_empty = |region: &Bounds| region.right < region.left || region.bottom < region.top;
         require(!self.region.as_ref().is_some_and(is_empty), || "the region has no cells".into())?;

@@ -83,7 +83,7 @@ impl Picture {
     }
 
     /// The generations from one frame, panel or point to the next.
-    pub fn step(&self) -> &BigUint {
+    pub fn every(&self) -> &BigUint {
         &self.schedule.step
     }
 
@@ -225,7 +225,7 @@ impl Picture {
             view.draw(&mut canvas, (0, 0), pattern, self.drift(generation));
             let is_last = index + 1 == frames.len() || !go_on(generation);
             let rest = if is_last && !loops { LAST_FRAME_SECONDS } else { 0.0 };
-            gif.add(&canvas, self.options.rate.recip().max(rest))?;
+            gif.add(&canvas, self.options.fps.recip().max(rest))?;
             if is_last {
                 break;
             }

@@ -45,9 +45,9 @@ impl Schedule {
     /// The schedule for a pattern that does not repeat.
     pub fn straight(options: &Options) -> Self {
         let counts = Counts::of(options);
-        let usual = || options.step.clone().unwrap_or(1u8.into()) * if options.is_still() { 0 } else { counts.usual };
+        let usual = || options.every.clone().unwrap_or(1u8.into()) * if options.is_still() { 0 } else { counts.usual };
         let length = options.generations.clone().unwrap_or_else(usual);
-        let step = options.step.clone().unwrap_or_else(|| round_step(&length, counts.plenty));
+        let step = options.every.clone().unwrap_or_else(|| round_step(&length, counts.plenty));
         Self { length, step, drift: (0, 0, 1) }
     }
 

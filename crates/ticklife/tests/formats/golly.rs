@@ -74,7 +74,7 @@ fn difference(notation: &str, algorithm: Option<&str>, seed: u64) -> Option<Stri
     let (rule, grid) = Rule::parse_with_grid(notation).unwrap();
     let states =
         (0..6400u64).map(|at| if at % 3 == 0 { 1 + (at * at / 7 + seed) % (rule.states() as u64 - 1) } else { 1 });
-    let soup = Pattern::from_bytes(80, &Vec::from_iter(states.map(|state| state as u8)));
+    let soup = Pattern::from_array(80, &Vec::from_iter(states.map(|state| state as u8)));
     let soup = soup.intersection(&Pattern::random(80, 80, 0.4, seed).unwrap()).translate(-40, -40);
     let topology = grid.unwrap_or_default();
     let inside = topology.bounds().unwrap_or_else(|| {

@@ -14,7 +14,7 @@ const DRIFT: &str = "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:oneDimensiona
 const DRIFTING: &str = "x = 2, y = 1, rule = Drift\nAB!\n";
 
 fn row(states: &[u8]) -> Pattern {
-    Pattern::from_bytes(states.len(), states)
+    Pattern::from_array(states.len(), states)
 }
 
 #[track_caller]

@@ -91,10 +91,10 @@ impl Look {
         if self.fps.is_some() && !is_animation {
             console::warning("--fps applies only to an animated GIF");
         }
-        (options.generations, options.step) = (self.generations.clone(), self.every.clone());
+        (options.generations, options.every) = (self.generations.clone(), self.every.clone());
         (options.region, options.zoom, options.fit) = (self.region.clone(), self.cell, self.fit);
         (options.columns, options.title) = (self.columns, self.title.clone());
-        options.rate = self.fps.unwrap_or(options.rate);
+        options.fps = self.fps.unwrap_or(options.fps);
         options.grid = (self.grid || self.no_grid).then_some(self.grid);
         let mut colours = if let Some(Theme::Dark) = self.theme { Colours::DARK } else { Colours::LIGHT };
         (colours.alive, colours.dead) = (self.alive.unwrap_or(colours.alive), self.dead.unwrap_or(colours.dead));

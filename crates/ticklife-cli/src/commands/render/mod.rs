@@ -128,8 +128,11 @@ impl Render {
         if options.generations.as_ref().is_some_and(|asked| *asked != length) {
             console::note(format_args!("running {} generations, so that it loops", quantity::in_full(&length)));
         }
-        if options.step.is_none() && !look::is_still(&options) && *picture.step() > 1u8.into() {
-            console::note(format_args!("showing one generation in {}; --every changes that", in_brief(picture.step())));
+        if options.every.is_none() && !look::is_still(&options) && *picture.every() > 1u8.into() {
+            console::note(format_args!(
+                "showing one generation in {}; --every changes that",
+                in_brief(picture.every())
+            ));
         }
         match picture.record(gauged(&start, &picture.end())) {
             Err(picture::Error::Stopped(error)) => stop = Some(stop_from(error, picture.universe(), &start)?),

@@ -181,9 +181,9 @@ fn wording(question: &Question) -> (String, &'static str) {
 /// Dots of braille to cells.
 fn scale(zoom: Zoom) -> String {
     match zoom {
-        Zoom::In(dots) => format!("{dots}:1"),
-        Zoom::Out(level @ ..=12) => format!("1:{}", 1 << level),
-        Zoom::Out(level) => format!("1:2^{level}"),
+        Zoom::In(dots) => format!("1:{dots}"),
+        Zoom::Out(level @ ..=12) => format!("{}:1", 1 << level),
+        Zoom::Out(level) => format!("2^{level}:1"),
     }
 }
 

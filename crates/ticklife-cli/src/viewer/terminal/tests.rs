@@ -133,16 +133,16 @@ impl Window {
 #[test]
 fn zoom_goes_from_blocks_through_halves_to_braille_and_beyond() {
     let mut window = Window::new("glider");
-    assert_eq!(window.shows("4:1").picture(), ["  ██", "    ██", "██████"]);
+    assert_eq!(window.shows("1:4").picture(), ["  ██", "    ██", "██████"]);
     assert_eq!(window.keys("+").picture()[..3], ["    ████", "    ████", "        ████"]);
-    let halves = window.keys("--").shows("2:1").picture();
+    let halves = window.keys("--").shows("1:2").picture();
     assert!(halves == [" ▀▄", "▀▀▀"] || halves == [" ▄", "▄▄█"], "{halves:?}");
     let dots = |window: &Window| {
         window.picture().concat().chars().map(|c| (c as u32 & 0xff).count_ones() * u32::from(c != ' ')).sum::<u32>()
     };
     assert_eq!(dots(window.keys("-").shows("1:1")), 5);
-    assert!((1..=4).contains(&dots(window.keys(&"-".repeat(20)).shows("1:2^20"))));
-    window.keys("f").shows("4:1").shows("██████");
+    assert!((1..=4).contains(&dots(window.keys(&"-".repeat(20)).shows("2^20:1"))));
+    window.keys("f").shows("1:4").shows("██████");
 }
 
 #[test]
@@ -195,8 +195,8 @@ fn keys_and_the_mouse_draw_and_undo_takes_it_back() {
     assert_eq!(window.shows("pop 5").rows()[3], format!("{}████████", " ".repeat(9)));
     window.mouse(MouseEventKind::Down(MouseButton::Right), 9, 3).mouse(MouseEventKind::Drag(MouseButton::Right), 0, 0);
     assert_eq!(window.rows()[0], "████████");
-    window.mouse(MouseEventKind::Up(MouseButton::Right), 0, 0).mouse(MouseEventKind::ScrollDown, 0, 0).shows("2:1");
-    window.mouse(MouseEventKind::Down(MouseButton::Left), 9, 9).shows("zoom in").shows("pop 5").keys("d").shows("4:1");
+    window.mouse(MouseEventKind::Up(MouseButton::Right), 0, 0).mouse(MouseEventKind::ScrollDown, 0, 0).shows("1:2");
+    window.mouse(MouseEventKind::Down(MouseButton::Left), 9, 9).shows("zoom in").shows("pop 5").keys("d").shows("1:4");
 }
 
 #[test]

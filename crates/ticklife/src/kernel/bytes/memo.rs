@@ -1,7 +1,8 @@
 //! Rules from files, a cell at a time. A pattern meets few of the possible neighbourhoods, so answers are remembered.
 //!
 //! An entry is one word, which lets threads share the memo with no lock. A neighbourhood has 72 bits, but its hash
-//! can be undone, so the entry's place and the rest of the hash tell it from every other.
+//! can be undone, so the entry's place and the rest of the hash tell it from every other. A place has two entries,
+//! since two common neighbourhoods that shared one would evict each other for ever.
 //!
 //! Most cells need no answer at all. If nothing around a cell changed in the last generation, it will not change in
 //! this one, and vectors find that out for 32 cells at a time.
@@ -40,7 +41,7 @@ impl Memo {
 
     #[inline(always)]
     pub fn step<S: Simd>(&self, simd: S, Sheet { from, to, stride, columns, rows, has_past, .. }: Sheet) {
-        let entries = self.transitions.memo.get_or_init(|| (0..1 << PLACE_BITS).map(|_| AtomicU64::new(0)).collect());
+        let entries = self.transitions.memo.get_or_init(|| bytemuck::zeroed_slice_box(1 << PLACE_BITS));
         let (entries, chunks) = (&entries[..1 << PLACE_BITS], columns.len().div_ceil(32));
         // Found first, since the past is about to be overwritten. With no past, empty space stands in for one.
         let (mut few, mut many, count) = ([0; 32], Vec::new(), (rows.len() + 2) * chunks);
@@ -72,22 +73,24 @@ impl Memo {
     }
 
     #[inline(always)]
-    fn next(&self, entries: &[AtomicU64], lines: [&Line; 3], x: usize) -> u8 {
+    fn next(&self, entries: &[[AtomicU64; 2]], lines: [&Line; 3], x: usize) -> u8 {
         let three =
             |line: &Line| u64::from(u32::from_le_bytes([line[x], line[x + 1], line[x + 2], line[x + 3]]) & 0xff_ffff);
         let sides = u64::from(lines[1][x]) << 48 | u64::from(lines[1][x + 2]) << 56;
         let (neighbours, state) =
             ((three(lines[0]) | three(lines[2]) << 24 | sides) & self.seen, u64::from(lines[1][x + 1]));
         let hash = (neighbours ^ state.wrapping_mul(ODD_MIXER)).wrapping_mul(ODD_MIXER);
-        let (entry, tag) = (&entries[(hash >> (64 - PLACE_BITS)) as usize], hash << PLACE_BITS | state << 9 | 1 << 8);
-        let known = entry.load(Relaxed);
-        if known & !0xff == tag { known as u8 } else { self.learn(lines, x, entry, tag) }
+        let (place, tag) = (&entries[(hash >> (64 - PLACE_BITS)) as usize], hash << PLACE_BITS | state << 9 | 1 << 8);
+        let (newer, older) = (place[0].load(Relaxed), place[1].load(Relaxed));
+        let known = std::hint::select_unpredictable(newer & !0xff == tag, newer, older);
+        if known & !0xff == tag { known as u8 } else { self.learn(lines, x, place, tag) }
     }
 
     #[cold]
-    fn learn(&self, lines: [&Line; 3], x: usize, entry: &AtomicU64, tag: u64) -> u8 {
+    fn learn(&self, lines: [&Line; 3], x: usize, [newer, older]: &[AtomicU64; 2], tag: u64) -> u8 {
         let next = self.transitions.next(std::array::from_fn(|place| lines[place / 3][x + place % 3]));
-        entry.store(tag | u64::from(next), Relaxed);
+        older.store(newer.load(Relaxed), Relaxed);
+        newer.store(tag | u64::from(next), Relaxed);
         next
     }
 }

@@ -85,7 +85,7 @@ pub(crate) struct Transitions {
     pub places: &'static [usize],
     method: Method,
     /// The kernel's answers so far, kept here so that every universe with this rule shares them.
-    pub memo: OnceLock<Box<[AtomicU64]>>,
+    pub memo: OnceLock<Box<[[AtomicU64; 2]]>>,
 }
 
 #[derive(PartialEq, Eq)]
