@@ -178,7 +178,7 @@ fn wording(question: &Question) -> (String, &'static str) {
     }
 }
 
-/// Dots of braille to cells.
+/// Cells to dots of braille, in the order that Golly and the page use.
 fn scale(zoom: Zoom) -> String {
     match zoom {
         Zoom::In(dots) => format!("1:{dots}"),
