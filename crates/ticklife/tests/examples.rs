@@ -1,11 +1,11 @@
-//! What the examples print, when they are run as the README says.
+//! What the examples print.
 
 use std::process::Command;
 
+/// `cargo test` has built the examples beside the tests. `cargo run` might build the library all over again.
 fn output_of(example: &str) -> String {
-    let workspace = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
-    let mut cargo = Command::new(env!("CARGO"));
-    let output = cargo.args(["run", "--quiet", "--example", example]).current_dir(workspace).output().unwrap();
+    let path = std::env::current_exe().unwrap().with_file_name("../examples").join(example);
+    let output = Command::new(path).output().expect("build the examples first, as a plain `cargo test` does");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
