@@ -37,6 +37,22 @@ pub struct Document {
     pub warnings: Vec<String>,
 }
 
+impl Document {
+    /// Puts the cells under another rule. From a History rule to one of two states, just the live cells are kept.
+    ///
+    /// Fails, and changes nothing, if a cell has a state that the rule lacks.
+    pub fn change_rule(&mut self, rule: Rule) -> Result<(), crate::Error> {
+        if rule.drops_history_of(&self.rule) {
+            // A state is odd if the lowest bit of one less than it is clear.
+            self.pattern = self.pattern.live().difference(&self.pattern.layer(1));
+        } else if usize::from(self.pattern.highest_state()) >= rule.states() {
+            return Err(crate::Error::NoSuchState(self.pattern.highest_state()));
+        }
+        self.rule = rule;
+        Ok(())
+    }
+}
+
 /// A way to write a pattern down.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Document, Error, Format, ReadOptions, limits, text};
-use crate::rule::{Logic, Places, parse_notation, quoted};
+use crate::rule::{Places, parse_notation, quoted};
 use crate::{Rule, RuleError};
 
 pub struct Reader<'a> {
@@ -14,22 +14,15 @@ pub struct Reader<'a> {
     pub rule_is_given: bool,
     /// Whether the input has a field for its rule.
     rule_is_read: bool,
-    /// Whether a History pattern is being read under a two-state rule, which keeps just its live cells.
-    drops_history: bool,
+    /// The caller's two-state rule, while a History pattern is read under its own.
+    deferred_rule: Option<Rule>,
     places: Places,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str, options: &ReadOptions, places: Places) -> Self {
         let document = Document { rule: options.rule.clone().unwrap_or_default(), ..Document::default() };
-        Self {
-            text,
-            document,
-            rule_is_given: options.rule.is_some(),
-            rule_is_read: false,
-            drops_history: false,
-            places,
-        }
+        Self { text, document, rule_is_given: options.rule.is_some(), rule_is_read: false, deferred_rule: None, places }
     }
 
     /// The line on which a slice of the text starts. This counts lines, so it is for messages only.
@@ -63,8 +56,8 @@ impl<'a> Reader<'a> {
         (self.document.rule, self.document.topology) = (rule, grid.unwrap_or_default());
         self.rule_is_read = true;
         let own = self.rule_is_given.then(|| parse_notation(notation.split(':').next()?)?.ok()).flatten();
-        if self.document.rule.states() == 2 && own.is_some_and(|own| matches!(own.logic(), Logic::History(_))) {
-            self.drops_history = true;
+        if let Some(own) = own.filter(|own| self.document.rule.drops_history_of(own)) {
+            self.deferred_rule = Some(std::mem::replace(&mut self.document.rule, own));
             self.warn(notation, "the rule that was given has two states, so the History states were dropped");
         }
         Ok(())
@@ -72,13 +65,12 @@ impl<'a> Reader<'a> {
 
     /// Whether cells may be written with states above 1.
     pub fn has_states(&self) -> bool {
-        self.drops_history || self.document.rule.states() > 2
+        self.document.rule.states() > 2
     }
 
     /// The state that a cell written with this one has, or why the rule has none such.
     pub fn state(&self, written: u64) -> Result<u8, String> {
         match self.document.rule.states() as u64 {
-            _ if self.drops_history && written < 7 => Ok(written as u8 % 2),
             states if written < states => Ok(written as u8),
             2 => Err(format!("state {written}, and the rule has only states 0 and 1")),
             states => Err(format!("state {written}, and the rule has only states 0 to {}", states - 1)),
@@ -143,6 +135,8 @@ impl<'a> Reader<'a> {
     /// The document, with its frame settled and no cell off its grid.
     pub fn finish(self) -> Document {
         let mut document = self.document;
+        // Dropping the history leaves no state to refuse.
+        self.deferred_rule.into_iter().for_each(|rule| _ = document.change_rule(rule));
         for field in [&mut document.name, &mut document.author] {
             field.take_if(|text| text.is_empty());
         }

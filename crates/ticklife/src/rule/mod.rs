@@ -133,6 +133,11 @@ impl Rule {
         self.definition().filter(|_| matches!(&self.origin, Origin::File(definition) if definition.is_enclosed))
     }
 
+    /// Whether cells that come from the `other` rule to this one keep only whether they are alive.
+    pub(crate) fn drops_history_of(&self, other: &Self) -> bool {
+        self.states() == 2 && matches!(other.logic, Logic::History(_))
+    }
+
     /// Whether Golly runs the rule on its two-state engines, which have a macrocell format of their own.
     pub(crate) fn is_classic(&self) -> bool {
         matches!(self.origin, Origin::Classic)

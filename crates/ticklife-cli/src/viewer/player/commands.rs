@@ -90,4 +90,6 @@ pub enum Part {
     Whole,
     /// The selected cells, without the pattern's name and comments, or the whole if there is no selection.
     Selection,
+    /// The whole as it was last edited, which may be at an earlier generation. It is for rescuing.
+    LastEdit,
 }

@@ -51,10 +51,10 @@ impl Editor {
         let (notes, grid) = (self.session.now.notes.clone(), self.grid());
         match action {
             Action::Open(document) => return self.open(*document),
-            Action::Paste(document) if grid.is_plane() && self.cells().is_empty() => {
+            Action::Paste(document) if self.has_room_for(&document) => {
                 return self.paste_alone(*document);
             }
-            Action::Paste(document) => self.hold(&document)?,
+            Action::Paste(document) => self.hold(*document)?,
             Action::PlacePaste => self.place()?,
             Action::SetRule(rule, grid) => self.set_rule(rule, grid)?,
             Action::Touch(place, state) => {
@@ -116,6 +116,12 @@ impl Editor {
         Ok(true)
     }
 
+    /// Whether a paste should be opened: onto nothing at all, or onto an emptied plane if it has a rule of its own.
+    fn has_room_for(&self, paste: &Document) -> bool {
+        let has_own_rule = ![&Rule::default(), self.session.now.universe().rule()].contains(&&paste.rule);
+        self.grid().is_plane() && self.cells().is_empty() && (has_own_rule || !self.session.can_undo())
+    }
+
     /// A paste onto nothing brings its own rule, grid and name.
     fn paste_alone(&mut self, document: Document) -> Result<bool> {
         let rule = self.session.now.universe().rule().clone();
@@ -125,14 +131,14 @@ impl Editor {
         self.open(document)
     }
 
-    fn hold(&mut self, document: &Document) -> Result<()> {
+    fn hold(&mut self, mut document: Document) -> Result<()> {
+        let (own, rule) = (document.rule.clone(), self.session.now.universe().rule().clone());
+        document.change_rule(rule.clone()).with_context(|| format!("cannot paste a pattern for {own} under {rule}"))?;
         let middle = self.shared.lock().view.camera.middle();
-        let paste = Paste::new(document, middle).context("there are no live cells to paste")?;
-        self.warn(document);
-        let rule = self.session.now.universe().rule();
-        if document.rule != *rule {
-            self.shared
-                .tell(Event::Note(format!("the pasted pattern is for {}; the rule stays {rule}", document.rule)));
+        let paste = Paste::new(&document, middle).context("there are no live cells to paste")?;
+        self.warn(&document);
+        if own != rule {
+            self.shared.tell(Event::Note(format!("the pasted pattern is for {own}; the rule stays {rule}")));
         }
         self.shared.change(|state| state.view.paste = Some(paste));
         Ok(())
@@ -156,13 +162,15 @@ impl Editor {
             })?,
             None => document.topology = grid,
         }
-        let (highest, last) = (document.pattern.highest_state(), rule.states() - 1);
-        ensure!(usize::from(highest) <= last, "some cells have state {highest}, and {rule} has none above {last}");
-        document.rule = rule;
-        let edition = self.session.now.edition;
+        let last = rule.states() - 1;
+        document.change_rule(rule.clone()).map_err(|_| {
+            anyhow!("some cells have state {}, and {rule} has none above {last}", document.pattern.highest_state())
+        })?;
+        let (edition, edited) = (self.session.now.edition, self.session.now.edited.is_some());
         self.session.open(document)?;
         // The cells are still the edited ones.
         self.session.now.edition = edition;
+        self.session.now.edited = edited.then(|| self.session.now.document().into());
         Ok(())
     }
 
@@ -196,6 +204,11 @@ impl Editor {
         let (cells, selection) = (self.cells(), self.selection());
         let Some(bounds) = selection.clone().or(self.grid().bounds()).or(cells.bounds()) else { return Ok(()) };
         let (turned, place) = cells.transform_within(&bounds, symmetry);
+        // They would be mixed in with the selection for good.
+        ensure!(
+            cells.crop(&place).without(&bounds).is_empty(),
+            "other cells are in the way; cut it, and turn the paste"
+        );
         self.session.edit(turned, false).context("cannot turn it")?;
         self.shared.change(|state| state.view.selection = selection.and_then(|_| self.grid().clip(&place)));
         Ok(())

@@ -97,7 +97,9 @@ impl Runner {
             Order::Inspect(part, job) => {
                 self.catch_up();
                 let (document, is_selection) = self.editor.document(part == Part::Selection);
-                let (settings, edition) = (self.editor.session.settings.clone(), self.editor.session.now.edition);
+                let (session, settings) = (&self.editor.session, self.editor.session.settings.clone());
+                let last_edit = (part == Part::LastEdit).then(|| session.last_edit()).flatten();
+                let (document, edition) = last_edit.unwrap_or((document, session.now.edition));
                 thread::spawn(move || job(Inspection { document, is_selection, edition, settings }));
             }
         }

@@ -21,6 +21,8 @@ pub(super) struct Version {
     /// The name, the author, the comments and the format. The rest of it is empty.
     pub notes: Arc<Document>,
     pub edition: u64,
+    /// The pattern as the latest edit left it, from which all later generations follow.
+    pub edited: Option<Arc<Document>>,
 }
 
 impl Version {
@@ -30,7 +32,7 @@ impl Version {
         let budget = history_bytes(settings) + 4 * weight(&universe);
         (document.pattern, document.frame, document.warnings) = Default::default();
         let timeline = Timeline::new(universe, budget)?;
-        Ok(Self { timeline, samples: Samples::default(), notes: document.into(), edition: 0 })
+        Ok(Self { timeline, samples: Samples::default(), notes: document.into(), edition: 0, edited: None })
     }
 
     pub fn universe(&self) -> &Universe {
@@ -86,11 +88,17 @@ impl Session {
             }
             outcome => outcome?,
         }
-        self.now.edition = super::fresh_seed();
+        (self.now.edition, self.now.edited) = (super::fresh_seed(), Some(self.now.document().into()));
         self.now.samples.discard_from(self.now.timeline.end());
         self.redos.clear();
         before.into_iter().for_each(|before| self.remember(before));
         Ok(true)
+    }
+
+    /// The latest edit and its edition, even if another pattern has been opened since.
+    pub fn last_edit(&self) -> Option<(Document, u64)> {
+        let mut versions = [&self.now].into_iter().chain(self.undos.iter().rev().map(|undo| &undo.0));
+        versions.find_map(|version| Some((Document::clone(version.edited.as_ref()?), version.edition)))
     }
 
     pub fn can_undo(&self) -> bool {

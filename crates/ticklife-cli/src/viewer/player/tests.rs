@@ -178,6 +178,35 @@ fn a_paste_floats_until_it_is_placed() {
 }
 
 #[test]
+fn history_cells_become_live_ones_under_two_states() {
+    let (history, live) = ("x = 4, y = 1, rule = LifeHistory\nABCD!", Pattern::from_cells([(0, 0), (2, 0)]));
+    assert_eq!(Front::new(history).cells_after([Action::SetRule(Rule::default(), Topology::plane())]), live);
+    let mut front = Front::new("block");
+    front.after([Action::Paste(document(history))]);
+    front.player.mark(Mark::Hover(at(50, 0)));
+    assert_eq!(front.cells_after([Action::PlacePaste]).population(), 6u8.into());
+}
+
+#[test]
+fn a_turn_never_takes_in_other_cells() {
+    let mut front = Front::new("3b2o$3b2o2$7o!");
+    let before = front.cells_after([]);
+    front.player.mark(Mark::Select(Bounds::new(0, 3, 6, 3)));
+    assert_eq!(front.cells_after([Action::Transform(Symmetry::RotateClockwise)]), before);
+    assert!(front.messages.concat().contains("in the way"));
+}
+
+#[test]
+fn the_last_edit_outlives_its_cells_and_its_pattern() {
+    let mut front = Front::new("x = 0, y = 0\n!");
+    front.after([Action::Touch(at(3, 4), 1), Action::GoTo(20u8.into())]);
+    front.after([Action::Open(document("acorn"))]);
+    let (sender, rescued) = channel();
+    front.player.inspect(Part::LastEdit, move |inspection| drop(sender.send(inspection.document.pattern)));
+    assert_eq!(rescued.recv_timeout(PATIENCE).unwrap(), Pattern::from_cells([(3, 4)]));
+}
+
+#[test]
 fn edits_apply_to_the_selection_of_their_time() {
     let mut front = Front::new("glider");
     front.player.mark(Mark::Select(Bounds::new(10, 0, 12, 0)));

@@ -173,7 +173,7 @@ impl App {
         }
         if rescues && self.has_unsaved_edits() {
             let (sender, cells) = channel();
-            self.player.inspect(Part::Whole, move |cells| drop(sender.send(cells)));
+            self.player.inspect(Part::LastEdit, move |cells| drop(sender.send(cells)));
             let cells = cells.recv_timeout(PATIENCE).ok().context("the edits could not be saved")?;
             if self.is_unsaved(cells.edition) {
                 let path = output::rescue(&cells.document, Some(&self.suggested_path()))?;
@@ -192,6 +192,8 @@ fn write(path: PathBuf, Inspection { document, edition, .. }: Inspection) -> Res
     ensure!(is_known, "{} names no format; end it with .rle, .mc, .cells, .lif or .txt", path.display());
     let warnings = Target::new(&path, None)?.save(&document, Oversize::UseOtherFormat)?.warnings;
     let report = format!("saved generation {} in {}", in_brief(&document.generation), path.display());
+    // A file without the states does not hold the edits.
+    let edition = if document.pattern.highest_state() > 1 && !warnings.is_empty() { 0 } else { edition };
     Ok(Saved { path, edition, report, warnings })
 }
 

@@ -167,7 +167,7 @@ impl Drop for Waiting {
 
 /// The pattern, if it has edits that were not saved.
 pub(super) async fn unsaved(site: &Site) -> Result<Option<Document>> {
-    let Inspection { document, edition, .. } = inspect(site, Part::Whole, Ok).await?;
+    let Inspection { document, edition, .. } = inspect(site, Part::LastEdit, Ok).await?;
     Ok((edition != 0 && edition != site.saved_edition.load(Relaxed) && !document.pattern.is_empty())
         .then_some(document))
 }

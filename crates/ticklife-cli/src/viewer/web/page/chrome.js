@@ -48,7 +48,9 @@ export function refresh() {
 }
 
 /** @param {Frame} frame @param {?Frame} previous */
-export function updateChrome({ about, view, selection, paste, isRunning }, previous) {
+export function updateChrome({ about, scene, view, selection, paste, isRunning }, previous) {
+  const isEdited = scene.generation === previous?.scene.generation && scene.population !== previous.scene.population;
+  if (isEdited) forgetIdentity();
   if (about !== previous?.about) {
     document.title = about.name ? `${about.name} – ticklife` : "ticklife";
     setText("name", about.name ?? "Untitled");

@@ -70,6 +70,7 @@ export const GROUPS = {
     faster: repeating({ label: "Faster", keys: ["]"], run: (frame) => changeSpeed(frame, 1) }),
     slower: repeating({ label: "Slower", keys: ["["], run: (frame) => changeSpeed(frame, -1) }),
     start: { ...sending("Back to the start", ["Home"], { scrub: 0 }), isPossible: hasPast },
+    end: sending("On to the furthest generation so far", ["End"], { scrub: 1 }),
     goTo: { label: "Go to a generation", keys: ["G"], run: () => byId("generation").focus() },
   },
   View: {

@@ -55,7 +55,11 @@ export async function copy() {
 
 export async function cut() {
   if (!shown?.selection) throw new Error("select some cells first");
+  const size = () => `${shown?.selection?.width} ${shown?.selection?.height}`;
+  const copied = size();
+  send("pause");
   await copy();
+  if (size() !== copied) throw new Error("the selection changed while it was being copied, so nothing was cut");
   send("clear");
 }
 

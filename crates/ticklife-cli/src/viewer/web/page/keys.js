@@ -24,7 +24,7 @@ function isTheBrowsers({ target, altKey, key }, name) {
   if (document.querySelector("dialog[open]") || (altKey && key.length > 1)) return true;
   // A paste arrives as an event of its own, which needs no permission.
   if (name === "Mod+V" || (name === "Mod+C" && String(getSelection()) !== "")) return true;
-  if (target instanceof HTMLInputElement) return target.type !== "range" || /^(Arrow|Home)/.test(key);
+  if (target instanceof HTMLInputElement) return target.type !== "range" || /^(Arrow|Home|End)/.test(key);
   if (target instanceof HTMLPreElement) return key in ARROWS;
   return target instanceof HTMLButtonElement && (name === "Space" || name === "Enter");
 }
