@@ -136,8 +136,12 @@ pub fn identify(universe: &Universe, generations: u64, mut control: Control) -> 
     universe.advance(0)?;
     let first_generation = universe.generation().clone();
     let mut study = Study::new(&space, Run { universe, age: 0 }, control.watch());
-    let budget =
-        Budget { generations, population: u64::MAX - 1, cells_a_round: u64::MAX, growth: space.rule.is_local() };
+    let budget = Budget {
+        generations,
+        population: u64::MAX - 1,
+        cells_a_round: u64::MAX,
+        growth: space.rule.unfit_for_squares().is_none(),
+    };
     let found = study.fate(budget, &mut control).and_then(|fate| fate.map(|fate| describe(&study, fate)).transpose());
     let followed = (study.run.universe.generation() - first_generation).try_into().ok();
     Ok(match found {

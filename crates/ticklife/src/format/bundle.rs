@@ -54,8 +54,8 @@ impl<'a> Bundle<'a> {
             (Reverse(shared), path.matches('/').count())
         });
         for (path, index) in files.into_iter().filter(|file| name_of(&file.0).1 == "rule") {
-            let text = Definition::decode(&self.expand(&path, index, MOST_FILE_BYTES)?);
-            rules.push((name_of(&path).0.into(), Definition::enclosed(&printable(&path), &text, 1)));
+            let bytes = self.expand(&path, index, MOST_FILE_BYTES)?;
+            rules.push((name_of(&path).0.into(), Definition::enclosed(&printable(&path), bytes, 1)));
         }
         Ok(rules)
     }

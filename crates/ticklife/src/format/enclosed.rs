@@ -20,7 +20,7 @@ pub fn take_rules(text: &str) -> (Cow<'_, str>, Vec<(String, Definition)>) {
         let breaks = |part: &str| part.matches('\n').count();
         line += breaks(&text[done..start]);
         let unquoted = String::from_iter(block.split_inclusive('\n').map(|line| line.trim_start_matches(MARGIN)));
-        let definition = Definition::enclosed("the @RULE block", &unquoted, line);
+        let definition = Definition::enclosed("the @RULE block", unquoted, line);
         rules.extend(definition.name().map(|name| (name.to_owned(), definition.clone())));
         kept.extend([&text[done..start], &"\n".repeat(breaks(block))]);
         (done, line) = (start + block.len(), line + breaks(block));

@@ -112,13 +112,9 @@ impl Kernel {
         if let Self::Bytes(kernel) = self { kernel.rule.reach() } else { 1 }
     }
 
-    /// What makes the rule unfit for an engine that steps small squares and leaves out empty space, if anything does.
+    /// As [`Rule::unfit_for_squares`].
     pub fn unfit_for_squares(&self) -> Option<&'static str> {
-        match self {
-            Self::Bytes(kernel) if kernel.rule.reach() > 1 => Some("a rule that reaches beyond the 3x3 neighbourhood"),
-            Self::Bytes(kernel) if kernel.rule.fills_space() => Some("a rule that brings empty space to life"),
-            _ => None,
-        }
+        if let Self::Bytes(kernel) = self { kernel.rule.unfit_for_squares() } else { None }
     }
 
     /// Whether even and odd generations are stepped differently.

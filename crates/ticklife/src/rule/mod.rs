@@ -195,14 +195,15 @@ impl Rule {
     pub(crate) fn fills_space(&self) -> bool {
         match &self.logic {
             Logic::Wide(wide) => wide.fills_space,
-            Logic::File(transitions) => transitions.next([0; 9]) != 0,
+            Logic::File(transitions) => transitions.fills_space,
             _ => false,
         }
     }
 
-    /// Whether what becomes of a square depends only on the ring of cells around it, and not on where it is.
-    pub(crate) fn is_local(&self) -> bool {
-        self.reach() == 1 && !self.fills_space()
+    /// What makes the rule unfit for an engine that steps small squares and leaves out empty space, if anything does.
+    pub(crate) fn unfit_for_squares(&self) -> Option<&'static str> {
+        let reaches = (self.reach() > 1).then_some("a rule that reaches beyond the 3x3 neighbourhood");
+        reaches.or(self.fills_space().then_some("a rule that brings empty space to life"))
     }
 
     /// Refuses a grid that the rule cannot run on.

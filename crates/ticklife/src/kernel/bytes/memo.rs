@@ -27,16 +27,15 @@ pub(super) struct Memo {
     transitions: Arc<Transitions>,
     /// The bytes of a packed neighbourhood that the rule looks at.
     seen: u64,
-    fills_space: bool,
 }
 
 impl Memo {
-    pub fn new(transitions: Arc<Transitions>, fills_space: bool) -> Self {
+    pub fn new(transitions: Arc<Transitions>) -> Self {
         // The neighbours are packed in reading order, but for the middle row, which comes last.
         const BYTE_OF_PLACE: [usize; 9] = [0, 1, 2, 6, 8, 7, 3, 4, 5];
         let seen = transitions.places.iter().filter(|&&place| place != 4);
         let seen = seen.fold(0, |mask, &place| mask | 0xff << (8 * BYTE_OF_PLACE[place]));
-        Self { transitions, seen, fills_space }
+        Self { transitions, seen }
     }
 
     #[inline(always)]
@@ -50,7 +49,7 @@ impl Memo {
         for (row, stirred) in (rows.start - 1..).zip(stirred.chunks_exact_mut(chunks)) {
             for (at, stirred) in (row * stride + columns.start - 1..).step_by(32).zip(stirred) {
                 let (now, before) = (&from[at..][..34], if has_past { &to[at..][..34] } else { &[0; 34] });
-                let mut changes = u8x32::splat(simd, u8::from(self.fills_space && !has_past));
+                let mut changes = u8x32::splat(simd, u8::from(self.transitions.fills_space && !has_past));
                 for shift in 0..3 {
                     changes |=
                         u8x32::from_slice(simd, &now[shift..][..32]) ^ u8x32::from_slice(simd, &before[shift..][..32]);

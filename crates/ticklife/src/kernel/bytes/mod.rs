@@ -58,7 +58,7 @@ impl ByteKernel {
             Logic::Generations(table, states) => Method::Local(Local::generations(table, *states)),
             Logic::History(table) => Method::Local(Local::history(table)),
             Logic::Wide(wide) => Method::Wide(Sums::new(wide.clone())),
-            Logic::File(transitions) => Method::Memo(Memo::new(transitions.clone(), rule.fills_space())),
+            Logic::File(transitions) => Method::Memo(Memo::new(transitions.clone())),
         };
         Self { level, rule: rule.clone(), method: method.into() }
     }

@@ -37,8 +37,8 @@ type Line<'a> = (usize, &'a str);
 type Fault = (usize, String);
 
 impl Definition {
-    pub fn enclosed(source: &str, text: &str, first_line: usize) -> Self {
-        Self { source: source.into(), text: Self::decode(text.as_bytes()), first_line, is_enclosed: true }
+    pub fn enclosed(source: &str, text: impl AsRef<[u8]>, first_line: usize) -> Self {
+        Self { source: source.into(), text: Self::decode(text.as_ref()), first_line, is_enclosed: true }
     }
 
     /// Only comments can hold anything but ASCII, so the encoding matters little.
@@ -83,6 +83,8 @@ pub(crate) struct Transitions {
     pub states: usize,
     /// The cells that it looks at, by their places in reading order.
     pub places: &'static [usize],
+    /// Whether a dead cell among dead ones comes to life.
+    pub fills_space: bool,
     method: Method,
     /// The kernel's answers so far, kept here so that every universe with this rule shares them.
     pub memo: OnceLock<Box<[[AtomicU64; 2]]>>,
@@ -96,7 +98,8 @@ enum Method {
 
 impl Transitions {
     fn new(states: usize, places: &'static [usize], method: Method) -> Self {
-        Self { states, places, method, memo: OnceLock::new() }
+        let transitions = Self { states, places, fills_space: false, method, memo: OnceLock::new() };
+        Self { fills_space: transitions.next([0; 9]) != 0, ..transitions }
     }
 
     /// The cells are in reading order, and have states that the rule has.
@@ -111,7 +114,7 @@ impl Transitions {
 
     /// Two states run far faster as bits. Unlike B0, though, a file that fills empty space is taken literally.
     fn into_logic(self) -> Logic {
-        if self.states > 2 || self.next([0; 9]) != 0 {
+        if self.states > 2 || self.fills_space {
             return Logic::File(self.into());
         }
         Logic::Binary(Table::from_fn(|cells| self.next(std::array::from_fn(|at| (cells >> (8 - at) & 1) as u8)) == 1))
