@@ -75,13 +75,16 @@ fn read_text(bytes: &[u8], options: &ReadOptions, mut places: Places) -> Result<
     // A pattern that names no rule is meant for the one that it came with.
     let presumed = rules.first().filter(|_| options.rule.is_none()).map(|(name, _)| name.clone());
     places.enclosed.extend(rules);
-    let presumed = presumed.and_then(|name| places.find(&name).ok());
+    let presumed = presumed.map(|name| places.find(&name));
     let cleaned = clean::clean(&text);
     let mut reader = Reader::new(&cleaned, options, places);
-    if let Some((rule, _)) = presumed {
-        reader.document.rule = rule;
+    if let Some(Ok((rule, _))) = &presumed {
+        reader.document.rule = rule.clone();
     }
     detect::read(&mut reader)?;
+    if let Some(Err(fault)) = presumed.filter(|_| !reader.rule_is_read) {
+        return Err(Error::new(fault));
+    }
     reader.warn_of_unused_rule(&text);
     Ok(reader.finish())
 }

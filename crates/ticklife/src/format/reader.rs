@@ -13,7 +13,7 @@ pub struct Reader<'a> {
     /// Whether the caller's rule replaces the input's.
     pub rule_is_given: bool,
     /// Whether the input has a field for its rule.
-    rule_is_read: bool,
+    pub rule_is_read: bool,
     /// The caller's two-state rule, while a History pattern is read under its own.
     deferred_rule: Option<Rule>,
     places: Places,

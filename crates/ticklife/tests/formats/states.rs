@@ -98,6 +98,8 @@ fn a_rule_may_come_with_its_pattern() {
     }
     let error = try_read(format!("{DRIFTING}{}", DRIFT.replace("c,w,e,w", "c,w,e,7"))).unwrap_err().to_string();
     assert_eq!(error, "line 1: the @RULE block, line 11: the rule has no state 7");
+    let error = try_read(format!("3o!\n{}", DRIFT.replace("c,w,e,w", "c,w,e,7"))).unwrap_err().to_string();
+    assert_eq!(error, "the @RULE block, line 10: the rule has no state 7");
 }
 
 #[test]
