@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         true => Rule::from_definition(text),
         false => Rule::parse_with_grid(text).map(|(rule, grid)| {
             let grid = grid.unwrap_or_default();
-            let (again, grid_again) = Rule::parse_with_grid(&rule.with_grid(&grid)).unwrap();
+            let (again, grid_again) = Rule::parse_with_grid(&rule.to_string_with_grid(&grid)).unwrap();
             assert_eq!((&again, grid_again.unwrap_or_default()), (&rule, grid));
             rule
         }),

@@ -42,7 +42,8 @@ impl Look {
         (options.generations, options.every, options.fps) = (self.generations, self.every, self.fps);
         options.region = self.region.map(state::bounds);
         options.zoom = self.cell.map(|(pixels, shrink)| if shrink == 0 { Zoom::In(pixels) } else { Zoom::Out(shrink) });
-        (options.fit, options.columns, options.grid, options.title) = (self.fit, self.columns, self.grid, self.title);
+        (options.fit, options.columns, options.grid_lines, options.title) =
+            (self.fit, self.columns, self.grid, self.title);
         if self.theme.is_some() || self.alive.is_some() || self.dead.is_some() {
             let themes = [("light", Colours::LIGHT), ("dark", Colours::DARK)];
             let colours = options.colours.insert(choose("theme", self.theme.as_deref().unwrap_or("light"), &themes)?);

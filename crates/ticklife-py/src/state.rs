@@ -130,7 +130,7 @@ impl State {
 
     #[getter]
     fn rule(&self) -> String {
-        self.header.rule.with_grid(&self.header.topology)
+        self.header.rule.to_string_with_grid(&self.header.topology)
     }
 
     #[getter]

@@ -157,3 +157,13 @@ pub(crate) fn pack_row<S: Simd>(simd: S, states: &[u8], layer: usize, row: &mut 
         *word = u64::from(pack(low, layer)) | u64::from(pack(high, layer)) << 32;
     }
 }
+
+/// The places of a word's 1 bits, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        place
+    })
+}

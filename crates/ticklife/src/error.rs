@@ -1,6 +1,7 @@
 //! What can go wrong in setting up a universe, advancing it or reading its cells.
 
 use crate::memory::Size;
+use crate::message::quoted;
 
 /// A request that cannot be met, or an advance that stopped early.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -41,7 +42,7 @@ pub enum Error {
         what: &'static str,
     },
     /// The rule cannot run on this grid, or cannot be used for this work.
-    #[error("the rule {} will not do: {why}", crate::rule::quoted(rule))]
+    #[error("the rule {} will not do: {why}", quoted(rule))]
     #[non_exhaustive]
     UnfitRule {
         /// The rule's spelling.

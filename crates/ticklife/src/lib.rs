@@ -12,6 +12,9 @@
 //! - [`Board`] and [`GameOfLife`] are two small simulators to learn from, and [`check`] finds the bug in yours.
 //! - [`format`](mod@format) reads and writes pattern files, [`analysis`] says what a pattern does, and
 //!   [`picture`] draws it.
+//!
+//! Generations, populations and bounds are [`BigUint`] and [`BigInt`], from `num-bigint` 0.4. No other crate's types
+//! are part of the interface.
 
 pub mod analysis;
 mod bitmap;
@@ -22,13 +25,14 @@ pub mod format;
 mod geometry;
 mod kernel;
 mod memory;
+mod message;
 mod pattern;
 pub mod picture;
 mod rule;
 mod timeline;
 mod universe;
 
-pub use classroom::*;
+pub use classroom::{Board, BoardError, Cell, CellFate, GameOfLife, Grid, Reason, check};
 pub use engine::EngineKind;
 pub use error::Error;
 pub use geometry::{Bounds, Edges, Symmetry, Topology};

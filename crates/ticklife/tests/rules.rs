@@ -9,7 +9,7 @@ const LIFE_AS_MAP: &str = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaI
 #[track_caller]
 fn canonical(text: &str) -> String {
     let (rule, grid) = Rule::parse_with_grid(text).unwrap();
-    rule.with_grid(&grid.unwrap_or_default())
+    rule.to_string_with_grid(&grid.unwrap_or_default())
 }
 
 #[track_caller]
@@ -290,7 +290,7 @@ proptest! {
     ) {
         if let Ok((rule, grid)) = Rule::parse_with_grid(&text) {
             let grid = grid.unwrap_or_default();
-            let (again, grid_again) = Rule::parse_with_grid(&rule.with_grid(&grid)).unwrap();
+            let (again, grid_again) = Rule::parse_with_grid(&rule.to_string_with_grid(&grid)).unwrap();
             prop_assert_eq!((again, grid_again.unwrap_or_default()), (rule, grid));
         }
     }

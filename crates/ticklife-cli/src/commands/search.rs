@@ -150,7 +150,7 @@ fn load(path: &Path) -> Result<Tally> {
 /// The lines of the result for people.
 fn report(tally: &Tally) -> Vec<String> {
     let (soups, census) = (tally.soups(), tally.census());
-    let rule = tally.rule().with_grid(tally.topology());
+    let rule = tally.rule().to_string_with_grid(tally.topology());
     let mut lines = vec![format!("{} under {rule} left {}", counted(soups, "soup"), counted(census.total(), "object"))];
     lines.extend(tally.ranges().iter().map(|range| format!("  soups {range}")));
     let input = |id: &str| shell_word(&format!("soup:{id}"));
@@ -185,6 +185,6 @@ fn report(tally: &Tally) -> Vec<String> {
 
 /// What a command needs to use the same rule and grid.
 fn rule_option(tally: &Tally) -> String {
-    let rule = tally.rule().with_grid(tally.topology());
+    let rule = tally.rule().to_string_with_grid(tally.topology());
     if rule == Rule::default().to_string() { String::new() } else { format!(" --rule {}", shell_word(&rule)) }
 }

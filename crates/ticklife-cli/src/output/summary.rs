@@ -23,7 +23,7 @@ pub fn fields(document: &Document, engine: Option<EngineKind>) -> Value {
         "generation": document.generation.to_string(),
         "population": document.pattern.population().to_string(),
         "bounds": bounds,
-        "rule": document.rule.with_grid(&document.topology),
+        "rule": document.rule.to_string_with_grid(&document.topology),
     });
     if let Some(engine) = engine {
         summary["engine"] = engine.name().into();

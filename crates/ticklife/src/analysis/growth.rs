@@ -2,10 +2,11 @@
 
 use foldhash::HashSet;
 use num_bigint::BigUint;
+use num_integer::gcd;
 use num_traits::ToPrimitive;
 
 use super::clusters::{Works, works};
-use super::orbit::{divisors, gcd, lcm};
+use super::orbit::{divisors, lcm};
 use super::run::{Cycle, Run};
 use super::space::{Cell, Space};
 use crate::engine::Watch;

@@ -3,11 +3,12 @@
 use std::fmt;
 
 use num_bigint::BigUint;
+use num_integer::gcd;
 
 use super::Census;
 use super::fate::{Budget, Fate, Study};
 use super::growth::Law;
-use super::orbit::{Orbit, gcd, lcm};
+use super::orbit::{Orbit, lcm};
 use super::run::{Cycle, Run};
 use super::separate::objects;
 use super::space::{Cell, FARTHEST, Space};

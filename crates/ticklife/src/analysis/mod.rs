@@ -19,6 +19,5 @@ mod tests;
 
 pub use census::{Census, common_name};
 pub use identify::{Identity, Kind, identify};
-pub(crate) use orbit::{gcd, lcm};
 pub(crate) use period::period;
 pub use search::{Search, SoupRange, Tally, TallyError};

@@ -1,11 +1,12 @@
 //! Something that repeats, in all its phases, and its apgcode.
 
 use foldhash::HashSet;
+use num_integer::gcd;
 
 use super::space::{Cell, Space, orient, translation};
 use crate::Error;
 use crate::engine::Watch;
-use crate::format::apgcode_writer::spell;
+use crate::format::spell_apgcode;
 
 /// The most cells in all the phases of an orbit together.
 pub(super) const MOST_PHASE_CELLS: u64 = 1 << 23;
@@ -84,7 +85,7 @@ impl Orbit {
                     break;
                 }
                 let cells = phase.iter().map(|&cell| orient(cell, orientation)).map(|cell| (cell.x, cell.y));
-                let spelling = spell(&Vec::from_iter(cells), most);
+                let spelling = spell_apgcode(&Vec::from_iter(cells), most);
                 best = best.into_iter().chain(spelling).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
             }
         }
@@ -131,12 +132,8 @@ fn unrolled(space: &Space, cells: &[Cell]) -> Vec<Cell> {
     space.has_seams().then(|| [1, 2, 3, 4, 8].into_iter().find_map(gathered)).flatten().unwrap_or_else(|| cells.into())
 }
 
-pub(crate) fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
-}
-
-/// `None` if it is too large for a `u64`.
-pub(crate) fn lcm(a: u64, b: u64) -> Option<u64> {
+/// The least common multiple, unless it is too large for a `u64`.
+pub(super) fn lcm(a: u64, b: u64) -> Option<u64> {
     (a / gcd(a, b)).checked_mul(b)
 }
 

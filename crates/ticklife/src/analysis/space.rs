@@ -116,7 +116,8 @@ pub(super) struct Space {
 impl Space {
     pub fn new(rule: &Rule, topology: Topology) -> Self {
         let tables = rule.table().map_or([Table::from_counts(0, 0); 2], Table::by_parity);
-        let matters = |bit: usize| tables.iter().any(|table| (0..512).any(|n| table.lives(n) != table.lives(n ^ bit)));
+        let seen = tables[0].cells_seen() | tables[1].cells_seen();
+        let matters = |bit: usize| seen & bit != 0;
         let neighbours = Vec::from_iter(Cell::within(1).filter(|way| *way == Cell::ZERO || matters(way.bit())));
         let mut space = Self { rule: rule.clone(), tables, neighbours, orientations: Vec::new(), topology };
         let is_hexagonal = [Cell::new(1, -1), Cell::new(-1, 1)].map(|way| matters(way.bit())) == [false; 2]

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use num_traits::Zero;
-
 use super::stepper::Stepper;
 use super::{BoardError, Grid};
 
@@ -35,7 +33,10 @@ pub struct Board {
 
 impl Board {
     /// A board of `dimension` rows and columns at generation 0, with [the seed applied](Self::apply_seed).
-    pub fn new<Number: Zero>(dimension: usize, seed: &[impl AsRef<[Number]>]) -> Result<Self, BoardError> {
+    pub fn new<Number: Default + PartialEq>(
+        dimension: usize,
+        seed: &[impl AsRef<[Number]>],
+    ) -> Result<Self, BoardError> {
         let cells = sow(dimension, seed)?;
         Ok(Self { stepper: Stepper::new(&cells), cells, generation: 0 })
     }
@@ -43,7 +44,7 @@ impl Board {
     /// Makes each cell alive where the seed's entry is anything but 0, and dead elsewhere. The generation stays.
     ///
     /// Fails, and changes nothing, if the seed is empty, ragged or not the size of the board.
-    pub fn apply_seed<Number: Zero>(&mut self, seed: &[impl AsRef<[Number]>]) -> Result<(), BoardError> {
+    pub fn apply_seed<Number: Default + PartialEq>(&mut self, seed: &[impl AsRef<[Number]>]) -> Result<(), BoardError> {
         self.cells = sow(self.dimension(), seed)?;
         self.stepper = Stepper::new(&self.cells);
         Ok(())
@@ -82,7 +83,7 @@ impl Board {
 }
 
 /// The cells that a seed gives a board of this dimension.
-fn sow<Number: Zero>(dimension: usize, seed: &[impl AsRef<[Number]>]) -> Result<Grid, BoardError> {
+fn sow<Number: Default + PartialEq>(dimension: usize, seed: &[impl AsRef<[Number]>]) -> Result<Grid, BoardError> {
     let cells = Grid::from_rows(seed)?;
     let (height, width) = (cells.height(), cells.width());
     if (height, width) != (dimension, dimension) {

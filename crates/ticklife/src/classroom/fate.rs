@@ -111,8 +111,7 @@ impl CellFate {
 fn neighbours_under(table: &Table) -> usize {
     const VON_NEUMANN: usize = 0b010_101_010;
     const HEXAGONAL: usize = 0b110_101_011;
-    let matters = |bit: &usize| (0..=Table::FULL).any(|cells| table.lives(cells) != table.lives(cells ^ bit));
-    match (0..9).map(|place| 1 << place).filter(matters).sum::<usize>() & !Table::CENTRE {
+    match table.cells_seen() & !Table::CENTRE {
         fewer @ (VON_NEUMANN | HEXAGONAL) => fewer,
         _ => Table::FULL & !Table::CENTRE,
     }

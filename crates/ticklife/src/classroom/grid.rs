@@ -4,8 +4,6 @@ use std::fmt;
 use std::ops::Index;
 use std::sync::Arc;
 
-use num_traits::Zero;
-
 use super::{BoardError, Cell};
 use crate::bitmap::Bitmap;
 use crate::{Pattern, Topology, memory};
@@ -49,8 +47,10 @@ impl Grid {
         Ok(Self { bits: Bitmap::new(width, height).into() })
     }
 
-    /// A grid whose cells are alive where the numbers are anything but 0. Fails if the rows are empty or ragged.
-    pub fn from_rows<Number: Zero>(rows: &[impl AsRef<[Number]>]) -> Result<Self, BoardError> {
+    /// A grid whose cells are alive where the numbers are anything but 0, or `true`.
+    ///
+    /// Fails if the rows are empty or ragged.
+    pub fn from_rows<Number: Default + PartialEq>(rows: &[impl AsRef<[Number]>]) -> Result<Self, BoardError> {
         let rows: Vec<&[Number]> = rows.iter().map(AsRef::as_ref).collect();
         let width = rows.first().map_or(0, |row| row.len());
         if let Some(row) = rows.iter().position(|row| row.len() != width) {
@@ -60,7 +60,7 @@ impl Grid {
         let bits = Arc::make_mut(&mut grid.bits);
         for (row, numbers) in rows.iter().enumerate() {
             for (column, number) in numbers.iter().enumerate() {
-                bits.set(column, row, !number.is_zero());
+                bits.set(column, row, *number != Number::default());
             }
         }
         Ok(grid)

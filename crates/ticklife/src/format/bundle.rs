@@ -7,7 +7,8 @@ use zip::ZipArchive;
 
 use super::{Error, limits};
 use crate::memory::Size;
-use crate::rule::{Definition, MOST_FILE_BYTES, printable, quoted};
+use crate::message::{printable, quoted};
+use crate::rule::{Definition, MOST_FILE_BYTES};
 
 const PATTERNS: [&str; 8] = ["rle", "mc", "mcl", "lif", "life", "l", "cells", "gz"];
 

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use num_bigint::BigUint;
 
 use super::{Error, output};
-use crate::rule::{closest, quoted};
+use crate::message::{closest, quoted};
 use crate::{Bounds, Pattern, Rule, Topology};
 
 /// A pattern with all that a file can say about it.

@@ -2,7 +2,7 @@
 
 use std::{error, fmt, io};
 
-use crate::rule::printable;
+use crate::message::printable;
 
 /// An input that cannot be read, or an output that cannot be written.
 ///
@@ -22,7 +22,7 @@ impl Error {
         Self { file: None, line: None, cause: cause.to_string(), source: None }
     }
 
-    pub(super) fn caused_by(source: impl error::Error + Send + Sync + 'static) -> Self {
+    pub(crate) fn caused_by(source: impl error::Error + Send + Sync + 'static) -> Self {
         let error = Self::new(&source);
         Self { source: Some(Box::new(source)), ..error }
     }

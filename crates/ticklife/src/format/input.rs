@@ -9,7 +9,8 @@ use super::bundle::{self, Bundle};
 use super::reader::Reader;
 use super::{Document, Error, apgcode, built_in, clean, decode, detect, enclosed, limits};
 use crate::memory::{self, Size};
-use crate::rule::{Places, closest, printable, quoted, user_folders};
+use crate::message::{closest, printable, quoted};
+use crate::rule::{Places, user_folders};
 use crate::{Bounds, Pattern, Rule, Topology};
 
 /// Choices for [`read`] and [`open`].

@@ -6,8 +6,9 @@ use super::output::{self, Lost};
 use super::reader::Reader;
 use super::rows::Rows;
 use super::{Document, Error, Format, limits, text};
-use crate::pattern::{Builder, set_bits};
-use crate::rule::quoted;
+use crate::bitmap::set_bits;
+use crate::message::quoted;
+use crate::pattern::Builder;
 use crate::{Bounds, Rule};
 
 /// Whether a line is `#Life 1.05` or `#Life 1.06`, perhaps without its `#`.
@@ -121,7 +122,7 @@ pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<String>, E
     writeln!(out, "#Life 1.06")?;
     output::write_notes(document, ["#D Name: ", "#D Author: ", "#D "], out)?;
     if document.rule != Rule::default() || !document.topology.is_plane() {
-        writeln!(out, "#R {}", document.rule.with_grid(&document.topology))?;
+        writeln!(out, "#R {}", document.rule.to_string_with_grid(&document.topology))?;
     }
     rows.for_each(|y, words| {
         let end = format!(" {}\n", top + y as i64);

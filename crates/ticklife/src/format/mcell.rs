@@ -7,7 +7,7 @@ use super::reader::Reader;
 use super::rle::runs::{Dialect, Runs};
 use super::{Error, Format, text};
 use crate::Topology;
-use crate::rule::quoted;
+use crate::message::quoted;
 
 /// Reads the pattern whose first `#` line is at `start`, a slice that runs to the text's end.
 pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {

@@ -14,7 +14,6 @@
 //! ```
 
 mod apgcode;
-pub(crate) mod apgcode_writer;
 mod board;
 mod built_in;
 mod bundle;
@@ -31,11 +30,13 @@ mod limits;
 mod macrocell;
 mod mcell;
 mod output;
+mod placing;
 mod reader;
 mod rle;
 mod rows;
 mod text;
 
+pub(crate) use apgcode::spell as spell_apgcode;
 pub(crate) use board::trace;
 pub use built_in::{BuiltIn, built_in};
 pub use document::{Document, Format};

@@ -6,7 +6,7 @@ use num_traits::Zero;
 
 use super::board::{matrix, plaintext};
 use super::{Document, Error, Format, life, macrocell, rle};
-use crate::rule::printable;
+use crate::message::{list, printable};
 use crate::{Bounds, Pattern, Rule};
 
 /// Golly breaks a line of macrocell at 10,000 bytes, and reads the second part as a line of its own.
@@ -94,12 +94,7 @@ impl Lost {
             (self.position, "the position".into()),
             (!document.generation.is_zero(), "the generation".into()),
         ];
-        let parts = Vec::from_iter(parts.into_iter().filter_map(|(is_lost, part)| is_lost.then_some(part)));
-        let list = match &parts[..] {
-            [] => return Vec::new(),
-            [only] => only.clone(),
-            [others @ .., last] => format!("{} or {last}", others.join(", ")),
-        };
-        vec![format!("the {format} format cannot hold {list}")]
+        let lost = list(parts.into_iter().filter_map(|(is_lost, part)| is_lost.then_some(part)), "or");
+        Vec::from_iter((!lost.is_empty()).then(|| format!("the {format} format cannot hold {lost}")))
     }
 }

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::{Document, Error, Format, ReadOptions, limits, text};
-use crate::rule::{Places, parse_notation, quoted};
+use crate::message::quoted;
+use crate::rule::{Places, parse_notation};
 use crate::{Rule, RuleError};
 
 pub struct Reader<'a> {

@@ -26,6 +26,13 @@ impl Bounds {
         Self { left: left.into(), top: top.into(), right: right.into(), bottom: bottom.into() }
     }
 
+    /// The rectangle that has these two cells at opposite corners.
+    pub fn between((x, y): (BigInt, BigInt), (far_x, far_y): (BigInt, BigInt)) -> Self {
+        let ordered = |a: BigInt, b: BigInt| if a <= b { (a, b) } else { (b, a) };
+        let ((left, right), (top, bottom)) = (ordered(x, far_x), ordered(y, far_y));
+        Self { left, top, right, bottom }
+    }
+
     /// The number of columns, which is 0 if `right` is left of `left`.
     pub fn width(&self) -> BigUint {
         (&self.right - &self.left + 1u8).to_biguint().unwrap_or_default()

@@ -9,6 +9,15 @@ use crate::Error;
 ///
 /// A grid is centred as in Golly: 10 columns run from -5 to 4, and 7 from -3 to 3. Shifted tori, Klein bottles,
 /// cross-surfaces, spheres and tubes are parsed from Golly's notation, as in `"K40*,20".parse()`.
+///
+/// ```
+/// use ticklife::{Bounds, Topology};
+///
+/// let torus = Topology::torus(10, 7)?;
+/// assert_eq!(torus, "T10,7".parse()?);
+/// assert_eq!(torus.bounds(), Some(Bounds::new(-5, -3, 4, 3)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Topology {
     /// `None` is infinite, which only `Joins::None` and `Joins::Straight` allow.
@@ -18,7 +27,7 @@ pub struct Topology {
 }
 
 /// The usual choices of what lies beyond a rectangle of cells.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Edges {
     /// Dead cells.
@@ -104,6 +113,11 @@ impl Topology {
     pub fn bounds(&self) -> Option<Bounds> {
         let ((left, right), (top, bottom)) = (ends(self.width?), ends(self.height?));
         Some(Bounds::new(left, top, right, bottom))
+    }
+
+    /// The part of a rectangle that lies on the grid, if any does.
+    pub fn clip(&self, bounds: &Bounds) -> Option<Bounds> {
+        self.spanning(bounds).overlap(bounds)
     }
 
     /// `bounds`, with each finite direction replaced by the whole extent of the grid.

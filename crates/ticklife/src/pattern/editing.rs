@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 
 use super::Pattern;
-use crate::{Bounds, Symmetry, Topology};
+use crate::{Bounds, Symmetry};
 
 impl Pattern {
     /// The live cells outside a rectangle.
@@ -34,21 +34,5 @@ impl Pattern {
         let (dx, dy) = (&bounds.left + &inset - &turned.left, &bounds.top - &inset - &turned.top);
         let (inside, place) = (self.crop(bounds), turned.translate(&dx, &dy));
         (self.difference(&inside).union(&inside.transform(symmetry).translate(dx, dy)), place)
-    }
-}
-
-impl Bounds {
-    /// The rectangle that has these two cells at opposite corners.
-    pub fn between((x, y): (BigInt, BigInt), (far_x, far_y): (BigInt, BigInt)) -> Self {
-        let ordered = |a: BigInt, b: BigInt| if a <= b { (a, b) } else { (b, a) };
-        let ((left, right), (top, bottom)) = (ordered(x, far_x), ordered(y, far_y));
-        Self { left, top, right, bottom }
-    }
-}
-
-impl Topology {
-    /// The part of a rectangle that lies on the grid, if any does.
-    pub fn clip(&self, bounds: &Bounds) -> Option<Bounds> {
-        self.spanning(bounds).overlap(bounds)
     }
 }

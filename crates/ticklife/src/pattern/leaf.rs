@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::Square;
 use crate::Symmetry;
+use crate::bitmap::set_bits;
 
 /// 16x16 cells: a word for each row, the lowest bit leftmost.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -47,7 +48,7 @@ impl Leaf {
     pub fn transform(&self, symmetry: Symmetry) -> Self {
         let mut turned = Self::EMPTY;
         for (y, &row) in self.0.iter().enumerate() {
-            for x in super::set_bits(row.into()) {
+            for x in set_bits(row.into()) {
                 let (x, y) = symmetry.within(Self::SIDE, x, y);
                 turned.0[y] |= 1 << x;
             }

@@ -17,7 +17,7 @@ use std::sync::{Arc, OnceLock, Weak};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use crate::bitmap::{self, Bitmap};
+use crate::bitmap::{self, Bitmap, set_bits};
 use crate::{Bounds, Error};
 pub(crate) use builder::Builder;
 pub(crate) use leaf::Leaf;
@@ -270,16 +270,6 @@ fn live_leaves(bitmap: &Bitmap, top: usize) -> impl Iterator<Item = (usize, Leaf
         (0..4)
             .filter(move |part| (any >> (16 * part)) as u16 != 0)
             .map(move |part| (4 * column + part, Leaf::from_rows(|row| (words[row] >> (16 * part)) as u16)))
-    })
-}
-
-/// The places of a word's 1 bits, lowest first.
-#[inline(always)]
-pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        place
     })
 }
 

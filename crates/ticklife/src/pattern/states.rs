@@ -10,8 +10,8 @@ use fearless_simd::{Level, dispatch};
 use foldhash::HashMap;
 use num_traits::ToPrimitive;
 
-use super::{Builder, Pattern, set_bits};
-use crate::bitmap::{Bitmap, pack_row, unpack_row};
+use super::{Builder, Pattern};
+use crate::bitmap::{Bitmap, pack_row, set_bits, unpack_row};
 use crate::{Bounds, Error, memory};
 
 /// The layers after the first, placed from the pattern's corner so that moving it leaves them alone.

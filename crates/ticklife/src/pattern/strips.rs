@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Cells, Id, Leaf, set_bits};
+use super::{Cells, Id, Leaf};
+use crate::bitmap::set_bits;
 
 /// The leaves with live cells in sixteen rows, from left to right, each with its first column.
 ///

@@ -88,7 +88,7 @@ pub struct Options {
     /// The panels in a row of a sheet.
     pub columns: Option<u32>,
     /// Whether to draw lines between cells, which must be 3 pixels wide or more.
-    pub grid: Option<bool>,
+    pub grid_lines: Option<bool>,
     /// Replaces the rule's colours. Higher states are then shades between these, as bold as they were.
     pub colours: Option<Colours>,
     /// The heading of a graph, and the title of an SVG file.
@@ -107,7 +107,7 @@ impl Default for Options {
             zoom: None,
             fit: None,
             columns: None,
-            grid: None,
+            grid_lines: None,
             colours: None,
             title: None,
         }

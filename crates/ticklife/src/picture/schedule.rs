@@ -1,12 +1,13 @@
 //! Which generations a picture shows, chosen so that a spaceship or an oscillator loops.
 
 use num_bigint::BigUint;
+use num_integer::{gcd, lcm};
 use num_traits::{ToPrimitive, Zero};
 
 use super::error::require;
 use super::numbers::{brief, round_step};
 use super::{Error, Layout, Options};
-use crate::analysis::{gcd, lcm, period};
+use crate::analysis::period;
 use crate::{Control, Universe};
 
 /// A period is not looked for beyond this many generations, nor in a pattern of more cells.
@@ -71,7 +72,7 @@ impl Schedule {
             |by: i64, side: Option<u32>| side.map_or(1, |side| u64::from(side) / gcd(by.unsigned_abs(), side.into()));
         let followed = |by: i64, side: Option<u32>| if side.is_none() { by } else { 0 };
         let drift = (followed(dx, width), followed(dy, height), period);
-        let cycle = lcm(laps(dx, width), laps(dy, height)).and_then(|laps| laps.checked_mul(period));
+        let cycle = lcm(laps(dx, width), laps(dy, height)).checked_mul(period);
         let stays_in_view = options.region.is_none() || (drift.0, drift.1) == (0, 0);
         let Some(cycle) = cycle.filter(|&cycle| longest >= cycle.into() && stays_in_view) else { return straight };
 

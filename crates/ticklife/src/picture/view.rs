@@ -29,7 +29,7 @@ pub(super) struct View {
     region: Bounds,
     topology: Topology,
     zoom: Zoom,
-    has_grid: bool,
+    has_lines: bool,
     /// To each side, and above and below.
     surround: (u16, u16),
     /// The size of a panel, with its surround.
@@ -72,13 +72,14 @@ impl View {
                 Zoom::fitting(&region, inner(room.0, surround.0), inner(room.1, surround.1))
             };
             match fitting(0) {
-                zoom if !has_grid(options, zoom) => zoom,
+                zoom if !has_lines(options, zoom) => zoom,
                 _ if options.fit.is_some() => fitting(1),
                 _ => Zoom::In(fitting(1).cell().min(comfortable_cell(&region, sheet.is_some()))),
             }
         });
-        let has_grid = has_grid(options, zoom);
-        let [width, height] = [region.width(), region.height()].map(|cells| zoom.length_of(cells) + u8::from(has_grid));
+        let has_lines = has_lines(options, zoom);
+        let [width, height] =
+            [region.width(), region.height()].map(|cells| zoom.length_of(cells) + u8::from(has_lines));
         let panel = check_size(&(width + 2 * surround.0), &(height + 2 * surround.1))?;
         let size = match sheet.as_ref().map(|sheet| sheet.size(panel)) {
             Some((width, height)) => check_size(&width.into(), &height.into())?,
@@ -93,7 +94,7 @@ impl View {
         require(amount <= limit, || {
             format!("{} {what} are past the limit of {}", brief(&amount.into()), brief(&limit.into()))
         })?;
-        Ok(Self { region, topology: *topology, zoom, has_grid, surround, panel, sheet, size })
+        Ok(Self { region, topology: *topology, zoom, has_lines, surround, panel, sheet, size })
     }
 
     /// Draws a panel at `at`, with the view moved by `dx` / `parts` and `dy` / `parts` cells.
@@ -124,7 +125,7 @@ impl View {
         // Anywhere well outside the picture will do for a side that is far away, or that the grid does not have.
         let far = BigInt::from(2 * LONGEST_SIDE);
         let ends = |side: Option<u32>, first: &BigInt, last: &BigInt, origin: &BigInt| {
-            let end = -zoom.pixel_of(&(origin - last - 1u8)) + u8::from(self.has_grid);
+            let end = -zoom.pixel_of(&(origin - last - 1u8)) + u8::from(self.has_lines);
             let ends = if side.is_some() { [zoom.pixel_of(&(first - origin)), end] } else { [-&far, far.clone()] };
             ends.map(|pixel| pixel.clamp(-&far, far.clone()).to_i32().unwrap_or(0))
         };
@@ -137,7 +138,7 @@ impl View {
             surface.fill(DEAD, [shown]);
             let viewport = Viewport { left: hidden_x.into(), top: hidden_y.into(), width, height, zoom };
             surface.cells((inner.left, inner.top), &pattern.translate(-column, -row), &viewport);
-            if self.has_grid {
+            if self.has_lines {
                 let columns = (x0..shown.right).step_by(cell as usize).map(|x| Rect { left: x, right: x + 1, ..shown });
                 let rows = (y0..shown.bottom).step_by(cell as usize).map(|y| Rect { top: y, bottom: y + 1, ..shown });
                 surface.fill(GRID, columns.chain(rows).filter_map(|line| line.within(shown)));
@@ -163,8 +164,8 @@ fn edge(board: Rect, is_dashed: bool) -> impl Iterator<Item = Rect> {
     across.chain(down)
 }
 
-fn has_grid(options: &Options, zoom: Zoom) -> bool {
-    zoom.cell() >= 3 && options.grid.unwrap_or(zoom.cell() >= 6)
+fn has_lines(options: &Options, zoom: Zoom) -> bool {
+    zoom.cell() >= 3 && options.grid_lines.unwrap_or(zoom.cell() >= 6)
 }
 
 /// The largest cell that is chosen unasked: large for a glider, and smaller for a gun.

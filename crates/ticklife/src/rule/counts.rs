@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Rule, Table, hensel, quoted};
+use super::{Rule, Table, hensel};
+use crate::message::quoted;
 
 struct Neighbourhood {
     suffix: &'static str,

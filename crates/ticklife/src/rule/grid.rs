@@ -3,9 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{RuleError, quoted};
+use super::RuleError;
 use crate::Topology;
 use crate::geometry::{Axis, Joins};
+use crate::message::quoted;
 
 /// One of a grid's two numbers, as in `40*+1`.
 #[derive(Clone, Copy)]

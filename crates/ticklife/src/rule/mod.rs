@@ -9,7 +9,7 @@ mod hensel;
 mod map;
 mod names;
 mod notation;
-mod search;
+mod places;
 mod shape;
 mod table;
 mod wide;
@@ -26,10 +26,9 @@ use num_bigint::BigUint;
 use crate::{Error, Topology};
 pub(crate) use colours::mix;
 pub use error::RuleError;
-pub(crate) use error::{closest, printable, quoted};
 pub(crate) use file::{Definition, Transitions};
 pub(crate) use notation::parse as parse_notation;
-pub(crate) use search::{MOST_BYTES as MOST_FILE_BYTES, Places, user_folders};
+pub(crate) use places::{MOST_FILE_BYTES, Places, user_folders};
 pub(crate) use table::Table;
 pub(crate) use wide::Wide;
 
@@ -144,7 +143,7 @@ impl Rule {
     }
 
     /// The canonical spelling of this rule on a grid, as in `B3/S23:T64,64`. The plane adds nothing.
-    pub fn with_grid(&self, topology: &Topology) -> String {
+    pub fn to_string_with_grid(&self, topology: &Topology) -> String {
         if topology.is_plane() { self.to_string() } else { format!("{self}:{topology}") }
     }
 

@@ -1,7 +1,8 @@
 //! Rules that are known by name.
 
 use super::file::Definition;
-use super::{Rule, closest, notation};
+use super::{Rule, notation};
+use crate::message::closest;
 
 const NAMED: &[(&str, &str)] = &[
     ("Life", "b3/s23"),

@@ -33,6 +33,12 @@ impl Table {
         self.0[cells / 64] >> (cells % 64) & 1 == 1
     }
 
+    /// The bits of a neighbourhood's number that ever make a difference.
+    pub fn cells_seen(&self) -> usize {
+        let matters = |bit: &usize| (0..=Self::FULL).any(|cells| self.lives(cells) != self.lives(cells ^ bit));
+        (0..9).map(|place| 1 << place).filter(matters).sum()
+    }
+
     /// The arguments of [`Self::from_counts`] that give this table, if any do.
     pub fn counts(&self) -> Option<(u16, u16)> {
         self.counts_among(Self::FULL & !Self::CENTRE)

@@ -5,7 +5,8 @@
 use std::ops::RangeInclusive;
 
 use super::shape::{Shape, hexadecimal};
-use super::{Logic, Rule, quoted};
+use super::{Logic, Rule};
+use crate::message::quoted;
 
 const LONGEST_RANGE: i64 = 500;
 

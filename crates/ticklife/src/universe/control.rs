@@ -1,5 +1,6 @@
 //! Following and stopping a long advance.
 
+use std::fmt;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
@@ -8,7 +9,17 @@ use super::Universe;
 use crate::Error;
 use crate::engine::Watch;
 
-/// Ways to follow and to stop [`Universe::advance_with`].
+/// Ways to follow and to stop [`Universe::advance_with`], and other long work.
+///
+/// ```
+/// use std::time::Instant;
+/// use ticklife::{Control, Error, Universe};
+///
+/// let mut acorn = Universe::load("acorn")?;
+/// let stopped = acorn.advance_with(&5206u32.into(), Control::default().deadline(Instant::now()));
+/// assert_eq!(stopped, Err(Error::TimedOut));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Default)]
 #[must_use]
 pub struct Control<'a> {
@@ -35,6 +46,13 @@ impl<'a> Control<'a> {
     pub fn on_progress(mut self, observer: impl FnMut(&Universe) + 'a) -> Self {
         self.progress = Some(Box::new(observer));
         self
+    }
+}
+
+impl fmt::Debug for Control<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Watch { cancel, deadline, .. } = self.watch;
+        f.debug_struct("Control").field("cancel", &cancel).field("deadline", &deadline).finish_non_exhaustive()
     }
 }
 

@@ -87,10 +87,10 @@ fn difference(notation: &str, algorithm: Option<&str>, seed: u64) -> Option<Stri
     (start.rule, start.topology, start.generation) = (rule, topology, first.into());
 
     let flashes = start.rule.background(&1u8.into()) != start.rule.background(&2u8.into());
-    let cells = written(&start, Format::Rle).0.replace(&start.rule.with_grid(&topology), notation);
+    let cells = written(&start, Format::Rle).0.replace(&start.rule.to_string_with_grid(&topology), notation);
     let algorithm = algorithm.unwrap_or(if flashes { "QuickLife" } else { "HashLife" });
     let answer = golly(cells.as_bytes(), algorithm, first + generations);
-    let spelling = start.rule.with_grid(&topology);
+    let spelling = start.rule.to_string_with_grid(&topology);
     if !answer.lines().any(|line| line.ends_with(&format!(" {spelling}"))) {
         return Some(format!("Golly does not spell it {spelling}: {answer:.200}"));
     }
@@ -189,7 +189,7 @@ fn golly_opens_what_is_written() {
                         assert_eq!(found.pattern, shape(&pattern), "{format}, {notation}");
                     } else {
                         assert_eq!(found.pattern, pattern, "{format}, {notation}");
-                        assert_eq!(found.rule.with_grid(&found.topology), notation, "{format}");
+                        assert_eq!(found.rule.to_string_with_grid(&found.topology), notation, "{format}");
                     }
                 }
             }

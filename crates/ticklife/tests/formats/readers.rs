@@ -52,7 +52,7 @@ fn a_given_rule_replaces_any_other_and_leaves_the_grid() {
         ["x = 1, y = 1, rule = Nonesuch:T8,9\no!", "#Life 1.05\n#N\n#R Nonesuch:T8,9\n*", "[M2]\n#R Nonesuch:T8,9"]
     {
         let document = format::read(input.as_bytes(), &options).unwrap();
-        assert_eq!(document.rule.with_grid(&document.topology), "B2/S:T8,9");
+        assert_eq!(document.rule.to_string_with_grid(&document.topology), "B2/S:T8,9");
     }
     for name in ["glider", "xs4_33", "random:4x4"] {
         assert_eq!(format::open(name, &options).unwrap().rule.to_string(), "B2/S");
@@ -75,7 +75,7 @@ fn life_105_blocks_and_106_coordinates() {
 fn mcell_boards_and_states() {
     let document = read("#MCell 4.20\n#GOLLY B36/S23\n#RULE 2/2\n#BOARD 10x7\n#WRAP 1\n#D Words\n#L .A$2\n#L .bA$3C\n");
     assert_eq!(document.pattern, glider_at(-1, -1));
-    assert_eq!(document.rule.with_grid(&document.topology), "B36/S23:T10,7");
+    assert_eq!(document.rule.to_string_with_grid(&document.topology), "B36/S23:T10,7");
     assert_eq!(document.comments, ["Words"]);
     assert_eq!(read("#MCell 4.20\n#BOARD 10x7\n#L A").topology.to_string(), "P10,7");
 }

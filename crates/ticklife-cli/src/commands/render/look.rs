@@ -95,7 +95,7 @@ impl Look {
         (options.region, options.zoom, options.fit) = (self.region.clone(), self.cell, self.fit);
         (options.columns, options.title) = (self.columns, self.title.clone());
         options.fps = self.fps.unwrap_or(options.fps);
-        options.grid = (self.grid || self.no_grid).then_some(self.grid);
+        options.grid_lines = (self.grid || self.no_grid).then_some(self.grid);
         let mut colours = if let Some(Theme::Dark) = self.theme { Colours::DARK } else { Colours::LIGHT };
         (colours.alive, colours.dead) = (self.alive.unwrap_or(colours.alive), self.dead.unwrap_or(colours.dead));
         options.colours = (self.theme.is_some() || self.alive.or(self.dead).is_some()).then_some(colours);

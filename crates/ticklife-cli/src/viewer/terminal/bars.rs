@@ -94,7 +94,7 @@ impl App {
         items.extend(self.cursor.as_ref().map(|(x, y)| plain(3, format!("at {}, {}", signed(x), signed(y)))));
         items.extend(frame.follows.then(|| plain(4, "following".into())));
         items.extend((scene.rule.background(&scene.generation) != 0).then(|| plain(3, "inverted".into())));
-        items.push(plain(6, shortened(&scene.rule.with_grid(&scene.topology))));
+        items.push(plain(6, shortened(&scene.rule.to_string_with_grid(&scene.topology))));
         let file_name = || self.path.as_ref()?.file_name()?.to_str();
         items.extend(scene.notes.name.as_deref().or_else(file_name).map(|name| plain(7, shortened(name))));
         items.extend(self.is_unsaved(scene.edition).then(|| plain(3, "edited".into())));

@@ -174,7 +174,7 @@ fn notes(scene: &Scene, width: usize, paint: &Paint) -> Vec<Line<'static>> {
     let facts = [
         ("Name", scene.notes.name.clone()),
         ("Author", scene.notes.author.clone()),
-        ("Rule", Some(scene.rule.with_grid(&scene.topology))),
+        ("Rule", Some(scene.rule.to_string_with_grid(&scene.topology))),
         ("Generation", Some(in_full(&scene.generation))),
         ("Population", Some(in_full(&scene.population))),
         ("Size", size),

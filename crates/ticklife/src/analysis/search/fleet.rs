@@ -8,9 +8,9 @@ use fearless_simd::{prelude::*, u32x8};
 use super::field::{Field, STEP, Visit, WIDTH};
 use crate::analysis::encounter::Course;
 use crate::analysis::space::Cell;
+use crate::bitmap::set_bits;
 use crate::kernel::Circuit;
 use crate::kernel::window::Window;
-use crate::pattern::set_bits;
 
 /// What is farther than this from a ship's box cannot share a neighbour with it during a step, even at light speed.
 const CLEARANCE: Cell = Cell::new(5, 5);

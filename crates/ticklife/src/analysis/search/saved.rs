@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::{SoupRange, Tally, TallyError};
 use crate::Rule;
-use crate::rule::quoted;
+use crate::message::quoted;
 
 const FORMAT: &str = "ticklife-search";
 /// It changes when a field changes its meaning, or soups are counted differently. New fields do not change it.
@@ -19,7 +19,7 @@ impl Tally {
         let saved = json!({
             "format": FORMAT,
             "version": VERSION,
-            "rule": self.rule.with_grid(&self.topology),
+            "rule": self.rule.to_string_with_grid(&self.topology),
             "soups": self.soups(),
             "ranges": Value::from_iter(self.ranges().iter().map(range)),
             "census": Value::from_iter(self.census().iter()),

@@ -16,9 +16,9 @@ use crate::analysis::orbit::Orbit;
 use crate::analysis::run::Run;
 use crate::analysis::separate::objects;
 use crate::analysis::space::{Cell, Space};
+use crate::bitmap::set_bits;
 use crate::engine::Watch;
 use crate::kernel::BitKernel;
-use crate::pattern::set_bits;
 use crate::rule::Table;
 use crate::{Control, Error, Pattern, Settings, Universe};
 

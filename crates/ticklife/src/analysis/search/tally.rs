@@ -6,7 +6,7 @@ use std::fmt;
 
 use super::Search;
 use crate::analysis::Census;
-use crate::rule::quoted;
+use crate::message::quoted;
 use crate::{Rule, Topology};
 
 /// How many long-lived soups are listed, and how many unsettled ones.
@@ -15,6 +15,19 @@ const LISTED: usize = 10;
 /// What some soups left behind. It depends only on which soups they were, however the work was divided.
 ///
 /// A soup is named by its ID, which [`Pattern::soup`](crate::Pattern::soup) turns into its cells.
+///
+/// ```
+/// use ticklife::Control;
+/// use ticklife::analysis::{Search, Tally};
+///
+/// let mut search = Search::new("example_", 10);
+/// let saved = search.run(Control::default(), |_| {})?.to_json();
+/// search.first = 10;
+/// let mut tally = search.run(Control::default(), |_| {})?;
+/// tally.merge(&Tally::from_json(&saved)?)?;
+/// assert_eq!(tally.ranges()[0].to_string(), "0 to 19 of seed \"example_\"");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Tally {
     pub(super) rule: Rule,
@@ -115,7 +128,7 @@ impl Tally {
     /// Adds another tally. Fails, and changes nothing, if the rules differ or a soup is in both.
     pub fn merge(&mut self, other: &Self) -> Result<(), TallyError> {
         if (self.rule.table(), self.topology) != (other.rule.table(), other.topology) {
-            let [ours, theirs] = [&*self, other].map(|tally| tally.rule.with_grid(&tally.topology));
+            let [ours, theirs] = [&*self, other].map(|tally| tally.rule.to_string_with_grid(&tally.topology));
             return Err(TallyError::DifferentRules(ours, theirs));
         }
         self.add_ranges(&other.ranges)?;

@@ -2,8 +2,8 @@
 
 use super::mistakes::{self, Form};
 use super::program::{self, Program};
-use super::report::list;
 use super::{Cause, Frame, Mistake};
+use crate::message::list;
 
 /// Each mistake that reproduces a wrong trace by itself.
 pub fn causes(frames: &[Frame], right: &Program) -> Vec<Cause> {

@@ -136,11 +136,3 @@ fn paragraph(f: &mut Formatter, indent: &str, words: &str) -> fmt::Result {
     }
     Ok(())
 }
-
-/// The items as in "1, 2 or 3".
-pub fn list(items: impl Iterator<Item = String>, conjunction: &str) -> String {
-    match &Vec::from_iter(items)[..] {
-        [most @ .., last] if !most.is_empty() => format!("{} {conjunction} {last}", most.join(", ")),
-        few => few.concat(),
-    }
-}

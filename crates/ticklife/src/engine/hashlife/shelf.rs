@@ -11,9 +11,10 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::{prelude::*, u32x8};
 
 use super::scratch::Scratch;
+use crate::bitmap::set_bits;
 use crate::engine::Workers;
 use crate::memory::{self, BigVec, HUGE_PAGE, prefetch};
-use crate::pattern::{Id, Quad, Square, set_bits};
+use crate::pattern::{Id, Quad, Square};
 
 /// What a shelf holds: a key, and perhaps what is known about it.
 pub(crate) trait Item: Copy {

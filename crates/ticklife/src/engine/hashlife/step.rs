@@ -17,9 +17,10 @@ use super::scratch::Scratch;
 use super::shelf::UNKNOWN;
 use super::store::{Span, Stage, Store};
 use crate::Error;
+use crate::bitmap::set_bits;
 use crate::engine::Watch;
 use crate::memory::prefetch;
-use crate::pattern::{Id, Quad, set_bits};
+use crate::pattern::{Id, Quad};
 
 /// The future of a node that is in its level's queue.
 pub(super) const PENDING: Id = UNKNOWN - 1;

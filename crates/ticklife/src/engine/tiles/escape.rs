@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 use super::atlas::{MISSING, Tile};
 use super::gliders::{Cell, Glider, Gliders};
 use super::{Block, Group, HALO, SIDE, Tiles};
-use crate::pattern::set_bits;
+use crate::bitmap::set_bits;
 
 /// The most tiles that a glider and its wake take up.
 const MOST_TILES: usize = 12;

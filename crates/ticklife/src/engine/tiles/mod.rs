@@ -23,10 +23,11 @@ use num_traits::{ToPrimitive, Zero};
 use rayon::prelude::*;
 
 use super::{Engine, Setup, Stopped, Watch};
+use crate::bitmap::set_bits;
 use crate::geometry::Joins;
 use crate::kernel::Kernel;
 use crate::memory::{self, BigVec};
-use crate::pattern::{Builder, Leaf, set_bits};
+use crate::pattern::{Builder, Leaf};
 use crate::{Bounds, Error, Pattern};
 use atlas::{Atlas, Tile};
 use gliders::Gliders;

@@ -2,7 +2,7 @@
 
 use crate::format::reader::Reader;
 use crate::format::{Error, limits, text};
-use crate::rule::quoted;
+use crate::message::quoted;
 
 /// The lines from the first row to the last.
 pub struct Block<'a> {

@@ -1,6 +1,6 @@
 //! Which characters draw a picture, and which of them are the live cells.
 
-use crate::rule::quoted;
+use crate::message::quoted;
 
 /// Characters by how much they stand out, the faintest first. Of two, the bolder is alive.
 const WEIGHTS: [&str; 4] = [".,_-~·∙⋅˙░▫◦bF", "0Oo○◯□◻☐⚪⬜🔲", "⬛⚫", "*#@Xx1+T█▓▒■▪◼●•◉⬤☒"];

@@ -2,7 +2,7 @@
 
 use crate::format::reader::Reader;
 use crate::format::{Error, limits, text};
-use crate::rule::quoted;
+use crate::message::quoted;
 
 /// Deeper brackets than these are not looked into.
 const DEEPEST: usize = 64;

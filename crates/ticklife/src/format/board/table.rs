@@ -3,7 +3,7 @@
 use crate::bitmap::Bitmap;
 use crate::format::reader::Reader;
 use crate::format::{Error, limits, text};
-use crate::rule::quoted;
+use crate::message::quoted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Entry {

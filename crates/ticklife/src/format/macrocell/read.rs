@@ -2,10 +2,11 @@
 
 use super::{BLOCK_LEVEL, Block, corner};
 use crate::Pattern;
+use crate::bitmap::set_bits;
 use crate::format::reader::Reader;
 use crate::format::{Error, Format, limits, text};
-use crate::pattern::{Leaf, Patch, Quad, Tree, set_bits};
-use crate::rule::quoted;
+use crate::message::quoted;
+use crate::pattern::{Leaf, Patch, Quad, Tree};
 
 #[derive(Clone, Copy)]
 enum Square {

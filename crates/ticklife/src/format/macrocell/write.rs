@@ -24,7 +24,7 @@ pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<String>, E
     }
     let (left, top) = corner(level);
     writeln!(out, "[M2] (ticklife {})", env!("CARGO_PKG_VERSION"))?;
-    writeln!(out, "#R {}", document.rule.with_grid(&document.topology))?;
+    writeln!(out, "#R {}", document.rule.to_string_with_grid(&document.topology))?;
     if !document.generation.is_zero() {
         writeln!(out, "#G {}", document.generation)?;
     }

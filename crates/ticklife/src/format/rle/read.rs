@@ -8,7 +8,7 @@ use super::runs::{Dialect, Runs};
 use crate::format::canvas::Canvas;
 use crate::format::reader::Reader;
 use crate::format::{Error, Format, text};
-use crate::rule::quoted;
+use crate::message::quoted;
 use crate::{Bounds, Pattern, Rule, Topology};
 
 /// Whether a line looks like part of a body, and not like words, a picture or a matrix.

@@ -5,8 +5,8 @@ use crate::Pattern;
 use crate::format::canvas::Canvas;
 use crate::format::reader::Reader;
 use crate::format::{Error, limits, text};
+use crate::message::quoted;
 use crate::pattern::layers_of;
-use crate::rule::quoted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use num_traits::Zero;
 
 use crate::Bounds;
+use crate::bitmap::set_bits;
 use crate::format::rows::{Rows, Word};
 use crate::format::{Document, Error, output};
-use crate::pattern::set_bits;
 
 const LINE: usize = 70;
 
@@ -20,7 +20,13 @@ pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<String>, E
     }
     writeln!(out)?;
     output::write_notes(document, ["#N ", "#O ", "#C "], out)?;
-    writeln!(out, "x = {}, y = {}, rule = {}", rows.width, rows.height, document.rule.with_grid(&document.topology))?;
+    writeln!(
+        out,
+        "x = {}, y = {}, rule = {}",
+        rows.width,
+        rows.height,
+        document.rule.to_string_with_grid(&document.topology)
+    )?;
 
     let mut body = Body { out, line: [0; LINE + 24], length: 0 };
     if document.rule.states() > 2 || document.pattern.highest_state() > 1 {

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use fearless_simd::{prelude::*, u8x32};
 
 use super::Sheet;
-use crate::pattern::set_bits;
+use crate::bitmap::set_bits;
 use crate::rule::Transitions;
 
 /// The bits of an entry that are not hash: the cell's state, a 1, and its next state. A place has as many.

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::pattern::set_bits;
+use crate::bitmap::set_bits;
 
 /// The states that a variable or a number stands for.
 #[derive(PartialEq, Eq)]

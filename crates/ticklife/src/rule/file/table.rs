@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::matcher::{Matcher, Term, Transition, Values};
 use super::{Fault, Line, Method, Transitions, number_of_states, settings};
-use crate::rule::quoted;
+use crate::message::quoted;
 
 /// Each neighbourhood: the places of the cell and of the ring around it, and its symmetries.
 const NEIGHBOURHOODS: [(&str, &[usize], &[&str]); 4] = [

@@ -1,7 +1,7 @@
 //! `@TREE`: a decision diagram that branches on each cell of the neighbourhood in turn.
 
 use super::{Fault, Line, Method, Transitions, number_of_states, settings};
-use crate::rule::quoted;
+use crate::message::quoted;
 
 #[derive(PartialEq, Eq)]
 pub(super) struct Tree {

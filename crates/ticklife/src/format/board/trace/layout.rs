@@ -5,7 +5,7 @@ use super::alphabet::Alphabet;
 use super::lines::{self, Line};
 use super::{heading, name};
 use crate::format::{Error, text};
-use crate::rule::quoted;
+use crate::message::quoted;
 
 /// The rows of one board, which may yet prove ragged.
 pub struct Block<'a> {

@@ -14,7 +14,7 @@ use super::ink::Ink;
 use crate::bitmap::Bitmap;
 use crate::format::reader::Reader;
 use crate::format::{Error, ReadOptions, clean, decode, limits, text};
-use crate::rule::quoted;
+use crate::message::quoted;
 use alphabet::Alphabet;
 use lines::Line;
 

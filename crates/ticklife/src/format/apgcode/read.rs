@@ -1,9 +1,10 @@
-//! apgcodes, the names that apgsearch and Catagolue give to objects: `xs4_33` is the block.
+//! Reading an apgcode.
 
-use super::reader::Reader;
-use super::{Error, Format, text};
-use crate::pattern::{Builder, set_bits};
-use crate::rule::quoted;
+use crate::bitmap::set_bits;
+use crate::format::reader::Reader;
+use crate::format::{Error, Format, text};
+use crate::message::quoted;
+use crate::pattern::Builder;
 
 /// The code in a word, and the rule after it if the word is the address of a Catagolue page.
 fn parts(word: &str) -> (&str, Option<&str>) {

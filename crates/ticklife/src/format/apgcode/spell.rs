@@ -5,7 +5,7 @@ const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const LONGEST_GAP: i64 = 39;
 
 /// The spelling of cells given as (x, y), wherever they lie, or `None` if it takes more than `most` characters.
-pub(crate) fn spell(cells: &[(i64, i64)], most: usize) -> Option<String> {
+pub fn spell(cells: &[(i64, i64)], most: usize) -> Option<String> {
     let left = cells.iter().map(|cell| cell.0).min()?;
     let top = cells.iter().map(|cell| cell.1).min()?;
     let mut places = Vec::from_iter(cells.iter().map(|&(x, y)| ((y - top) / 5, x - left, (y - top) % 5)));

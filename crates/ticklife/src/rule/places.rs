@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use super::file::{Contents, Definition};
-use super::{Origin, Rule, RuleError, names, notation, printable};
+use super::{Origin, Rule, RuleError, names, notation};
 use crate::Topology;
+use crate::message::printable;
 
 /// The longest `.rule` file.
-pub(crate) const MOST_BYTES: u64 = 64 << 20;
+pub(crate) const MOST_FILE_BYTES: u64 = 64 << 20;
 
 /// Where `.rule` files may be, besides an installed Golly, in the order in which they are tried.
 #[derive(Default)]
@@ -46,7 +47,7 @@ fn read_from(folders: &[PathBuf], name: &str) -> Result<Option<Definition>, Rule
     let Some(path) = paths.find(|path| path.is_file()) else { return Ok(None) };
     let source = printable(&path.display().to_string());
     let bytes = match fs::metadata(&path) {
-        Ok(metadata) if metadata.len() > MOST_BYTES => Err("a rule's file can be at most 64 MiB".into()),
+        Ok(metadata) if metadata.len() > MOST_FILE_BYTES => Err("a rule's file can be at most 64 MiB".into()),
         _ => fs::read(&path).map_err(|error| error.to_string()),
     };
     let bytes = bytes.map_err(|cause| RuleError::new(format!("{source}: {cause}")))?;

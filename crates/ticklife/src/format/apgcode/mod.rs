@@ -1,0 +1,7 @@
+//! apgcodes, the names that apgsearch and Catagolue give to objects: `xs4_33` is the block.
+
+mod read;
+mod spell;
+
+pub use read::{is_meant, read};
+pub use spell::spell;

@@ -1,0 +1,76 @@
+//! Choosing another grid for a document, and moving its cells there.
+
+use num_bigint::{BigInt, BigUint};
+
+use super::{Document, Error};
+use crate::geometry::Joins;
+use crate::{Bounds, Edges, Topology};
+
+impl Document {
+    /// `grid` with its edges or its width and height replaced, ready for [`place_on`](Self::place_on).
+    ///
+    /// A size alone makes the plane a board. Edges alone give an infinite side the length of the
+    /// [`frame`](Self::frame). Fails if there is no such grid.
+    pub fn grid_from(&self, grid: Topology, edges: Option<Edges>, size: Option<(u32, u32)>) -> Result<Topology, Error> {
+        let refuse = |cause: &str| Err(Error::new(cause));
+        let is_resizable = grid.is_plane() || grid.bounds().is_some() && grid.has_plain_edges();
+        let make = match (edges, size) {
+            (None, None) => return Ok(grid),
+            (Some(Edges::Open), None) => return Ok(Topology::plane()),
+            (Some(Edges::Open), _) => return refuse("a size makes a board, and open edges the plane; give only one"),
+            (None, _) if !is_resizable => {
+                return refuse(&format!(
+                    "the grid {grid} cannot be resized; give its edges too, or all of it in the rule"
+                ));
+            }
+            (Some(Edges::Wrap), _) => Topology::torus,
+            (None, _) if grid.joins == Joins::Straight => Topology::torus,
+            _ => Topology::board,
+        };
+        if let Some((width, height)) = size.or(grid.width.zip(grid.height)) {
+            return make(width, height).map_err(Error::new);
+        }
+        let Some(frame) = &self.frame else { return refuse("an empty pattern has no size of its own; give a size") };
+        let side = |side: Option<u32>, length: BigUint| side.unwrap_or(length.try_into().unwrap_or(u32::MAX));
+        make(side(grid.width, frame.width()), side(grid.height, frame.height()))
+            .or_else(|_| refuse(&format!("at {}x{}, it is too large for a board", frame.width(), frame.height())))
+    }
+
+    /// Moves the pattern to another grid. Fails, and changes nothing, if the live cells do not fit.
+    ///
+    /// On the plane, or a grid of the same size, the cells stay where they are. Otherwise the [`frame`](Self::frame)
+    /// is centred as Golly centres it, or just the live cells are, in a direction in which the frame does not fit.
+    ///
+    /// ```
+    /// use ticklife::format::{self, ReadOptions};
+    /// use ticklife::{Bounds, Edges};
+    ///
+    /// let mut glider = format::open("glider", &ReadOptions::default())?;
+    /// let torus = glider.grid_from(glider.topology, Some(Edges::Wrap), Some((8, 6)))?;
+    /// glider.place_on(torus)?;
+    /// assert_eq!(glider.topology.to_string(), "T8,6");
+    /// assert_eq!(glider.pattern.bounds(), Some(Bounds::new(-1, -1, 1, 1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn place_on(&mut self, grid: Topology) -> Result<(), crate::Error> {
+        let moves = !grid.is_plane() && (grid.width, grid.height) != (self.topology.width, self.topology.height);
+        if moves && let Some(live) = self.pattern.bounds() {
+            let frame = self.frame.as_ref().map_or_else(|| live.clone(), |frame| frame.hull(&live));
+            let fitting = |side: Option<u32>, length: fn(&Bounds) -> _| match side {
+                Some(side) if length(&frame) > BigUint::from(side) => &live,
+                _ => &frame,
+            };
+            let (across, down) = (fitting(grid.width, Bounds::width), fitting(grid.height, Bounds::height));
+            let dx = -BigInt::from(across.width() / 2u8) - &across.left;
+            let dy = -BigInt::from(down.height() / 2u8) - &down.top;
+            let centred = Bounds::new(across.left.clone(), down.top.clone(), across.right.clone(), down.bottom.clone())
+                .translate(&dx, &dy);
+            grid.check_holds(&centred)?;
+            (self.pattern, self.frame) = (self.pattern.translate(dx, dy), Some(centred));
+        } else if moves {
+            self.frame = None;
+        }
+        self.topology = grid;
+        Ok(())
+    }
+}
