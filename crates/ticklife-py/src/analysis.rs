@@ -4,28 +4,19 @@ use std::num::NonZeroUsize;
 
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
+use ticklife::Rule;
 use ticklife::analysis::{self, Search};
-use ticklife::{Rule, Settings};
 
 use crate::errors::OrRaise;
-use crate::job::{self, Stop};
+use crate::job::{self, Resources, Stop};
 use crate::state::State;
 
 /// The fields of an `Identity`.
 #[pyfunction]
-pub fn identify(
-    py: Python<'_>,
-    state: State,
-    generations: u64,
-    threads: Option<NonZeroUsize>,
-    memory: Option<usize>,
-    timeout: Option<f64>,
-) -> PyResult<Bound<'_, PyDict>> {
+pub fn identify(py: Python<'_>, state: State, generations: u64, resources: Resources) -> PyResult<Bound<'_, PyDict>> {
     let found = job::run(py, move |cancel| {
-        let (mut universe, mut settings) = (state.universe(), Settings::default());
-        (settings.threads, settings.memory) = (threads, memory);
-        universe.set_settings(settings);
-        analysis::identify(&universe, generations, job::control(cancel, timeout)).or_raise()
+        let universe = state.universe_with(resources.settings);
+        analysis::identify(&universe, generations, job::control(cancel, resources.timeout)).or_raise()
     })?;
     let fields = PyDict::new(py);
     fields.set_item("kind", found.kind.name())?;

@@ -1,7 +1,7 @@
 //! Rectangles of cells, to and from nested lists and numpy. Nothing imports numpy until an array is given or asked for.
 
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList, PyString};
 use ticklife::{Grid, Pattern};
@@ -100,7 +100,17 @@ pub fn cells(cells: &Bound<PyAny>) -> PyResult<Vec<(i64, i64, u8)>> {
         py.check_signals()?;
         let cell = cell?;
         let numbers = items(&cell, || "a cell must be (x, y) or (x, y, state)".into())?.take(4);
-        match numbers.map(|number| number?.extract()).collect::<PyResult<Vec<i64>>>()?[..] {
+        let whole = |number: PyResult<Bound<PyAny>>| {
+            let number = number?;
+            number.extract().map_err(|error: PyErr| {
+                if error.is_instance_of::<PyOverflowError>(py) {
+                    invalid("a cell's numbers must fit in 64 bits; translate moves cells further")
+                } else {
+                    wrong_type("a cell's numbers must be integers".into(), &number)
+                }
+            })
+        };
+        match numbers.map(whole).collect::<PyResult<Vec<i64>>>()?[..] {
             [x, y] => Ok((x, y, 1)),
             [x, y, state] => Ok((x, y, state.try_into().map_err(|_| invalid(format!("there is no state {state}")))?)),
             _ => Err(invalid(format!("a cell must be (x, y) or (x, y, state), not {cell}"))),

@@ -1,21 +1,27 @@
 //! The two small simulators. A grid is a list of rows in Python, and a cell is 0 or 1.
 
+#![allow(clippy::doc_lazy_continuation, reason = "the examples are Python's, and not quotations")]
+
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyList, PyType};
+use pyo3::types::{IntoPyDict, PyBytes, PyList, PyType};
 use ticklife::{Bounds, Cell, Grid, Pattern, Rule, Topology, Universe};
 
 use crate::errors::{OrRaise, invalid};
 use crate::{arrays, picture};
 
-/// A class, the arguments that make one, and how many ticks it has had. These are kept for ever.
-type Pickled<'py, Arguments> = PyResult<(Bound<'py, PyType>, Arguments, u64)>;
+/// A class, the arguments that make one, and the state to give it. These are kept for ever.
+type Pickled<'py, Arguments> = PyResult<(Bound<'py, PyType>, Arguments, Bound<'py, PyAny>)>;
 
 /// A square board that counts its generations. Everything beyond its edges is dead.
 ///
 /// `seed` is `dimension` rows of `dimension` numbers, in lists or an array. Any number but 0 is a live cell.
-#[pyclass(eq, subclass, module = "ticklife")]
-#[derive(Clone)]
+///
+/// >>> board = Board(3, [[0, 0, 0], [1, 1, 1], [0, 0, 0]])
+/// >>> board.tick()
+/// >>> board.generation, board.grid
+/// (1, [[0, 1, 0], [0, 1, 0], [0, 1, 0]])
+#[pyclass(eq, module = "ticklife")]
 pub struct Board {
     board: ticklife::Board,
     /// The generations before it was unpickled.
@@ -93,18 +99,26 @@ impl Board {
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> Pickled<'py, (usize, Bound<'py, PyList>)> {
         let board = this.try_borrow()?;
-        Ok((this.get_type(), (board.dimension(), board.grid(this.py())?), board.generation()))
+        let state = pickled(this.py(), board.generation())?;
+        Ok((this.get_type(), (board.dimension(), board.grid(this.py())?), state))
     }
 
-    fn __setstate__(&mut self, generation: u64) {
-        self.earlier = generation.saturating_sub(self.board.generation());
+    fn __setstate__(&mut self, saved: &Bound<PyAny>) -> PyResult<()> {
+        self.earlier = unpickled(saved)?.saturating_sub(self.board.generation());
+        Ok(())
     }
 }
 
 /// A rectangular board, with every board that it has been. Everything beyond its edges is dead.
 ///
 /// It starts from its own copy of `board`, which is rows of numbers, and has room for `n` boards, that one included.
-#[pyclass(subclass, module = "ticklife")]
+///
+/// >>> game = GameOfLife([[0, 1, 0], [0, 1, 0], [0, 1, 0]], 10)
+/// >>> game.evolve_once()
+/// >>> game.current_board, game.equals(game.board_at(0))
+/// ([[0, 0, 0], [1, 1, 1], [0, 0, 0]], False)
+#[pyclass(eq, module = "ticklife")]
+#[derive(PartialEq)]
 pub struct GameOfLife(ticklife::GameOfLife);
 
 #[pymethods]
@@ -157,10 +171,6 @@ impl GameOfLife {
         py.detach(|| self.0.evolve_once());
     }
 
-    fn __eq__(&self, other: &Self) -> bool {
-        self.0 == other.0
-    }
-
     fn __str__(&self) -> String {
         self.0.to_string()
     }
@@ -181,15 +191,25 @@ impl GameOfLife {
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> Pickled<'py, (Bound<'py, PyList>, usize)> {
         let game = this.try_borrow()?;
-        Ok((this.get_type(), (game.board_at(this.py(), 0)?, game.max_tick() + 1), game.current_tick() as u64))
+        let state = pickled(this.py(), game.current_tick() as u64)?;
+        Ok((this.get_type(), (game.board_at(this.py(), 0)?, game.max_tick() + 1), state))
     }
 
-    fn __setstate__(&mut self, py: Python, tick: usize) -> PyResult<()> {
-        (self.current_tick()..tick).try_for_each(|_| {
+    fn __setstate__(&mut self, py: Python, saved: &Bound<PyAny>) -> PyResult<()> {
+        (self.current_tick() as u64..unpickled(saved)?).try_for_each(|_| {
             self.evolve_once(py);
             py.check_signals()
         })
     }
+}
+
+/// The state of a simulator that has had so many ticks, in the form that all the package's pickles have.
+fn pickled(py: Python<'_>, ticks: u64) -> PyResult<Bound<'_, PyAny>> {
+    py.import("ticklife._pickles")?.call_method("versioned", (), Some(&[("ticks", ticks)].into_py_dict(py)?))
+}
+
+fn unpickled(saved: &Bound<PyAny>) -> PyResult<u64> {
+    saved.py().import("ticklife._pickles")?.call_method1("fields_of", (saved,))?.get_item("ticks")?.extract()
 }
 
 fn count(what: &str, number: isize) -> PyResult<usize> {

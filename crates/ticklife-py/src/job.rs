@@ -3,6 +3,7 @@
 //! Python runs signal handlers only on its main thread, and only when asked. So the work gets a thread of its own, and
 //! the caller wakes now and then to ask.
 
+use std::num::NonZeroUsize;
 use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,7 +13,9 @@ use std::time::{Duration, Instant};
 
 use pyo3::exceptions::PyBaseException;
 use pyo3::prelude::*;
-use ticklife::Control;
+use ticklife::{Control, Settings};
+
+use crate::errors::OrRaise;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 /// As much as a program's main thread has.
@@ -20,6 +23,23 @@ const STACK_BYTES: usize = 8 << 20;
 
 /// An exception for Python to raise once it has put away the partial result that comes with it.
 pub type Stop = Option<Py<PyBaseException>>;
+
+/// The arguments `engine`, `threads`, `memory` and `timeout`.
+pub struct Resources {
+    pub settings: Settings,
+    pub timeout: Option<f64>,
+}
+
+impl FromPyObject<'_, '_> for Resources {
+    type Error = PyErr;
+
+    fn extract(tuple: Borrowed<PyAny>) -> PyResult<Self> {
+        let (engine, threads, memory, timeout): (String, Option<NonZeroUsize>, _, _) = tuple.extract()?;
+        let mut settings = Settings::default();
+        (settings.engine, settings.threads, settings.memory) = (engine.parse().or_raise()?, threads, memory);
+        Ok(Self { settings, timeout })
+    }
+}
 
 /// On Ctrl-C this raises at once. Work that does not look at the flag then runs out unseen.
 pub fn run<T: Send + 'static>(
@@ -47,14 +67,25 @@ pub fn control(cancel: &AtomicBool, timeout: Option<f64>) -> Control<'_> {
     deadline.into_iter().fold(Control::default().cancel_on(cancel), Control::deadline)
 }
 
-struct Job<T> {
+/// The next message, or `None` if no more can come. Fails if a signal's handler raises.
+pub fn receive<T: Send>(py: Python, messages: &mut Receiver<T>) -> PyResult<Option<T>> {
+    loop {
+        let messages = &mut *messages;
+        match py.detach(move || messages.recv_timeout(BETWEEN_LOOKS)) {
+            Err(RecvTimeoutError::Timeout) => py.check_signals()?,
+            outcome => return Ok(outcome.ok()),
+        }
+    }
+}
+
+pub struct Job<T> {
     cancel: Arc<AtomicBool>,
     result: Receiver<T>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl<T: Send + 'static> Job<T> {
-    fn start(work: impl FnOnce(&AtomicBool) -> T + Send + 'static) -> PyResult<Self> {
+    pub fn start(work: impl FnOnce(&AtomicBool) -> T + Send + 'static) -> PyResult<Self> {
         let (cancel, (sender, result)) = (Arc::new(AtomicBool::new(false)), mpsc::sync_channel(1));
         let flag = cancel.clone();
         let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || drop(sender.send(work(&flag))))?;
@@ -62,19 +93,11 @@ impl<T: Send + 'static> Job<T> {
     }
 
     /// Fails, and cancels the work, if a signal's handler raises.
-    fn wait(&mut self, py: Python) -> PyResult<T> {
-        loop {
-            let result = &mut self.result;
-            match py.detach(move || result.recv_timeout(BETWEEN_LOOKS)) {
-                Ok(result) => return Ok(result),
-                Err(RecvTimeoutError::Timeout) => {
-                    py.check_signals().inspect_err(|_| self.cancel.store(true, Ordering::SeqCst))?;
-                }
-                Err(RecvTimeoutError::Disconnected) => {
-                    let panic = self.thread.take().and_then(|thread| thread.join().err());
-                    resume_unwind(panic.expect("only a panic ends a job without a result"))
-                }
-            }
-        }
+    pub fn wait(&mut self, py: Python) -> PyResult<T> {
+        let result = receive(py, &mut self.result).inspect_err(|_| self.cancel.store(true, Ordering::SeqCst))?;
+        Ok(result.unwrap_or_else(|| {
+            let panic = self.thread.take().and_then(|thread| thread.join().err());
+            resume_unwind(panic.expect("only a panic ends a job without a result"))
+        }))
     }
 }

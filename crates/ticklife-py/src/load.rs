@@ -29,6 +29,7 @@ pub struct Loader {
 #[pymethods]
 impl Loader {
     #[new]
+    #[pyo3(signature = (rule, folders, edges=None, size=None, seed=None, density=None))]
     fn new(
         rule: Option<&str>,
         folders: Vec<PathBuf>,
@@ -92,7 +93,13 @@ impl Loader {
     fn state(&self, py: Python, state: State) -> Loaded {
         self.load(py, move |options| {
             let mut document = state.document();
-            document.rule = options.rule.clone().unwrap_or(document.rule);
+            if let Some(rule) = &options.rule {
+                let before = document.pattern.highest_state();
+                document.change_rule(rule.clone()).or_raise()?;
+                if document.pattern.highest_state() < before {
+                    document.warnings.push("the new rule has two states, so the History states were dropped".into());
+                }
+            }
             document.frame = document.topology.bounds().or_else(|| document.pattern.bounds());
             Ok(document)
         })

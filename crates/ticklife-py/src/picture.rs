@@ -1,6 +1,7 @@
 //! Pictures, for files and for a notebook's display.
 
 use std::sync::atomic::Ordering;
+use std::time::Instant;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -8,7 +9,7 @@ use ticklife::picture::{Colours, Format, Layout, Options, Picture, Zoom};
 use ticklife::{BigUint, Bounds, Universe};
 
 use crate::errors::{OrRaise, choose, invalid};
-use crate::job;
+use crate::job::{self, Resources};
 use crate::state::{self, Sides, State};
 
 /// The options of `Universe.render`, from a dictionary.
@@ -19,7 +20,7 @@ pub struct Look {
     layout: String,
     generations: Option<BigUint>,
     every: Option<BigUint>,
-    fps: f64,
+    fps: Option<f64>,
     region: Option<Sides>,
     /// A cell is 2^-shrink times so many pixels.
     cell: Option<(u16, u32)>,
@@ -39,7 +40,8 @@ impl Look {
         let mut options = Options::default();
         options.format = choose("a picture's format", &self.format, &formats)?;
         options.layout = choose("layout", &self.layout, &layouts)?;
-        (options.generations, options.every, options.fps) = (self.generations, self.every, self.fps);
+        (options.generations, options.every) = (self.generations, self.every);
+        options.fps = self.fps.unwrap_or(options.fps);
         options.region = self.region.map(state::bounds);
         options.zoom = self.cell.map(|(pixels, shrink)| if shrink == 0 { Zoom::In(pixels) } else { Zoom::Out(shrink) });
         (options.fit, options.columns, options.grid_lines, options.title) =
@@ -62,8 +64,8 @@ fn colour(text: String) -> PyResult<[u8; 3]> {
 }
 
 #[pyfunction]
-pub fn render(py: Python<'_>, state: State, look: Look) -> PyResult<Bound<'_, PyBytes>> {
-    draw(py, py.detach(|| state.universe()), look.options()?)
+pub fn render(py: Python<'_>, state: State, look: Look, resources: Resources) -> PyResult<Bound<'_, PyBytes>> {
+    draw(py, py.detach(|| state.universe_with(resources.settings)), look.options()?, resources.timeout)
 }
 
 /// A PNG of a size that suits a notebook.
@@ -78,13 +80,15 @@ pub fn display(py: Python<'_>, universe: Universe) -> PyResult<Bound<'_, PyBytes
     };
     let mut options = Options::default();
     options.fit = Some((side(Bounds::width, FIT.0), side(Bounds::height, FIT.1)));
-    draw(py, universe, options)
+    draw(py, universe, options, None)
 }
 
-fn draw(py: Python<'_>, universe: Universe, options: Options) -> PyResult<Bound<'_, PyBytes>> {
+fn draw(py: Python<'_>, universe: Universe, options: Options, timeout: Option<f64>) -> PyResult<Bound<'_, PyBytes>> {
     let file = job::run(py, move |cancel| {
-        let mut picture = Picture::plan(universe, options, job::control(cancel, None)).or_raise()?;
-        picture.record(job::control(cancel, None)).or_raise()?;
+        let began = Instant::now();
+        let left = || timeout.map(|seconds| (seconds - began.elapsed().as_secs_f64()).max(0.0));
+        let mut picture = Picture::plan(universe, options, job::control(cancel, left())).or_raise()?;
+        picture.record(job::control(cancel, left())).or_raise()?;
         let mut file = Vec::new();
         picture.write(&mut file, |_| !cancel.load(Ordering::Relaxed)).or_raise()?;
         Ok(file)

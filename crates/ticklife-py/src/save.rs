@@ -8,12 +8,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 use ticklife::Error;
 use ticklife::format::{self, Format};
 
-use crate::errors::{OrRaise, invalid};
-use crate::job;
+use crate::errors::OrRaise;
 use crate::state::State;
+use crate::{job, text};
 
 /// The format to write that a path's extension names.
 #[pyfunction]
@@ -22,13 +23,13 @@ pub fn format_of(path: PathBuf) -> Option<String> {
 }
 
 #[pyfunction]
-pub fn to_text(py: Python, state: State, format: Option<&str>) -> PyResult<(String, Vec<String>)> {
+pub fn to_text<'py>(
+    py: Python<'py>,
+    state: State,
+    format: Option<&str>,
+) -> PyResult<(Bound<'py, PyString>, Vec<String>)> {
     let format = format.map(str::parse).transpose().or_raise()?;
-    job::run(py, move |cancel| {
-        let mut text = Vec::new();
-        let warnings = encode(&state, format, &mut text, cancel)?;
-        Ok((String::from_utf8(text).map_err(invalid)?, warnings))
-    })
+    text::collect(py, move |out, cancel| encode(&state, format, out, cancel))
 }
 
 #[pyfunction]

@@ -4,9 +4,7 @@
 //! would make a loop of short advances slow, and keeping one in every value would hoard memory. So only the result of
 //! the latest advance keeps its engine, and hands it on if it is the next to be advanced.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::mem;
-use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
@@ -16,11 +14,11 @@ use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList};
 use ticklife::format::{Document, Format};
-use ticklife::{BigInt, BigUint, Bounds, Control, EngineKind, Error, Pattern, Settings, Symmetry, Universe};
+use ticklife::{BigInt, BigUint, Bounds, Control, Error, Pattern, Settings, Symmetry, Universe};
 
 use crate::errors::{Exception, OrRaise, choose, invalid};
-use crate::job::{self, Stop};
-use crate::{arrays, picture};
+use crate::job::{self, Resources, Stop};
+use crate::{arrays, digest, picture};
 
 /// The left, top, right and bottom.
 pub type Sides = (BigInt, BigInt, BigInt, BigInt);
@@ -60,8 +58,10 @@ impl State {
         lock(&self.universe).snapshot()
     }
 
-    pub fn universe(&self) -> Universe {
-        lock(&self.universe).clone()
+    pub fn universe_with(&self, settings: Settings) -> Universe {
+        let mut universe = lock(&self.universe).clone();
+        universe.set_settings(settings);
+        universe
     }
 
     pub fn document(&self) -> Document {
@@ -156,6 +156,11 @@ impl State {
     }
 
     #[getter]
+    fn is_bounded(&self) -> bool {
+        self.header.topology.bounds().is_some()
+    }
+
+    #[getter]
     fn is_matrix(&self) -> bool {
         self.header.format == Some(Format::Matrix)
     }
@@ -193,18 +198,8 @@ impl State {
         Ok(Cells(Mutex::new(Box::new(py.detach(|| self.pattern().cells()).or_raise()?))))
     }
 
-    fn advance(
-        &self,
-        py: Python,
-        generations: BigUint,
-        engine: &str,
-        threads: Option<NonZeroUsize>,
-        memory: Option<usize>,
-        timeout: Option<f64>,
-    ) -> PyResult<(Self, Stop)> {
-        let mut settings = Settings::default();
-        (settings.engine, settings.threads, settings.memory) =
-            (engine.parse::<EngineKind>().or_raise()?, threads, memory);
+    fn advance(&self, py: Python, generations: BigUint, resources: Resources) -> PyResult<(Self, Stop)> {
+        let Resources { settings, timeout } = resources;
         let is_quick = self.quick.as_ref().is_some_and(|quick| generations <= quick.0.into() && settings == quick.1);
         let state = self.clone();
         let work = move |cancel: &AtomicBool| state.advanced(&generations, settings, job::control(cancel, timeout));
@@ -279,25 +274,8 @@ impl State {
         laws(self) == laws(&other) && py.detach(|| self.pattern() == other.pattern())
     }
 
-    /// Equal patterns can be stored differently, so this goes by what they show: their size and a sample of cells.
     fn digest(&self, py: Python) -> u64 {
-        const SAMPLES_A_SIDE: u32 = 16;
-        py.detach(|| {
-            let (pattern, mut hasher) = (self.pattern(), DefaultHasher::new());
-            if let Some(live) = pattern.bounds() {
-                let spread = |first: &BigInt, length: BigUint| {
-                    Vec::from_iter(
-                        (0..SAMPLES_A_SIDE).map(|step| first + BigInt::from(&length * step / SAMPLES_A_SIDE)),
-                    )
-                };
-                let columns = spread(&live.left, live.width());
-                for y in spread(&live.top, live.height()) {
-                    columns.iter().for_each(|x| pattern.translate(-x, -&y).get(0, 0).hash(&mut hasher));
-                }
-                (live, pattern.population()).hash(&mut hasher);
-            }
-            hasher.finish()
-        })
+        py.detach(|| digest::of(&self.pattern()))
     }
 
     fn to_numpy<'py>(&self, py: Python<'py>, region: Option<Sides>) -> PyResult<Bound<'py, PyArray2<u8>>> {
@@ -306,7 +284,7 @@ impl State {
     }
 
     fn display<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
-        picture::display(py, py.detach(|| self.universe()))
+        picture::display(py, py.detach(|| self.universe_with(Settings::default())))
     }
 
     fn to_rows<'py>(&self, py: Python<'py>, region: Option<Sides>) -> PyResult<Bound<'py, PyList>> {

@@ -19,6 +19,7 @@ def test_identify():
     assert common_name(next(iter(ash.census))) == "block" and pickle.loads(pickle.dumps(ash)) == ash
     assert identify("gosper-gun").growth == Growth(cells=5, generations=30)
     assert identify("acorn", generations=100).kind == "unknown"
+    assert identify("glider", engine="hashlife", threads=1) == ship
     assert "time" in identify("acorn", timeout=0).stopped
 
 
@@ -26,7 +27,7 @@ def test_tallies_add_up_to_the_whole():
     whole = search("sum_", 90, threads=1)
     parts = [search("sum_", 30, first=first) for first in (60, 0, 30)]
     assert sum(parts) == whole != parts[0] and hash(sum(parts)) == hash(whole)
-    assert whole.ranges == [SoupRange("sum_", 0, 90)] and (whole.soups, whole.unsettled) == (90, 0)
+    assert whole.ranges == [SoupRange(seed="sum_", first=0, soups=90)] and (whole.soups, whole.unsettled) == (90, 0)
     soup, lifespan = next(iter(whole.longest_lived.items()))
     assert identify(f"soup:{soup}").lifespan == lifespan
     code, soup = list(whole.samples.items())[-1]
@@ -78,6 +79,11 @@ def test_another_searchs_checkpoint_is_refused_and_kept(options, message):
     with pytest.raises(ValueError, match=message):
         search(**{"seed": "a_", "soups": 10, **options}, checkpoint="a.json")
     assert Tally.load("a.json") == tally
+
+
+def test_an_empty_file_is_a_new_checkpoint():
+    Path("a.json").touch()
+    assert search("a\N{NO-BREAK SPACE}", 5, checkpoint="a.json") == Tally.load("a.json")
 
 
 @pytest.mark.parametrize("contents", [b"my thesis", b"\xff\xfe"])

@@ -49,6 +49,8 @@ def test_game_of_life():
         (lambda: check("gone.txt"), FileNotFoundError, "gone.txt"),
         (lambda: check([START]), ValueError, "two boards"),
         (lambda: check([START, [[1, 1]]]), ValueError, "tick 1 is 2x1, but the first is 3x3"),
+        (lambda: check([load("glider"), load("glider").advance()]), ValueError, "no board"),
+        (lambda: type("Mine", (Board,), {}), TypeError, "base type"),
         (lambda: check(5), TypeError, "list of boards"),
         (lambda: suggest(501, 5), ValueError, "500"),
     ],
@@ -78,6 +80,14 @@ def test_check_reads_boards():
     assert check(boards(edges="wrap")).causes == ["wrapped-edges"]
     assert "wrong board is tick 1. " in str(check(boards(edges="wrap")))
     assert check(boards(rule="HighLife")).rule == "B36/S23"
+
+
+@pytest.mark.parametrize("symbols", [".#", " *", "01", "_X"])
+@pytest.mark.parametrize("row_of", [list, "".join])
+def test_check_reads_boards_of_characters(symbols, row_of):
+    boards = [load([[0, 0, 0], *START]).advance(tick).to_rows() for tick in range(3)]
+    drawn = [[row_of(symbols[cell] for cell in row) for row in board] for board in boards]
+    assert check(drawn) and check([drawn[0], drawn[0]]) == check([boards[0], boards[0]])
 
 
 @pytest.mark.parametrize("start", [[[1], [1], [1]], [[1, 1, 1]], [[1]], [[0, 0], [0, 0]], [[1, 1], [1, 1]]])

@@ -63,18 +63,23 @@ def test_a_board_turns_as_its_array_does(shape, symmetry, expected):
 
 
 def test_regions():
-    assert load("blinker").to_numpy((1, -1, 3, 0)).tolist() == [[0, 0, 0], [1, 1, 0]]
+    assert load("blinker").to_numpy(region=(1, -1, 3, 0)).tolist() == [[0, 0, 0], [1, 1, 0]]
     assert Universe.from_cells([]).to_numpy().shape == (0, 0)
     assert numpy.sum(load("block")) == 4 and numpy.asarray(load("block"), dtype=float).dtype == float
-    assert Universe.from_cells(numpy.argwhere(CELLS.T)).to_numpy((0, 0, 129, 36)).tolist() == CELLS.tolist()
+    assert Universe.from_cells(numpy.argwhere(CELLS.T)).to_numpy(region=(0, 0, 129, 36)).tolist() == CELLS.tolist()
 
 
 def test_an_array_that_cannot_fit_is_refused_but_a_part_is_given():
     gun = load("gosper-gun").advance(30 * 10**12)
-    for convert in [gun.to_numpy, gun.to_rows, lambda: gun.to_rows((0, 0, 20000, 20000)), lambda: numpy.array(gun)]:
+    for convert in [
+        gun.to_numpy,
+        gun.to_rows,
+        lambda: gun.to_rows(region=(0, 0, 20000, 20000)),
+        lambda: numpy.array(gun),
+    ]:
         with pytest.raises(MemoryError, match="limit"):
             convert()
-    assert numpy.array_equal(gun.to_numpy((0, 0, 35, 8)), load("gosper-gun"))
+    assert numpy.array_equal(gun.to_numpy(region=(0, 0, 35, 8)), load("gosper-gun"))
 
 
 @pytest.mark.parametrize(
@@ -111,3 +116,15 @@ def test_numpy_and_dask_are_optional(start_python):
             print(error.name)
     """
     assert start_python(program).communicate(timeout=120)[0] == "[[1, 1], [1, 1]] 5\nnumpy\n"
+
+
+@pytest.mark.parametrize("numbers", [numpy.random.default_rng(1).random((9, 9)), numpy.where(CELLS, 1, -1)])
+def test_numbers_that_are_all_alive_get_a_warning(numbers):
+    for matrix in [numbers, numbers.tolist()]:
+        with pytest.warns(UserWarning, match="every cell is alive"):
+            assert load(matrix).population == numbers.size
+    assert load(numpy.ones((9, 9))).population == 81
+
+
+def test_an_array_of_objects_is_read_as_lists_are():
+    assert load(numpy.array([[0, True, 1.0]], dtype=object)) == load([[0, 1, 1]])

@@ -56,6 +56,13 @@ def test_a_state_that_the_rule_lacks_is_refused(wrong):
             load(matrix, rule="WireWorld")
 
 
+def test_a_history_universe_goes_back_to_life_as_its_text_does():
+    traced = load("glider", rule="LifeHistory").advance(8)
+    for source in [traced, traced.to_text()]:
+        with pytest.warns(UserWarning, match="History states were dropped"):
+            assert load(source, rule="Life") == load("glider").advance(8)
+
+
 def test_cells_and_the_algebra_carry_states():
     a = Universe.from_cells([(0, 0, 1), (1, 0, 2)], rule="WireWorld")
     b = Universe.from_cells([(1, 0, 3), (2, 0, 3)], rule="WireWorld")

@@ -1,5 +1,6 @@
 import copy
 import gzip
+import io
 import os
 import pickle
 import struct
@@ -53,6 +54,17 @@ def test_equal_universes_hash_alike_however_they_are_held():
     assert blinker != load("blinker", rule="HighLife") and blinker != load("blinker", size=(9, 9)) and blinker != 3
 
 
+@pytest.mark.parametrize("start", [Universe.from_cells([(-99, -99), (99, 99)]), load("random:99x99").translate(-9, -9)])
+def test_universes_that_differ_in_one_cell_hash_apart(start):
+    near = {start.with_cell(x, y, 1 - start.get(x, y)) for x in range(12) for y in range(12)}
+    assert len(set(map(hash, near))) == 144
+
+
+def test_a_universe_too_large_to_list_is_hashed():
+    gun = load("gosper-gun")
+    assert hash(gun.advance(10**9)) == hash(gun.advance(10**9 - 7).advance(7)) != hash(gun.advance(10**9 + 1))
+
+
 def test_a_flashing_background_counts_in_equality():
     empty = Universe.from_cells([], rule="B0/S")
     assert empty.advance().background == 1 and empty.advance(2) == empty != empty.advance()
@@ -99,7 +111,18 @@ def test_a_fate_is_explained():
         (lambda: GLIDER.save("gone/g.rle"), FileNotFoundError, "gone/g.rle"),
         (lambda: GLIDER.save("."), IsADirectoryError, "directory"),
         (lambda: GLIDER.render("g.jpg"), ValueError, "png, svg, gif"),
+        (lambda: GLIDER.render("g"), ValueError, "format or extension"),
         (lambda: GLIDER.render(every=2), ValueError, "GIF"),
+        (lambda: GLIDER.render(columns=2), ValueError, "sheet"),
+        (lambda: GLIDER.render(cell=2, fit=100), ValueError, "not both"),
+        (lambda: GLIDER.render(layout="graph", grid=False), ValueError, "grid does not apply"),
+        (lambda: GLIDER.render(fps=5), UserWarning, "animated GIF"),
+        (lambda: GLIDER.render(engine="quick"), ValueError, "hashlife"),
+        (lambda: load("acorn", rule="B2/S").render("g.png", generations=10**9, timeout=0.05), TimeoutError, "time"),
+        (lambda: GLIDER.save(io.StringIO()), TypeError, "a path must be .*, not StringIO"),
+        (lambda: GLIDER.to_text(3), TypeError, "format must be a string"),
+        (lambda: Universe.from_cells([(2**63, 0)]), ValueError, "64 bits"),
+        (lambda: Universe.from_cells([(0.5, 0)]), TypeError, "integers, not float"),
         (lambda: GLIDER.render(cell=0.3), ValueError, "power of two"),
         (lambda: GLIDER.render(cell=10000), ValueError, "limit"),
         (lambda: GLIDER.render(alive="reddish"), ValueError, "colour"),
@@ -122,6 +145,14 @@ def test_a_saved_universe_loads_again(name):
     assert (again, again.generation, again.name, os.listdir()) == (universe, 50, "acorn", [name])
     if name.endswith(".gz"):
         assert gzip.decompress(Path(name).read_bytes()).decode() == universe.to_text()
+
+
+@pytest.mark.parametrize("comments", [[], ["é"], ["→𝄞" * 1000] * 200])
+def test_a_long_text_is_that_of_the_file(comments):
+    universe = load("".join(f"#C {line}\n" for line in comments) + ("bo" * 500 + "$\n") * 1000 + "o!")
+    universe.save("a.rle")
+    text = universe.to_text()
+    assert len(text) > 10**6 and text.encode() == Path("a.rle").read_bytes() and load(text).comments == comments
 
 
 def test_what_a_format_loses_is_a_warning():
@@ -162,17 +193,6 @@ def test_a_notebook_shows_any_universe_at_a_modest_size():
         png = universe._repr_png_()
         width, height = struct.unpack(">II", png[16:24])
         assert png.startswith(b"\x89PNG") and 0 < width <= 640 and 0 < height <= 480
-
-
-def test_a_pickle_from_the_first_release_opens():
-    saved = (
-        b"ccopy_reg\n_reconstructor\n(cticklife\nUniverse\nc__builtin__\nobject\nNtR(dVversion\nI1\nsVpattern\n"
-        b"V#CXRLE Pos=1,1 Gen=4\\u000ax = 3, y = 3, rule = B3/S23\\u000abo$2bo$3o!\n"
-        b"sVdefinition\nNsVis_matrix\nI00\nsb."
-    )
-    assert (pickle.loads(saved), pickle.loads(saved).generation) == (GLIDER.advance(4), 4)
-    with pytest.raises(ValueError, match="later ticklife"):
-        pickle.loads(saved.replace(b"version\nI1", b"version\nI99"))
 
 
 def test_render():

@@ -9,13 +9,16 @@ soups leave behind. `Board` and `GameOfLife` are two small simulators to learn f
 """
 
 from . import _native
+from ._bounds import Bounds
 from ._check import Report, Suggestion, check, suggest
+from ._fate import CellFate
 from ._identify import Growth, Identity, identify
+from ._load import built_in, load
 from ._native import Board, GameOfLife, common_name
 from ._picture import Picture
 from ._search import search
 from ._tally import SoupRange, Tally
-from ._universe import Bounds, CellFate, Universe, built_in, load
+from ._universe import Universe
 
 __version__: str = _native.VERSION
 __all__ = [
@@ -40,6 +43,7 @@ __all__ = [
     "suggest",
 ]
 
-# A pickle names a class by its module, and only this one is kept for ever.
-for _class in (Bounds, CellFate, Growth, Identity, Picture, Report, SoupRange, Suggestion, Tally, Universe):
-    _class.__module__ = __name__
+# A pickle names a class or a function by its module, and only this one is kept for ever.
+for _name in __all__:
+    if globals()[_name].__module__ != __name__:
+        globals()[_name].__module__ = __name__

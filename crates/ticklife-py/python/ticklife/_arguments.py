@@ -1,15 +1,18 @@
 """Checking arguments, so that a wrong one gets a message that names it."""
 
+import numbers
 import operator
 import os
 import sys
 import traceback
 import warnings
 from collections.abc import Iterable
-from typing import Any, SupportsFloat, SupportsIndex, TypeAlias
+from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeAlias
 
 StrPath: TypeAlias = str | os.PathLike[str]
 Sides: TypeAlias = tuple[int, int, int, int]
+Engine: TypeAlias = Literal["auto", "dense", "tiles", "hashlife"]
+Resources: TypeAlias = tuple[str, int | None, int | None, float | None]
 
 MOST_64_BITS = 2**63 - 1
 
@@ -59,7 +62,15 @@ def text(name: str, value: str) -> str:
     return value
 
 
-def items(name: str, value: Iterable[Any], *parts: str) -> tuple[Any, ...]:
+def optional_text(name: str, value: str | None) -> str | None:
+    return None if value is None else text(name, value)
+
+
+def resources(engine: str, threads: int | None, memory: int | None, timeout: float | None) -> Resources:
+    return text("engine", engine), positive("threads", threads), positive("memory", memory), seconds(timeout)
+
+
+def items(name: str, value: object, *parts: str) -> tuple[Any, ...]:
     """The items of a tuple that has one for each of `parts`."""
     shape = f"({', '.join(parts)})"
     if isinstance(value, str | bytes) or not isinstance(value, Iterable):
@@ -69,10 +80,11 @@ def items(name: str, value: Iterable[Any], *parts: str) -> tuple[Any, ...]:
     return found
 
 
-def size(name: str, value: Iterable[int] | None) -> tuple[int, int] | None:
+def size(name: str, value: int | Iterable[int] | None) -> tuple[int, int] | None:
     if value is None:
         return None
-    sides = items(name, value, "width", "height")
+    sides: tuple[Any, ...]
+    sides = (value, value) if isinstance(value, numbers.Integral) else items(name, value, "width", "height")
     width, height = (integer(f"each side of {name}", side, 1, 2_000_000_000) for side in sides)
     return width, height
 

@@ -2,20 +2,21 @@
 
 import dataclasses
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import IO, Any
 
 from . import _arguments, _display, _files, _native
 from ._arguments import StrPath, integer, text
-from ._sources import Matrix
-from ._universe import Edges
+from ._pickles import Record
+from ._sources import Edges, Matrix
+from ._universe import Universe
 
 # More than the library takes, so that it is the one to refuse a longer trace.
 _MOST_BYTES = 65 << 20
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
-class Report:
+class Report(Record):
     """What `check` found. It is true if every board is right, and prints as an explanation."""
 
     verdict: str
@@ -25,6 +26,7 @@ class Report:
     row: int | None = None
     """The row of its first wrong cell, from 0."""
     column: int | None = None
+    """The column of that cell, from 0."""
     causes: list[str] = dataclasses.field(default_factory=list, hash=False)
     """Each mistake that reproduces all the boards by itself, such as "in-place-update"."""
     combination: list[str] | None = dataclasses.field(default=None, hash=False)
@@ -34,6 +36,7 @@ class Report:
     untested: list[str] = dataclasses.field(default_factory=list, hash=False)
     """For boards that are right, the mistakes that would have given the very same ones."""
     explanation: str = dataclasses.field(repr=False, compare=False)
+    """All this in words, which may change."""
 
     def __bool__(self) -> bool:
         return self.verdict == "correct"
@@ -49,19 +52,19 @@ class Report:
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class Suggestion:
+class Suggestion(Record):
     """A board to test a program with."""
 
-    seed: list[list[int]]
+    seed: list[list[int]] = dataclasses.field(hash=False)
     """The first board."""
     ticks: int
     """How many boards to give `check` after it."""
-    untested: list[str]
+    untested: list[str] = dataclasses.field(hash=False)
     """The mistakes that it does not expose, because it is too small."""
 
 
 def check(
-    trace: StrPath | bytes | IO[str] | IO[bytes] | Iterable[Matrix] | Iterable[str],
+    trace: StrPath | bytes | IO[str] | IO[bytes] | Iterable[Matrix | Sequence[Sequence[str]]],
     *,
     rule: str = "B3/S23",
     edges: Edges = "dead",
@@ -70,8 +73,8 @@ def check(
     """Find and explain the first mistake in the boards that a Life program made.
 
     `trace` is a list of boards, one for each tick, or what the program printed, or a file that holds that, or its path.
-    `rule` and `edges` are what the program should follow. `alive` is the character of a live cell in printed boards,
-    if it should not be told from them.
+    A board's rows hold numbers or characters. `rule` and `edges` are what the program should follow. `alive` is the
+    character of a live cell, if it should not be told from the boards.
 
     >>> check([[[0, 0, 0], [1, 1, 1], [0, 0, 0]], [[0, 1, 0], [0, 1, 0], [0, 1, 0]]]).verdict
     'correct'
@@ -84,7 +87,13 @@ def check(
 
 
 def suggest(width: int, height: int, *, rule: str = "B3/S23", edges: Edges = "dead") -> Suggestion:
-    """A first board on which the usual mistakes show. The same arguments give the same board."""
+    """A first board on which the usual mistakes show. The same arguments give the same board.
+
+    `rule` and `edges` are those of `check`.
+
+    >>> suggest(8, 6).untested
+    []
+    """
     width, height = integer("width", width, 1, 2**31), integer("height", height, 1, 2**31)
     seed, ticks, untested = _native.suggest(width, height, text("rule", rule), text("edges", edges))
     return Suggestion(seed=seed, ticks=ticks, untested=untested)
@@ -102,8 +111,22 @@ def _contents(trace: object) -> tuple[bytes | list[object], str | None]:
     if not isinstance(trace, Iterable):
         raise _arguments.wrong_type("the trace", "a list of boards, text or a path", trace)
     items = list(trace)
-    if not items or not all(isinstance(item, str) for item in items):
-        return items, None
-    # Each is a whole board or a single line.
-    gap = "\n\n" if any("\n" in item.strip() for item in items) else "\n"
-    return gap.join(item.rstrip("\r\n") for item in items).encode(), None
+    if items and all(isinstance(item, str) for item in items):
+        # Each is a whole board or a single line.
+        gap = "\n\n" if any("\n" in item.strip() for item in items) else "\n"
+        return gap.join(item.rstrip("\r\n") for item in items).encode(), None
+    if items and all(map(_holds_characters, items)):
+        # Headings part the boards, since a row may be all blanks.
+        boards = ("\n".join("".join(map(str, row)) for row in item) for item in items)
+        return "".join(f"Tick {tick}\n{board}\n" for tick, board in enumerate(boards)).encode(), None
+    if any(isinstance(item, Universe) and not item._state.is_bounded for item in items):
+        raise ValueError("a universe without a bounded grid is no board; give load a size, or to_rows a region")
+    return items, None
+
+
+def _holds_characters(board: Any) -> bool:
+    try:
+        # A cell may be doubled, or have a blank after it.
+        return isinstance(cell := board[0][0], str) and len(cell) <= 2
+    except (LookupError, TypeError):
+        return False

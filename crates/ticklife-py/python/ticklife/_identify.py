@@ -1,29 +1,32 @@
 """Saying what a pattern does."""
 
 import dataclasses
-from typing import NamedTuple
 
 from . import _arguments, _display, _native
-from ._arguments import integer, positive
-from ._universe import Source, load
+from ._arguments import Engine, integer
+from ._load import Source, load
+from ._pickles import Record
 
 # The seconds allowed when no limit is given.
 _PATIENCE = 10.0
 
 
-class Growth(NamedTuple):
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Growth(Record):
     """A pattern gains `cells` in every so many `generations`, on average."""
 
     cells: int
+    """The gain in population."""
     generations: int
+    """The time that it takes."""
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
-class Identity:
+class Identity(Record):
     """What `identify` found. A field is None where it does not apply."""
 
     kind: str
-    """One of "dies", "still-life", "oscillator", "spaceship", "settles", "grows" and "unknown"."""
+    """One of "dies", "still-life", "oscillator", "spaceship", "settles", "grows" and "unknown". More may come."""
     name: str | None = None
     """The common name that its apgcode has in Life."""
     period: int | None = None
@@ -35,13 +38,17 @@ class Identity:
     heat: float | None = None
     """How many cells change in a generation, on average."""
     population_range: tuple[int, int] | None = None
+    """Its least and greatest population."""
     apgcode: str | None = None
+    """The code that Catagolue gives a still life, an oscillator or a spaceship. `load` takes it."""
     lifespan: int | None = None
     """The generations that it takes to die or to settle."""
     final_population: int | None = None
+    """The population at that moment."""
     census: dict[str, int] | None = dataclasses.field(default=None, hash=False)
     """The objects that it consists of or leaves, by apgcode, the commonest first."""
     growth: Growth | None = None
+    """How fast it grows."""
     followed: int | None = None
     """The generations that it was followed for, if its kind is unknown."""
     stopped: str | None = None
@@ -55,6 +62,7 @@ def identify(
     source: Source,
     *,
     generations: int | None = None,
+    engine: Engine = "auto",
     threads: int | None = None,
     memory: int | None = None,
     timeout: float | None = None,
@@ -62,18 +70,19 @@ def identify(
     """Say what a universe does, or anything else that `load` takes.
 
     The kind is "unknown" if `generations`, `memory` bytes or `timeout` seconds do not decide it. With neither
-    `generations` nor `timeout`, it gives up after 10 seconds.
+    `generations` nor `timeout`, it gives up after 10 seconds. `engine` and `threads` are those of `Universe.advance`.
 
     >>> identify("glider").speed
     'c/4 diagonal'
     """
+    if generations is None and timeout is None:
+        timeout = _PATIENCE
     most = 2**64 - 1
     fields = _native.identify(
         load(source)._state,
         most if generations is None else min(integer("generations", generations, 0), most),
-        positive("threads", threads),
-        positive("memory", memory),
-        _PATIENCE if (generations, timeout) == (None, None) else _arguments.seconds(timeout),
+        _arguments.resources(engine, threads, memory, timeout),
     )
-    fields["growth"] = fields["growth"] and Growth(*fields["growth"])
+    if growth := fields["growth"]:
+        fields["growth"] = Growth(cells=growth[0], generations=growth[1])
     return Identity(**fields)

@@ -1,20 +1,24 @@
-"""A picture file in memory."""
+"""A picture file in memory, and checking the options for one."""
 
 import base64
 import dataclasses
 import math
-from typing import Literal, TypeAlias
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, TypeAlias, cast, get_args
 
 from . import _arguments
+from ._pickles import Record
 
 PictureFormat: TypeAlias = Literal["png", "svg", "gif"]
 
 
-@dataclasses.dataclass(frozen=True, repr=False)
-class Picture:
+@dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
+class Picture(Record):
     """What `Universe.render` drew. A notebook displays it."""
 
     format: PictureFormat
+    """One of "png", "svg" and "gif"."""
     data: bytes
     """The contents of the file."""
 
@@ -32,6 +36,30 @@ class Picture:
         if self.format != "gif":
             return None
         return f'<img alt="An animation" src="data:image/gif;base64,{base64.b64encode(self.data).decode()}">'
+
+
+def format_for(file: Path | None, format: str | None) -> PictureFormat:
+    if format is None:
+        format = "png" if file is None else file.suffix[1:]
+    if (chosen := _arguments.text("format", format).lower()) not in (known := get_args(PictureFormat)):
+        raise ValueError(f"a picture's format or extension must be one of {', '.join(known)}, not {format!r}")
+    return cast(PictureFormat, chosen)
+
+
+def check_together(look: Mapping[str, object]) -> None:
+    """Objects to an option that would have no effect, as `ticklife render` does."""
+    given = {name for name, value in look.items() if value is not None}
+    layout, is_gif = str(look["layout"]).lower(), look["format"] == "gif"
+    if "every" in given and layout == "cells" and not is_gif:
+        raise ValueError("every needs a GIF, a sheet or a graph")
+    if "columns" in given and layout != "sheet":
+        raise ValueError('columns needs layout="sheet"')
+    if given >= {"cell", "fit"}:
+        raise ValueError("give cell or fit, but not both")
+    if layout == "graph" and (unused := given & {"region", "cell", "grid"}):
+        raise ValueError(f"{min(unused)} does not apply to a graph")
+    if "fps" in given and not (is_gif and layout == "cells"):
+        _arguments.warn(["fps applies only to an animated GIF"])
 
 
 def cell_size(cell: float) -> tuple[int, int]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import math
 import time
+import unicodedata
 from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -47,7 +48,7 @@ def search(
     >>> search("demo_", 200).census["xs4_33"]
     1404
     """
-    if not text("seed", seed).isprintable():
+    if any(unicodedata.category(character) == "Cc" for character in text("seed", seed)):
         raise ValueError("a seed cannot hold control characters")
     first, soups = integer("first", first, 0, MOST_64_BITS), integer("soups", soups, 0, MOST_64_BITS)
     threads, timeout = _arguments.positive("threads", threads), _arguments.seconds(timeout)
@@ -62,7 +63,9 @@ def search(
     tally = holding(_native.search(seed, first, 0, text("rule", rule), 1, None)[0])
     file = None if checkpoint is None else _files.path_of(checkpoint)
     if file is not None:
-        tally = _resumed(file, tally, seed, wanted) if file.exists() else tally
+        # An empty file, such as `tempfile` makes, holds nothing to lose.
+        if file.exists() and file.stat().st_size:
+            tally = _resumed(file, tally, seed, wanted)
         tally.save(file)
 
     missing = _missing(wanted, tally)
@@ -73,7 +76,7 @@ def search(
         parts = _parts(seed, rule, missing, threads, deadline, _SECONDS_BETWEEN_SAVES if is_watched else math.inf)
     saved_at = time.monotonic()
     try:
-        with contextlib.closing(parts):
+        try:
             for part in parts:
                 tally += part
                 if file is not None and time.monotonic() - saved_at >= _SECONDS_BETWEEN_SAVES:
@@ -81,21 +84,15 @@ def search(
                     saved_at = time.monotonic()
                 if progress is not None:
                     progress(tally)
+        finally:
+            # Saving comes first, since closing waits for a cluster.
+            with contextlib.closing(parts):
+                if file is not None:
+                    tally.save(file)
     except BaseException as error:
         _arguments.with_partial(error, tally)
         raise
-    finally:
-        if file is not None:
-            _save_or_hand_over(tally, file)
     return tally
-
-
-def _save_or_hand_over(tally: Tally, file: Path) -> None:
-    try:
-        tally.save(file)
-    except BaseException as error:
-        _arguments.with_partial(error, tally)
-        raise
 
 
 def _resumed(file: Path, empty: Tally, seed: str, wanted: range) -> Tally:

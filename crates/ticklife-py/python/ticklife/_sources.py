@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import IO, Any, Protocol, TypeAlias
+from typing import IO, Any, Literal, Protocol, TypeAlias
 
 from . import _arguments, _files, _native
 from ._arguments import StrPath
@@ -16,10 +16,12 @@ class SupportsArray(Protocol):
     def __array__(self) -> Any: ...
 
 
+Edges: TypeAlias = Literal["dead", "wrap", "open"]
 Matrix: TypeAlias = Sequence[Sequence[float] | SupportsArray] | SupportsArray
 Folders: TypeAlias = StrPath | Iterable[StrPath]
 Readable: TypeAlias = StrPath | bytes | IO[str] | IO[bytes] | list[str] | Matrix
 
+_FOR_COORDINATES = "for coordinates, use Universe.from_cells"
 _SEVERAL_LINES = re.compile(r"\S[^\S\r\n]*[\r\n]\s*\S")
 # A misspelt file name must be reported as missing, so one line is a pattern only if it plainly looks like one.
 _PATTERN_ON_ONE_LINE = re.compile(
@@ -56,12 +58,16 @@ def read(loader: _native.Loader, source: Readable) -> tuple[_native.State, list[
         return loader.read(source.read())
     if isinstance(source, list | tuple) and source and all(isinstance(row, str) for row in source):
         return loader.read("\n".join(row.rstrip("\r\n") for row in source))
-    if any(hasattr(source, name) for name in ("__array__", "__array_interface__")) or isinstance(source, Sequence):
-        state, warnings = loader.matrix(source)
-        if state.states == 2 and _may_be_coordinates(source):
-            warnings.append("these numbers were read as rows of a board; for coordinates, use Universe.from_cells")
-        return state, warnings
-    raise _arguments.wrong_type("the source", "a path, a name, text, a list of rows or an array", source)
+    if any(hasattr(source, name) for name in ("__array__", "__array_interface__")):
+        import numpy
+
+        array = numpy.asarray(source)
+        # A table whose columns differ in type gives an array of objects.
+        return _matrix(loader, array.tolist() if array.dtype == object and array.ndim == 2 else array)
+    if isinstance(source, Sequence):
+        return _matrix(loader, source)
+    error = _arguments.wrong_type("the source", "a path, a name, text, a list of rows or an array", source)
+    raise TypeError(f"{error}; {_FOR_COORDINATES}") if isinstance(source, Iterable) else error
 
 
 def folders(rules: Folders) -> list[Path]:
@@ -80,12 +86,17 @@ def folder_holding(source: object) -> list[Path]:
     return [Path(path).parent] if is_file else []
 
 
-def _may_be_coordinates(matrix: Any) -> bool:
-    """Whether a valid matrix starts with pairs or triples of integers, which take more values than a board needs."""
-    if not (isinstance(matrix, Sequence) or hasattr(matrix, "tolist")) or len(matrix[0]) not in (2, 3):
-        return False
-    numbers = {float(number) for row in itertools.islice(matrix, 100) for number in row}
-    return len(numbers - {0}) > 1 and all(number.is_integer() for number in numbers)
+def _matrix(loader: _native.Loader, matrix: Any) -> tuple[_native.State, list[str]]:
+    """Any number but 0 is alive, so this warns if the first ones suggest that something else was meant."""
+    state, warnings = loader.matrix(matrix)
+    first_rows = [list(itertools.islice(row, 8)) for row in itertools.islice(matrix, 32)]
+    numbers = {float(number) for row in first_rows for number in row}
+    if state.states == 2 and len(numbers - {0}) > 1:
+        if len(first_rows[0]) in (2, 3) and all(number.is_integer() for number in numbers):
+            warnings.append(f"these numbers were read as rows of a board; {_FOR_COORDINATES}")
+        elif 0 not in numbers and state.population() == len(matrix) * len(matrix[0]):
+            warnings.append("no number is 0, so every cell is alive; compare them first, as in array > 0.5")
+    return state, warnings
 
 
 def _open(loader: _native.Loader, name: str) -> tuple[_native.State, list[str]]:

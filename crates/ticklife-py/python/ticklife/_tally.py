@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import json
-from typing import Any, NamedTuple, NoReturn, final
+from typing import Any, NoReturn, final
 
-from . import _arguments, _display, _files, _native
+from . import _arguments, _display, _files, _native, _pickles
 from ._arguments import StrPath
 
 _MOST_SAVED_BYTES = 1 << 28
 _ROWS_DISPLAYED = 20
 
 
-class SoupRange(NamedTuple):
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class SoupRange(_pickles.Record):
     """Consecutive soups of one seed."""
 
     seed: str
+    """What their IDs begin with."""
     first: int
+    """The number of the first."""
     soups: int
+    """How many there are."""
 
 
 @final
@@ -27,6 +32,9 @@ class Tally:
 
     `a + b` adds two up, and raises ValueError if their rules differ or a soup is in both. A soup is named by its ID,
     and `load(f"soup:{ID}", rule=tally.rule)` opens it.
+
+    >>> search("demo_", 20) + search("demo_", 10, first=20) == search("demo_", 30)
+    True
     """
 
     _tally: _native.Tally
@@ -79,7 +87,7 @@ class Tally:
     @property
     def ranges(self) -> list[SoupRange]:
         """Which soups they were, in order of seed and number."""
-        return [SoupRange(*each) for each in self._tally.ranges()]
+        return [SoupRange(seed=seed, first=first, soups=soups) for seed, first, soups in self._tally.ranges()]
 
     @property
     def census(self) -> dict[str, int]:
@@ -134,11 +142,11 @@ class Tally:
             caption += f", and {self.unsettled:,} did not settle"
         return _display.table(caption, ["count", "object", "apgcode", "sample"], rows)
 
-    def __getstate__(self) -> str:
-        return self.to_json()
+    def __getstate__(self) -> dict[str, Any]:
+        return _pickles.versioned(json=self.to_json())
 
-    def __setstate__(self, saved: str) -> None:
-        self._tally = _native.Tally.from_json(saved)
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        self._tally = _native.Tally.from_json(_pickles.fields_of(saved)["json"])
 
 
 def holding(native: _native.Tally) -> Tally:

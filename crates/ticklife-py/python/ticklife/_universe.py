@@ -1,23 +1,21 @@
-"""The front door: a universe as an immutable value, and the ways to get one."""
+"""A universe as an immutable value."""
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn, TypeAlias, cast, final
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, cast, final
 
-from . import _arguments, _display, _files, _native, _sources
-from ._arguments import Sides, StrPath, integer, positive
-from ._picture import Picture, PictureFormat, cell_size
-from ._sources import Folders, Readable
+from . import _arguments, _display, _files, _native, _pickles, _picture, _sources
+from ._arguments import Engine, Sides, StrPath, integer, optional_text, positive
+from ._bounds import Bounds
+from ._fate import CellFate
+from ._picture import Picture, PictureFormat
+from ._sources import Folders
 
 if TYPE_CHECKING:
     import numpy
     from numpy.typing import DTypeLike, NDArray
 
-Source: TypeAlias = "Universe | Readable"
-Edges: TypeAlias = Literal["dead", "wrap", "open"]
 Format: TypeAlias = Literal["matrix", "rle", "cells", "life106", "macrocell"]
 Symmetry: TypeAlias = Literal[
     "identity",
@@ -29,43 +27,6 @@ Symmetry: TypeAlias = Literal[
     "flip-diagonal",
     "flip-antidiagonal",
 ]
-
-# A later release reads every earlier version.
-_PICKLE_VERSION = 1
-
-
-class Bounds(NamedTuple):
-    """A rectangle of cells. All four sides are inclusive, and y grows downward."""
-
-    left: int
-    top: int
-    right: int
-    bottom: int
-
-    @property
-    def width(self) -> int:
-        """The number of columns."""
-        return self.right - self.left + 1
-
-    @property
-    def height(self) -> int:
-        """The number of rows."""
-        return self.bottom - self.top + 1
-
-
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class CellFate:
-    """What the next tick does to one cell, and why. It prints as a sentence."""
-
-    state: int
-    live_neighbours: int
-    next_state: int
-    reason: str
-    """Such as "underpopulation", "overpopulation", "survival", "reproduction" or "no-birth"."""
-    explanation: str = dataclasses.field(repr=False, compare=False)
-
-    def __str__(self) -> str:
-        return self.explanation
 
 
 @final
@@ -92,8 +53,15 @@ class Universe:
     def from_cells(
         cells: Iterable[tuple[int, int] | tuple[int, int, int]], *, rule: str | None = None, rules: Folders = ()
     ) -> Universe:
-        """The universe in which just these cells are alive. Each is (x, y) or (x, y, state)."""
-        return _holding(_loader(rule, _sources.folders(rules)).cells(cells)[0])
+        """The universe in which just these cells are alive. Each is (x, y) or (x, y, state).
+
+        `rule` and `rules` are those of `load`.
+
+        >>> Universe.from_cells([(0, 0), (1, 0), (2, 0)]) == load("blinker")
+        True
+        """
+        state, _ = _native.Loader(optional_text("rule", rule), _sources.folders(rules)).cells(cells)
+        return holding(state)
 
     @property
     def population(self) -> int:
@@ -145,7 +113,7 @@ class Universe:
         self,
         generations: int = 1,
         *,
-        engine: Literal["auto", "dense", "tiles", "hashlife"] = "auto",
+        engine: Engine = "auto",
         threads: int | None = None,
         memory: int | None = None,
         timeout: float | None = None,
@@ -155,17 +123,15 @@ class Universe:
         The options never change the result. By default it uses every core and up to half of the memory. Past `memory`
         bytes it raises MemoryError, and past `timeout` seconds TimeoutError. Those and a KeyboardInterrupt have the
         last whole generation as their attribute `partial`.
+
+        >>> load("r-pentomino").advance(1103).population
+        116
         """
-        state, stop = self._state.advance(
-            integer("generations", generations, 0),
-            _arguments.text("engine", engine),
-            positive("threads", threads),
-            positive("memory", memory),
-            _arguments.seconds(timeout),
-        )
+        resources = _arguments.resources(engine, threads, memory, timeout)
+        state, stop = self._state.advance(integer("generations", generations, 0), resources)
         if stop is not None:
-            raise _arguments.with_partial(stop, _holding(state))
-        return _holding(state)
+            raise _arguments.with_partial(stop, holding(state))
+        return holding(state)
 
     def get(self, x: int, y: int) -> int:
         """The state of a cell: 0 if it is dead or outside the grid."""
@@ -174,7 +140,7 @@ class Universe:
     def with_cell(self, x: int, y: int, state: int = 1) -> Universe:
         """The universe with one cell changed."""
         x, y = _arguments.coordinate("x", x), _arguments.coordinate("y", y)
-        return _holding(self._state.with_cell(x, y, integer("state", state, 0, 255)))
+        return holding(self._state.with_cell(x, y, integer("state", state, 0, 255)))
 
     def cells(self) -> Iterator[tuple[int, int, int]]:
         """The x, y and state of each live cell, in reading order."""
@@ -186,17 +152,25 @@ class Universe:
 
     def translate(self, dx: int, dy: int) -> Universe:
         """The cells moved right by `dx` and down by `dy`. None may leave the grid."""
-        return _holding(self._state.translate(integer("dx", dx), integer("dy", dy)))
+        return holding(self._state.translate(integer("dx", dx), integer("dy", dy)))
 
     def transform(self, symmetry: Symmetry) -> Universe:
-        """The cells rotated or flipped about cell (0, 0). A bounded grid turns with them, about its own centre."""
-        return _holding(self._state.transform(_arguments.text("symmetry", symmetry)))
+        """The cells rotated or flipped about cell (0, 0), or on a bounded grid about its centre, as an array would be.
+
+        `symmetry` is "identity", "rotate-clockwise", "rotate-half", "rotate-anticlockwise", "flip-left-right",
+        "flip-top-bottom", "flip-diagonal" or "flip-antidiagonal". A grid's width and height swap if they must, but the
+        rule and the way that the edges join stay as they are.
+
+        >>> load([[1, 1, 0]]).transform("rotate-clockwise").to_rows()
+        [[1], [1], [0]]
+        """
+        return holding(self._state.transform(_arguments.text("symmetry", symmetry)))
 
     def crop(self, region: Sides) -> Universe:
         """The cells inside (left, top, right, bottom), which are all inclusive. The grid stays as it is."""
-        return _holding(self._state.crop(_arguments.region(region)))
+        return holding(self._state.crop(_arguments.region(region)))
 
-    def to_numpy(self, region: Sides | None = None) -> NDArray[numpy.uint8]:
+    def to_numpy(self, *, region: Sides | None = None) -> NDArray[numpy.uint8]:
         """A new array of states, indexed by row and then by column.
 
         It covers `region`, or else a whole bounded grid, or else `bounds`. One that would not fit in memory raises
@@ -204,7 +178,7 @@ class Universe:
         """
         return self._state.to_numpy(None if region is None else _arguments.region(region))
 
-    def to_rows(self, region: Sides | None = None) -> list[list[int]]:
+    def to_rows(self, *, region: Sides | None = None) -> list[list[int]]:
         """The same as `to_numpy`, as lists. They may take up to 2 GiB."""
         return self._state.to_rows(None if region is None else _arguments.region(region))
 
@@ -212,19 +186,25 @@ class Universe:
         """The contents of a pattern file. It warns of whatever the format cannot hold.
 
         The default, which `str` gives too, is a matrix for a matrix, and otherwise RLE, or macrocell if that is huge.
+
+        >>> print(load("glider").to_text("cells"), end="")
+        !Name: glider
+        .O.
+        ..O
+        OOO
         """
-        text, warnings = _native.to_text(self._state, format)
+        text, warnings = _native.to_text(self._state, optional_text("format", format))
         _arguments.warn(warnings if format else ())
         return text
 
-    def save(self, path: StrPath, format: Format | None = None) -> None:
+    def save(self, path: StrPath, *, format: Format | None = None) -> None:
         """Write a pattern file, which replaces any old one in one step. It warns of whatever the format cannot hold.
 
         By default the extension names the format: .rle, .mc, .cells, .lif or .txt. Add .gz to compress it.
         """
         path = _files.path_of(path)
         is_gzip = path.suffix.lower() == ".gz"
-        chosen = format or _native.format_of(path)
+        chosen = optional_text("format", format) or _native.format_of(path)
         if chosen is None and (suffix := (path.with_suffix("") if is_gzip else path).suffix):
             is_picture = suffix.lower() in (".png", ".svg", ".gif")
             advice = "render makes pictures" if is_picture else "use .rle, .mc, .cells, .lif or .txt, or give format"
@@ -241,53 +221,62 @@ class Universe:
         layout: Literal["cells", "sheet", "graph"] = "cells",
         generations: int | None = None,
         every: int | None = None,
-        fps: float = 10,
+        fps: float | None = None,
         region: Sides | None = None,
         cell: float | None = None,
-        fit: tuple[int, int] | None = None,
+        fit: int | tuple[int, int] | None = None,
         columns: int | None = None,
         theme: Literal["light", "dark"] | None = None,
         alive: str | None = None,
         dead: str | None = None,
         grid: bool | None = None,
         title: str | None = None,
+        engine: Engine = "auto",
+        threads: int | None = None,
+        memory: int | None = None,
+        timeout: float | None = None,
     ) -> Picture:
         """Draw a picture, which a notebook displays, and write it to `path` if there is one.
 
         `format` is by default that of the path's extension, or PNG. Under the layout "cells" a GIF is an animation,
         and the others show the last of `generations`. "sheet" puts generations side by side, and "graph" plots the
-        population. They show `every` so many generations, and by default one period.
+        population. They show `every` so many generations, and by default one period. An animation has `fps` frames a
+        second, by default 10, and a sheet has `columns` panels in a row.
 
-        `cell` is a cell's size in pixels, such as 8 or 1/8, and `fit` the (width, height) to fit into instead. `theme`
-        replaces the rule's own colours, and so do `alive` and `dead`, which are as CSS writes them. `grid` says whether
-        to draw lines between cells.
+        `region` is the (left, top, right, bottom) to show. `cell` is a cell's size in pixels, such as 8 or 1/8, and
+        `fit` the (width, height) to fit into instead. `theme` replaces the rule's own colours, and so do `alive` and
+        `dead`, which are as CSS writes them. `grid` says whether to draw lines between cells. `title` is a graph's
+        heading and an SVG's title. The last four options are those of `advance`, but a limit leaves no picture.
+
+        >>> load("glider").render(format="svg", layout="sheet").data[:4]
+        b'<svg'
         """
         file = None if path is None else _files.path_of(path)
-        chosen = _arguments.text("format", format or ("png" if file is None else file.suffix[1:])).lower()
-        if every is not None and layout == "cells" and chosen != "gif":
-            raise ValueError("every needs a GIF, a sheet or a graph")
+        chosen = _picture.format_for(file, format)
         look = {
             "format": chosen,
             "layout": _arguments.text("layout", layout),
             "generations": None if generations is None else integer("generations", generations, 0),
             "every": positive("every", every, None),
-            "fps": _arguments.number("fps", fps),
+            "fps": None if fps is None else _arguments.number("fps", fps),
             "region": None if region is None else _arguments.region(region),
-            "cell": None if cell is None else cell_size(cell),
+            "cell": None if cell is None else _picture.cell_size(cell),
             "fit": _arguments.size("fit", fit),
             "columns": positive("columns", columns, 2**31),
-            "theme": None if theme is None else _arguments.text("theme", theme),
-            "alive": None if alive is None else _arguments.text("alive", alive),
-            "dead": None if dead is None else _arguments.text("dead", dead),
+            "theme": optional_text("theme", theme),
+            "alive": optional_text("alive", alive),
+            "dead": optional_text("dead", dead),
             "grid": None if grid is None else bool(grid),
             "title": self.name if title is None else _arguments.text("title", title),
         }
+        _picture.check_together(look)
+        resources = _arguments.resources(engine, threads, memory, timeout)
         if file is None:
-            data = _native.render(self._state, look)
+            data = _native.render(self._state, look, resources)
         else:
             with _files.replacing(file) as draft:
-                draft.write_bytes(data := _native.render(self._state, look))
-        return Picture(cast(PictureFormat, chosen), data)
+                draft.write_bytes(data := _native.render(self._state, look, resources))
+        return Picture(format=chosen, data=data)
 
     def __or__(self, other: Universe) -> Universe:
         return self._combine("|", other)
@@ -304,7 +293,7 @@ class Universe:
     def _combine(self, operator: str, other: object) -> Universe:
         if not isinstance(other, Universe):
             return cast(Universe, NotImplemented)
-        return _holding(self._state.combine(operator, other._state))
+        return holding(self._state.combine(operator, other._state))
 
     def __eq__(self, other: object) -> bool:
         return self._state.equals(other._state) if isinstance(other, Universe) else NotImplemented
@@ -342,80 +331,14 @@ class Universe:
     def __getstate__(self) -> dict[str, Any]:
         # RLE and macrocell will always be read, whatever becomes of the way that cells are held.
         pattern, _ = _native.to_text(self._state.with_matrix(False), None)
-        return {
-            "version": _PICKLE_VERSION,
-            "pattern": pattern,
-            "definition": self._state.definition,
-            "is_matrix": self._state.is_matrix,
-        }
+        return _pickles.versioned(pattern=pattern, definition=self._state.definition, is_matrix=self._state.is_matrix)
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        if saved["version"] > _PICKLE_VERSION:
-            raise ValueError(f"this universe was pickled in version {saved['version']}, which needs a later ticklife")
+        saved = _pickles.fields_of(saved)
         self._state = _native.Loader.restore(saved["pattern"], saved["definition"]).with_matrix(saved["is_matrix"])
 
 
-def load(
-    source: Source,
-    *,
-    rule: str | None = None,
-    rules: Folders = (),
-    edges: Edges | None = None,
-    size: tuple[int, int] | None = None,
-    seed: int | None = None,
-    density: float | None = None,
-) -> Universe:
-    """Make a universe from whatever you have.
-
-    `source` is a path, an open file, pasted text in any format, a name from `built_in()`, an apgcode, "random:WxH",
-    "soup:ID", another universe, or a matrix: nested lists or an array. A matrix is a board with dead edges, centred on
-    (0, 0). Its numbers are states, but under a rule of two states any but 0 is alive. It warns of whatever had to be
-    assumed or dropped.
-
-    `rule` replaces the source's, and may name a grid, as in "B36/S23:T64,64". `rules` is a folder of .rule files to
-    look in first, or several. `edges` says what lies beyond the edges: dead cells, the opposite edge, or the open
-    plane. `size` is the board's (width, height), by default the source's own.
-    `seed` and `density` are for "random:WxH", and are by default 1 and 0.5.
-
-    >>> load([[0, 0, 1], [1, 1, 1], [0, 1, 0]]).advance(3).to_rows()
-    [[0, 1, 0], [1, 0, 1], [0, 0, 0]]
-    """
-    if (seed, density) != (None, None) and not (isinstance(source, str) and source.lower().startswith("random:")):
-        raise ValueError('seed and density apply only to a "random:WxH" source')
-    folders = _sources.folders(rules) + ([] if rule is None else _sources.folder_holding(source))
-    loader = _loader(rule, folders, edges, size, seed, density)
-    if isinstance(source, Universe):
-        state, warnings = loader.state(source._state)
-    else:
-        state, warnings = _sources.read(loader, source)
-    _arguments.warn(warnings)
-    return _holding(state)
-
-
-def built_in() -> dict[str, str]:
-    """The names that `load` knows, each with what the pattern does in Life."""
-    return dict(_native.built_in())
-
-
-def _loader(
-    rule: str | None,
-    folders: list[Path],
-    edges: str | None = None,
-    size: tuple[int, int] | None = None,
-    seed: int | None = None,
-    density: float | None = None,
-) -> _native.Loader:
-    return _native.Loader(
-        None if rule is None else _arguments.text("rule", rule),
-        folders,
-        None if edges is None else _arguments.text("edges", edges),
-        _arguments.size("size", size),
-        None if seed is None else integer("seed", seed, 0, 2**64 - 1),
-        None if density is None else _arguments.number("density", density),
-    )
-
-
-def _holding(state: _native.State) -> Universe:
+def holding(state: _native.State) -> Universe:
     universe = object.__new__(Universe)
     universe._state = state
     return universe
