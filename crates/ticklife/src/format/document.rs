@@ -81,7 +81,11 @@ impl Format {
     /// The format to write that a path's extension names, looking through a final `.gz`.
     pub fn from_path(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
-        match name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.')?.1 {
+        Self::from_extension(name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.')?.1)
+    }
+
+    fn from_extension(extension: &str) -> Option<Self> {
+        match extension {
             "matrix" | "txt" => Some(Self::Matrix),
             "rle" => Some(Self::Rle),
             "cells" => Some(Self::Cells),
@@ -118,7 +122,7 @@ impl Format {
     }
 }
 
-/// Parses the name of a format that can be written, in any case.
+/// Parses the name or an extension of a format that can be written, in any case.
 impl FromStr for Format {
     type Err = Error;
 
@@ -126,8 +130,7 @@ impl FromStr for Format {
         let names = Self::WRITTEN.map(Self::name);
         let wanted = match text.to_ascii_lowercase().as_str() {
             "plaintext" => Some(Self::Cells),
-            "mc" => Some(Self::Macrocell),
-            name => Self::WRITTEN.into_iter().find(|format| format.name() == name),
+            name => Self::from_extension(name),
         };
         wanted.ok_or_else(|| {
             let advice = match closest(text, names) {

@@ -173,13 +173,22 @@ fn searched_soup(id: &str, options: &ReadOptions) -> Result<Document, Error> {
     })
 }
 
+/// A file beside `path` whose name differs only in its extension.
+fn similar_file(path: &Path) -> Option<String> {
+    let entries = fs::read_dir(Path::new(".").join(path.parent()?)).ok()?;
+    let files = entries.flatten().map(|entry| path.with_file_name(entry.file_name()));
+    let files = files.filter(|file| file.file_stem() == path.file_stem() && file.is_file());
+    let files = Vec::from_iter(files.map(|file| printable(&file.to_string_lossy())));
+    closest(&path.to_string_lossy(), files.iter().map(String::as_str)).map(String::from)
+}
+
 fn not_found(path: &Path, error: io::Error) -> Error {
     if error.kind() == io::ErrorKind::PermissionDenied {
         return error.into();
     }
     let typed = path.to_string_lossy();
     let names = built_in().iter().map(|pattern| pattern.name()).chain(["random:64x64"]);
-    let advice = match closest(&typed, names) {
+    let advice = match similar_file(path).as_deref().or_else(|| closest(&typed, names)) {
         Some(name) => format!("; did you mean {name}?"),
         None if typed.contains("://") => "; download the file first".into(),
         None => String::new(),

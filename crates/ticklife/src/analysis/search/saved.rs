@@ -1,5 +1,7 @@
 //! A tally as JSON. `docs/analysis.md` lists the fields.
 
+use std::path::PathBuf;
+
 use serde_json::{Map, Value, json};
 
 use super::{SoupRange, Tally, TallyError};
@@ -33,6 +35,11 @@ impl Tally {
 
     /// Reads what [`to_json`](Self::to_json) wrote.
     pub fn from_json(json: &str) -> Result<Self, TallyError> {
+        Self::from_json_with_rules(json, &[])
+    }
+
+    /// Like [`from_json`](Self::from_json), and looks for the rule's `.rule` file in `folders` first.
+    pub fn from_json_with_rules(json: &str, folders: &[PathBuf]) -> Result<Self, TallyError> {
         let malformed = TallyError::Malformed;
         let saved: Value =
             serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(|error| malformed(error.to_string()))?;
@@ -41,7 +48,7 @@ impl Tally {
         if version > VERSION {
             return Err(TallyError::LaterVersion(version));
         }
-        let rule = Rule::parse_with_grid(&field(&saved, "rule", text)?);
+        let rule = Rule::find(&field(&saved, "rule", text)?, folders);
         let (rule, grid) = rule.map_err(|error| malformed(error.to_string()))?;
         let mut tally = Self::default();
         (tally.rule, tally.topology) = (rule, grid.unwrap_or_default());
