@@ -152,7 +152,9 @@ impl Input {
     /// A grid in `--rule` replaces the input's. `--edges` and `--size` then each replace their part of it.
     fn grid(&self, document: &Document, rule_grid: Option<Topology>) -> Result<Topology> {
         let base = rule_grid.unwrap_or(document.topology);
-        Ok(document.grid_from(base, self.edges.map(Into::into), self.size)?)
+        let lacks_size = self.size.is_none() && document.frame.is_none();
+        let grid = document.grid_from(base, self.edges.map(Into::into), self.size);
+        grid.map_err(|error| anyhow!("{error}{}", if lacks_size { ", as in --size 40x30" } else { "" }))
     }
 }
 

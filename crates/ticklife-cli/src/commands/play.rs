@@ -6,7 +6,8 @@ use super::Status;
 use crate::console;
 use crate::input::Input;
 use crate::resources::Resources;
-use crate::viewer::terminal::{self, Opening};
+use crate::viewer::player::Opened;
+use crate::viewer::terminal;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,9 +33,8 @@ impl Play {
     pub fn execute(mut self) -> Result<Status> {
         terminal::require()?;
         self.input.default_to_pipe();
-        let document = self.input.load_or_blank()?;
+        let opened = Opened { document: self.input.load_or_blank()?, source: self.input.file() };
         console::progress::finish();
-        let (path, settings, read_options) = (self.input.file(), self.resources.settings(), self.input.read_options());
-        terminal::play(Opening { document, path, settings, read_options })
+        terminal::play(opened, self.resources.settings(), self.input.read_options())
     }
 }

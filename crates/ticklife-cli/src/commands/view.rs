@@ -6,6 +6,7 @@ use super::Status;
 use crate::input::Input;
 use crate::output::{print_line, rescue};
 use crate::resources::Resources;
+use crate::viewer::player::Opened;
 use crate::viewer::web::Server;
 use crate::{console, signals};
 
@@ -39,9 +40,8 @@ pub struct View {
 
 impl View {
     pub fn execute(self) -> Result<Status> {
-        let mut document = self.input.load_or_blank()?;
-        document.name = document.name.or_else(|| self.input.file_name());
-        let server = Server::new(self.port, document, self.resources.settings(), self.input.read_options())?;
+        let opened = Opened { document: self.input.load_or_blank()?, source: self.input.file_name().map(Into::into) };
+        let server = Server::new(self.port, opened, self.resources.settings(), self.input.read_options())?;
         console::progress::finish();
         signals::defer(true);
         let address = server.address();

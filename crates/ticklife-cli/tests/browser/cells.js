@@ -78,6 +78,18 @@ export async function paste(page, text) {
   await press(page, "Control+v");
 }
 
+export async function drop(page, name, bytes) {
+  const dataTransfer = await page.evaluateHandle(
+    ([name, bytes]) => {
+      const data = new DataTransfer();
+      data.items.add(new File([Uint8Array.from(bytes)], name));
+      return data;
+    },
+    [name, [...bytes]],
+  );
+  await page.dispatchEvent("#stage", "drop", { dataTransfer });
+}
+
 export async function goTo(page, generation) {
   await press(page, "g");
   await page.keyboard.type(`${generation}\n`);

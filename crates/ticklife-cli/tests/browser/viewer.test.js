@@ -8,7 +8,7 @@ import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 
-import { click, coloursOnScreen, drag, eventually, goTo, paste, picture, placeOf, press, sees } from "./cells.js";
+import { click, coloursOnScreen, drag, drop, eventually, goTo, paste, picture, placeOf, press, sees } from "./cells.js";
 import { launch, ofFrame, programIn, until, view } from "./harness.js";
 
 const GLIDER = ".O. ..O OOO";
@@ -124,6 +124,100 @@ scenario("a selection is turned, identified, cut and filled", ["glider"], async 
   await sees(page, picture("... ..O .O."));
 });
 
+scenario("a cut takes nothing if the selection moves while it is copied", ["pulsar"], async (page) => {
+  await press(page, "Control+x");
+  await says(page, ".toast.error", "Select some cells first");
+  await press(page, "Escape s");
+  await drag(page, [0, 0], [4, 4]);
+  await until(page, ({ selection }) => selection?.width === 5n);
+  await page.route("**/copy", async (route) => {
+    await drag(page, [8, 8], [12, 12]);
+    await until(page, ({ selection }) => selection?.left === 8n && selection.width === 5n);
+    await route.continue();
+  });
+  await press(page, "Control+x");
+  await says(page, ".toast.error", "nothing was cut");
+  await press(page, ".");
+  await until(page, ({ scene }) => scene.generation === 1n);
+  assert.equal(await ofFrame(page, ({ scene }) => scene.canUndo), false);
+});
+
+scenario("an identity stays as the pattern runs, and goes when it is edited", ["glider"], async (page) => {
+  await press(page, "i");
+  await says(page, "#facts", "1 right, 1 down");
+  await press(page, ".");
+  await until(page, ({ scene }) => scene.generation === 1n);
+  assert.ok(await page.isVisible("#identity"));
+  await press(page, "x");
+  await page.locator("#identity").waitFor({ state: "hidden" });
+  await press(page, "i");
+  await says(page, "#facts", "1 left, 1 down");
+  await press(page, "Control+z");
+  await page.locator("#identity").waitFor({ state: "hidden" });
+});
+
+scenario("End goes to the furthest generation so far", ["glider"], async (page) => {
+  await goTo(page, 8);
+  await sees(page, picture(GLIDER, 2, 2));
+  await press(page, "Home");
+  await sees(page, picture(GLIDER));
+  await press(page, "End");
+  await sees(page, picture(GLIDER, 2, 2));
+});
+
+scenario("gliders that are far apart can be seen", ["r-pentomino"], async (page) => {
+  await goTo(page, "10^30");
+  await until(page, ({ scene }) => scene.generation === 10n ** 30n);
+  await press(page, "f");
+  await until(page, ({ view }) => view.level > 80);
+  const livePixels = await ofFrame(page, ({ cells }) => cells.bytes.filter(Boolean).length);
+  const painted = await page.locator("#stage").evaluate((canvas) => {
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    return data.filter((part, index) => index % 4 === 0 && Math.abs(part - data[0]) > 200).length;
+  });
+  assert.ok(livePixels >= 4 && painted >= 5 * livePixels, `${painted} pixels show ${livePixels}`);
+});
+
+scenario("a dropped rule is applied, and a save that would lose it warns", ["blinker"], async (page) => {
+  const rule = "@RULE Fade\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:permute\n1,1,0,0,0,2\n";
+  await drop(page, "Fade.rule", Buffer.from(rule));
+  await says(page, "#rule", "Fade");
+  await press(page, ".");
+  const [, first, second] = (await ofFrame(page, ({ about }) => about.colours)).map(String);
+  await eventually(() => coloursOnScreen(page), { "0,0": second, "1,0": first, "2,0": second });
+  await saved(page, "Macrocell");
+  await says(page, ".toast", "macrocell");
+});
+
+scenario("no bar or card covers another, in a window of any shape", ["--rule", "LifeHistory"], async (page) => {
+  await press(page, "Enter");
+  await until(page, ({ scene }) => scene.canUndo);
+  for (const [keys, card] of [
+    ["Control+a l", "lesson"],
+    ["i", "identity"],
+  ]) {
+    await press(page, keys);
+    await says(page, `#${card}`, /two states|final/);
+    for (const size of ["360x640", "700x360", "568x320", "320x568", "800x600", "1100x540"]) {
+      const [width, height] = size.split("x").map(Number);
+      await page.setViewportSize({ width, height });
+      const stage = await page.locator("#stage").boundingBox();
+      const boxes = await page
+        .locator("main :is(.bar, .card):visible")
+        .evaluateAll((all) =>
+          all.map((element) => ({ id: element.id || "view", ...element.getBoundingClientRect().toJSON() })),
+        );
+      assert.ok(boxes.length >= 5 && boxes.some(({ id }) => id === card));
+      for (const a of boxes) {
+        const isInside = a.left >= 0 && a.right <= width && a.top >= stage.y && a.bottom <= stage.y + stage.height;
+        assert.ok(isInside && a.height >= 36, `${a.id} is cut off at ${size}`);
+        const met = boxes.filter((b) => b.left < a.right && a.left < b.right && b.top < a.bottom && a.top < b.bottom);
+        assert.equal(met.length, 1, `${met.map(({ id }) => id)} overlap at ${size}`);
+      }
+    }
+  }
+});
+
 scenario("cells can be followed and drawn beyond the reach of a double", ["glider"], async (page) => {
   const far = 10n ** 30n;
   await goTo(page, "4e30");
@@ -177,13 +271,8 @@ scenario("a rule with more states is drawn in its colours", ["--rule", "WireWorl
 
 scenario("a dropped file's name and comments stay text", [], async (page) => {
   const hostile = '<img src=x onerror="window.isBroken=1"><script>window.isBroken=1</script>';
-  const bytes = [...gzipSync(`#N ${hostile}\n#O ${hostile}\n#C ${hostile}\nx = 3, y = 1\n3o!`)];
-  const dataTransfer = await page.evaluateHandle((bytes) => {
-    const data = new DataTransfer();
-    data.items.add(new File([Uint8Array.from(bytes)], "row.rle.gz"));
-    return data;
-  }, bytes);
-  await page.dispatchEvent("#stage", "drop", { dataTransfer });
+  const bytes = gzipSync(`#N ${hostile}\n#O ${hostile}\n#C ${hostile}\nx = 3, y = 1\n3o!`);
+  await drop(page, "row.rle.gz", bytes);
   await sees(page, picture("OOO"));
   await page.click("#name");
   const texts = await Promise.all(["#name", "#about-name", "#author", "#comments"].map((id) => page.textContent(id)));

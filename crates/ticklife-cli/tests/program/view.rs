@@ -1,4 +1,4 @@
-//! Whom the viewer's server refuses. `tests/browser` drives its page.
+//! The viewer's server: whom it refuses, and what it makes of files. `tests/browser` drives its page.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -18,7 +18,11 @@ struct Viewer {
 
 impl Viewer {
     fn start(folder: &Folder) -> Self {
-        let mut child = folder.command("view glider --no-open").spawn().unwrap();
+        Self::showing(folder, "glider")
+    }
+
+    fn showing(folder: &Folder, input: &str) -> Self {
+        let mut child = folder.command(&format!("view {input} --no-open")).spawn().unwrap();
         let mut address = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut address).unwrap();
         let parts = Vec::from_iter(address.split('/'));
@@ -117,10 +121,42 @@ fn no_path_that_the_page_names_is_opened() {
 }
 
 #[test]
+fn a_files_name_is_not_saved_as_the_patterns() {
+    let folder = Folder::with("row.cells", "OOO\n");
+    let viewer = Viewer::showing(&folder, "row.cells");
+    assert_eq!(viewer.post("save?format=cells", b""), (200, "OOO\n".into()));
+    assert_eq!(viewer.post("open?name=pair.cells", b"OO\n").0, 200);
+    assert_eq!(viewer.post("save?format=cells", b""), (200, "OO\n".into()));
+}
+
+#[test]
+fn a_rule_on_its_own_is_applied_and_can_be_named_later() {
+    const RULE: &str = "@RULE Fade\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n";
+    let folder = Folder::new();
+    let viewer = Viewer::start(&folder);
+    let saved = || viewer.post("save?format=rle", b"").1;
+    let (status, words) = viewer.post("open?name=Fade.rule", RULE.replace(",2", ",7").as_bytes());
+    assert!(status == 422 && words.contains("Fade.rule") && words.contains("line 6"), "{words}");
+    let (status, words) = viewer.post("open", format!("{RULE}x = 3, y = 1\nA?B!").as_bytes());
+    assert!(status == 422 && words.contains("line 8"), "{words}");
+    viewer.still_has_its_glider();
+
+    for upload in [RULE.into(), RULE.replace('\n', "\r\n"), format!("Try this:\n[code]{RULE}[/code]")] {
+        assert_eq!(viewer.post("rule", b"Life").0, 200);
+        assert_eq!(viewer.post("paste", upload.as_bytes()), (200, String::new()));
+        assert!(saved().contains("x = 3, y = 3, rule = Fade\n"), "{}", saved());
+    }
+    assert_eq!([viewer.post("rule", b"Life").0, viewer.post("rule", b"Fade:T9,9").0], [200, 200]);
+    assert_eq!(viewer.post("open", b"x = 2, y = 1, rule = Fade2\nAB!").0, 422);
+    assert_eq!(viewer.post("open", b"x = 2, y = 1, rule = Fade\nAB!").0, 200);
+    assert!(saved().contains("rule = Fade\nAB!"), "{}", saved());
+}
+
+#[test]
 fn bad_input_and_a_busy_port_are_reported() {
     let folder = Folder::new();
     folder.refuses("view glidr --no-open", &["did you mean glider"]);
-    folder.refuses("view --no-open --edges wrap", &["no size of its own"]);
+    folder.refuses("view --no-open --edges wrap", &["no size of its own", "--size 40x30"]);
     let viewer = Viewer::start(&folder);
     let port = viewer.host.rsplit(':').next().unwrap();
     folder.refuses(&format!("view --no-open --port {port}"), &["cannot listen on port", port]);

@@ -1,9 +1,9 @@
 //! What a front end can ask of the player.
 
-use ticklife::format::Document;
 use ticklife::{BigInt, BigUint, Bounds, Rule, Symmetry, Topology};
 
-use super::{Screen, Speed, Theme};
+use super::{Opened, Screen, Speed, Theme};
+use crate::quantity;
 
 /// A cell's x and y.
 pub type Place = (BigInt, BigInt);
@@ -58,13 +58,15 @@ pub enum Action {
     Step(BigInt),
     /// Pauses, and goes to a generation.
     GoTo(BigUint),
+    /// Pauses, and goes to the furthest generation that has been reached.
+    GoToFurthest,
     /// Pauses, and goes to a place from 0 to 1 along the [`Graph`](super::Graph).
     Scrub(f64),
     /// Shows what stays behind when the escaped spaceships are ignored. That takes a short run to find.
     FitWithoutShips,
 
     /// Replaces everything, and shows the reader's warnings. Like every edit, it can be undone.
-    Open(Box<Document>),
+    Open(Box<Opened>),
     /// Starts a new timeline from the present cells. They are centred if they would not otherwise be on the grid.
     SetRule(Rule, Topology),
     /// Begins a stroke that gives cells this state. If the first has it already, the stroke erases.
@@ -72,7 +74,7 @@ pub enum Action {
     /// Carries the stroke on, in straight lines through these cells.
     Drag(Vec<Place>),
     /// Holds a pattern over the middle of the view until [`Self::PlacePaste`]. On an empty plane it is opened instead.
-    Paste(Box<Document>),
+    Paste(Box<Opened>),
     PlacePaste,
     /// Turns or mirrors the paste, or else the selection, or else everything.
     Transform(Symmetry),
@@ -82,6 +84,17 @@ pub enum Action {
     Fill(f64),
     Undo,
     Redo,
+}
+
+impl Action {
+    /// Goes to a generation as it was typed, such as `10^30`. With a sign, the count is from the present.
+    pub fn going_to(typed: &str) -> Result<Self, String> {
+        Ok(match typed.trim().split_at_checked(1) {
+            Some(("+", count)) => Self::Step(quantity::count(count)?.into()),
+            Some(("-", count)) => Self::Step(-BigInt::from(quantity::count(count)?)),
+            _ => Self::GoTo(quantity::count(typed)?),
+        })
+    }
 }
 
 /// The cells that a job is given.

@@ -1,16 +1,16 @@
 //! The actions that change cells.
 
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use num_traits::ToPrimitive;
 use ticklife::format::Document;
-use ticklife::{Bounds, Error, Pattern, Rule, Symmetry, Topology};
+use ticklife::{BigInt, BigUint, Bounds, Error, Pattern, Rule, Symmetry, Topology};
 
+use super::paste::Paste;
 use super::session::Session;
-use super::state::{Paste, Shared};
-use super::{Action, Event, Place};
+use super::state::Shared;
+use super::{Action, Event, Opened, Place, random_number};
 use crate::quantity::in_brief;
 
 /// The longest straight piece of a stroke, which is longer than any screen.
@@ -48,13 +48,11 @@ impl Editor {
     /// Says whether the view should be fitted afresh. An edit that fails changes nothing.
     pub fn apply(&mut self, action: Action) -> Result<bool> {
         let stroke = self.stroke.take();
-        let (notes, grid) = (self.session.now.notes.clone(), self.grid());
+        let (opening, grid) = (self.session.now.notes.opening, self.grid());
         match action {
-            Action::Open(document) => return self.open(*document),
-            Action::Paste(document) if self.has_room_for(&document) => {
-                return self.paste_alone(*document);
-            }
-            Action::Paste(document) => self.hold(*document)?,
+            Action::Open(opened) => self.open(*opened)?,
+            Action::Paste(opened) if self.opens_when_pasted(&opened.document) => self.paste_alone(*opened)?,
+            Action::Paste(opened) => self.hold(opened.document)?,
             Action::PlacePaste => self.place()?,
             Action::SetRule(rule, grid) => self.set_rule(rule, grid)?,
             Action::Touch(place, state) => {
@@ -72,25 +70,13 @@ impl Editor {
                 self.session.edit(self.cells().without(&selection), false)?;
             }
             Action::Fill(density) => self.fill(density)?,
-            Action::Undo | Action::Redo => {
-                if let Action::Undo = action {
-                    self.session.undo()
-                } else {
-                    self.session.redo()
-                }
-                let is_another_pattern = notes.name != self.session.now.notes.name;
-                return Ok(self.leaves(grid) || is_another_pattern);
-            }
+            Action::Undo => self.session.undo(),
+            Action::Redo => self.session.redo(),
             _ => {}
         }
-        Ok(self.leaves(grid))
-    }
-
-    /// Whether the grid is no longer this one. The selection might then lie off it, and so is dropped.
-    fn leaves(&self, grid: Topology) -> bool {
-        let has_changed = grid != self.grid();
-        self.shared.lock().view.selection.take_if(|_| has_changed);
-        has_changed
+        let is_elsewhere = (opening, grid) != (self.session.now.notes.opening, self.grid());
+        self.shared.lock().view.selection.take_if(|_| is_elsewhere);
+        Ok(is_elsewhere)
     }
 
     fn cells(&self) -> Pattern {
@@ -105,40 +91,39 @@ impl Editor {
         self.shared.lock().view.selection.clone()
     }
 
-    fn warn(&self, document: &Document) {
-        document.warnings.iter().for_each(|warning| self.shared.tell(Event::Note(warning.clone())));
+    fn note(&self, text: String) {
+        self.shared.tell(Event::Note(text));
     }
 
-    fn open(&mut self, document: Document) -> Result<bool> {
-        self.warn(&document);
-        self.session.open(document)?;
-        self.shared.change(|state| (state.view.selection, state.view.paste, state.is_playing) = (None, None, false));
-        Ok(true)
+    fn open(&mut self, mut opened: Opened) -> Result<()> {
+        opened.document.warnings.drain(..).for_each(|warning| self.note(warning));
+        self.session.open(opened)?;
+        self.shared.change(|state| (state.view.paste, state.is_playing) = (None, false));
+        Ok(())
     }
 
     /// Whether a paste should be opened: onto nothing at all, or onto an emptied plane if it has a rule of its own.
-    fn has_room_for(&self, paste: &Document) -> bool {
+    fn opens_when_pasted(&self, paste: &Document) -> bool {
         let has_own_rule = ![&Rule::default(), self.session.now.universe().rule()].contains(&&paste.rule);
         self.grid().is_plane() && self.cells().is_empty() && (has_own_rule || !self.session.can_undo())
     }
 
     /// A paste onto nothing brings its own rule, grid and name.
-    fn paste_alone(&mut self, document: Document) -> Result<bool> {
-        let rule = self.session.now.universe().rule().clone();
-        if document.rule != rule {
-            self.shared.tell(Event::Note(format!("the rule is now {}, as the pasted pattern asks", document.rule)));
+    fn paste_alone(&mut self, opened: Opened) -> Result<()> {
+        if opened.document.rule != *self.session.now.universe().rule() {
+            self.note(format!("the rule is now {}, as the pasted pattern asks", opened.document.rule));
         }
-        self.open(document)
+        self.open(opened)
     }
 
     fn hold(&mut self, mut document: Document) -> Result<()> {
         let (own, rule) = (document.rule.clone(), self.session.now.universe().rule().clone());
         document.change_rule(rule.clone()).with_context(|| format!("cannot paste a pattern for {own} under {rule}"))?;
         let middle = self.shared.lock().view.camera.middle();
-        let paste = Paste::new(&document, middle).context("there are no live cells to paste")?;
-        self.warn(&document);
+        let paste = Paste::new(&document.pattern, middle).context("there are no live cells to paste")?;
+        document.warnings.into_iter().for_each(|warning| self.note(warning));
         if own != rule {
-            self.shared.tell(Event::Note(format!("the pasted pattern is for {own}; the rule stays {rule}")));
+            self.note(format!("the pasted pattern is for {own}; the rule stays {rule}"));
         }
         self.shared.change(|state| state.view.paste = Some(paste));
         Ok(())
@@ -146,7 +131,7 @@ impl Editor {
 
     fn place(&mut self) -> Result<()> {
         let Some(paste) = self.shared.lock().view.paste.clone() else { return Ok(()) };
-        self.session.edit(self.cells().union(&paste.placed()), false).context("cannot place the paste")?;
+        self.session.edit(self.cells().union(&paste.placed(&self.grid())), false).context("cannot place the paste")?;
         self.shared.change(|state| state.view.paste = None);
         Ok(())
     }
@@ -162,15 +147,27 @@ impl Editor {
             })?,
             None => document.topology = grid,
         }
-        let last = rule.states() - 1;
+        let (last, background) = (rule.states() - 1, document.rule.background(&document.generation));
         document.change_rule(rule.clone()).map_err(|_| {
             anyhow!("some cells have state {}, and {rule} has none above {last}", document.pattern.highest_state())
         })?;
-        let (edition, edited) = (self.session.now.edition, self.session.now.edited.is_some());
-        self.session.open(document)?;
-        // The cells are still the edited ones.
-        self.session.now.edition = edition;
-        self.session.now.edited = edited.then(|| self.session.now.document().into());
+        // Under B0 the generation says whether the cells shown are the live or the dead ones, which should not change.
+        let (present, mut choices) = (document.generation.clone(), [0u8, 1].map(BigUint::from).into_iter());
+        let mut note = None;
+        if rule.background(&present) != background {
+            let parity = if background == 0 { "odd" } else { "even" };
+            note = Some(match choices.find(|generation| rule.background(generation) == background) {
+                Some(generation) => {
+                    document.generation = generation;
+                    let generation = &document.generation;
+                    format!("this is now generation {generation}, as {rule} swaps live and dead at {parity} ones")
+                }
+                None if background == 0 => format!("empty space is alive under {rule}, so the cells shown are dead"),
+                None => format!("empty space is dead under {rule}, so the cells shown are alive"),
+            });
+        }
+        self.session.restart(document)?;
+        note.into_iter().for_each(|note| self.note(note));
         Ok(())
     }
 
@@ -179,7 +176,7 @@ impl Editor {
         ensure!(usize::from(stroke.state) < states, Error::NoSuchState(stroke.state));
         let mut ink = Pattern::default();
         for place in path {
-            let length = |to, from| ticklife::BigInt::to_i64(&(to - from)).filter(|by| by.abs() <= LONGEST_LINE);
+            let length = |to, from| BigInt::to_i64(&(to - from)).filter(|by| by.abs() <= LONGEST_LINE);
             let (dx, dy) = length(&place.0, &stroke.last.0).zip(length(&place.1, &stroke.last.1)).unwrap_or((0, 0));
             let piece = Pattern::from_states(line(-dx, -dy).map(|(x, y)| (x, y, stroke.state.max(1))));
             ink = ink.union(&piece.translate(place.0.clone(), place.1.clone()));
@@ -221,14 +218,9 @@ impl Editor {
         let (width, height) =
             size.with_context(|| format!("at most {} cells can be filled", in_brief(&LARGEST_FILL.into())))?;
         let soup =
-            Pattern::random(width, height, density, fresh_seed())?.translate(area.left.clone(), area.top.clone());
+            Pattern::random(width, height, density, random_number())?.translate(area.left.clone(), area.top.clone());
         self.session.edit(self.cells().without(&area).union(&soup), false).map(drop)
     }
-}
-
-/// A different number at each call.
-pub fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(())
 }
 
 /// The cells nearest to the straight line from (0, 0) to (`dx`, `dy`).

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use ticklife::format::Document;
 use ticklife::picture::Viewport;
 use ticklife::{BigUint, Bounds, CellFate, Pattern, Rule, Topology};
 
-use super::{Graph, Palette, Speed};
+use super::{Graph, Notes, Palette, Speed};
 
 /// Something for a front end to show.
 #[derive(Debug)]
@@ -29,8 +28,8 @@ pub struct Scene {
     pub population: BigUint,
     /// Of the live cells.
     pub bounds: Option<Bounds>,
-    /// Only its name, author and comments count. It is the same `Arc` until another pattern or rule is opened.
-    pub notes: Arc<Document>,
+    /// The same `Arc` until the pattern, the rule or the grid is replaced.
+    pub notes: Arc<Notes>,
     pub graph: Graph,
     /// Where a long seek is heading.
     pub target: Option<BigUint>,
@@ -50,7 +49,7 @@ pub struct Frame {
     pub ink: Ink,
     /// A colour for each byte of `cells`.
     pub palette: Palette,
-    /// A paste that has not been placed yet: where it is, and its shades.
+    /// A paste that has not been placed yet: where it is held, and the shades of its cells where they would land.
     pub paste: Option<(Rectangle, Image)>,
     /// The selection, in cells and on the screen.
     pub selection: Option<(Bounds, Rectangle)>,

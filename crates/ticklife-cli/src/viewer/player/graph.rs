@@ -20,8 +20,6 @@ pub struct Graph {
     pub is_logarithmic: bool,
     /// The place of the present generation.
     pub now: f64,
-    /// The place of the furthest generation that has been reached.
-    pub reached: f64,
     /// The greatest population among the points, which has height 1.
     pub peak: BigUint,
     /// A place and a height for each sample, in order.
@@ -97,7 +95,6 @@ impl Samples {
             last: first + &axis.span,
             is_logarithmic,
             now: axis.place_of(now),
-            reached: axis.place_of(end),
             points: self.0.iter().map(point).collect(),
             peak,
         }

@@ -11,7 +11,7 @@
 //!
 //! ```ignore
 //! let (sender, events) = std::sync::mpsc::channel();
-//! let player = Player::start(document, settings, move |event| drop(sender.send(event)))?;
+//! let player = Player::start(opened, settings, move |event| drop(sender.send(event)))?;
 //! player.look(Look::Resize(Screen { width: 160, height: 96, fitted_cell: 4 }));
 //! player.act(Action::Play);
 //! player.want_frame();
@@ -28,8 +28,10 @@ mod commands;
 mod editor;
 mod frame;
 mod graph;
+mod notes;
 mod painter;
 mod palette;
+mod paste;
 mod runner;
 mod session;
 mod speed;
@@ -37,6 +39,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
@@ -48,9 +51,9 @@ use ticklife::picture::Viewport;
 
 pub use camera::Screen;
 pub use commands::{Action, Look, Mark, Part, Place};
-pub use editor::fresh_seed;
 pub use frame::{Event, Frame, Image, Ink, Lesson, Rectangle, Scene};
 pub use graph::Graph;
+pub use notes::{Notes, Opened};
 use painter::Painter;
 pub use palette::{Palette, Theme};
 use runner::Runner;
@@ -60,6 +63,11 @@ use state::{Order, Shared, State};
 
 /// One frame can be on its way while the one before is being shown.
 const MOST_FRAMES_WANTED: u8 = 2;
+
+/// A different number at each call, for a soup's seed or to tell two things apart.
+pub fn random_number() -> u64 {
+    RandomState::new().hash_one(())
+}
 
 /// The handle of a player. Dropping it stops the threads.
 pub struct Player(Arc<Shared>);
@@ -71,18 +79,16 @@ pub struct Inspection {
     pub is_selection: bool,
     /// As in a [`Scene`].
     pub edition: u64,
+    /// As in the [`Notes`].
+    pub opening: u64,
     pub settings: Settings,
 }
 
 impl Player {
-    /// A paused player that shows all of `document`. It calls `listener` from its own threads, which must not block.
-    pub fn start(
-        document: Document,
-        settings: Settings,
-        listener: impl Fn(Event) + Send + Sync + 'static,
-    ) -> Result<Self> {
+    /// A paused player that shows all of a pattern. It calls `listener` from its own threads, which must not block.
+    pub fn start(opened: Opened, settings: Settings, listener: impl Fn(Event) + Send + Sync + 'static) -> Result<Self> {
         let player = Self(Arc::new(Shared::new(Box::new(listener))));
-        let (runner, shared) = (Runner::new(player.0.clone(), Session::new(document, settings)?), player.0.clone());
+        let (runner, shared) = (Runner::new(player.0.clone(), Session::new(opened, settings)?), player.0.clone());
         thread::Builder::new().name("runner".into()).spawn(move || runner.work())?;
         thread::Builder::new().name("painter".into()).spawn(move || Painter::default().work(&shared))?;
         Ok(player)
@@ -128,7 +134,12 @@ impl Player {
                     std::mem::take(&mut state.cancel_fits).store(true, Relaxed);
                     (state.is_playing, state.has_paused) = (false, true);
                 }
-                Action::Step(_) | Action::GoTo(_) | Action::Scrub(_) | Action::Undo | Action::Redo => {
+                Action::Step(_)
+                | Action::GoTo(_)
+                | Action::GoToFurthest
+                | Action::Scrub(_)
+                | Action::Undo
+                | Action::Redo => {
                     (state.is_playing, state.has_paused) = (false, false);
                 }
                 _ => {}

@@ -34,17 +34,21 @@ impl Painter {
             let mut cells = image(&mut self.cells, ink, &scene.pattern, scene.bounds.as_ref(), &viewport);
             let lesson = view.learns.then(|| self.teach(&scene, &view, &mut cells));
             let ink = if let Some(Lesson::Marked(_)) = lesson { Ink::Fates } else { ink };
-            let paste = view.paste.as_ref().map(|paste| paste.placed()).and_then(|pattern| {
-                let bounds = pattern.bounds()?;
+            let paste = view.paste.as_ref().and_then(|paste| {
+                let (held, placed) = (paste.held().bounds()?, paste.placed(&scene.topology));
                 Some((
-                    rectangle(&bounds, &viewport),
-                    image(&mut self.others, Ink::Shades, &pattern, Some(&bounds), &viewport),
+                    rectangle(&held, &viewport),
+                    image(&mut self.others, Ink::Shades, &placed, placed.bounds().as_ref(), &viewport),
                 ))
             });
+            let densest = match viewport.zoom {
+                Zoom::In(_) => u8::MAX,
+                Zoom::Out(_) => cells.bytes.iter().fold(1, |densest, &shade| densest.max(shade)),
+            };
             shared.tell(Event::Frame(Box::new(Frame {
+                palette: palette(view.theme, ink, &scene.rule, densest),
                 cells,
                 ink,
-                palette: palette(view.theme, ink, &scene.rule),
                 paste,
                 selection: view.selection.map(|bounds| (bounds.clone(), rectangle(&bounds, &viewport))),
                 board: board(&scene, &viewport),

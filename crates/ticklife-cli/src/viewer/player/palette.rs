@@ -22,14 +22,18 @@ impl Theme {
 pub type Palette = [[u8; 3]; 256];
 
 /// A rule's own colours go before the theme's, as they were chosen for its background.
-pub(super) fn palette(theme: Theme, ink: Ink, rule: &Rule) -> Palette {
+///
+/// The `densest` shade on the screen, which is above 0, gets the full colour. Otherwise a sparse pattern would fade as
+/// the view draws back.
+pub(super) fn palette(theme: Theme, ink: Ink, rule: &Rule, densest: u8) -> Palette {
     let mut colours = theme.colours();
     match (ink, rule.colours()) {
         (Ink::States, Some(own)) => return std::array::from_fn(|state| own[state.min(own.len() - 1)]),
         (Ink::Shades, Some(own)) => (colours.dead, colours.alive) = (own[0], own[1]),
         _ => {}
     }
-    let mut palette = std::array::from_fn(|shade| colours.of_shade(shade as u8));
+    let mut palette =
+        std::array::from_fn(|shade| colours.of_shade((shade * 255 / usize::from(densest)).min(255) as u8));
     if ink == Ink::Fates {
         // Orange and blue stay apart under the common kinds of colour blindness.
         let (dies, born) = match theme {

@@ -69,7 +69,7 @@ impl Runner {
         let first = timeline.start();
         match order {
             Order::Mark(mark) => self.shared.change(|state| state.mark(mark)),
-            Order::Act(Action::Play | Action::PlayOrPause | Action::Speed(_)) => {
+            Order::Act(Action::Play | Action::Speed(_)) => {
                 (self.due, self.doublings) = (Instant::now(), 0);
             }
             Order::Act(Action::Pause) => self.target = None,
@@ -82,6 +82,7 @@ impl Runner {
                 ensure!(generation >= *first, "the timeline starts at generation {}", in_full(first));
                 self.target = Some(generation);
             }
+            Order::Act(Action::GoToFurthest) => self.target = Some(timeline.end().clone()),
             Order::Act(Action::Scrub(place)) => {
                 self.target = Some(Axis::new(first, timeline.end()).generation_at(place));
             }
@@ -100,7 +101,8 @@ impl Runner {
                 let (session, settings) = (&self.editor.session, self.editor.session.settings.clone());
                 let last_edit = (part == Part::LastEdit).then(|| session.last_edit()).flatten();
                 let (document, edition) = last_edit.unwrap_or((document, session.now.edition));
-                thread::spawn(move || job(Inspection { document, is_selection, edition, settings }));
+                let opening = session.now.notes.opening;
+                thread::spawn(move || job(Inspection { document, is_selection, edition, opening, settings }));
             }
         }
         Ok(false)
@@ -116,7 +118,7 @@ impl Runner {
         let (shared, universe) = (self.shared.clone(), self.editor.session.now.universe().clone());
         let cancel = shared.lock().cancel_fits.clone();
         thread::spawn(move || match universe.bounds_without_ships(Control::default().cancel_on(&cancel)) {
-            Ok(Some(bounds)) => shared.change(|state| state.frame(bounds)),
+            Ok(Some(bounds)) => shared.change(|state| state.fit_part(bounds)),
             Ok(None) | Err(Error::Cancelled) => {}
             Err(error) => shared.tell(Event::Error(error.to_string())),
         });

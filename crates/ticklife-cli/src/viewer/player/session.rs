@@ -8,6 +8,7 @@ use ticklife::format::Document;
 use ticklife::{BigUint, Error, Pattern, Settings, Timeline, Universe};
 
 use super::graph::Samples;
+use super::{Notes, Opened, random_number};
 
 /// What a timeline may keep besides a few copies of its first generation, unless `--memory` asks for less.
 const HISTORY_BYTES: usize = 256 << 20;
@@ -18,21 +19,20 @@ const MOST_UNDOS: usize = 500;
 pub(super) struct Version {
     pub timeline: Timeline,
     pub samples: Samples,
-    /// The name, the author, the comments and the format. The rest of it is empty.
-    pub notes: Arc<Document>,
+    /// A new `Arc` for each timeline.
+    pub notes: Arc<Notes>,
     pub edition: u64,
     /// The pattern as the latest edit left it, from which all later generations follow.
     pub edited: Option<Arc<Document>>,
 }
 
 impl Version {
-    fn new(mut document: Document, settings: &Settings) -> Result<Self> {
-        let mut universe = Universe::from_document(document.clone())?;
+    fn new(document: Document, notes: Notes, settings: &Settings) -> Result<Self> {
+        let mut universe = Universe::from_document(document)?;
         universe.set_settings(settings.clone());
         let budget = history_bytes(settings) + 4 * weight(&universe);
-        (document.pattern, document.frame, document.warnings) = Default::default();
         let timeline = Timeline::new(universe, budget)?;
-        Ok(Self { timeline, samples: Samples::default(), notes: document.into(), edition: 0, edited: None })
+        Ok(Self { timeline, samples: Samples::default(), notes: notes.into(), edition: 0, edited: None })
     }
 
     pub fn universe(&self) -> &Universe {
@@ -40,9 +40,8 @@ impl Version {
     }
 
     pub fn document(&self) -> Document {
-        let (mut document, notes) = (self.universe().to_document(), Document::clone(&self.notes));
-        (document.name, document.author, document.comments) = (notes.name, notes.author, notes.comments);
-        document.format = notes.format;
+        let mut document = self.universe().to_document();
+        self.notes.annotate(&mut document);
         document
     }
 }
@@ -56,8 +55,10 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub fn new(document: Document, settings: Settings) -> Result<Self> {
-        Ok(Self { now: Version::new(document, &settings)?, settings, undos: VecDeque::new(), redos: Vec::new() })
+    pub fn new(opened: Opened, settings: Settings) -> Result<Self> {
+        let notes = Notes::of(&opened);
+        let now = Version::new(opened.document, notes, &settings)?;
+        Ok(Self { now, settings, undos: VecDeque::new(), redos: Vec::new() })
     }
 
     pub fn generation(&self) -> &BigUint {
@@ -65,11 +66,25 @@ impl Session {
     }
 
     /// Starts a new timeline. Fails, and changes nothing, if the document cannot be run.
-    pub fn open(&mut self, document: Document) -> Result<()> {
-        let before = std::mem::replace(&mut self.now, Version::new(document, &self.settings)?);
+    pub fn open(&mut self, opened: Opened) -> Result<()> {
+        let notes = Notes::of(&opened);
+        self.replace(Version::new(opened.document, notes, &self.settings)?);
+        Ok(())
+    }
+
+    /// As [`Self::open`], for the present cells under another rule or on another grid. Unsaved edits stay unsaved.
+    pub fn restart(&mut self, document: Document) -> Result<()> {
+        let mut version = Version::new(document, Notes::clone(&self.now.notes), &self.settings)?;
+        version.edition = self.now.edition;
+        version.edited = self.now.edited.is_some().then(|| version.document().into());
+        self.replace(version);
+        Ok(())
+    }
+
+    fn replace(&mut self, version: Version) {
+        let before = std::mem::replace(&mut self.now, version);
         self.redos.clear();
         self.remember(before);
-        Ok(())
     }
 
     /// Replaces the present cells, and says whether any changed. An edit that `joins` the last is undone with it.
@@ -84,11 +99,11 @@ impl Session {
             Err(Error::TooLarge { .. }) => {
                 let mut document = self.now.document();
                 document.pattern = cells;
-                self.now = Version::new(document, &self.settings)?;
+                self.now = Version::new(document, Notes::clone(&self.now.notes), &self.settings)?;
             }
             outcome => outcome?,
         }
-        (self.now.edition, self.now.edited) = (super::fresh_seed(), Some(self.now.document().into()));
+        (self.now.edition, self.now.edited) = (random_number(), Some(self.now.document().into()));
         self.now.samples.discard_from(self.now.timeline.end());
         self.redos.clear();
         before.into_iter().for_each(|before| self.remember(before));

@@ -5,10 +5,10 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use ticklife::format::Document;
-use ticklife::{Bounds, Pattern};
+use ticklife::Bounds;
 
 use super::camera::Camera;
+use super::paste::Paste;
 use super::{Action, Event, Inspection, Look, Mark, Part, Place, Scene, Speed, Theme};
 
 pub(super) struct Shared {
@@ -54,25 +54,6 @@ pub(super) struct View {
     pub pointer: Option<Place>,
     pub selection: Option<Bounds>,
     pub paste: Option<Paste>,
-}
-
-#[derive(Clone)]
-pub(super) struct Paste {
-    /// With its middle at (0, 0).
-    pub cells: Pattern,
-    pub middle: Place,
-}
-
-impl Paste {
-    /// `None` if the document has no live cells.
-    pub fn new(document: &Document, middle: Place) -> Option<Self> {
-        let Bounds { left, top, right, bottom } = document.pattern.bounds()?;
-        Some(Self { cells: document.pattern.translate(-((left + right) >> 1u8), -((top + bottom) >> 1u8)), middle })
-    }
-
-    pub fn placed(&self) -> Pattern {
-        self.cells.translate(self.middle.0.clone(), self.middle.1.clone())
-    }
 }
 
 impl Shared {
@@ -137,7 +118,7 @@ impl State {
             Look::Pan(dx, dy) => view.camera.pan(dx, dy),
             Look::Zoom(steps, about) => view.camera.zoom(steps, about),
             Look::Fit => self.fit(),
-            Look::FitSelection => view.selection.clone().into_iter().for_each(|bounds| self.frame(bounds)),
+            Look::FitSelection => view.selection.clone().into_iter().for_each(|bounds| self.fit_part(bounds)),
             Look::Follow(follows) => view.camera.follows = follows,
             Look::Reveal(place) => view.camera.reveal(&place),
             Look::Theme(theme) => view.theme = theme,
@@ -166,7 +147,7 @@ impl State {
     }
 
     /// Shows a part of the pattern, which following would at once undo.
-    pub fn frame(&mut self, bounds: Bounds) {
+    pub fn fit_part(&mut self, bounds: Bounds) {
         self.view.camera.follows = false;
         self.view.camera.fit(bounds, 1);
     }

@@ -3,11 +3,12 @@
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use ticklife::format::{self, ReadOptions};
+use ticklife::format::ReadOptions;
 use ticklife::picture::Zoom;
 use ticklife::{BigInt, BigUint, Bounds, Pattern, Reason, Rule, Symmetry, Topology};
 
 use super::*;
+use crate::viewer::read_pasted;
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 /// Only a hang takes this long.
@@ -19,9 +20,8 @@ struct Front {
     messages: Vec<String>,
 }
 
-fn document(name: &str) -> Box<Document> {
-    let options = ReadOptions::default();
-    format::open_named(name, &options).unwrap_or_else(|| format::read(name.as_bytes(), &options)).unwrap().into()
+fn opened(input: &str) -> Box<Opened> {
+    Box::new(Opened { document: read_pasted(input.as_bytes(), &ReadOptions::default()).unwrap(), source: None })
 }
 
 fn at(x: i64, y: i64) -> Place {
@@ -31,8 +31,7 @@ fn at(x: i64, y: i64) -> Place {
 impl Front {
     fn new(name: &str) -> Self {
         let (sender, events) = channel();
-        let player =
-            Player::start(*document(name), Settings::default(), move |event| drop(sender.send(event))).unwrap();
+        let player = Player::start(*opened(name), Settings::default(), move |event| drop(sender.send(event))).unwrap();
         player.look(Look::Resize(Screen { width: 120, height: 80, fitted_cell: 4 }));
         Self { player, events, messages: Vec::new() }
     }
@@ -160,21 +159,66 @@ fn a_stroke_is_one_undo_and_stays_on_the_board() {
 #[test]
 fn undo_brings_back_a_discarded_future_and_a_replaced_pattern() {
     let mut front = Front::new("acorn");
-    let later = front.after([Action::GoTo(90u8.into())]).scene.graph.reached;
+    front.after([Action::GoTo(90u8.into())]);
     front.after([Action::GoTo(10u8.into())]);
-    assert!(front.after([Action::Touch(at(50, 50), 1)]).scene.graph.reached < later);
-    let scene = front.after([Action::Open(document("glider")), Action::Undo, Action::Undo]).scene;
-    assert_eq!((scene.notes.name.as_deref(), scene.graph.reached, scene.can_undo), (Some("acorn"), later, false));
+    assert_eq!(front.after([Action::Touch(at(50, 50), 1), Action::GoToFurthest]).scene.generation, 10u8.into());
+    let scene = front.after([Action::Open(opened("glider")), Action::Undo, Action::Undo, Action::GoToFurthest]).scene;
+    assert_eq!((scene.notes.title(), &scene.generation, scene.can_undo), (Some("acorn"), &90u8.into(), false));
 }
 
 #[test]
 fn a_paste_floats_until_it_is_placed() {
     let mut front = Front::new("block");
     let block = front.cells_after([]);
-    let frame = front.after([Action::Paste(document("blinker")), Action::Transform(Symmetry::RotateClockwise)]);
+    let frame = front.after([Action::Paste(opened("blinker")), Action::Transform(Symmetry::RotateClockwise)]);
     assert!(frame.paste.is_some() && frame.scene.pattern == block);
     front.player.mark(Mark::Hover(at(7, 0)));
     assert_eq!(front.cells_after([Action::PlacePaste]), block.union(&Pattern::from_cells([(7, -1), (7, 0), (7, 1)])));
+}
+
+#[test]
+fn a_paste_wraps_round_a_torus_or_a_tube_that_can_hold_it() {
+    let paste = |grid: &str, x, y| {
+        let mut front = Front::new(&format!("x = 0, y = 0, rule = B3/S23:{grid}\n!"));
+        front.after([Action::Paste(opened("glider"))]);
+        front.player.mark(Mark::Hover(at(x, y)));
+        let held = front.after([]);
+        let cells = front.cells_after([Action::PlacePaste]);
+        (cells, front.messages.concat(), held)
+    };
+    let corners = Pattern::from_cells([(3, 2), (-4, 3), (2, -3), (3, -3), (-4, -3)]);
+    let (cells, _, mut held) = paste("T8,7", 3, 3);
+    held.cells = held.paste.take().unwrap().1;
+    assert_eq!((cells, byte_at(&held, &at(-4, -3))), (corners.clone(), 255));
+    assert_eq!(paste("T8,7", 3 - 16, 3 + 7).0, corners);
+    assert_eq!(paste("T8,0", 3, 50).0, Pattern::from_cells([(3, 49), (-4, 50), (2, 51), (3, 51), (-4, 51)]));
+    for grid in ["P8,7", "K8*,7", "T8+1,7", "T2,7"] {
+        let (cells, message, _) = paste(grid, 3, 3);
+        assert!(cells.is_empty() && message.contains("cannot place the paste"), "{grid}: {message}");
+    }
+}
+
+#[test]
+fn a_change_to_a_b0_rule_keeps_the_live_cells_alive() {
+    let to = |rule: &str| Action::SetRule(rule.parse().unwrap(), Topology::plane());
+    let mut front = Front::new("glider");
+    let before = front.cells_after([Action::GoTo(7u8.into())]);
+    let scene = front.after([to("B03/S23")]).scene;
+    assert_eq!((&scene.pattern, &scene.generation), (&before, &BigUint::ZERO));
+    assert_eq!(front.messages, ["this is now generation 0, as B03/S23 swaps live and dead at odd ones"]);
+    assert_eq!(front.after([Action::GoTo(3u8.into()), to("B013/S23")]).scene.generation, 3u8.into());
+    assert_eq!(front.after([to("B3/S23")]).scene.generation, 3u8.into());
+    assert_eq!(front.messages[1..], ["empty space is dead under B3/S23, so the cells shown are alive"]);
+}
+
+#[test]
+fn a_sparse_pattern_keeps_its_full_colour_from_afar() {
+    let mut front = Front::new("gosper-gun");
+    front.after([Action::GoTo(BigUint::from(10u8).pow(30))]);
+    front.player.look(Look::Fit);
+    let frame = front.after([]);
+    let densest = frame.cells.bytes.iter().copied().max().unwrap();
+    assert_eq!((densest, frame.palette[usize::from(densest)]), (1, Theme::Dark.colours().alive));
 }
 
 #[test]
@@ -182,7 +226,7 @@ fn history_cells_become_live_ones_under_two_states() {
     let (history, live) = ("x = 4, y = 1, rule = LifeHistory\nABCD!", Pattern::from_cells([(0, 0), (2, 0)]));
     assert_eq!(Front::new(history).cells_after([Action::SetRule(Rule::default(), Topology::plane())]), live);
     let mut front = Front::new("block");
-    front.after([Action::Paste(document(history))]);
+    front.after([Action::Paste(opened(history))]);
     front.player.mark(Mark::Hover(at(50, 0)));
     assert_eq!(front.cells_after([Action::PlacePaste]).population(), 6u8.into());
 }
@@ -200,7 +244,7 @@ fn a_turn_never_takes_in_other_cells() {
 fn the_last_edit_outlives_its_cells_and_its_pattern() {
     let mut front = Front::new("x = 0, y = 0\n!");
     front.after([Action::Touch(at(3, 4), 1), Action::GoTo(20u8.into())]);
-    front.after([Action::Open(document("acorn"))]);
+    front.after([Action::Open(opened("acorn"))]);
     let (sender, rescued) = channel();
     front.player.inspect(Part::LastEdit, move |inspection| drop(sender.send(inspection.document.pattern)));
     assert_eq!(rescued.recv_timeout(PATIENCE).unwrap(), Pattern::from_cells([(3, 4)]));

@@ -1,17 +1,19 @@
 //! What the viewer knows besides the player's frame, and how its parts share the screen.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 
 use anyhow::Result;
 use ratatui::layout::Rect;
+use ticklife::Settings;
 use ticklife::format::ReadOptions;
 
 use super::colours::{Depth, Paint};
 use super::dialogs::Dialog;
-use super::{Control, Message, Opening, canvas};
+use super::{Control, Message, canvas};
 use crate::console;
-use crate::viewer::player::{Event, Frame, Look, Place, Player, Screen, Speed, Theme};
+use crate::viewer::player::{Event, Frame, Look, Opened, Place, Player, Screen, Speed, Theme};
 
 /// A window with fewer rows has one line of text and not two.
 const ROOMY_HEIGHT: u16 = 8;
@@ -41,10 +43,10 @@ pub(super) struct App {
     /// The state that is drawn.
     pub pen: u8,
     pub gesture: Option<Gesture>,
-    /// The file that was last opened or saved.
-    pub path: Option<PathBuf>,
+    /// The file that each pattern was last saved in, by its opening.
+    pub saved_paths: HashMap<u64, PathBuf>,
     /// The edition that was last saved.
-    pub saved: u64,
+    pub saved_edition: u64,
     /// Whether any key or click has ever been for an edit.
     pub has_edited: bool,
     /// While a file is being written, whether to quit afterwards.
@@ -67,11 +69,17 @@ pub(super) enum Gesture {
 }
 
 impl App {
-    pub fn new(opening: Opening, depth: Depth, sender: Sender<Message>) -> Result<Self> {
-        let Opening { document, path, settings, read_options } = opening;
-        let (is_welcoming, warnings) = (document.pattern.is_empty() && path.is_none(), document.warnings.clone());
+    pub fn new(
+        opened: Opened,
+        settings: Settings,
+        read_options: ReadOptions,
+        depth: Depth,
+        sender: Sender<Message>,
+    ) -> Result<Self> {
+        let is_welcoming = opened.document.pattern.is_empty() && opened.source.is_none();
+        let warnings = opened.document.warnings.clone();
         let events = sender.clone();
-        let player = Player::start(document, settings, move |event| drop(events.send(Message::Player(event))))?;
+        let player = Player::start(opened, settings, move |event| drop(events.send(Message::Player(event))))?;
         player.look(Look::CellWidths(canvas::CELL_WIDTHS));
         let mut app = Self {
             player,
@@ -90,8 +98,8 @@ impl App {
             cursor: None,
             pen: 1,
             gesture: None,
-            path,
-            saved: 0,
+            saved_paths: HashMap::new(),
+            saved_edition: 0,
             has_edited: false,
             saving: None,
             control: None,
@@ -109,7 +117,7 @@ impl App {
             }
             Message::Player(Event::Note(text)) => self.add_note(&text),
             Message::Player(Event::Error(text)) => self.fail(&text),
-            Message::Opened(opened) => self.opened(opened),
+            Message::Opened(opened) => self.finish_opening(opened),
             Message::Saved(saved) => self.finish_saving(saved),
             Message::Control(control) => self.control = Some(control),
         }

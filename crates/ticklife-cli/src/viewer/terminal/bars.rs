@@ -95,8 +95,7 @@ impl App {
         items.extend(frame.follows.then(|| plain(4, "following".into())));
         items.extend((scene.rule.background(&scene.generation) != 0).then(|| plain(3, "inverted".into())));
         items.push(plain(6, shortened(&scene.rule.to_string_with_grid(&scene.topology))));
-        let file_name = || self.path.as_ref()?.file_name()?.to_str();
-        items.extend(scene.notes.name.as_deref().or_else(file_name).map(|name| plain(7, shortened(name))));
+        items.extend(scene.notes.title().map(|title| plain(7, shortened(title))));
         items.extend(self.is_unsaved(scene.edition).then(|| plain(3, "edited".into())));
         items
     }

@@ -60,7 +60,6 @@ pub(super) fn draw(frame: &Frame, paint: &Paint, cursor: Option<&Place>, area: R
     let viewport = &frame.viewport;
     let board = frame.board.map(|board| characters_of(board, viewport));
     let dots = (cursor.is_some() || board.is_some()).then(|| Dots::of(viewport)).flatten();
-    let densest = frame.cells.bytes.iter().copied().max().unwrap_or(0);
     for position in area.positions() {
         let (cell, (x, y)) = (&mut buffer[position], pixel_at(position.x, position.y));
         if let Some(edge) = board.and_then(|board| beyond(board, position.x.into(), position.y.into())) {
@@ -75,7 +74,7 @@ pub(super) fn draw(frame: &Frame, paint: &Paint, cursor: Option<&Place>, area: R
                 byte => block(cell, byte, frame.ink, paint),
             },
             Zoom::In(2..) => halves(cell, [y, y + 2].map(|y| frame.cells.at(x, y)), paint),
-            _ => braille(cell, frame, (x, y), densest, paint),
+            _ => braille(cell, frame, (x, y), paint),
         }
     }
     if let Some(pixels) = cursor.and_then(|cursor| pixels_of(cursor, viewport)) {
@@ -136,16 +135,15 @@ fn halves(cell: &mut Cell, bytes: [u8; 2], paint: &Paint) {
     };
 }
 
-/// A character has one colour: that of its commonest state, or of its mean shade. Dots are thin, so shades are
-/// stretched until the `densest` on the screen is at full strength.
-fn braille(cell: &mut Cell, frame: &Frame, (x, y): (u16, u16), densest: u8, paint: &Paint) {
+/// A character has one colour: that of its commonest state, or of its mean shade.
+fn braille(cell: &mut Cell, frame: &Frame, (x, y): (u16, u16), paint: &Paint) {
     /// In the order of Unicode's bits.
     const DOTS: [(u16, u16); 8] = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)];
     let bytes = DOTS.map(|(dx, dy)| frame.cells.at(x.saturating_add(dx), y.saturating_add(dy)));
     let bits = bytes.iter().rev().fold(0, |bits, &byte| (bits << 1) | u32::from(byte != 0));
     let live = bytes.into_iter().filter(|&byte| byte != 0).map(usize::from);
     let byte = match frame.ink {
-        Ink::Shades => (255 * live.sum::<usize>()).checked_div(usize::from(densest) * bits.count_ones() as usize),
+        Ink::Shades => live.sum::<usize>().checked_div(bits.count_ones() as usize),
         _ => live.clone().max_by_key(|&state| live.clone().filter(|&other| other == state).count()),
     };
     if let Some((dots, byte)) = char::from_u32(0x2800 + bits).zip(byte) {

@@ -16,7 +16,7 @@ impl App {
     pub(super) fn handle(&mut self, event: Event) {
         match event {
             Event::Key(key) if key.kind != KeyEventKind::Release => self.press(key),
-            Event::Mouse(mouse) if self.dialog.is_none() => self.point(mouse),
+            Event::Mouse(mouse) if self.dialog.is_none() => self.use_mouse(mouse),
             Event::Mouse(MouseEvent { kind: MouseEventKind::ScrollUp, .. }) => self.scroll(-1),
             Event::Mouse(MouseEvent { kind: MouseEventKind::ScrollDown, .. }) => self.scroll(1),
             Event::Paste(text) => self.paste(text),
@@ -36,7 +36,7 @@ impl App {
                 }
             }
             (KeyCode::Char(letter @ ('z' | 'l')), dialog) if is_control => {
-                self.control = Some(if letter == 'z' { Control::SuspendJob } else { Control::Resume });
+                self.control = Some(if letter == 'z' { Control::SuspendJob } else { Control::Retake });
                 self.dialog = dialog;
             }
             (_, Some(dialog)) => self.dialog = self.answer(dialog, key),
@@ -56,7 +56,7 @@ impl App {
             Char('.' | 'n') => self.player.act(Action::Step(1.into())),
             Char(',' | 'b') => self.player.act(Action::Step((-1).into())),
             Home => self.player.act(Action::Scrub(0.0)),
-            End => self.player.act(Action::Scrub(1.0)),
+            End => self.player.act(Action::GoToFurthest),
             Char('g') => self.dialog = Some(Dialog::typing(Purpose::Generation, "")),
             Char(']') => self.set_speed(self.speed.rung() + 1),
             Char('[') => self.set_speed(self.speed.rung().saturating_sub(1)),
@@ -97,7 +97,7 @@ impl App {
         }
     }
 
-    fn point(&mut self, mouse: MouseEvent) {
+    fn use_mouse(&mut self, mouse: MouseEvent) {
         let (column, row) = (mouse.column, mouse.row);
         let (viewport, (x, y)) = (self.player.viewport(), pixel_at(column, row));
         let is_on_canvas = self.canvas.contains((column, row).into());

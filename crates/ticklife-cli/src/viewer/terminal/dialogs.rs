@@ -3,15 +3,13 @@
 use std::path::PathBuf;
 
 use crossterm::event::{Event, KeyCode, KeyEvent};
-use ticklife::{BigInt, format};
+use ticklife::format;
 use tui_input::backend::crossterm::EventHandler;
 use tui_input::{Input, InputRequest};
 
 use super::app::App;
-use super::files::Opened;
 use super::{Control, Ending};
-use crate::quantity;
-use crate::viewer::player::Action;
+use crate::viewer::player::{Action, Opened};
 
 /// A longer paste is not a name or a number.
 const LONGEST_LINE: usize = 4096;
@@ -44,7 +42,7 @@ pub(super) enum Purpose {
 pub(super) enum Question {
     Quit,
     Overwrite { path: PathBuf, then_quit: bool },
-    Discard(Opened),
+    Discard(Box<Opened>),
 }
 
 impl Dialog {
@@ -124,7 +122,7 @@ impl App {
             }
             _ if text.is_empty() => None,
             Purpose::Save { then_quit } => self.save_unless_there(text, then_quit),
-            Purpose::Generation => match journey(text) {
+            Purpose::Generation => match Action::going_to(text) {
                 Ok(action) => {
                     self.player.act(action);
                     None
@@ -162,13 +160,4 @@ fn scrolled(mut dialog: Dialog, lines: isize) -> Dialog {
         _ => {}
     }
     dialog
-}
-
-/// A generation, or with a sign, a distance from this one.
-fn journey(text: &str) -> Result<Action, String> {
-    Ok(match text.split_at_checked(1) {
-        Some(("+", count)) => Action::Step(quantity::count(count)?.into()),
-        Some(("-", count)) => Action::Step(-BigInt::from(quantity::count(count)?)),
-        _ => Action::GoTo(quantity::count(text)?),
-    })
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use std::{env, thread};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use ticklife::format::{self, Document, Format, ReadOptions};
+use ticklife::format::{self, Format, ReadOptions};
 
 use super::app::App;
 use super::dialogs::{Dialog, Purpose, Question, suggestions};
@@ -14,20 +14,18 @@ use super::{Control, Ending, Message};
 use crate::console;
 use crate::output::{self, Oversize, Target};
 use crate::quantity::in_brief;
-use crate::viewer::player::{Action, Inspection, Part, fresh_seed};
+use crate::viewer::player::{Action, Inspection, Opened, Part, random_number};
+use crate::viewer::read_pasted;
 
 /// How long the player may take to hand over its cells at the end. If it has panicked it never will.
 const PATIENCE: Duration = Duration::from_secs(10);
 const LONGEST_STEM: usize = 40;
 
-pub(super) struct Opened {
-    document: Box<Document>,
-    path: Option<PathBuf>,
-}
-
 pub(super) struct Saved {
     path: PathBuf,
-    edition: u64,
+    opening: u64,
+    /// `None` if the file does not hold the edits.
+    edition: Option<u64>,
     report: String,
     warnings: Vec<String>,
 }
@@ -43,29 +41,26 @@ impl App {
                 (Err(_), Some((name, _))) if !is_file => format::open(name, options),
                 (outcome, _) => outcome,
             };
-            let document = Box::new(outcome.map_err(|error| anyhow!("{error}"))?);
-            Ok(Opened { document, path: is_file.then_some(path) })
+            let document = outcome.map_err(|error| anyhow!("{error}"))?;
+            Ok(Opened { document, source: is_file.then_some(path) })
         });
     }
 
     pub(super) fn open_pasted(&mut self, text: String) {
         self.read(move |options| {
-            let document = format::read(text.as_bytes(), options);
-            Ok(Opened {
-                document: document.map_err(|error| anyhow!("{}", error.in_file("the paste")))?.into(),
-                path: None,
-            })
+            let document = read_pasted(text.as_bytes(), options);
+            Ok(Opened { document: document.map_err(|error| anyhow!("{}", error.in_file("the paste")))?, source: None })
         });
     }
 
     fn read(&mut self, read: impl FnOnce(&ReadOptions) -> Result<Opened> + Send + 'static) {
         let (sender, mut options) = (self.sender.clone(), self.read_options.clone());
-        options.seed = fresh_seed();
+        options.seed = random_number();
         self.note("opening…");
-        thread::spawn(move || drop(sender.send(Message::Opened(read(&options)))));
+        thread::spawn(move || drop(sender.send(Message::Opened(read(&options).map(Box::new)))));
     }
 
-    pub(super) fn opened(&mut self, opened: Result<Opened>) {
+    pub(super) fn finish_opening(&mut self, opened: Result<Box<Opened>>) {
         self.notice = None;
         match opened {
             Ok(opened) if self.has_unsaved_edits() => self.dialog = Some(Dialog::Asking(Question::Discard(opened))),
@@ -74,9 +69,9 @@ impl App {
         }
     }
 
-    pub(super) fn show(&mut self, opened: Opened) {
-        (self.path, self.cursor, self.is_welcoming) = (opened.path, None, false);
-        self.player.act(Action::Open(opened.document));
+    pub(super) fn show(&mut self, opened: Box<Opened>) {
+        (self.cursor, self.is_welcoming) = (None, false);
+        self.player.act(Action::Open(opened));
     }
 
     /// Pauses, so that what is saved is what is on the screen.
@@ -85,21 +80,17 @@ impl App {
         Dialog::typing(Purpose::Save { then_quit }, &self.suggested_path().to_string_lossy())
     }
 
-    /// The file that is open, if its format can be written, or else a name made of the pattern's.
+    /// The pattern's own file, if its format can be written, or else a name made of the pattern's.
     fn suggested_path(&self) -> PathBuf {
-        if let Some(path) = &self.path {
+        let notes = self.frame.as_ref().map(|frame| frame.scene.notes.clone()).unwrap_or_default();
+        if let Some(path) = self.saved_paths.get(&notes.opening).or(notes.source.as_ref()) {
             return if Format::from_path(path).is_some() { path.clone() } else { path.with_extension("rle") };
         }
-        let notes = self.frame.as_ref().map(|frame| &frame.scene.notes);
-        let name = notes.and_then(|notes| notes.name.as_deref()).unwrap_or_default();
+        let name = notes.name.as_deref().unwrap_or_default();
         let name = String::from_iter(name.chars().take(LONGEST_STEM)).to_lowercase();
         let stem = Vec::from_iter(name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())).join("-");
-        let is_macrocell = notes.is_some_and(|notes| notes.format == Some(Format::Macrocell));
-        Path::new(if stem.is_empty() { "pattern" } else { &stem }).with_extension(if is_macrocell {
-            "mc"
-        } else {
-            "rle"
-        })
+        let extension = if notes.format == Some(Format::Macrocell) { "mc" } else { "rle" };
+        Path::new(if stem.is_empty() { "pattern" } else { &stem }).with_extension(extension)
     }
 
     pub(super) fn save_unless_there(&mut self, text: &str, then_quit: bool) -> Option<Dialog> {
@@ -124,8 +115,11 @@ impl App {
     pub(super) fn finish_saving(&mut self, saved: Result<Saved>) {
         let then_quit = self.saving.take() == Some(true);
         match saved {
-            Ok(Saved { path, edition, report, warnings }) => {
-                (self.path, self.saved) = (Some(path), edition);
+            Ok(Saved { path, opening, edition, report, warnings }) => {
+                if let Some(edition) = edition {
+                    self.saved_paths.insert(opening, path);
+                    self.saved_edition = edition;
+                }
                 self.note(&report);
                 warnings.iter().for_each(|warning| self.add_note(warning));
                 // The user should see what the file lacks while there is still time to save another.
@@ -143,7 +137,7 @@ impl App {
     }
 
     pub(super) fn is_unsaved(&self, edition: u64) -> bool {
-        edition != 0 && edition != self.saved
+        edition != 0 && edition != self.saved_edition
     }
 
     pub(super) fn quit(&mut self) {
@@ -184,17 +178,16 @@ impl App {
     }
 }
 
-fn write(path: PathBuf, Inspection { document, edition, .. }: Inspection) -> Result<Saved> {
+fn write(path: PathBuf, Inspection { document, edition, opening, .. }: Inspection) -> Result<Saved> {
     // A pipe would wait for a reader, and the terminal itself is in use.
     ensure!(!path.exists() || path.is_file(), "cannot write to {}: it is not an ordinary file", path.display());
     let inner = if path.extension().is_some_and(|end| end == "gz") { path.with_extension("") } else { path.clone() };
     let is_known = inner.extension().is_none() || Format::from_path(&path).is_some();
     ensure!(is_known, "{} names no format; end it with .rle, .mc, .cells, .lif or .txt", path.display());
-    let warnings = Target::new(&path, None)?.save(&document, Oversize::UseOtherFormat)?.warnings;
+    let written = Target::new(&path, None)?.save(&document, Oversize::UseOtherFormat)?;
     let report = format!("saved generation {} in {}", in_brief(&document.generation), path.display());
-    // A file without the states does not hold the edits.
-    let edition = if document.pattern.highest_state() > 1 && !warnings.is_empty() { 0 } else { edition };
-    Ok(Saved { path, edition, report, warnings })
+    let loses_states = document.pattern.highest_state() > 1 && !output::can_resume(written.format);
+    Ok(Saved { path, opening, edition: (!loses_states).then_some(edition), report, warnings: written.warnings })
 }
 
 /// No shell has seen this path, so `~` is still in it.

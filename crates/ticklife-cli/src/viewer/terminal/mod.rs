@@ -16,15 +16,14 @@ mod tests;
 mod tty;
 
 use std::panic::{self, AssertUnwindSafe};
-use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use ticklife::Settings;
-use ticklife::format::{Document, ReadOptions};
+use ticklife::format::ReadOptions;
 
-use super::player;
+use super::player::{self, Opened};
 use crate::commands::Status;
 use app::App;
 use colours::Depth;
@@ -34,20 +33,10 @@ pub use tty::require;
 /// The longest that a flood of messages may put off drawing.
 const BATCH: Duration = Duration::from_millis(20);
 
-/// What the viewer starts with.
-pub struct Opening {
-    pub document: Document,
-    /// The file that it came from.
-    pub path: Option<PathBuf>,
-    pub settings: Settings,
-    /// For the patterns that are opened later.
-    pub read_options: ReadOptions,
-}
-
 enum Message {
     Input(crossterm::event::Event),
     Player(player::Event),
-    Opened(Result<files::Opened>),
+    Opened(Result<Box<Opened>>),
     Saved(Result<files::Saved>),
     Control(Control),
 }
@@ -59,7 +48,8 @@ enum Control {
     /// Ctrl-Z, which is for the whole job.
     SuspendJob,
     Suspend,
-    Resume,
+    /// Takes the terminal afresh, after a suspension or to redraw it.
+    Retake,
     End(Ending),
 }
 
@@ -71,10 +61,10 @@ enum Ending {
     Panicked,
 }
 
-/// Takes over the terminal until the user quits.
-pub fn play(opening: Opening) -> Result<Status> {
+/// Takes over the terminal until the user quits. The pattern's source, if it has one, is an ordinary file.
+pub fn play(opened: Opened, settings: Settings, read_options: ReadOptions) -> Result<Status> {
     let (sender, messages) = channel();
-    let mut app = App::new(opening, Depth::of_terminal(), sender.clone())?;
+    let mut app = App::new(opened, settings, read_options, Depth::of_terminal(), sender.clone())?;
     let mut tty = Tty::open(sender).context("cannot use the terminal")?;
     let ending = panic::catch_unwind(AssertUnwindSafe(|| attend(&mut app, &mut tty, &messages)));
     let ending = ending.unwrap_or(Ok(Ending::Panicked));

@@ -9,10 +9,10 @@ use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Cell;
 use ratatui::style::Color;
-use ticklife::format;
 
 use super::*;
 use crate::viewer::player::Look;
+use crate::viewer::read_pasted;
 
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -33,10 +33,10 @@ impl Window {
 
     fn with(input: &str, depth: Depth) -> Self {
         let (read_options, (sender, messages)) = (ReadOptions::default(), channel());
-        let document =
-            format::open_named(input, &read_options).unwrap_or_else(|| format::read(input.as_bytes(), &read_options));
-        let opening = Opening { document: document.unwrap(), path: None, settings: Settings::default(), read_options };
-        let (app, terminal) = (App::new(opening, depth, sender).unwrap(), Terminal::new(TestBackend::new(80, 24)));
+        let document = read_pasted(input.as_bytes(), &read_options);
+        let opened = Opened { document: document.unwrap(), source: None };
+        let app = App::new(opened, Settings::default(), read_options, depth, sender).unwrap();
+        let terminal = Terminal::new(TestBackend::new(80, 24));
         let mut window = Self { app, terminal: terminal.unwrap(), messages, control: None };
         window.settle();
         window
@@ -159,6 +159,13 @@ fn time_goes_both_ways_and_any_distance() {
 }
 
 #[test]
+fn end_goes_to_the_furthest_generation_so_far() {
+    let mut window = Window::new("glider");
+    window.keys("g37\n").keys("g5\n").shows("gen 5 ");
+    window.send(Event::Key(KeyCode::End.into())).keys("").shows("gen 37 ");
+}
+
+#[test]
 fn following_keeps_a_ship_in_view_until_a_pan() {
     let mut window = Window::new("glider");
     let glider = window.picture();
@@ -175,6 +182,7 @@ fn an_empty_start_invites_and_opens_patterns() {
     window.keys("opuls\n").shows("pop 48").keys("ono-such.rle\n").shows("error: no-such.rle").shows("pop 48");
     window.send(Event::Paste("x = 3, y = 1\r3o!".into())).keys("").shows("pop 3");
     window.send(Event::Paste("x = 3, y = 1\r3o?!".into())).keys("").shows("error: the paste").shows("pop 3");
+    window.send(Event::Paste("acorn\r".into())).keys("").shows("pop 7");
 }
 
 #[test]
@@ -280,6 +288,26 @@ fn saving_asks_before_it_replaces_a_file() {
     );
     window.keys("s.png\n").shows("names no format").keys("s/b.rle\n").shows("error: cannot write");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn each_pattern_keeps_its_own_file_through_undo_and_redo() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::new("glider"));
+    let (opened, saved) = (folder.path().join("opened.rle"), folder.path().join("saved.rle"));
+    fs::write(&opened, "x = 3, y = 1\n3o!").unwrap();
+    window.keys(&format!("o{}\n", opened.display())).shows("pop 3").shows("opened.rle");
+    window.keys("u").lacks("opened.rle").keys("s").shows("Save as: glider.rle");
+    window.keys(&format!("\x15{}\n", saved.display())).shows("saved generation 0");
+    window.keys("U").keys("s").shows("/opened.rle").keys(ESC).keys("u").keys("s").shows("/saved.rle");
+}
+
+#[test]
+fn a_lossy_save_warns_and_leaves_the_edits_unsaved() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::new("x = 3, y = 1, rule = WireWorld\nABC!"));
+    let save_as = |name: &str| format!("qy\x15{}\n", folder.path().join(name).display());
+    window.resize(200, 24).keys("djx").keys(&save_as("a.cells")).shows("the cells' states").shows("edited");
+    assert_eq!(window.control, None);
+    assert_eq!(window.keys(&save_as("a.rle")).control, Some(Control::End(Ending::Quit)));
 }
 
 #[test]

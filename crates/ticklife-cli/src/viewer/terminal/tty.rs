@@ -22,7 +22,7 @@ const BUFFER_BYTES: usize = 256 << 10;
 static IS_TAKEN: Mutex<bool> = Mutex::new(false);
 
 /// Its destructor would panic if the terminal had hung up.
-type Screen = ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>;
+type Surface = ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>;
 
 /// Fails if there is no terminal to play in.
 pub fn require() -> Result<()> {
@@ -34,7 +34,7 @@ pub fn require() -> Result<()> {
 }
 
 /// The terminal, until this is dropped.
-pub(super) struct Tty(Screen);
+pub(super) struct Tty(Surface);
 
 impl Tty {
     /// From now on keys, signals and panics go to `sender`.
@@ -72,7 +72,7 @@ impl Tty {
     pub fn obey(&mut self, control: Control) -> io::Result<()> {
         give_back();
         #[cfg(unix)]
-        if control != Control::Resume {
+        if control != Control::Retake {
             jobs::stop(control == Control::SuspendJob);
         }
         // A stopped job that is killed runs on in the background, where touching the terminal would stop it again.
@@ -89,7 +89,7 @@ impl Drop for Tty {
     }
 }
 
-fn take() -> io::Result<Screen> {
+fn take() -> io::Result<Surface> {
     terminal::enable_raw_mode()?;
     *IS_TAKEN.lock().unwrap_or_else(PoisonError::into_inner) = true;
     // Without bracketed paste, a pasted pattern would be taken for keys. Old Windows consoles lack it.
@@ -137,7 +137,7 @@ mod jobs {
             for signal in &mut signals {
                 let _ = sender.send(Message::Control(match signal {
                     SIGTSTP => Control::Suspend,
-                    SIGCONT => Control::Resume,
+                    SIGCONT => Control::Retake,
                     _ => Control::End(Ending::Interrupted),
                 }));
             }

@@ -23,6 +23,7 @@ const FILES: &[(&str, &str)] = embed![
     "dialogs.js",
     "dom.js",
     "files.js",
+    "identity.js",
     "keys.js",
     "lesson.js",
     "link.js",

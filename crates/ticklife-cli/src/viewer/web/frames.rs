@@ -9,10 +9,9 @@ use std::sync::Arc;
 use axum::extract::ws::Message;
 use serde_json::{Value, json};
 use ticklife::CellFate;
-use ticklife::format::Document;
 use ticklife::picture::Zoom;
 
-use crate::viewer::player::{Event, Frame, Image, Ink, Lesson, Rectangle, Scene, Speed};
+use crate::viewer::player::{Event, Frame, Image, Ink, Lesson, Notes, Rectangle, Scene, Speed};
 
 /// The characters of a pattern's name or comments that are shown.
 const LONGEST_NAME: usize = 200;
@@ -47,7 +46,10 @@ impl Encoder {
             Zoom::Out(level) => (1, level),
         };
         let selection = frame.selection.as_ref().map(|(bounds, area)| {
-            json!({"area": rectangle(area), "width": hex(&bounds.width()), "height": hex(&bounds.height())})
+            json!({
+                "area": rectangle(area), "left": hex(&bounds.left), "top": hex(&bounds.top),
+                "width": hex(&bounds.width()), "height": hex(&bounds.height()),
+            })
         });
         let lesson = frame.lesson.as_ref().map(|lesson| match lesson {
             Lesson::Marked(pointed) => {
@@ -87,23 +89,24 @@ fn scene(scene: &Scene) -> Value {
         "population": hex(&scene.population),
         "target": scene.target.as_ref().map(hex),
         "isInverted": scene.rule.background(&scene.generation) != 0,
+        "edition": hex(&scene.edition),
         "canUndo": scene.can_undo,
         "canRedo": scene.can_redo,
         "graph": {
             "first": hex(&graph.first), "last": hex(&graph.last), "peak": hex(&graph.peak),
-            "isLogarithmic": graph.is_logarithmic, "now": graph.now, "reached": graph.reached,
+            "isLogarithmic": graph.is_logarithmic, "now": graph.now,
             "points": Value::from_iter(points),
         },
     })
 }
 
 fn about(scene: &Scene) -> Value {
-    let Document { name, author, comments, .. } = &*scene.notes;
-    let short = |text: &Option<String>| text.as_ref().map(|text| String::from_iter(text.chars().take(LONGEST_NAME)));
+    let Notes { author, comments, .. } = &*scene.notes;
+    let short = |text: Option<&str>| text.map(|text| String::from_iter(text.chars().take(LONGEST_NAME)));
     let comments = comments.iter().flat_map(|line| line.chars().chain(['\n'])).take(LONGEST_COMMENTS);
     json!({
-        "name": short(name),
-        "author": short(author),
+        "name": short(scene.notes.title()),
+        "author": short(author.as_deref()),
         "comments": String::from_iter(comments).trim_end(),
         "rule": scene.rule.to_string(),
         "colours": scene.rule.colours(),

@@ -4,7 +4,6 @@ use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 use ticklife::{BigInt, Bounds, Symmetry};
 
-use crate::quantity;
 use crate::viewer::player::{Action, Look, Mark, Place, Player, Screen, Speed, Theme};
 
 /// The longest side of a screen, which bounds a frame.
@@ -36,6 +35,7 @@ enum Message {
     Step(Whole),
     /// As typed, so that `10^30` works.
     GoTo(String),
+    GoToFurthest,
     Scrub(f64),
     Touch(Cell, u8),
     Drag(Vec<Cell>),
@@ -104,7 +104,10 @@ pub(super) fn obey(player: &Player, text: &str) -> Result<()> {
         Message::PlayOrPause => player.act(Action::PlayOrPause),
         Message::Speed(rung) => player.act(Action::Speed(Speed::on_rung(rung))),
         Message::Step(by) => player.act(Action::Step(by.0)),
-        Message::GoTo(typed) => player.act(go_to(typed.trim())?),
+        Message::GoTo(typed) => {
+            player.act(Action::going_to(&typed).map_err(|cause| anyhow!("that is not a generation: {cause}"))?);
+        }
+        Message::GoToFurthest => player.act(Action::GoToFurthest),
         Message::Scrub(place) => player.act(Action::Scrub(place)),
         Message::Touch(cell, state) => player.act(Action::Touch(cell.into(), state)),
         Message::Drag(path) => player.act(Action::Drag(path.into_iter().map(Into::into).collect())),
@@ -121,14 +124,4 @@ pub(super) fn obey(player: &Player, text: &str) -> Result<()> {
         Message::Redo => player.act(Action::Redo),
     }
     Ok(())
-}
-
-/// With a sign, the count is from the present generation.
-fn go_to(typed: &str) -> Result<Action> {
-    let count = |text| quantity::count(text).map_err(|cause| anyhow!("that is not a generation: {cause}"));
-    Ok(match typed.split_at_checked(1) {
-        Some(("+", by)) => Action::Step(count(by)?.into()),
-        Some(("-", by)) => Action::Step(-BigInt::from(count(by)?)),
-        _ => Action::GoTo(count(typed)?),
-    })
 }

@@ -1,13 +1,16 @@
 //! The browser viewer's server. The page is in `page/`, and is compiled into the program.
 //!
 //! Commands and frames travel over a websocket. Whatever is large, or has an answer of its own, is an HTTP request.
+//! Both are private to the page, which always comes from the same build, so either may change freely.
 
 mod assets;
-mod files;
+mod downloads;
 mod frames;
 mod guard;
 mod messages;
+mod refusal;
 mod socket;
+mod uploads;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
@@ -21,9 +24,13 @@ use axum::serve::ListenerExt;
 use axum::{Router, middleware};
 use ticklife::Settings;
 use ticklife::format::{Document, ReadOptions};
+use tokio::sync::oneshot;
 
-use super::player::Player;
+use super::player::{Inspection, Opened, Part, Player};
 use socket::Audience;
+use uploads::KnownRules;
+
+const LARGEST_UPLOAD: usize = 64 << 20;
 
 pub struct Server {
     listener: TcpListener,
@@ -38,13 +45,27 @@ struct Site {
     /// The first part of every path.
     token: String,
     read_options: ReadOptions,
+    rules: KnownRules,
     /// The edition of the pattern that the page last saved.
     saved_edition: AtomicU64,
 }
 
+impl Site {
+    /// The result of a job for [`Player::inspect`].
+    async fn inspect<T: Send + 'static>(
+        &self,
+        part: Part,
+        job: impl FnOnce(Inspection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (sender, answer) = oneshot::channel();
+        self.player.inspect(part, move |inspection| drop(sender.send(job(inspection))));
+        answer.await?
+    }
+}
+
 impl Server {
     /// Listens on the loopback address. Port 0 is any that is free.
-    pub fn new(port: u16, document: Document, settings: Settings, read_options: ReadOptions) -> Result<Self> {
+    pub fn new(port: u16, opened: Opened, settings: Settings, read_options: ReadOptions) -> Result<Self> {
         let listener =
             TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| format!("cannot listen on port {port}"))?;
         listener.set_nonblocking(true)?;
@@ -53,11 +74,18 @@ impl Server {
         let token = format!("{:032x}", u128::from_le_bytes(secret));
 
         let audience = Arc::new(Audience::default());
-        let player = Player::start(document, settings, {
+        let player = Player::start(opened, settings, {
             let audience = audience.clone();
             move |event| audience.tell(event)
         })?;
-        let site = Arc::new(Site { player, audience, token, read_options, saved_edition: 0.into() });
+        let site = Arc::new(Site {
+            player,
+            audience,
+            token,
+            read_options,
+            rules: KnownRules::default(),
+            saved_edition: 0.into(),
+        });
         Ok(Self { port: listener.local_addr()?.port(), listener, site })
     }
 
@@ -73,13 +101,13 @@ impl Server {
             .route("/{token}/{file}", get(assets::file))
             .route("/{token}/patterns", get(assets::patterns))
             .route("/{token}/socket", get(socket::connect))
-            .route("/{token}/open", post(files::open))
-            .route("/{token}/paste", post(files::paste))
-            .route("/{token}/rule", post(files::set_rule))
-            .route("/{token}/save", post(files::save))
-            .route("/{token}/copy", post(files::copy))
-            .route("/{token}/identify", post(files::identify))
-            .layer(DefaultBodyLimit::max(files::LARGEST_UPLOAD))
+            .route("/{token}/open", post(uploads::open))
+            .route("/{token}/paste", post(uploads::paste))
+            .route("/{token}/rule", post(uploads::set_rule))
+            .route("/{token}/save", post(downloads::save))
+            .route("/{token}/copy", post(downloads::copy))
+            .route("/{token}/identify", post(downloads::identify))
+            .layer(DefaultBodyLimit::max(LARGEST_UPLOAD))
             .layer(middleware::from_fn_with_state(self.site.clone(), guard::admit))
             .with_state(self.site.clone());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -91,7 +119,7 @@ impl Server {
             while !stop.load(Ordering::Relaxed) {
                 tokio::time::sleep(Duration::from_millis(100)).await;
             }
-            files::unsaved(&self.site).await
+            downloads::unsaved(&self.site).await
         });
         // An upload that is still being read is not worth waiting for.
         runtime.shutdown_background();

@@ -1,7 +1,6 @@
 // The buttons and labels around the stage.
 
 import { COMMANDS, GROUPS, run } from "./commands.js";
-import { forgetIdentity } from "./dialogs.js";
 import { byId, icon, make, setAttribute, setText, show } from "./dom.js";
 import { shown } from "./link.js";
 import { inBrief } from "./numbers.js";
@@ -48,14 +47,11 @@ export function refresh() {
 }
 
 /** @param {Frame} frame @param {?Frame} previous */
-export function updateChrome({ about, scene, view, selection, paste, isRunning }, previous) {
-  const isEdited = scene.generation === previous?.scene.generation && scene.population !== previous.scene.population;
-  if (isEdited) forgetIdentity();
+export function updateChrome({ about, view, selection, paste, isRunning }, previous) {
   if (about !== previous?.about) {
     document.title = about.name ? `${about.name} – ticklife` : "ticklife";
     setText("name", about.name ?? "Untitled");
     setText("rule", about.rule + gridInWords(about.grid));
-    forgetIdentity();
   }
   setText("scale", scaleInWords(view));
   show("paste-bar", paste);

@@ -1,9 +1,10 @@
 // Everything that a button or a key can do. The buttons' labels and the list of keys are made from this table.
 
 import { pointed, press } from "./cursor.js";
-import { closeDialogs, forgetIdentity, identify, openDialog, showAbout, showRule } from "./dialogs.js";
+import { closeDialogs, openDialog, showAbout, showRule } from "./dialogs.js";
 import { byId, complain } from "./dom.js";
 import { copy, cut, open, openPaste, pasteClipboard, save } from "./files.js";
+import { forgetIdentity, identify } from "./identity.js";
 import { send, shown } from "./link.js";
 import { watch } from "./patterns.js";
 import { toggleTheme } from "./theme.js";
@@ -70,7 +71,7 @@ export const GROUPS = {
     faster: repeating({ label: "Faster", keys: ["]"], run: (frame) => changeSpeed(frame, 1) }),
     slower: repeating({ label: "Slower", keys: ["["], run: (frame) => changeSpeed(frame, -1) }),
     start: { ...sending("Back to the start", ["Home"], { scrub: 0 }), isPossible: hasPast },
-    end: sending("On to the furthest generation so far", ["End"], { scrub: 1 }),
+    end: sending("On to the furthest generation so far", ["End"], "goToFurthest"),
     goTo: { label: "Go to a generation", keys: ["G"], run: () => byId("generation").focus() },
   },
   View: {

@@ -1,4 +1,4 @@
-// The dialogs, and the card that identifies a pattern.
+// The dialogs.
 
 import { byId, capitalised, make, messageOf, setText, show } from "./dom.js";
 import { request } from "./link.js";
@@ -18,9 +18,6 @@ const RULES = [
   "WireWorld",
   "LifeHistory",
 ];
-
-/** Withdraws the latest request to identify, which stops the work on it. */
-let question = new AbortController();
 
 /** @param {string} id @returns {HTMLInputElement} */
 function field(id) {
@@ -79,30 +76,6 @@ async function applyRule(event) {
   } catch (error) {
     setText("rule-error", capitalised(messageOf(error)));
   }
-}
-
-/** @param {Frame} frame */
-export async function identify({ selection }) {
-  question.abort();
-  const { signal } = (question = new AbortController());
-  setText("verdict", `Identifying the ${selection ? "selection" : "pattern"}…`);
-  setText("facts", "");
-  show("identity", true);
-  const answer = await request("identify", "", signal)
-    .then((response) => response.text())
-    .catch((error) => capitalised(messageOf(error)));
-  if (signal.aborted) return;
-  const [verdict, ...facts] = answer.split("\n");
-  setText("verdict", verdict);
-  setText("facts", facts.map((line) => line.replace(/^ {2}/, "")).join("\n"));
-}
-
-/** @returns {boolean} Whether an identity was on show. */
-export function forgetIdentity() {
-  const wasShown = !byId("identity").hidden;
-  question.abort();
-  show("identity", false);
-  return wasShown;
 }
 
 /** @param {boolean} isReplaced */

@@ -4,6 +4,8 @@ import { byId, complain, make, toast } from "./dom.js";
 import { request, send, shown } from "./link.js";
 import { isDark } from "./theme.js";
 
+/** @import { Frame } from "./link.js" */
+
 /** The server's limit, which is checked here too: a browser shows no answer that comes before its upload ends. */
 const LARGEST_UPLOAD = 64 * 2 ** 20;
 
@@ -53,13 +55,18 @@ export async function copy() {
   toast(`copied ${shown?.selection ? "the selection" : "the pattern"} as ${format}`);
 }
 
+/** @param {Frame} frame @returns {string} Different for each selection. */
+function extentOf({ selection }) {
+  return String(selection && [selection.left, selection.top, selection.width, selection.height]);
+}
+
 export async function cut() {
   if (!shown?.selection) throw new Error("select some cells first");
-  const size = () => `${shown?.selection?.width} ${shown?.selection?.height}`;
-  const copied = size();
+  const copied = extentOf(shown);
   send("pause");
   await copy();
-  if (size() !== copied) throw new Error("the selection changed while it was being copied, so nothing was cut");
+  if (extentOf(shown) !== copied)
+    throw new Error("the selection changed while it was being copied, so nothing was cut");
   send("clear");
 }
 

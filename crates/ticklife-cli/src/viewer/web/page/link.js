@@ -34,7 +34,6 @@ import { fromHex } from "./numbers.js";
  * @property {bigint} peak
  * @property {boolean} isLogarithmic
  * @property {number} now From 0 to 1.
- * @property {number} reached
  * @property {number[]} points A place and a height in turn, in ten-thousandths.
  */
 
@@ -44,6 +43,7 @@ import { fromHex } from "./numbers.js";
  * @property {bigint} population
  * @property {?bigint} target Where a long seek is heading.
  * @property {boolean} isInverted Whether empty space is alive, under a B0 rule.
+ * @property {string} edition Different after each edit.
  * @property {boolean} canUndo
  * @property {boolean} canRedo
  * @property {Graph} graph
@@ -51,7 +51,7 @@ import { fromHex } from "./numbers.js";
 
 /**
  * @typedef {object} About
- * @property {?string} name
+ * @property {?string} name The pattern's own, or else its file's.
  * @property {?string} author
  * @property {string} comments
  * @property {string} rule
@@ -69,7 +69,7 @@ import { fromHex } from "./numbers.js";
  * @property {Uint8Array} palette Red, green and blue for each byte.
  * @property {Image} cells
  * @property {?{area: Area, cells: Image}} paste
- * @property {?{area: Area, width: bigint, height: bigint}} selection
+ * @property {?{area: Area, left: bigint, top: bigint, width: bigint, height: bigint}} selection
  * @property {?Area} board
  * @property {?{inks?: number[], fate?: ?Fate, why?: string}} lesson
  * @property {{rung: number, fastest: number, stride: bigint, words: string}} speed
@@ -157,7 +157,7 @@ function decode(buffer) {
     [frame.view, "left", "top"],
     [frame.scene, "generation", "population", "target"],
     [frame.scene?.graph, "first", "last", "peak"],
-    [frame.selection, "width", "height"],
+    [frame.selection, "left", "top", "width", "height"],
     [frame.speed, "stride"],
   ];
   for (const [owner, ...names] of wholeNumbers) {

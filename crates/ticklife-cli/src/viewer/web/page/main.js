@@ -4,6 +4,7 @@ import { startChrome, updateChrome } from "./chrome.js";
 import { closeDialogs, showLost, startDialogs } from "./dialogs.js";
 import { byId, complain } from "./dom.js";
 import { startFiles } from "./files.js";
+import { updateIdentity } from "./identity.js";
 import { startKeys } from "./keys.js";
 import { updateLesson } from "./lesson.js";
 import { connect, onFrame } from "./link.js";
@@ -18,7 +19,7 @@ function join() {
   connect(() => (closeDialogs(), applyTheme(), sendSize()), showLost);
 }
 
-for (const update of [paint, updateTools, updateChrome, updateTimeline, updateLesson]) onFrame(update);
+for (const update of [paint, updateTools, updateChrome, updateIdentity, updateTimeline, updateLesson]) onFrame(update);
 for (const start of [
   startTheme,
   startStage,

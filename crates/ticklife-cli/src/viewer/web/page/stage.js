@@ -11,6 +11,9 @@ const MOST_PIXELS = 5e6;
 /** In CSS pixels: the widest that fitting makes a cell, and the narrowest that has lines around it. */
 const FITTED_CELL = 24;
 const RULED_CELL = 6;
+/** From this level of zoom a whole object fits in a pixel. If no more pixels than these are alive, each is enlarged. */
+const DOTTED_LEVEL = 4;
+const MOST_DOTS = 2000;
 const ON_DARK = { grid: "#ffffff13", beyond: "#00000059", edge: "#8494ab", mark: "#6cb6ff", paste: "#ffd166" };
 const ON_LIGHT = { grid: "#14284a17", beyond: "#14284a12", edge: "#586679", mark: "#1b73e0", paste: "#d9820b" };
 
@@ -80,6 +83,7 @@ export function paint(frame) {
   context.fillStyle = colourOf(palette, 0);
   context.fillRect(0, 0, view.width, view.height);
   drawImage(frame.cells, true, (byte) => [...palette.subarray(3 * byte, 3 * byte + 3), 255]);
+  if (view.level >= DOTTED_LEVEL) drawDots(frame.cells, palette, hair);
   if (paste) {
     const colour = [1, 3, 5].map((start) => parseInt(inks.paste.slice(start, start + 2), 16));
     drawImage(paste.cells, false, (byte) => [...colour, byte && 130 + byte / 3]);
@@ -124,6 +128,17 @@ function drawImage({ left, top, scale, columns, rows, bytes }, isOpaque, colour)
 /** @param {Uint8Array} bytes @param {Uint32Array} table @param {Uint32Array} colours */
 function lookUp(bytes, table, colours) {
   for (let index = 0; index < bytes.length; index++) colours[index] = table[bytes[index]];
+}
+
+/** @param {Image} image @param {Uint8Array} palette @param {number} radius */
+function drawDots({ left, top, columns, bytes }, palette, radius) {
+  const live = [];
+  for (let index = 0; index < bytes.length; index++) if (bytes[index] !== 0 && live.push(index) > MOST_DOTS) return;
+  for (const index of live) {
+    const [x, y] = [left + (index % columns), top + Math.floor(index / columns)];
+    context.fillStyle = colourOf(palette, bytes[index]);
+    context.fillRect(x - radius, y - radius, 2 * radius + 1, 2 * radius + 1);
+  }
 }
 
 /** @param {View} view @param {?Area} board @param {number} width @param {string} colour */
