@@ -6,7 +6,7 @@ use std::time::Instant;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use ticklife::picture::{Colours, Format, Layout, Options, Picture, Zoom};
-use ticklife::{BigUint, Bounds, Universe};
+use ticklife::{BigUint, Bounds, Error, Universe};
 
 use crate::errors::{OrRaise, choose, invalid};
 use crate::job::{self, Resources};
@@ -89,9 +89,14 @@ fn draw(py: Python<'_>, universe: Universe, options: Options, timeout: Option<f6
         let left = || timeout.map(|seconds| (seconds - began.elapsed().as_secs_f64()).max(0.0));
         let mut picture = Picture::plan(universe, options, job::control(cancel, left())).or_raise()?;
         picture.record(job::control(cancel, left())).or_raise()?;
-        let mut file = Vec::new();
-        picture.write(&mut file, |_| !cancel.load(Ordering::Relaxed)).or_raise()?;
-        Ok(file)
+        // An animation that is cut short is still a whole file, so the writer does not call that an error.
+        let (mut file, mut is_late) = (Vec::new(), false);
+        let go_on = |_: &BigUint| {
+            is_late = left() == Some(0.0);
+            !is_late && !cancel.load(Ordering::Relaxed)
+        };
+        picture.write(&mut file, go_on).or_raise()?;
+        if is_late { Err(Error::TimedOut).or_raise() } else { Ok(file) }
     })?;
     Ok(PyBytes::new(py, &file))
 }

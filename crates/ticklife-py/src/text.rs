@@ -1,7 +1,7 @@
 //! Collecting what a job writes in a Python string.
 //!
-//! A string cannot be written into, and copying a finished text adds a tenth to the time that RLE takes. So the job
-//! sends pieces, and the caller, which would only be waiting, appends them. The text is then never in memory twice.
+//! A string cannot be written into, and copying a finished text would take twice its memory. So the job sends pieces,
+//! and the caller, which would only be waiting, appends them.
 
 use std::io::{self, Write};
 use std::mem;

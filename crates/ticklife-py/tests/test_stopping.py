@@ -44,6 +44,12 @@ def test_a_timeout_leaves_a_whole_generation():
     assert caught.value.partial.advance(5) == soup.advance(caught.value.partial.generation + 5)
 
 
+def test_a_timeout_also_stops_the_drawing_of_an_animation():
+    with pytest.raises(TimeoutError, match="limit on time"):
+        load("random:50x50", edges="wrap").render("a.gif", generations=4000, every=1, cell=38, timeout=0.5)
+    assert not Path("a.gif").exists()
+
+
 def test_a_limit_on_memory_leaves_a_whole_generation():
     seeds = load("acorn", rule="B2/S")
     with pytest.raises(MemoryError, match="limit") as caught:
