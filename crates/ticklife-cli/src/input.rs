@@ -1,12 +1,13 @@
 //! The pattern that a command works on, and the options that change its rule and its grid.
 
+use std::error::Error;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ticklife::format::{self, Document, ReadOptions};
-use ticklife::{Bounds, Rule, Topology};
+use ticklife::{Bounds, Rule, RuleError, Topology};
 
 use crate::{console, quantity};
 
@@ -71,8 +72,8 @@ impl Input {
         if let (Some(Edges::Open), Some(_)) = (self.edges, self.size) {
             bail!("--size makes a board, and --edges open the unbounded plane; give only one of them");
         }
-        let (rule, rule_grid) = self.rule()?.unzip();
-        let mut document = self.read(rule)?;
+        let mut document = self.read()?;
+        let rule_grid = self.rule.as_ref().map(|rule| document.rule.grid_in(rule)).transpose().context("--rule")?;
         for warning in &document.warnings {
             console::warning(format_args!("{}: {warning}", self.name()));
         }
@@ -88,11 +89,10 @@ impl Input {
         Ok(document)
     }
 
-    /// The rule that `--rule` names, whose file may lie beside the input.
-    fn rule(&self) -> Result<Option<(Rule, Option<Topology>)>> {
-        let beside = Path::new(&self.input).parent().filter(|_| self.input != "-").map(|parent| parent.join("."));
-        let folders = Vec::from_iter(self.rules.iter().cloned().chain(beside));
-        self.rule.as_ref().map(|rule| Rule::find(rule, &folders)).transpose().context("--rule")
+    /// Where `--rule` may have its file. An input that lies in no folder is taken to be in the current one.
+    fn rule_folders(&self) -> Vec<PathBuf> {
+        let is_in_no_folder = self.rule.is_some() && self.input != "-" && self.file().is_none();
+        self.rules.iter().cloned().chain(is_in_no_folder.then(|| ".".into())).collect()
     }
 
     /// For `#[command(mut_arg("input", Input::optional))]`, in a command that calls [`Self::load_or_blank`].
@@ -115,7 +115,8 @@ impl Input {
     /// Without an input, an empty pattern under the rule and on the grid that the options ask for.
     pub fn load_or_blank(&self) -> Result<Document> {
         if self.input.is_empty() {
-            let (mut blank, (rule, grid)) = (Document::default(), self.rule()?.unwrap_or_default());
+            let found = self.rule.as_ref().map(|rule| Rule::find(rule, &self.rule_folders())).transpose();
+            let (mut blank, (rule, grid)) = (Document::default(), found.context("--rule")?.unwrap_or_default());
             (blank.topology, blank.rule) = (self.grid(&blank, grid)?, rule);
             return Ok(blank);
         }
@@ -136,9 +137,9 @@ impl Input {
         options
     }
 
-    fn read(&self, rule: Option<Rule>) -> Result<Document> {
+    fn read(&self) -> Result<Document> {
         let mut options = self.read_options();
-        options.rule = rule;
+        (options.rule_name, options.rule_folders) = (self.rule.clone(), self.rule_folders());
         let piped = (self.input == "-").then(piped_pattern).transpose().context("standard input")?;
         console::progress::activity("reading");
         let document = match piped {
@@ -146,7 +147,10 @@ impl Input {
             None => format::open(&self.input, &options),
         };
         // The message already holds its cause, which a chain of errors would repeat.
-        document.map_err(|error| anyhow!("{error}"))
+        document.map_err(|error| match error.source().and_then(|source| source.downcast_ref::<RuleError>()) {
+            Some(fault) => anyhow!("--rule: {fault}"),
+            None => anyhow!("{error}"),
+        })
     }
 
     /// A grid in `--rule` replaces the input's. `--edges` and `--size` then each replace their part of it.

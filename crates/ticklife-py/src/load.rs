@@ -20,8 +20,6 @@ type Loaded = PyResult<(State, Vec<String>)>;
 #[derive(Clone)]
 pub struct Loader {
     options: ReadOptions,
-    /// The grid that the rule names.
-    grid: Option<Topology>,
     edges: Option<Edges>,
     size: Option<(u32, u32)>,
 }
@@ -38,13 +36,12 @@ impl Loader {
         seed: Option<u64>,
         density: Option<f64>,
     ) -> PyResult<Self> {
-        let (rule, grid) = rule.map(|rule| Rule::find(rule, &folders)).transpose().or_raise()?.unzip();
         let edges = edges.map(self::edges).transpose()?;
         let mut options = ReadOptions::default();
-        (options.rule, options.rule_folders) = (rule, folders);
+        (options.rule_name, options.rule_folders) = (rule.map(String::from), folders);
         options.seed = seed.unwrap_or(options.seed);
         options.density = density.unwrap_or(options.density);
-        Ok(Self { options, grid: grid.flatten(), edges, size })
+        Ok(Self { options, edges, size })
     }
 
     /// Reads a pickle's pattern. Its own definition of the rule goes before any file of the same name.
@@ -71,7 +68,7 @@ impl Loader {
 
     fn matrix(&self, py: Python, matrix: &Bound<PyAny>) -> Loaded {
         let mut document = Document::default();
-        document.rule = self.options.rule.clone().unwrap_or_default();
+        document.rule = given_rule(&self.options)?.unwrap_or_default().0;
         let (pattern, width, height) = arrays::pattern(matrix, document.rule.states())?;
         let side = |length: usize| length.try_into().unwrap_or(u32::MAX);
         document.topology = Topology::board(side(width), side(height)).or_raise()?;
@@ -81,11 +78,12 @@ impl Loader {
     }
 
     fn cells(&self, py: Python, cells: &Bound<PyAny>) -> Loaded {
-        let (cells, grid) = (arrays::cells(cells)?, self.grid.unwrap_or_default());
+        let cells = arrays::cells(cells)?;
         self.load(py, move |options| {
             let mut document = Document::default();
-            (document.pattern, document.topology) = (Pattern::from_states(cells), grid);
-            document.rule = options.rule.clone().unwrap_or_default();
+            let (rule, grid) = given_rule(options)?.unwrap_or_default();
+            (document.pattern, document.rule) = (Pattern::from_states(cells), rule);
+            document.topology = grid.unwrap_or_default();
             Ok(document)
         })
     }
@@ -93,9 +91,9 @@ impl Loader {
     fn state(&self, py: Python, state: State) -> Loaded {
         self.load(py, move |options| {
             let mut document = state.document();
-            if let Some(rule) = &options.rule {
+            if let Some((rule, _)) = given_rule(options)? {
                 let before = document.pattern.highest_state();
-                document.change_rule(rule.clone()).or_raise()?;
+                document.change_rule(rule).or_raise()?;
                 if document.pattern.highest_state() < before {
                     document.warnings.push("the new rule has two states, so the History states were dropped".into());
                 }
@@ -113,11 +111,18 @@ impl Loader {
     }
 
     fn finish(&self, mut document: Document) -> Loaded {
-        let grid = document.grid_from(self.grid.unwrap_or(document.topology), self.edges, self.size).or_raise()?;
+        let named = self.options.rule_name.as_ref().map(|rule| document.rule.grid_in(rule)).transpose().or_raise()?;
+        let grid =
+            document.grid_from(named.flatten().unwrap_or(document.topology), self.edges, self.size).or_raise()?;
         document.place_on(grid).or_raise()?;
         let warnings = std::mem::take(&mut document.warnings);
         Ok((State::new(document)?, warnings))
     }
+}
+
+/// The caller's rule and its grid, for cells that come from no file.
+fn given_rule(options: &ReadOptions) -> PyResult<Option<(Rule, Option<Topology>)>> {
+    options.rule_name.as_ref().map(|rule| Rule::find(rule, &options.rule_folders)).transpose().or_raise()
 }
 
 pub fn edges(name: &str) -> PyResult<Edges> {

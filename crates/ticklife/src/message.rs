@@ -22,6 +22,17 @@ pub(crate) fn quoted(text: &str) -> String {
     }
 }
 
+/// A name without its middle, if it is far longer than a path usually is.
+pub(crate) fn abridged(name: &str) -> String {
+    const MOST_CHARACTERS: usize = 200;
+    const KEPT_AT_EACH_END: usize = 40;
+    let starts = || name.char_indices().map(|(start, _)| start);
+    match (starts().nth(MOST_CHARACTERS), starts().nth(KEPT_AT_EACH_END), starts().nth_back(KEPT_AT_EACH_END - 1)) {
+        (Some(_), Some(head), Some(tail)) => format!("{}...{}", &name[..head], &name[tail..]),
+        _ => name.into(),
+    }
+}
+
 /// The name that `typed` is most likely a slip for, if any is near enough.
 pub(crate) fn closest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.chars().take(100).collect::<String>().to_lowercase();

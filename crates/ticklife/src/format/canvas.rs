@@ -1,9 +1,11 @@
 //! Where readers put cells that arrive row by row.
 
+use std::sync::Arc;
+
 use super::limits;
-use crate::Pattern;
 use crate::bitmap::{self, Bitmap};
 use crate::pattern::{Builder, Leaf};
+use crate::{Bounds, Pattern};
 
 /// Collects live cells right of and below (0, 0).
 ///
@@ -12,6 +14,8 @@ use crate::pattern::{Builder, Leaf};
 pub struct Canvas {
     bitmap: Bitmap,
     outside: Builder,
+    /// The size of a bitmap that is worth having only if the cells prove to be scattered all over it.
+    spare: Option<(usize, usize)>,
     /// Runs that a few bytes of input could make huge. They are filled only when all are known to be within the limit.
     long_runs: Vec<(u64, u64, u64)>,
     /// The area that the long runs take up in earlier bands of sixteen rows.
@@ -41,7 +45,8 @@ impl Canvas {
         let is_dense = width > 0 && bytes <= 8 * text_bytes as u128 && limits::check_memory(bytes).is_ok();
         let bitmap =
             if is_dense && height > 0 { Bitmap::new(width as usize, height as usize) } else { Bitmap::new(0, 0) };
-        Self::on(bitmap)
+        let may_pay = !is_dense && bytes > 0 && bytes <= 64 * text_bytes as u128 && limits::check_memory(bytes).is_ok();
+        Self { spare: may_pay.then_some((width as usize, height as usize)), ..Self::on(bitmap) }
     }
 
     /// A canvas for another layer of the same pattern.
@@ -50,7 +55,7 @@ impl Canvas {
     }
 
     fn on(bitmap: Bitmap) -> Self {
-        Self { bitmap, outside: Builder::default(), long_runs: Vec::new(), area: 0, band: Band::default() }
+        Self { bitmap, outside: Builder::default(), spare: None, long_runs: Vec::new(), area: 0, band: Band::default() }
     }
 
     /// Brings to life those of the 64 cells from (`x`, `y`) rightward that `bits` names.
@@ -93,6 +98,21 @@ impl Canvas {
             return Err("the runs of live cells pass the limit, which is 67,108,864 in a line or 32,768 squared");
         }
         Ok(())
+    }
+
+    /// Changes to a bitmap if the first rows, down to `y`, show a thin soup. Its text is short for its area, as that
+    /// of a few distant machines is, but nearly every cell of it would take a block of its own.
+    pub fn reconsider(&mut self, y: u64) {
+        const SAMPLE_BYTES: usize = 2 << 20;
+        let Some((width, height)) = self.spare.take_if(|_| self.outside.bytes() > SAMPLE_BYTES) else { return };
+        if 2 * (self.outside.bytes() as u128) < Bitmap::bytes_for(width as u64, y + 1) {
+            return;
+        }
+        let (so_far, whole) = (std::mem::take(&mut self.outside).finish(), Bounds::new(0, 0, width - 1, height - 1));
+        self.bitmap = Arc::unwrap_or_clone(so_far.crop(&whole).to_bitmap(&whole.left, &whole.top, width, height));
+        for (x, y, _) in so_far.without(&whole).cells().into_iter().flatten() {
+            self.outside.add_run(x, y, 1);
+        }
     }
 
     /// Whether the cells outside the bitmap still fit in memory, if so many layers are as full as this one.

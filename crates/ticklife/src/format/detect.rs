@@ -55,7 +55,12 @@ pub fn read(reader: &mut Reader) -> Result<(), Error> {
         }
         return apgcode::read(reader, code);
     }
-    if let Some(cells) = uncommented().find(|line| rle::is_body(line) && !text::is_prose(line))
+    // On its own `bob!` is a cell, but among other lines, or with a capital, it is somebody's name.
+    let is_name = |line: &str| {
+        let is_capitalised = line.starts_with('B') && line.contains(char::is_lowercase);
+        line.split_whitespace().all(rle::is_word) && (is_capitalised || uncommented().nth(1).is_some())
+    };
+    if let Some(cells) = uncommented().find(|line| rle::is_body(line) && !text::is_prose(line) && !is_name(line))
         && !board::has_comments(all)
         && !board::ends_in_row(text::before(all, cells))
     {

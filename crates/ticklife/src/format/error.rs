@@ -2,7 +2,7 @@
 
 use std::{error, fmt, io};
 
-use crate::message::printable;
+use crate::message::{abridged, printable};
 
 /// An input that cannot be read, or an output that cannot be written.
 ///
@@ -31,10 +31,15 @@ impl Error {
         Self { line: Some(line), ..self }
     }
 
-    /// The same error, naming the file that it is about.
+    /// The same error, naming the file that it is about. A very long name loses its middle.
     #[must_use]
     pub fn in_file(self, name: impl fmt::Display) -> Self {
-        Self { file: Some(printable(&name.to_string())), ..self }
+        Self { file: Some(printable(&abridged(&name.to_string()))), ..self }
+    }
+
+    /// The same error as a cause of its own, for a file that is inside the one that it will name.
+    pub(super) fn in_member(mut self, path: &str) -> Self {
+        Self { source: self.source.take(), ..Self::new(self.in_file(path)) }
     }
 
     /// The line at fault, counted from 1, if the fault is on one line.

@@ -10,7 +10,7 @@ use super::reader::Reader;
 use super::{Document, Error, apgcode, built_in, clean, decode, detect, enclosed, limits};
 use crate::memory::{self, Size};
 use crate::message::{closest, printable, quoted};
-use crate::rule::{Places, user_folders};
+use crate::rule::Places;
 use crate::{Bounds, Pattern, Rule, Topology};
 
 /// Choices for [`read`] and [`open`].
@@ -19,6 +19,10 @@ use crate::{Bounds, Pattern, Rule, Topology};
 pub struct ReadOptions {
     /// Replaces the input's rule, which then need not be a known one. The input's grid stays.
     pub rule: Option<Rule>,
+    /// Does the same, unless `rule` is set, with a rule that is looked for wherever the input's own would be: in its
+    /// bundle and its `@RULE` blocks too. A grid after a colon is left to [`Rule::grid_in`]. If the rule is at
+    /// fault, the error's source is a [`RuleError`](crate::RuleError).
+    pub rule_name: Option<String>,
     /// Where to look first for the `.rule` file of a rule that is not built in. `docs/rules.md` has the other places.
     pub rule_folders: Vec<PathBuf>,
     /// The seed of a `random:` soup. The default is 1.
@@ -29,7 +33,21 @@ pub struct ReadOptions {
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { rule: None, rule_folders: Vec::new(), seed: 1, density: 0.5 }
+        Self { rule: None, rule_name: None, rule_folders: Vec::new(), seed: 1, density: 0.5 }
+    }
+}
+
+impl ReadOptions {
+    fn places(&self) -> Places {
+        Places::new(&self.rule_folders)
+    }
+
+    /// The rule that replaces the input's.
+    fn given_rule(&self, places: &Places) -> Result<Option<Rule>, Error> {
+        match (&self.rule, &self.rule_name) {
+            (None, Some(name)) => places.rule(name).map(Some).map_err(Error::caused_by),
+            (rule, _) => Ok(rule.clone()),
+        }
     }
 }
 
@@ -46,7 +64,7 @@ fn read_in(
     member: Option<&str>,
 ) -> Result<Document, Error> {
     let bytes = decode::decompress(bytes)?;
-    let mut places = Places { folders: user_folders(&options.rule_folders), enclosed: Vec::new() };
+    let mut places = options.places();
     places.folders.extend(folder.map(|folder| if folder == Path::new("") { ".".into() } else { folder.into() }));
     if !bundle::is_bundle(&bytes) {
         return read_text(&bytes, options, places);
@@ -57,7 +75,7 @@ fn read_in(
     places.enclosed = bundle.rules(path)?;
     let bytes = bundle.contents(path)?;
     let read = decode::decompress(&bytes).and_then(|bytes| read_text(&bytes, options, places));
-    let mut document = read.map_err(|error| Error::new(error.in_file(path)))?;
+    let mut document = read.map_err(|error| error.in_member(path))?;
     if let [_, second, ..] = &patterns[..] {
         let (first, count, second) = (quoted(path), patterns.len(), printable(second));
         document.warnings.push(format!(
@@ -73,19 +91,14 @@ fn read_text(bytes: &[u8], options: &ReadOptions, mut places: Places) -> Result<
     if !rules.is_empty() && text.trim().is_empty() {
         return Err(Error::new("not a pattern, but the definition of a rule"));
     }
-    // A pattern that names no rule is meant for the one that it came with.
-    let presumed = rules.first().filter(|_| options.rule.is_none()).map(|(name, _)| name.clone());
+    let first_block = rules.first().map(|(name, _)| name.clone());
     places.enclosed.extend(rules);
-    let presumed = presumed.map(|name| places.find(&name));
     let cleaned = clean::clean(&text);
-    let mut reader = Reader::new(&cleaned, options, places);
-    if let Some(Ok((rule, _))) = &presumed {
-        reader.document.rule = rule.clone();
-    }
+    let mut reader = Reader::new(&cleaned, options.given_rule(&places)?, places);
+    // A pattern that names no rule is meant for the one that it came with.
+    first_block.into_iter().for_each(|name| reader.presume_rule(name));
     detect::read(&mut reader)?;
-    if let Some(Err(fault)) = presumed.filter(|_| !reader.rule_is_read) {
-        return Err(Error::new(fault));
-    }
+    reader.check_presumed_rule()?;
     reader.warn_of_unused_rule(&text);
     Ok(reader.finish())
 }
@@ -132,7 +145,7 @@ fn open_in_bundle(path: &Path, options: &ReadOptions) -> Option<Result<Document,
 /// What [`open`] makes of a name that is no file's, or `None` if it stands for no pattern. It never opens a path.
 pub fn open_named(name: &str, options: &ReadOptions) -> Option<Result<Document, Error>> {
     if let Some(size) = name.to_ascii_lowercase().strip_prefix("random:") {
-        Some(soup(size, options))
+        Some(random_soup(size, options))
     } else if let Some((_, id)) = name.split_once(':').filter(|(kind, _)| kind.eq_ignore_ascii_case("soup")) {
         Some(searched_soup(id, options))
     } else if let Some(pattern) = built_in::find(name) {
@@ -142,7 +155,7 @@ pub fn open_named(name: &str, options: &ReadOptions) -> Option<Result<Document, 
     }
 }
 
-fn soup(size: &str, options: &ReadOptions) -> Result<Document, Error> {
+fn random_soup(size: &str, options: &ReadOptions) -> Result<Document, Error> {
     let side =
         |text: &str| text.trim().replace('_', "").parse().ok().filter(|side| (1..=Topology::MAX_SIDE).contains(side));
     let (width, height) = size.split_once(['x', '×']).unwrap_or((size, size));
@@ -154,7 +167,7 @@ fn soup(size: &str, options: &ReadOptions) -> Result<Document, Error> {
     }
     Ok(Document {
         pattern: Pattern::random(width, height, options.density, options.seed).map_err(Error::caused_by)?,
-        rule: options.rule.clone().unwrap_or_default(),
+        rule: options.given_rule(&options.places())?.unwrap_or_default(),
         frame: Some(Bounds::new(0, 0, width - 1, height - 1)),
         ..Document::default()
     })
@@ -166,7 +179,7 @@ fn searched_soup(id: &str, options: &ReadOptions) -> Result<Document, Error> {
     }
     Ok(Document {
         pattern: Pattern::soup(id),
-        rule: options.rule.clone().unwrap_or_default(),
+        rule: options.given_rule(&options.places())?.unwrap_or_default(),
         name: Some(format!("soup:{id}")),
         frame: Some(Bounds::new(0, 0, 15, 15)),
         ..Document::default()

@@ -59,6 +59,12 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
                 cells.add_bits(x, y, chunk.iter().rfold(0, |bits, &byte| bits << 1 | u64::from(byte != b'.')));
             }
         } else if cells.bytes() > 0 && is_closing_words(text::from(start, line)) {
+            let mut above = text::before(start, line).trim_end().rsplit('\n');
+            if let (Some(last), Some("")) =
+                (above.next().filter(|last| text::is_divider(last)), above.next().map(str::trim))
+            {
+                reader.warn(last, text::DIVIDER_AS_CELLS);
+            }
             break;
         } else {
             let expected = "two 64-bit coordinates nor a row of \".\" and \"*\"";

@@ -8,16 +8,19 @@ use super::rle::runs::{Dialect, Runs};
 use super::{Error, Format, text};
 use crate::Topology;
 use crate::message::quoted;
+use crate::rule::parse_mcell_table;
 
 /// Reads the pattern whose first `#` line is at `start`, a slice that runs to the text's end.
 pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
     reader.document.format = Some(Format::MCell);
     let (mut game, mut rule, mut board, mut wraps) = (None, None, None, false);
-    let mut data = Vec::new();
+    // A table of transitions may take several #RULE lines.
+    let (mut data, mut table) = (Vec::new(), Vec::new());
     for line in text::lines(start).map(str::trim) {
         let (tag, value) = text::first_word(line);
         match tag.to_ascii_uppercase().as_str() {
             "#GAME" => game = Some(value),
+            "#RULE" if game.is_some_and(|game: &str| game.eq_ignore_ascii_case("rules table")) => table.push(value),
             "#RULE" | "#GOLLY" => rule = rule.or(Some(value)),
             "#BOARD" => board = Some(value),
             "#WRAP" => wraps = value == "1",
@@ -31,6 +34,10 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
         }
     }
     match (rule, game) {
+        (None, _) if !table.is_empty() && !reader.rule_is_given => {
+            let rule = parse_mcell_table(&table.concat()).map_err(|cause| reader.error(table[0], cause))?;
+            reader.adopt_rule(rule);
+        }
         (Some(rule), game) => reader.set_rule(rule).map_err(|error| {
             let is_known = |game: &&str| ["life", "generations", "larger than life"].contains(&&*game.to_lowercase());
             // A #GOLLY line names a rule, whatever the game.

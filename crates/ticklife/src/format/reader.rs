@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::{Document, Error, Format, ReadOptions, limits, text};
+use super::{Document, Error, Format, limits, text};
 use crate::message::quoted;
-use crate::rule::{Places, parse_notation};
+use crate::rule::{Places, parse_notation, without_grid};
 use crate::{Rule, RuleError};
 
 pub struct Reader<'a> {
@@ -14,16 +14,19 @@ pub struct Reader<'a> {
     /// Whether the caller's rule replaces the input's.
     pub rule_is_given: bool,
     /// Whether the input has a field for its rule.
-    pub rule_is_read: bool,
+    rule_is_read: bool,
+    /// The name of the rule that applies if it has none, and what came of looking for that.
+    presumed: Option<(String, Result<Rule, RuleError>)>,
     /// The caller's two-state rule, while a History pattern is read under its own.
     deferred_rule: Option<Rule>,
     places: Places,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(text: &'a str, options: &ReadOptions, places: Places) -> Self {
-        let document = Document { rule: options.rule.clone().unwrap_or_default(), ..Document::default() };
-        Self { text, document, rule_is_given: options.rule.is_some(), rule_is_read: false, deferred_rule: None, places }
+    pub fn new(text: &'a str, given: Option<Rule>, places: Places) -> Self {
+        let rule_is_given = given.is_some();
+        let document = Document { rule: given.unwrap_or_default(), ..Document::default() };
+        Self { text, document, rule_is_given, rule_is_read: false, presumed: None, deferred_rule: None, places }
     }
 
     /// The line on which a slice of the text starts. This counts lines, so it is for messages only.
@@ -43,25 +46,49 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Takes this rule in place of Life, unless the caller or the input names another.
+    pub fn presume_rule(&mut self, name: String) {
+        if !self.rule_is_given {
+            let rule = self.places.rule(&name);
+            self.document.rule = rule.clone().unwrap_or_default();
+            self.presumed = Some((name, rule));
+        }
+    }
+
+    /// Refuses a faulty presumed rule, now that no other has taken its place.
+    pub fn check_presumed_rule(&self) -> Result<(), Error> {
+        match &self.presumed {
+            Some((_, Err(fault))) if !self.rule_is_read => Err(Error::new(fault)),
+            _ => Ok(()),
+        }
+    }
+
+    /// The rule that the input means by some text, without any grid.
+    pub fn rule_named(&self, notation: &str) -> Result<Rule, RuleError> {
+        match &self.presumed {
+            Some((name, rule)) if name == without_grid(notation) => rule.clone(),
+            _ => self.places.rule(notation),
+        }
+    }
+
     /// Takes the rule and any grid from a slice of the text.
     pub fn set_rule(&mut self, notation: &str) -> Result<(), Error> {
-        let parse = || -> Result<_, RuleError> {
-            if self.rule_is_given {
-                let grid = notation.split_once(':').map(|(_, grid)| self.document.rule.grid(grid)).transpose()?;
-                Ok((self.document.rule.clone(), grid))
-            } else {
-                self.places.find(notation)
-            }
-        };
-        let (rule, grid) = parse().map_err(|error| self.error(notation, error))?;
+        let rule = if self.rule_is_given { Ok(self.document.rule.clone()) } else { self.rule_named(notation) };
+        let rule = rule.map_err(|error| self.error(notation, error))?;
+        let grid = rule.grid_in(notation).map_err(|error| self.error(notation, error))?;
         (self.document.rule, self.document.topology) = (rule, grid.unwrap_or_default());
         self.rule_is_read = true;
-        let own = self.rule_is_given.then(|| parse_notation(notation.split(':').next()?)?.ok()).flatten();
+        let own = self.rule_is_given.then(|| parse_notation(without_grid(notation))?.ok()).flatten();
         if let Some(own) = own.filter(|own| self.document.rule.drops_history_of(own)) {
             self.deferred_rule = Some(std::mem::replace(&mut self.document.rule, own));
             self.warn(notation, "the rule that was given has two states, so the History states were dropped");
         }
         Ok(())
+    }
+
+    /// Takes a rule that the input spells out in a form of its own.
+    pub fn adopt_rule(&mut self, rule: Rule) {
+        (self.document.rule, self.rule_is_read) = (rule, true);
     }
 
     /// Whether cells may be written with states above 1.

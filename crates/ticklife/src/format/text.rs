@@ -76,3 +76,10 @@ pub fn is_prose(line: &str) -> bool {
     line.bytes().fold(false, |found, byte| found | is_telling(byte))
         && line.split(|character: char| !character.is_alphabetic()).any(is_word)
 }
+
+pub const DIVIDER_AS_CELLS: &str = "this line of stars was read as cells; remove it if it only divides the text";
+
+/// Whether a line may be the stars that divide the parts of a text, `***` or `* * *`.
+pub fn is_divider(line: &str) -> bool {
+    line.trim().bytes().all(|byte| b"* ".contains(&byte)) && line.matches('*').nth(2).is_some()
+}

@@ -7,6 +7,7 @@ mod file;
 mod grid;
 mod hensel;
 mod map;
+mod mcell;
 mod names;
 mod notation;
 mod places;
@@ -27,8 +28,9 @@ use crate::{Error, Topology};
 pub(crate) use colours::mix;
 pub use error::RuleError;
 pub(crate) use file::{Definition, Transitions};
+pub(crate) use mcell::parse_table as parse_mcell_table;
 pub(crate) use notation::parse as parse_notation;
-pub(crate) use places::{MOST_FILE_BYTES, Places, user_folders};
+pub(crate) use places::{MOST_FILE_BYTES, Places};
 pub(crate) use table::Table;
 pub(crate) use wide::Wide;
 
@@ -112,7 +114,8 @@ impl Rule {
 
     /// Like [`parse_with_grid`](Self::parse_with_grid), and looks for a `.rule` file in `folders` first.
     pub fn find(text: &str, folders: &[PathBuf]) -> Result<(Self, Option<Topology>), RuleError> {
-        Places { folders: user_folders(folders), enclosed: Vec::new() }.find(text)
+        let rule = Places::new(folders).rule(text)?;
+        rule.grid_in(text).map(|grid| (rule, grid))
     }
 
     /// The rule that this text of a `.rule` file defines.
@@ -227,16 +230,24 @@ impl Rule {
         topology.has_plain_edges().then_some(Topology { width, height, ..topology })
     }
 
-    /// The grid that the text after a rule's colon stands for.
-    pub(crate) fn grid(&self, text: &str) -> Result<Topology, RuleError> {
+    /// The grid that text such as `Bugs:T64,64` gives this rule, or `None` if it has no colon.
+    ///
+    /// As in Golly, a Larger than Life rule lengthens a side that is too short for it.
+    pub fn grid_in(&self, text: &str) -> Result<Option<Topology>, RuleError> {
+        let Some((_, text)) = text.split_once(':') else { return Ok(None) };
         let mut topology: Topology = text.parse()?;
         if matches!(self.logic, Logic::Wide(_)) && topology.is_plane() && !text.trim().is_empty() {
             // Even two sides of 0 are lengthened.
             topology = format!("{}1", &text.trim()[..1]).parse()?;
         }
         let refusal = || RuleError::invalid("grid", text, "a Larger than Life rule takes only a plain P or T");
-        self.fitted(topology).ok_or_else(refusal)
+        self.fitted(topology).ok_or_else(refusal).map(Some)
     }
+}
+
+/// The name or the notation in text such as `WireWorld:T64,64`.
+pub(crate) fn without_grid(text: &str) -> &str {
+    text.split_once(':').map_or(text, |(rule, _)| rule).trim()
 }
 
 impl FromStr for Rule {

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use super::file::{Contents, Definition};
-use super::{Origin, Rule, RuleError, names, notation};
-use crate::Topology;
+use super::{Origin, Rule, RuleError, names, notation, without_grid};
 use crate::message::printable;
 
 /// The longest `.rule` file.
@@ -17,12 +16,6 @@ pub(crate) struct Places {
     pub folders: Vec<PathBuf>,
     /// Definitions that came with a pattern, each with its name.
     pub enclosed: Vec<(String, Definition)>,
-}
-
-/// The folders that were given, and then those in `TICKLIFE_RULES`.
-pub(crate) fn user_folders(given: &[PathBuf]) -> Vec<PathBuf> {
-    let listed = env::var_os("TICKLIFE_RULES").unwrap_or_default();
-    given.iter().cloned().chain(env::split_paths(&listed).filter(|folder| *folder != PathBuf::new())).collect()
 }
 
 /// The folders in which Golly keeps its user's rules and its own, if they exist.
@@ -55,16 +48,18 @@ fn read_from(folders: &[PathBuf], name: &str) -> Result<Option<Definition>, Rule
 }
 
 impl Places {
-    /// The rule and any grid that text such as `WireWorld:T64,64` names.
-    pub fn find(&self, text: &str) -> Result<(Rule, Option<Topology>), RuleError> {
-        let (name, grid) = text.split_once(':').map_or((text, None), |(name, grid)| (name, Some(grid)));
-        let rule = self.rule(name.trim())?;
-        let grid = grid.map(|grid| rule.grid(grid)).transpose()?;
-        Ok((rule, grid))
+    /// The folders that were given, and then those in `TICKLIFE_RULES`.
+    pub fn new(given: &[PathBuf]) -> Self {
+        let listed = env::var_os("TICKLIFE_RULES").unwrap_or_default();
+        let listed = env::split_paths(&listed).filter(|folder| *folder != PathBuf::new());
+        Self { folders: given.iter().cloned().chain(listed).collect(), enclosed: Vec::new() }
     }
 
+    /// The rule in text such as `WireWorld:T64,64`.
+    ///
     /// A notation always means itself. The user's file goes before a built-in name, and that before Golly's file.
-    pub(super) fn rule(&self, name: &str) -> Result<Rule, RuleError> {
+    pub fn rule(&self, text: &str) -> Result<Rule, RuleError> {
+        let name = without_grid(text);
         if name.is_empty() || name.contains(|c: char| c.is_control() && !c.is_whitespace()) {
             return Err(RuleError::invalid(
                 "rule",

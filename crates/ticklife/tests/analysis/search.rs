@@ -124,6 +124,16 @@ fn merging_refuses_a_soup_twice_and_another_rule() {
     assert_eq!((tally.soups(), tally.ranges().len()), (8, 4));
 }
 
+/// The file was saved by release 0.1.0. It must never be made anew.
+#[test]
+fn a_search_saved_in_version_1_is_still_read() {
+    let mut saved = Tally::from_json(include_str!("search-v1.json")).unwrap();
+    assert_eq!(saved, life("puffer_", 68_450, 20));
+    assert_eq!((saved.soups(), saved.unsettled()), (20, 1));
+    saved.merge(&life("puffer_", 68_470, 2)).unwrap();
+    assert_eq!(saved, life("puffer_", 68_450, 22));
+}
+
 #[test]
 fn a_damaged_or_later_saved_search_is_refused() {
     let json = life("saved_", 0, 2).to_json();

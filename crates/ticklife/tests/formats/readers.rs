@@ -110,6 +110,19 @@ fn apgcodes() {
     }
     let page = read("https://catagolue.example/object/xq4_153/b36s23\n");
     assert_eq!((page.pattern, page.rule.to_string()), (drawn("OOO ..O .O."), "B36/S23".into()));
+    for code in ["xs4_33", "xp15_4r4z4r4", "xq7_3nw17862z6952", "https://catagolue.example/object/xp2_7/b3s23"] {
+        assert_eq!(read(code).warnings, [""; 0], "{code}");
+    }
+}
+
+#[test]
+fn a_thin_soup_keeps_every_cell_whatever_its_header_says() {
+    let soup = shape(&Pattern::random(6000, 4000, 0.002, 1).unwrap());
+    let text = written(&document_of(soup.clone()), Format::Rle).0;
+    for width in ["x = 6000", "x = 5900"] {
+        assert!(text.contains("x = 6000"));
+        assert!(read(text.replacen("x = 6000", width, 1)).pattern == soup, "{width}");
+    }
 }
 
 #[test]
@@ -146,4 +159,6 @@ fn files_and_names() {
         assert_eq!(open(typed.as_ref()).unwrap_err().to_string(), wanted);
     }
     assert_eq!(open("thesis.pdf".as_ref()).unwrap_err().to_string(), "thesis.pdf: no such file or built-in pattern");
+    let long = open("é".repeat(5000).as_ref()).unwrap_err().to_string();
+    assert_eq!(long, format!("{0}...{0}: no such file or built-in pattern", "é".repeat(40)));
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Cursor;
 
-use ticklife::{Rule, Universe};
+use ticklife::{Rule, RuleError, Topology, Universe};
 use zip::write::SimpleFileOptions;
 
 use super::*;
@@ -100,6 +100,47 @@ fn a_rule_may_come_with_its_pattern() {
     assert_eq!(error, "line 1: the @RULE block, line 11: the rule has no state 7");
     let error = try_read(format!("3o!\n{}", DRIFT.replace("c,w,e,w", "c,w,e,7"))).unwrap_err().to_string();
     assert_eq!(error, "the @RULE block, line 10: the rule has no state 7");
+}
+
+#[test]
+fn a_rule_that_the_caller_names_may_be_in_the_input() {
+    let mut options = ReadOptions::default();
+    options.rule_name = Some("Drift:T64,64".into());
+    let other = DRIFTING.replace("Drift", "Nonesuch");
+    for input in [format!("{other}{DRIFT}").into_bytes(), zipped(&[("a.rle", &other), ("Drift.rule", DRIFT)])] {
+        check_drifts(format::read(&input, &options).unwrap());
+    }
+    for input in [other.clone().into_bytes(), zipped(&[("a.rle", &other)])] {
+        let missing = format::read(&input, &options).unwrap_err();
+        assert!(std::error::Error::source(&missing).unwrap().is::<RuleError>(), "{missing}");
+    }
+}
+
+#[test]
+fn a_table_of_mcell_is_the_rule_that_it_spells_out() {
+    let cases = [
+        ("WireWorld", "1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,\n#RULE 0,3,1,1,3,3,3,3,3,3"),
+        ("B3/S23", "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1"),
+        ("B3/S23", "1,1,0,0,0,0,1,0,0,0,0,0,0,0,0,0,1,1"),
+        ("B1/S2V", "2,0,0,0,1,0,0,0,0,0,0,0,0,0,0,1"),
+        // Its first five states, of which the odd ones fire.
+        (
+            "LifeHistory",
+            "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2,0,4,4,3,3,4,4,4,4,4,0,4,4,4,3,4,4,4,4,4",
+        ),
+    ];
+    for (name, table) in cases {
+        let document = read(format!("#MCell 4.20\n#GAME Rules table\n#RULE {table}\n#L A"));
+        let again = read(written(&document, Format::Rle).0);
+        let states = document.rule.states() as u64;
+        let cells = Vec::from_iter((0..900u64).map(|at| (at * at * at / 7 % 1009 % states) as u8));
+        let [ours, saved, theirs] = [document.rule, again.rule, name.parse().unwrap()].map(|rule| {
+            let mut universe = Universe::new(Pattern::from_array(30, &cells), rule, Topology::plane()).unwrap();
+            universe.advance(5).unwrap();
+            universe.snapshot()
+        });
+        assert!(!theirs.is_empty() && ours == theirs && saved == theirs, "{name}");
+    }
 }
 
 #[test]

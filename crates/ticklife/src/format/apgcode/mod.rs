@@ -1,5 +1,6 @@
 //! apgcodes, the names that apgsearch and Catagolue give to objects: `xs4_33` is the block.
 
+mod period;
 mod read;
 mod spell;
 

@@ -1,9 +1,11 @@
 //! Reading an apgcode.
 
+use super::period;
+use crate::Pattern;
 use crate::bitmap::set_bits;
 use crate::format::reader::Reader;
-use crate::format::{Error, Format, text};
-use crate::message::quoted;
+use crate::format::{Document, Error, Format, text};
+use crate::message::{abridged, quoted};
 use crate::pattern::Builder;
 
 /// The code in a word, and the rule after it if the word is the address of a Catagolue page.
@@ -43,9 +45,27 @@ pub fn read(reader: &mut Reader, word: &str) -> Result<(), Error> {
     {
         return Err(bad(&format!("has {} live cells, which is not the number in its prefix", pattern.population())));
     }
+    // A caller who gives a rule may well mean to try the object under another.
+    if !reader.rule_is_given {
+        check_period(reader, &pattern, kind);
+    }
     let document = &mut reader.document;
     (document.pattern, document.format, document.name) = (pattern, Some(Format::Apgcode), Some(lower));
     Ok(())
+}
+
+/// Warns if the cells do not do what a prefix such as `xq4` says.
+fn check_period(reader: &mut Reader, pattern: &Pattern, prefix: &str) {
+    let (kind, number) = prefix.split_at(2);
+    let (period, what) = match kind {
+        "xs" => (1, "a still life".into()),
+        "xp" => (number.parse().unwrap_or(0), format!("an oscillator of period {}", abridged(number))),
+        _ => (number.parse().unwrap_or(0), format!("a spaceship of period {}", abridged(number))),
+    };
+    let Document { rule, warnings, .. } = &mut reader.document;
+    if rule.table().and_then(|table| period::holds(pattern, table, period, kind == "xq")) == Some(false) {
+        warnings.push(format!("under {rule} this is not {what}; the apgcode may be mistyped, or for another rule"));
+    }
 }
 
 /// Decodes strips of five rows, a character for each column.

@@ -95,7 +95,7 @@ fn spaced<const GAP: usize>(rows: &[&str], gap: [u8; GAP]) -> Option<Bitmap> {
 }
 
 /// Makes the document a board with these cells.
-fn place(reader: &mut Reader, cells: Bitmap) -> Result<(), Error> {
+pub(super) fn place(reader: &mut Reader, cells: Bitmap) -> Result<(), Error> {
     let side = |length: usize| u32::try_from(length).unwrap_or(u32::MAX);
     let document = &mut reader.document;
     document.format = Some(Format::Matrix);

@@ -7,6 +7,7 @@ mod block;
 mod ink;
 mod literal;
 pub mod matrix;
+mod panels;
 mod picture;
 pub mod plaintext;
 mod table;
@@ -30,6 +31,9 @@ pub fn ends_in_row(text: &str) -> bool {
 /// Reads the matrix or picture in the text, and says whether there is one.
 pub fn read(reader: &mut Reader) -> Result<bool, Error> {
     let all = reader.text;
+    if panels::read(reader)? {
+        return Ok(true);
+    }
     if let Some(rows) = literal::find(reader, |row| table::is_row(row) || picture::is_list(row))? {
         if rows.iter().any(|row| table::is_row(row)) {
             matrix::read(reader, &rows)?;
@@ -68,7 +72,12 @@ pub fn read(reader: &mut Reader) -> Result<bool, Error> {
         return Ok(false);
     }
     let rows = block.rows(reader)?;
-    if is_matrix { matrix::read(reader, &rows) } else { picture::read(reader, &rows) }?;
+    if is_matrix {
+        matrix::read(reader, &rows)?;
+    } else {
+        let rows = if has_comments(all) { &rows } else { picture::without_dividers(reader, &rows, block.has_words) };
+        picture::read(reader, rows)?;
+    }
     plaintext::read_comments(reader);
     Ok(is_matrix || !block.has_words || has_comments(all) || !reader.document.pattern.is_empty())
 }

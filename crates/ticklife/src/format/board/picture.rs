@@ -69,6 +69,33 @@ pub fn find(all: &str) -> Option<Block<'_>> {
     block::find_with(all, is_row, is_dashed)
 }
 
+/// The rows without a line of stars above or below them, if that is plainly no part of the picture. One that only
+/// may be a divider among words is kept, with a warning.
+pub fn without_dividers<'r, 'a>(reader: &mut Reader, rows: &'r [&'a str], has_words: bool) -> &'r [&'a str] {
+    let is_blank = |row: &str| row.trim_ascii().is_empty();
+    let is_drawn = |row: &&str| !is_blank(row) && !text::is_divider(row);
+    let inner =
+        rows.iter().position(is_drawn).zip(rows.iter().rposition(is_drawn)).map(|(top, bottom)| top..bottom + 1);
+    let is_in_other_ink = |rows: &[&str]| {
+        !rows.iter().any(|row| row.contains('*')) && rows.iter().any(|row| row.contains(['O', 'o', 'X', 'x', '#', '@']))
+    };
+    let is_apart = |index: usize| {
+        inner.is_none()
+            || [index.wrapping_sub(1), index + 1].iter().filter_map(|&at| rows.get(at)).any(|row| is_blank(row))
+    };
+    let is_outer = |index: &usize| inner.as_ref().is_none_or(|inner| !inner.contains(index));
+    let mut dividers = (0..rows.len()).filter(is_outer).filter(|&index| !is_blank(rows[index])).peekable();
+    let Some(&first) = dividers.peek() else { return rows };
+    if let Some(inner) = inner.clone().filter(|inner| is_in_other_ink(&rows[inner.clone()])) {
+        reader.warn(rows[first], "this line of stars was read as a divider, and not as cells");
+        return &rows[inner];
+    }
+    if let Some(index) = dividers.find(|&index| has_words && is_apart(index)) {
+        reader.warn(rows[index], text::DIVIDER_AS_CELLS);
+    }
+    rows
+}
+
 /// Reads rows, among which blank lines are rows of dead cells.
 pub fn read(reader: &mut Reader, lines: &[&str]) -> Result<(), Error> {
     let mut rows = unseparated(lines);

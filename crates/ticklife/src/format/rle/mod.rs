@@ -8,5 +8,5 @@ mod sparse;
 mod write;
 
 pub use header::Header;
-pub use read::{is_body, is_states, read};
+pub use read::{is_body, is_states, is_word, read};
 pub use write::write;

@@ -9,7 +9,7 @@ use crate::format::canvas::Canvas;
 use crate::format::reader::Reader;
 use crate::format::{Error, Format, text};
 use crate::message::quoted;
-use crate::{Bounds, Pattern, Rule, Topology};
+use crate::{Bounds, Pattern, Topology};
 
 /// Whether a line looks like part of a body, and not like words, a picture or a matrix.
 pub fn is_body(line: &str) -> bool {
@@ -29,6 +29,15 @@ pub fn is_body(line: &str) -> bool {
         && (cells.contains('$') || has_count() || (ends && is_plain()))
 }
 
+/// Whether runs could as well be a word, as `Bob`, `boo` and `Box` are. No writer breaks a line so soon.
+pub fn is_word(runs: &str) -> bool {
+    let letters = runs.trim_end_matches([',', ':', '!']);
+    letters == "Bo"
+        || (3..=8).contains(&letters.len())
+            && letters.starts_with(['b', 'B'])
+            && letters.bytes().all(|letter| b"boxya".contains(&letter.to_ascii_lowercase()))
+}
+
 /// Whether a line is nothing but runs with a letter for each state.
 pub fn is_states(line: &str) -> bool {
     let cells = line.strip_suffix('!').unwrap_or(line).as_bytes();
@@ -44,7 +53,7 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
     reader.document.format = Some(Format::Rle);
     let Preamble { position, rule } = read_preamble(reader, text::before(reader.text, start))?;
     let header = Header::parse(text::first_line(start).0);
-    let mut body = header.as_ref().map_or(start, |header| text::from(start, header.rest));
+    let mut body = header.as_ref().map_or_else(|| after_words(reader, start), |header| text::from(start, header.rest));
     let mut rule = header.as_ref().and_then(|header| header.rule).or(rule);
     // A mail program may have wrapped the header.
     let (width, mut height) = header.as_ref().map_or((0, 0), |header| (header.width, header.height));
@@ -69,6 +78,19 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
         (width > 0 && height > 0).then(|| Bounds::new(0, 0, width - 1, height - 1).translate(&left, &top));
     reader.document.pattern = cells.translate(left, top);
     Ok(())
+}
+
+/// A body that no header sets apart, without the words before it that would pass for runs.
+fn after_words<'a>(reader: &mut Reader, mut body: &'a str) -> &'a str {
+    while let (word, rest) = text::first_word(body)
+        && is_word(word)
+        && (!reader.has_states() || word.contains('o'))
+        && !(word.ends_with('!') || rest.is_empty() || rest.starts_with(['$', '!']))
+    {
+        reader.warn(word, format!("{} was read as a word, and not as cells", quoted(word)));
+        body = text::from(body, rest);
+    }
+    body
 }
 
 /// Warns where the header's size shows that cells were gained or lost on the way. It never clips or pads them.
@@ -103,7 +125,7 @@ fn read_preamble<'a>(reader: &mut Reader<'a>, preamble: &'a str) -> Result<Pream
             }
             "#CXRLE" => reader.warn(line, "a #CXRLE line counts only above all other comments, and was ignored"),
             "#P" | "#R" if is_position => {}
-            "#R" if tag == "#r" || Rule::parse_with_grid(value).is_ok() => found.rule = Some(value),
+            "#R" if tag == "#r" || reader.rule_named(value).is_ok() => found.rule = Some(value),
             _ => reader.add_tagged_comment(line),
         }
         is_top = false;

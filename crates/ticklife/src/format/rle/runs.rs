@@ -42,6 +42,7 @@ impl Runs {
         let (mut at, mut next_fast, mut slow_stretch) = (0, 0, dense::STEP);
         while let Some(&byte) = bytes.get(at) {
             if at >= next_fast && self.count.is_none() {
+                self.canvas.reconsider(self.y);
                 self.canvas.check_memory(1 + self.bits.len())?;
                 let end = dense::decode(bytes, at, self.letters, &mut self.x, self.y, &mut self.canvas);
                 // A sparse pattern defeats this path every time, so it is tried less and less often.

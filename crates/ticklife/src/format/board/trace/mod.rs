@@ -13,7 +13,7 @@ mod terminal;
 use super::ink::Ink;
 use crate::bitmap::Bitmap;
 use crate::format::reader::Reader;
-use crate::format::{Error, ReadOptions, clean, decode, limits, text};
+use crate::format::{Error, clean, decode, limits, text};
 use crate::message::quoted;
 use alphabet::Alphabet;
 use lines::Line;
@@ -81,7 +81,7 @@ pub fn read(bytes: &[u8], alive: Option<char>) -> Result<Trace, Error> {
 /// `None` if nothing in the text looks like rows.
 fn read_text(all: &str, cells: fn(&str) -> String, alive: Option<char>) -> Result<Option<Trace>, Error> {
     limits::check_memory(256 * text::lines(all).count() as u128)?;
-    let mut reader = Reader::new(all, &ReadOptions::default(), Default::default());
+    let mut reader = Reader::new(all, None, Default::default());
     let lines = lines::split(&mut reader, cells)?;
     let Some(alphabet) = Alphabet::elect(&lines) else { return Ok(None) };
     let lines = layout::with_headings_apart(lines, &alphabet, cells);
