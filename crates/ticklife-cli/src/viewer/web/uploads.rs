@@ -26,7 +26,7 @@ pub(super) struct Source {
 }
 
 enum Contents {
-    Pattern(Document),
+    Pattern(Box<Document>),
     /// A `.rule` file with no pattern.
     Rule(Rule),
 }
@@ -67,7 +67,7 @@ async fn receive(site: &Site, source: Source, bytes: Bytes, action: fn(Box<Opene
         None => anyhow!("{error}"),
     })? {
         Contents::Pattern(document) => {
-            site.player.act(action(Opened { document, source: source.name.map(Into::into) }.into()));
+            site.player.act(action(Opened { document: *document, source: source.name.map(Into::into) }.into()));
         }
         Contents::Rule(rule) => {
             let grid = site.inspect(Part::Whole, |now| Ok(now.document.topology)).await?;
@@ -81,7 +81,7 @@ async fn receive(site: &Site, source: Source, bytes: Bytes, action: fn(Box<Opene
 
 fn read(bytes: &[u8], options: &ReadOptions, rules: &[Rule]) -> Result<Contents, format::Error> {
     let error = match read_pasted(bytes, options) {
-        Ok(document) => return Ok(Contents::Pattern(document)),
+        Ok(document) => return Ok(Contents::Pattern(document.into())),
         Err(error) => error,
     };
     // The reader takes a pattern and its rule together, so whichever is missing is added.
@@ -94,7 +94,11 @@ fn read(bytes: &[u8], options: &ReadOptions, rules: &[Rule]) -> Result<Contents,
     }
     let mentioned = rules.iter().filter(|rule| text.contains(&rule.to_string()));
     let definitions = Vec::from_iter(mentioned.filter_map(Rule::definition));
-    if definitions.is_empty() { Err(error) } else { read_with(&definitions.join("\n")).map(Contents::Pattern) }
+    if definitions.is_empty() {
+        Err(error)
+    } else {
+        read_with(&definitions.join("\n")).map(Box::new).map(Contents::Pattern)
+    }
 }
 
 /// Takes a rule that may end in a grid, as `B3/S23:T64,64` does.
