@@ -2,13 +2,16 @@
 
 use std::error::Error;
 use std::ffi::OsString;
+use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ticklife::format::{self, Document, ReadOptions};
-use ticklife::{Bounds, Rule, RuleError, Topology};
+use ticklife::{Bounds, RuleError, Topology};
 
+use crate::output::folder_of;
+use crate::rules::Rules;
 use crate::{console, quantity};
 
 /// The same as the library takes from a named pipe.
@@ -19,13 +22,8 @@ pub struct Input {
     /// A file in any format, - for standard input, a name from `ticklife list`, an apgcode, random:WxH or soup:ID
     input: OsString,
 
-    /// Replaces the input's rule, as in B36/S23 or HighLife; it may name a grid, as in B3/S23:T64,64
-    #[arg(long, help_heading = "Pattern")]
-    rule: Option<String>,
-
-    /// A folder of .rule files, tried before TICKLIFE_RULES, the input's folder and an installed Golly
-    #[arg(long, help_heading = "Pattern", value_name = "DIR", value_parser = folder)]
-    rules: Vec<PathBuf>,
+    #[command(flatten)]
+    rules: Rules,
 
     /// What lies beyond the edges: dead cells, the opposite edge, or the unbounded plane
     #[arg(long, help_heading = "Pattern", ignore_case = true)]
@@ -64,7 +62,7 @@ impl From<Edges> for ticklife::Edges {
 impl Input {
     /// What messages call the input.
     pub fn name(&self) -> String {
-        if self.input == "-" { "standard input".into() } else { Path::new(&self.input).display().to_string() }
+        name_of(self.input.as_ref())
     }
 
     /// Reads the pattern, reports the reader's warnings, and puts it on the grid that the options ask for.
@@ -73,7 +71,7 @@ impl Input {
             bail!("--size makes a board, and --edges open the unbounded plane; give only one of them");
         }
         let mut document = self.read()?;
-        let rule_grid = self.rule.as_ref().map(|rule| document.rule.grid_in(rule)).transpose().context("--rule")?;
+        let rule_grid = self.rules.name().map(|rule| document.rule.grid_in(rule)).transpose().context("--rule")?;
         for warning in &document.warnings {
             console::warning(format_args!("{}: {warning}", self.name()));
         }
@@ -91,8 +89,8 @@ impl Input {
 
     /// Where `--rule` may have its file. An input that lies in no folder is taken to be in the current one.
     fn rule_folders(&self) -> Vec<PathBuf> {
-        let is_in_no_folder = self.rule.is_some() && self.input != "-" && self.file().is_none();
-        self.rules.iter().cloned().chain(is_in_no_folder.then(|| ".".into())).collect()
+        let is_in_no_folder = self.rules.name().is_some() && self.input != "-" && self.file().is_none();
+        if is_in_no_folder { self.rules.folders_and_current() } else { self.rules.folders() }
     }
 
     /// For `#[command(mut_arg("input", Input::optional))]`, in a command that calls [`Self::load_or_blank`].
@@ -112,11 +110,15 @@ impl Input {
         Some(PathBuf::from(&self.input)).filter(|path| self.input != "-" && path.is_file())
     }
 
+    /// The folder in which the input's rule is looked for. A path may lead on into a zip bundle.
+    pub fn folder(&self) -> PathBuf {
+        Path::new(&self.input).ancestors().find(|path| path.is_file()).map_or(Path::new("."), folder_of).into()
+    }
+
     /// Without an input, an empty pattern under the rule and on the grid that the options ask for.
     pub fn load_or_blank(&self) -> Result<Document> {
         if self.input.is_empty() {
-            let found = self.rule.as_ref().map(|rule| Rule::find(rule, &self.rule_folders())).transpose();
-            let (mut blank, (rule, grid)) = (Document::default(), found.context("--rule")?.unwrap_or_default());
+            let (mut blank, (rule, grid)) = (Document::default(), self.rules.find()?.unwrap_or_default());
             (blank.topology, blank.rule) = (self.grid(&blank, grid)?, rule);
             return Ok(blank);
         }
@@ -131,7 +133,7 @@ impl Input {
     /// Those that also suit other patterns than the input, so not `--rule`.
     pub fn read_options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
-        options.rule_folders = self.rules.clone();
+        options.rule_folders = self.rules.folders();
         options.seed = self.seed.unwrap_or(options.seed);
         options.density = self.density.unwrap_or(options.density);
         options
@@ -139,7 +141,7 @@ impl Input {
 
     fn read(&self) -> Result<Document> {
         let mut options = self.read_options();
-        (options.rule_name, options.rule_folders) = (self.rule.clone(), self.rule_folders());
+        (options.rule_name, options.rule_folders) = (self.rules.name().map(Into::into), self.rule_folders());
         let piped = (self.input == "-").then(piped_pattern).transpose().context("standard input")?;
         console::progress::activity("reading");
         let document = match piped {
@@ -162,27 +164,34 @@ impl Input {
     }
 }
 
-fn folder(path: &str) -> Result<PathBuf, String> {
-    if Path::new(path).is_dir() { Ok(path.into()) } else { Err("there is no such folder".into()) }
-}
-
 fn extent(bounds: &Bounds) -> String {
     format!("{}x{}", quantity::in_full(&bounds.width()), quantity::in_full(&bounds.height()))
 }
 
-/// Up to `most` bytes. A person at a terminal is asked for `what`.
-pub fn standard_input(what: &str, most: u64) -> Result<Vec<u8>> {
-    if io::stdin().is_terminal() {
-        let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-        console::note(format_args!("paste or type {what}, then press {end} on a new line"));
-    }
+/// What messages call a path, which may be `-`.
+pub fn name_of(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
+}
+
+/// Up to `most` bytes of a file, or for `-` of standard input. A person at a terminal is asked for `what`.
+pub fn contents(path: &Path, what: &str, most: u64) -> Result<Vec<u8>> {
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        if io::stdin().is_terminal() {
+            let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+            console::note(format_args!("paste or type {what}, then press {end} on a new line"));
+        }
+        Box::new(io::stdin())
+    } else {
+        ensure!(!path.is_dir(), "this is a folder, not {what}");
+        Box::new(File::open(path)?)
+    };
     let mut bytes = Vec::new();
-    io::stdin().take(most).read_to_end(&mut bytes)?;
+    source.take(most).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
 fn piped_pattern() -> Result<Vec<u8>> {
-    let bytes = standard_input("a pattern", MOST_PIPED_BYTES + 1)?;
+    let bytes = contents(Path::new("-"), "a pattern", MOST_PIPED_BYTES + 1)?;
     ensure!(bytes.len() as u64 <= MOST_PIPED_BYTES, "the input goes on past the limit of 1 GiB; name a file instead");
     Ok(bytes)
 }

@@ -6,11 +6,13 @@ mod input;
 mod output;
 mod quantity;
 mod resources;
+mod rules;
 mod signals;
 mod viewer;
 
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser};
 
 use commands::{Status, check, completions, convert, identify, list, play, render, run, search, view};
@@ -38,10 +40,26 @@ enum Command {
     Completions(completions::Completions),
 }
 
+/// Points to `-n` from the ways in which people guess at it.
+fn with_tip(mut error: clap::Error) -> clap::Error {
+    const GUESSES: [&str; 8] = ["tick", "step", "gen", "iteration", "turn", "round", "frame", "count"];
+    let advances =
+        std::env::args_os().nth(1).is_some_and(|name| name == "run" || name == "render" || name == "identify");
+    let Some(ContextValue::String(typed)) = error.get(ContextKind::InvalidArg) else { return error };
+    let count = quantity::count(typed).is_ok().then(|| typed.clone());
+    let is_guess = count.is_some() || GUESSES.contains(&typed.trim_start_matches("--").trim_end_matches('s'));
+    if advances && is_guess && error.kind() == ErrorKind::UnknownArgument {
+        let tip = format!("the number of generations follows -n, as in '-n {}'", count.as_deref().unwrap_or("100"));
+        error.remove(ContextKind::SuggestedArg);
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
+}
+
 fn main() -> ExitCode {
     let command = match Command::try_parse() {
         Ok(command) => command,
-        Err(error) => return console::usage(&error),
+        Err(error) => return console::usage(&with_tip(error)),
     };
     signals::install();
     let outcome = match command {

@@ -80,6 +80,10 @@ pub fn share(text: &str) -> Result<f64, String> {
 /// Bytes, or multiples of 1024 of them: `64M`, `1.5GiB`, `512kb`.
 pub fn bytes(text: &str) -> Result<usize, String> {
     let text = text.trim().to_ascii_lowercase();
+    // Other programs count in megabytes.
+    if scaled(&text, &[("", 1.0)]).is_some_and(|bytes| bytes > 0.0 && bytes < f64::from(1 << 20)) {
+        return Err(format!("a bare number is in bytes; give a unit, as in {text}M"));
+    }
     let bare = text.strip_suffix("ib").or(text.strip_suffix('b')).unwrap_or(&text);
     let units = [("", 0), ("k", 1), ("m", 2), ("g", 3), ("t", 4)].map(|(unit, power)| (unit, 1024f64.powi(power)));
     let bytes = scaled(bare, &units).map(|bytes| bytes as usize).filter(|&bytes| bytes > 0);
@@ -165,7 +169,9 @@ mod tests {
 
     #[test]
     fn units() {
-        assert_eq!(["64M", "1.5GiB", "2 kb", "100"].map(bytes), [64 << 20, 3 << 29, 2048, 100].map(Ok));
+        assert_eq!(["64M", "1.5GiB", "2 kb", "100b"].map(bytes), [64 << 20, 3 << 29, 2048, 100].map(Ok));
+        assert_eq!(bytes("1048576"), Ok(1 << 20));
+        assert!(bytes("1048575").is_err() && bytes("8000").unwrap_err().ends_with("as in 8000M"));
         assert_eq!(
             ["90", "0.5s", "10m", "250ms"].map(duration),
             [90_000, 500, 600_000, 250].map(Duration::from_millis).map(Ok)

@@ -1,9 +1,12 @@
-//! The options that say what a universe may use while it advances.
+//! The options that say what a command may use.
 
 use std::num::NonZeroUsize;
+use std::time::{Duration, Instant};
 
+use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ticklife::{EngineKind, Settings};
+use ticklife::format::Document;
+use ticklife::{EngineKind, Settings, Universe};
 
 use crate::quantity;
 
@@ -22,6 +25,24 @@ pub struct Resources {
     memory: Option<usize>,
 }
 
+#[derive(clap::Args)]
+pub struct Timeout {
+    /// Stop after this long, as in 90, 0.5, 10m or 2h
+    #[arg(long, help_heading = "Resources", value_name = "SECONDS", value_parser = quantity::duration)]
+    timeout: Option<Duration>,
+}
+
+impl Timeout {
+    pub fn is_given(&self) -> bool {
+        self.timeout.is_some()
+    }
+
+    /// Counted from now.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.timeout.and_then(|timeout| Instant::now().checked_add(timeout))
+    }
+}
+
 fn engines() -> impl TypedValueParser<Value = EngineKind> {
     PossibleValuesParser::new(EngineKind::ALL.iter().map(|kind| kind.name())).try_map(|name| name.parse::<EngineKind>())
 }
@@ -31,5 +52,11 @@ impl Resources {
         let mut settings = Settings::default();
         (settings.engine, settings.threads, settings.memory) = (self.engine, self.threads, self.memory);
         settings
+    }
+
+    pub fn universe(&self, document: Document) -> Result<Universe> {
+        let mut universe = Universe::from_document(document)?;
+        universe.set_settings(self.settings());
+        Ok(universe)
     }
 }

@@ -1,7 +1,5 @@
 //! `ticklife check`
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -41,7 +39,7 @@ pub struct Check {
     edges: Edges,
 
     /// The birth/survival rule that the program should follow
-    #[arg(long, default_value = "B3/S23")]
+    #[arg(long, default_value = "B3/S23", value_parser = rule)]
     rule: Rule,
 
     /// The character of a live cell [default: told from the boards]
@@ -51,6 +49,11 @@ pub struct Check {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+}
+
+fn rule(text: &str) -> Result<Rule> {
+    ensure!(!text.contains(':'), "the boards give the grid's size; for a torus, give the rule alone and --edges wrap");
+    Ok(text.parse()?)
 }
 
 impl Check {
@@ -65,10 +68,8 @@ impl Check {
     }
 
     fn check(&self, path: &Path, options: &Options) -> Result<Status> {
-        let is_piped = path == Path::new("-");
-        let name = if is_piped { "standard input".into() } else { path.display().to_string() };
-        let printed = if is_piped { input::standard_input("the boards", MOST_BYTES) } else { contents(path) };
-        let printed = printed.with_context(|| name.clone())?;
+        let name = input::name_of(path);
+        let printed = input::contents(path, "the boards", MOST_BYTES).with_context(|| name.clone())?;
         console::progress::activity("checking");
         let report = check::trace(&printed, options).map_err(|error| anyhow!("{}", error.in_file(&name)))?;
         for warning in &report.warnings {
@@ -89,7 +90,7 @@ impl Check {
         let found = check::suggest(width as usize, height as usize, options)?;
         if self.json {
             let untested = names(found.untested.iter().copied());
-            output::print_line(json!({"seed": found.seed.to_rows(), "ticks": found.ticks, "untested": untested}))?;
+            output::print_line(json!({"board": found.seed.to_rows(), "ticks": found.ticks, "untested": untested}))?;
         } else {
             output::print_line(&found.seed)?;
             console::note(format_args!("start from this board, and print it and the next {} ticks", found.ticks));
@@ -101,20 +102,9 @@ impl Check {
     }
 }
 
-fn contents(path: &Path) -> Result<Vec<u8>> {
-    ensure!(!path.is_dir(), "this is a folder, not a program's output");
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
 fn summary(report: &Report) -> Value {
     let Some(fault) = &report.fault else {
-        let mut summary = json!({"verdict": "correct"});
-        if !report.untested.is_empty() {
-            summary["untested"] = names(report.untested.iter().copied());
-        }
-        return summary;
+        return json!({"verdict": "correct", "untested": names(report.untested.iter().copied())});
     };
     let kinds = |causes: &[Cause]| names(causes.iter().map(|cause| cause.mistake));
     let mut summary = json!({
@@ -124,11 +114,11 @@ fn summary(report: &Report) -> Value {
         "column": fault.column,
         "causes": kinds(&fault.causes),
     });
-    if let Some(pair) = &fault.combination {
-        summary["combination"] = kinds(pair);
+    if fault.causes.is_empty() {
+        summary["combination"] = kinds(fault.combination.as_ref().map_or(&[], |pair| pair));
     }
     if let Some(rule) = fault.causes.iter().chain(fault.combination.iter().flatten()).find_map(|c| c.rule.as_ref()) {
-        summary["rule"] = rule.to_string().into();
+        summary["wrong_rule"] = rule.to_string().into();
     }
     summary
 }

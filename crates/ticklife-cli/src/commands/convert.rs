@@ -5,20 +5,19 @@ use std::mem::ManuallyDrop;
 use anyhow::Result;
 
 use super::Status;
-use crate::console;
 use crate::input::Input;
-use crate::output::{Output, Oversize, summary};
+use crate::output::{Output, Oversize, print_line, summary};
 
 const EXAMPLES: &str = "\
 Examples:
   ticklife convert gun.rle -o gun.mc.gz                 to a gzipped macrocell
   ticklife convert glider --format matrix --size 8x8    a board to try your own program on
-  ticklife convert - -o pasted.rle                      tidy up whatever you paste";
+  ticklife convert - -o pasted.rle                      tidy up whatever you paste
+
+The name, author, comments, rule, position and generation are kept where the format can hold them,
+and a warning names those that it cannot.";
 
 /// Write a pattern in another format
-///
-/// Its name, author, comments, rule, position and generation are kept where the format can hold them, and a warning
-/// names those that it cannot.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Convert {
@@ -30,14 +29,14 @@ pub struct Convert {
 
 impl Convert {
     pub fn execute(self) -> Result<Status> {
-        let target = self.output.open()?;
+        let target = self.output.open(self.output.json.then_some("--json"))?;
         // The system frees a large pattern faster at exit than its destructor would.
         let document = ManuallyDrop::new(self.input.load()?);
         if let Some(target) = target {
-            target.save(&document, Oversize::Refuse)?.warnings.iter().for_each(console::warning);
+            target.save(&document, Oversize::Refuse)?.warn(&document);
         }
         if self.output.json {
-            summary::print(&document, None)?;
+            print_line(summary::fields(&document, None))?;
         }
         summary::note_background(&document);
         Ok(Status::Done)

@@ -6,15 +6,15 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use ticklife::analysis::{Census, Identity, Kind, common_name, identify};
 use ticklife::format::Document;
-use ticklife::{BigUint, Error, Universe};
+use ticklife::{BigUint, Error};
 
 use super::Status;
 use crate::input::Input;
 use crate::output::table::{self, counted};
 use crate::output::{print_line, summary};
 use crate::quantity::{self, in_brief};
-use crate::resources::Resources;
-use crate::{console, signals};
+use crate::resources::{Resources, Timeout};
+use crate::{console, rules, signals};
 
 /// The time allowed when no limit is given.
 pub const PATIENCE: Duration = Duration::from_secs(10);
@@ -49,21 +49,17 @@ pub struct Identify {
     #[command(flatten)]
     resources: Resources,
 
-    /// Give up after this long, as in 90, 0.5, 10m or 2h
-    #[arg(long, help_heading = "Resources", value_name = "SECONDS", value_parser = quantity::duration)]
-    timeout: Option<Duration>,
+    #[command(flatten)]
+    timeout: Timeout,
 }
 
 impl Identify {
     pub fn execute(self) -> Result<Status> {
-        let began = Instant::now();
+        let deadline = self.timeout.deadline();
         let document = self.input.load()?;
-        let mut universe = Universe::from_document(document.clone())?;
-        universe.set_settings(self.resources.settings());
-        let deadline = match self.timeout {
-            Some(timeout) => began.checked_add(timeout),
-            None => self.generations.is_none().then(|| Instant::now() + PATIENCE),
-        };
+        let universe = self.resources.universe(document.clone())?;
+        let has_limit = self.timeout.is_given() || self.generations.is_some();
+        let deadline = if has_limit { deadline } else { Some(Instant::now() + PATIENCE) };
         let generations = self.generations.as_ref().and_then(|count| count.try_into().ok()).unwrap_or(u64::MAX);
 
         console::progress::activity("identifying");
@@ -76,12 +72,15 @@ impl Identify {
             summary::note_background(&document);
             print_line(words(&document, &identity).join("\n"))?;
         }
-        if identity.census.is_none() && document.rule.states() > 2 && !matches!(identity.kind, Kind::Dies | Kind::Grows)
-        {
+        let lacks_census = identity.census.is_none() && !matches!(identity.kind, Kind::Dies | Kind::Grows);
+        if let Some(rule) = rules::without_history(&document.rule) {
+            let rule = console::shell_word(&rule);
+            console::note(format_args!("marks on dead cells count too; --rule {rule} identifies just the live ones"));
+        } else if lacks_census && document.rule.states() > 2 {
             console::note("apgcodes, heat and a census need a rule of two states on the 3x3 neighbourhood");
         }
         match &identity.stopped {
-            Some(Error::TimedOut) if self.timeout.is_none() => {
+            Some(Error::TimedOut) if !self.timeout.is_given() => {
                 console::note(format_args!("gave up after {} seconds; --timeout allows more", PATIENCE.as_secs()));
                 Ok(Status::Done)
             }
@@ -119,7 +118,7 @@ fn fields(document: &Document, identity: &Identity) -> Value {
     for (name, value) in found.into_iter().filter(|(_, value)| !value.is_null()) {
         fields[name] = value;
     }
-    fields
+    summary::with_stop(fields, identity.stopped.as_ref())
 }
 
 /// The lines of the answer for people.

@@ -1,12 +1,11 @@
 //! `ticklife list`
 
-use std::io::{self, Write};
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::{Value, json};
 use ticklife::format;
 
 use super::Status;
+use crate::output::print_line;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,12 +26,12 @@ impl List {
         let patterns = format::built_in().iter().map(|pattern| (pattern.name(), pattern.description()));
         let text = if self.json {
             let entries = patterns.map(|(name, description)| json!({"name": name, "description": description}));
-            format!("{}\n", Value::from_iter(entries))
+            Value::from_iter(entries).to_string()
         } else {
             let width = patterns.clone().map(|(name, _)| name.len()).max().unwrap_or(0);
             patterns.map(|(name, description)| format!("{name:width$}  {description}\n")).collect()
         };
-        io::stdout().write_all(text.as_bytes()).context("cannot write to standard output")?;
+        print_line(text.trim_end())?;
         Ok(Status::Done)
     }
 }

@@ -11,6 +11,8 @@ pub mod run;
 pub mod search;
 pub mod view;
 
+use ticklife::{BigUint, Error, Universe};
+
 /// The program's exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
@@ -26,7 +28,15 @@ pub enum Status {
 
 impl Status {
     /// The status of work that `cause` ended early.
-    pub fn stopped_by(cause: &ticklife::Error) -> Self {
-        if *cause == ticklife::Error::Cancelled { Self::Interrupted } else { Self::Limited }
+    pub fn stopped_by(cause: &Error) -> Self {
+        if *cause == Error::Cancelled { Self::Interrupted } else { Self::Limited }
+    }
+}
+
+/// A run that could not leave `start` is a failure. Any other was stopped, and has something to write.
+fn stop_or_refusal(error: Error, universe: &Universe, start: &BigUint) -> Result<Error, Error> {
+    match error {
+        Error::TooLarge { .. } | Error::Unsupported { .. } if universe.generation() == start => Err(error),
+        stop => Ok(stop),
     }
 }

@@ -1,25 +1,28 @@
 //! `ticklife search`
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::sync::atomic::Ordering;
 
 use anyhow::{Context, Result, ensure};
+use flate2::read::MultiGzDecoder;
 use indicatif::HumanCount;
 use ticklife::analysis::{self, Tally, common_name};
-use ticklife::{BigUint, Control, Error, Rule, Topology};
+use ticklife::{BigUint, Error, Rule};
 
 use super::Status;
 use crate::console::progress::Gauge;
-use crate::console::shell_word;
+use crate::console::{Suggestion, shell_word};
 use crate::output::table::{self, counted};
-use crate::output::{Destination, print_line};
-use crate::{console, quantity, signals};
+use crate::output::{Destination, print_line, summary};
+use crate::resources::Timeout;
+use crate::rules::Rules;
+use crate::{console, input, quantity, signals};
 
 /// An object is rare if there are fewer than one for this many soups.
 const RARE: u64 = 100;
+const SOUPS: u64 = 100_000;
 const MOST_SAVED_BYTES: u64 = 1 << 28;
 
 const EXAMPLES: &str = "\
@@ -32,31 +35,33 @@ Examples:
 Exit status: 0 done; 2 bad usage, bad input or a failed write; 3 stopped by --timeout;
 130 interrupted. A search that is stopped keeps its tally so far, and says how to go on.";
 
+const RULE: &str = "B36/S23, HighLife or a .rule file; it may name a grid, as in B3/S23:T64,64 [default: B3/S23]";
+
 /// Run random 16x16 soups and count what they leave behind
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(mut_arg("rule", |rule| rule.help(RULE).help_heading(None)), mut_arg("rules", |rules| rules.help_heading(None)))]
 pub struct Search {
-    /// Any text; a soup's ID is this followed by its number
-    #[arg(long, value_name = "TEXT", default_value = "ticklife_", value_parser = seed)]
-    seed: String,
+    /// Any text; a soup's ID is this followed by its number [default: ticklife_]
+    #[arg(long, value_name = "TEXT", value_parser = seed)]
+    seed: Option<String>,
 
-    /// How many soups to run: 1000, 1_000, 1e6, 2^30
-    #[arg(short = 'n', long, value_name = "N", default_value = "100000", value_parser = soups)]
-    soups: u64,
+    /// How many soups to run: 1000, 1_000, 1e6, 2^30 [default: 100000, or none with --merge]
+    #[arg(short = 'n', long, value_name = "N", value_parser = soups)]
+    soups: Option<u64>,
 
-    /// The number of the first soup
-    #[arg(long, value_name = "I", default_value = "0", value_parser = soups)]
-    first: u64,
+    /// The number of the first soup [default: 0]
+    #[arg(long, value_name = "I", value_parser = soups)]
+    first: Option<u64>,
 
-    /// The rule, as in B36/S23 or HighLife; it may name a grid, as in B3/S23:T64,64 [default: B3/S23]
-    #[arg(long, value_parser = Rule::parse_with_grid)]
-    rule: Option<(Rule, Option<Topology>)>,
+    #[command(flatten)]
+    rules: Rules,
 
-    /// Add up saved results instead of searching; - is standard input
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["seed", "soups", "first", "rule"])]
+    /// Add up saved results, and any new --soups; - is standard input
+    #[arg(long, value_name = "FILE", num_args = 1..)]
     merge: Vec<PathBuf>,
 
-    /// Save the result there as JSON, for --merge
+    /// Save the result there as JSON, for --merge; add .gz to gzip
     #[arg(short, long, help_heading = "Output", value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -68,9 +73,8 @@ pub struct Search {
     #[arg(long, help_heading = "Resources", value_name = "T", value_parser = quantity::threads)]
     threads: Option<NonZeroUsize>,
 
-    /// Stop after this long, as in 90, 0.5, 10m or 2h
-    #[arg(long, help_heading = "Resources", value_name = "SECONDS", value_parser = quantity::duration)]
-    timeout: Option<Duration>,
+    #[command(flatten)]
+    timeout: Timeout,
 }
 
 fn seed(text: &str) -> Result<String, &'static str> {
@@ -88,67 +92,104 @@ fn soups(text: &str) -> Result<u64, String> {
 impl Search {
     pub fn execute(self) -> Result<Status> {
         let path = self.output.as_deref().filter(|path| *path != Path::new("-"));
-        let open = |path: &Path| Destination::open(path).with_context(|| format!("cannot write to {}", path.display()));
-        let file = path.map(open).transpose()?;
-        let tally = if self.merge.is_empty() { self.search()? } else { merged(&self.merge)? };
+        let file = path.map(Destination::open).transpose()?;
+        let saved = self.merged()?;
+        let search = self.plan(saved.as_ref())?;
+        let found = search.as_ref().map(|search| self.run(search)).transpose()?;
+        let done = found.as_ref().map_or(0, Tally::soups);
+        let tally = match (saved, found) {
+            (Some(mut saved), Some(found)) => {
+                let added = saved.merge(&found).inspect_err(|_| drop(print_line(found.to_json())));
+                added.context("the new soups cannot be added to the saved ones, so they are printed alone")?;
+                saved
+            }
+            (saved, found) => saved.or(found).unwrap_or_default(),
+        };
+        let rest = search.filter(|search| done < search.soups);
+        let is_interrupted = signals::received().load(Ordering::SeqCst);
+        let stop = rest.as_ref().map(|_| if is_interrupted { Error::Cancelled } else { Error::TimedOut });
 
         // A failure of either output does not cost the other.
-        let saved = file.map_or(Ok(()), |file| {
-            let written = file.write(|out| Ok(writeln!(out, "{}", tally.to_json())?));
-            written.with_context(|| format!("cannot write to {file}"))
-        });
-        let as_json = self.json || self.output.is_some() && (path.is_none() || saved.is_err());
-        let printed = print_line(if as_json { tally.to_json() } else { report(&tally).join("\n") });
-        saved.and(printed)?;
+        let json = tally.to_json();
+        let written = file.as_ref().map_or(Ok(()), |file| file.write(|out| Ok(writeln!(out, "{json}")?)));
+        let printed = if self.json || self.output.is_some() && (path.is_none() || written.is_err()) {
+            print_line(summary::with_stop(serde_json::from_str(&json)?, stop.as_ref()))
+        } else {
+            print_line(report(&tally, &self.rules).join("\n"))
+        };
+        written.and(printed)?;
 
-        let done = tally.soups();
-        if !self.merge.is_empty() || done == self.soups {
-            return Ok(Status::Done);
-        }
-        let is_interrupted = signals::received().load(std::sync::atomic::Ordering::SeqCst);
-        let stop = if is_interrupted { Error::Cancelled } else { Error::TimedOut };
+        let Some((search, stop)) = rest.zip(stop) else { return Ok(Status::Done) };
         console::note(format_args!("{stop}; stopped after {}", counted(done, "soup")));
-        let (seed, first, soups) = (shell_word(&self.seed), self.first + done, self.soups - done);
-        let rule = rule_option(&tally);
-        console::note(format_args!("to go on: ticklife search --seed={seed} --first {first} --soups {soups}{rule}"));
-        Ok(if is_interrupted { Status::Interrupted } else { Status::Limited })
+        let mut command = Suggestion::new("search");
+        command.option("--seed", [&search.seed]);
+        command.option("--first", [search.first + done]).option("--soups", [search.soups - done]);
+        add_rule(&mut command, &tally, &self.rules);
+        let kept = path.filter(|_| matches!(file, Some(Destination::File(_))));
+        command.paths("--merge", kept).paths("-o", kept).flag("--json", self.json);
+        console::note(format_args!("to go on: {command}"));
+        Ok(Status::stopped_by(&stop))
     }
 
-    fn search(&self) -> Result<Tally> {
-        let mut search = analysis::Search::new(&self.seed, self.soups);
-        (search.first, search.threads) = (self.first, self.threads);
-        if let Some((rule, grid)) = &self.rule {
-            (search.rule, search.topology) = (rule.clone(), grid.unwrap_or_default());
+    /// The soups to run, if there are any.
+    fn plan(&self, saved: Option<&Tally>) -> Result<Option<analysis::Search>> {
+        if saved.is_some() && self.soups.is_none() {
+            let describes_soups = self.seed.is_some() || self.first.is_some() || self.rules.name().is_some();
+            ensure!(!describes_soups, "with --merge, give --soups too, or none of --seed, --first and --rule");
+            return Ok(None);
         }
-        let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        let control = deadline.into_iter().fold(Control::default().cancel_on(signals::received()), Control::deadline);
-        let mut gauge = Gauge::new("soup", &BigUint::ZERO, &self.soups.into());
+        let mut search =
+            analysis::Search::new(self.seed.as_deref().unwrap_or("ticklife_"), self.soups.unwrap_or(SOUPS));
+        (search.first, search.threads) = (self.first.unwrap_or(0), self.threads);
+        if let Some((rule, grid)) = self.rules.find()? {
+            (search.rule, search.topology) = (rule, grid.unwrap_or_default());
+        } else if let Some(saved) = saved {
+            (search.rule, search.topology) = (saved.rule().clone(), *saved.topology());
+        }
+        if let Some(saved) = saved {
+            // One soup shows another rule or a repeated command before any time is spent.
+            let mut trial = search.clone();
+            trial.soups = search.soups.min(1);
+            let trial = trial.run(signals::control(None), |_| {}).context("cannot run 16x16 soups")?;
+            saved.clone().merge(&trial).context("cannot add new soups to the saved ones")?;
+        }
+        Ok(Some(search))
+    }
+
+    fn run(&self, search: &analysis::Search) -> Result<Tally> {
+        let control = signals::control(self.timeout.deadline());
+        let mut gauge = Gauge::new("soup", &BigUint::ZERO, &search.soups.into());
         signals::defer(true);
         search.run(control, |done| gauge.show(&done.into())).context("cannot run 16x16 soups")
     }
-}
 
-fn merged(paths: &[PathBuf]) -> Result<Tally> {
-    let name = |path: &Path| if path == Path::new("-") { "standard input".into() } else { path.display().to_string() };
-    let read = |path: &Path| load(path).with_context(|| name(path));
-    let mut total = read(&paths[0])?;
-    for path in &paths[1..] {
-        total.merge(&read(path)?).with_context(|| format!("cannot add {} to the results before it", name(path)))?;
+    fn merged(&self) -> Result<Option<Tally>> {
+        let Some((first, others)) = self.merge.split_first() else { return Ok(None) };
+        let folders = self.rules.folders_and_current();
+        let read = |path: &Path| load(path, &folders).with_context(|| input::name_of(path));
+        let mut total = read(first)?;
+        for path in others {
+            let failure = || format!("cannot add {} to the results before it", input::name_of(path));
+            total.merge(&read(path)?).with_context(failure)?;
+        }
+        Ok(Some(total))
     }
-    Ok(total)
 }
 
-fn load(path: &Path) -> Result<Tally> {
-    let source: Box<dyn Read> =
-        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    let mut bytes = Vec::new();
-    source.take(MOST_SAVED_BYTES + 1).read_to_end(&mut bytes)?;
+fn load(path: &Path, rule_folders: &[PathBuf]) -> Result<Tally> {
+    let mut bytes = input::contents(path, "a saved search", MOST_SAVED_BYTES + 1)?;
+    if bytes.starts_with(&[0x1f, 0x8b]) {
+        let packed = std::mem::take(&mut bytes);
+        let expanded = MultiGzDecoder::new(&packed[..]).take(MOST_SAVED_BYTES + 1).read_to_end(&mut bytes);
+        expanded.context("the gzip data is damaged")?;
+    }
     ensure!(bytes.len() as u64 <= MOST_SAVED_BYTES, "a saved search may take at most 256 MiB");
-    Ok(Tally::from_json(str::from_utf8(&bytes).context("this is not a saved search")?)?)
+    let json = str::from_utf8(&bytes).ok().context("this is not a saved search: it is not UTF-8 text")?;
+    Ok(Tally::from_json_with_rules(json, rule_folders)?)
 }
 
 /// The lines of the result for people.
-fn report(tally: &Tally) -> Vec<String> {
+fn report(tally: &Tally, rules: &Rules) -> Vec<String> {
     let (soups, census) = (tally.soups(), tally.census());
     let rule = tally.rule().to_string_with_grid(tally.topology());
     let mut lines = vec![format!("{} under {rule} left {}", counted(soups, "soup"), counted(census.total(), "object"))];
@@ -177,14 +218,18 @@ fn report(tally: &Tally) -> Vec<String> {
         lines.extend(listed);
     }
     if let Some(id) = tally.longest_lived().map(|soup| soup.0).chain(tally.unsettled_samples()).next() {
-        lines.extend([String::new(), format!("To look at one: ticklife identify {}{}", input(id), rule_option(tally))]);
+        let mut command = Suggestion::new("identify");
+        add_rule(command.word(format_args!("soup:{id}")), tally, rules);
+        lines.extend([String::new(), format!("To look at one: {command}")]);
     }
     // A saved result may come from anywhere.
     lines.iter().map(|line| console::escaped(line)).collect()
 }
 
-/// What a command needs to use the same rule and grid.
-fn rule_option(tally: &Tally) -> String {
-    let rule = tally.rule().to_string_with_grid(tally.topology());
-    if rule == Rule::default().to_string() { String::new() } else { format!(" --rule {}", shell_word(&rule)) }
+/// Makes a command use the same rule and grid.
+fn add_rule(command: &mut Suggestion, tally: &Tally, rules: &Rules) {
+    let rule = Some(tally.rule().to_string_with_grid(tally.topology()));
+    command
+        .option("--rule", rule.filter(|rule| *rule != Rule::default().to_string()))
+        .paths("--rules", rules.folders());
 }

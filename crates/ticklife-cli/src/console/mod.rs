@@ -1,10 +1,13 @@
 //! Everything that goes to standard error: notes, warnings, errors and progress.
 
 pub mod progress;
+mod suggestion;
 
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
+
+pub use suggestion::{Suggestion, shell_word};
 
 pub fn note(message: impl Display) {
     say("note", message);
@@ -40,12 +43,6 @@ pub fn escaped(text: &str) -> String {
     let show =
         |character: char| if is_control(character) { character.escape_default().to_string() } else { character.into() };
     text.chars().map(show).collect()
-}
-
-/// Text in quotes, if a shell would otherwise change it.
-pub fn shell_word(text: &str) -> String {
-    let is_plain = text.chars().all(|character| character.is_alphanumeric() || "_-+.,:/@".contains(character));
-    if is_plain && !text.is_empty() { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 /// This includes the marks that reverse the direction of text.

@@ -5,7 +5,9 @@ use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{self, Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use tempfile::NamedTempFile;
 
 use crate::{console, signals};
@@ -20,6 +22,10 @@ pub enum Destination {
 impl Destination {
     /// Checks that `path` can be written, and leaves no trace of the check.
     pub fn open(path: &Path) -> Result<Self> {
+        Self::checked(path).with_context(|| format!("cannot write to {}", path.display()))
+    }
+
+    fn checked(path: &Path) -> Result<Self> {
         let existing = match fs::metadata(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             found => Some(found?),
@@ -39,7 +45,21 @@ impl Destination {
         Ok(Self::File(path.into()))
     }
 
+    /// What `fill` writes is gzipped if the name ends in `.gz`.
     pub fn write<T>(&self, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+        let written = match self {
+            Self::Stream(path, _) | Self::File(path) if has_extension(path, "gz") => self.deliver(|out| {
+                let mut compressor = GzEncoder::new(out, Compression::default());
+                let result = fill(&mut compressor)?;
+                compressor.finish()?;
+                Ok(result)
+            }),
+            _ => self.deliver(fill),
+        };
+        written.with_context(|| format!("cannot write to {self}"))
+    }
+
+    fn deliver<T>(&self, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
         match self {
             Self::StandardOutput if io::IsTerminal::is_terminal(&io::stdout()) => {
                 console::progress::suspend(|| flushed(&mut io::stdout().lock(), fill))
@@ -99,12 +119,16 @@ fn inherit(file: &File, old: &Metadata) {
     let _ = file.set_permissions(old.permissions());
 }
 
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// The file that `path` finally names, which need not exist yet.
-fn real_path(path: &Path) -> PathBuf {
+pub fn real_path(path: &Path) -> PathBuf {
     links_from(path).last().unwrap_or_default()
 }
 

@@ -10,12 +10,12 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use ticklife::format::{self, Document, Format};
+use ticklife::picture;
 
-pub use destination::Destination;
+use crate::{console, rules};
+pub use destination::{Destination, folder_of, has_extension, real_path};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -24,13 +24,21 @@ pub struct Output {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// matrix, rle, cells, life106 or macrocell [default: a matrix for a matrix, else rle, or macrocell if huge]
-    #[arg(long, value_name = "F")]
+    /// matrix, rle, cells, life106 or macrocell, or one of the extensions [default: a matrix for a matrix, else rle, or macrocell if huge]
+    #[arg(long, value_name = "F", value_parser = format_named)]
     pub format: Option<Format>,
 
     /// Print the generation, population, bounds and rule as JSON, instead of the pattern
     #[arg(long)]
     pub json: bool,
+}
+
+fn format_named(name: &str) -> Result<Format> {
+    ensure!(
+        picture::Format::from_path(format!("a.{name}").as_ref()).is_none(),
+        "pictures are drawn by ticklife render"
+    );
+    Ok(name.parse()?)
 }
 
 impl Output {
@@ -40,10 +48,17 @@ impl Output {
     }
 
     /// Where the cells go, if anywhere. Fails now if writing them would fail later for a reason that can be foreseen.
-    pub fn open(&self) -> Result<Option<Target>> {
-        match self.path() {
-            Some(path) => Target::new(path, self.format).map(Some),
-            None => Ok((!self.json).then(|| Target::standard_output(self.format))),
+    ///
+    /// `instead` is the option, if one was given, that prints something else in place of the cells.
+    pub fn open(&self, instead: Option<&str>) -> Result<Option<Target>> {
+        match (self.path(), instead) {
+            (Some(path), _) => Target::new(path, self.format).map(Some),
+            (None, None) => Ok(Some(Target::standard_output(self.format))),
+            (None, Some(option)) if self.output.is_some() || self.format.is_some() => {
+                let idle = if self.output.is_some() { "-o -" } else { "--format" };
+                bail!("{option} is printed instead of the pattern, so {idle} would do nothing; for both, give -o FILE")
+            }
+            (None, Some(_)) => Ok(None),
         }
     }
 }
@@ -51,9 +66,9 @@ impl Output {
 /// A place to write a pattern, with its format.
 pub struct Target {
     destination: Destination,
-    /// `None` leaves the choice until the pattern is known.
+    /// `None` leaves the choice to `fitting`, once the pattern is known.
     format: Option<Format>,
-    gzip: bool,
+    fitting: fn(&Document) -> Format,
 }
 
 /// What to do with a pattern that is past the limits of its format.
@@ -70,21 +85,50 @@ pub struct Written {
     pub warnings: Vec<String>,
 }
 
+impl Written {
+    pub fn loses_states(&self, document: &Document) -> bool {
+        !can_resume(self.format) && document.pattern.highest_state() > 1
+    }
+
+    pub fn warn(&self, document: &Document) {
+        self.warnings.iter().for_each(console::warning);
+        if self.loses_states(document) {
+            let advice = rules::without_history(&document.rule).map(|rule| {
+                format!(
+                    ", even those that mark dead cells; --rule {} keeps just the live ones",
+                    console::shell_word(&rule)
+                )
+            });
+            console::warning(format_args!("all states above 0 are written as alive{}", advice.unwrap_or_default()));
+        }
+    }
+}
+
 impl Target {
     pub fn standard_output(format: Option<Format>) -> Self {
-        Self { destination: Destination::StandardOutput, format, gzip: false }
+        Self { destination: Destination::StandardOutput, format, fitting: Format::fitting }
     }
 
     pub fn new(path: &Path, format: Option<Format>) -> Result<Self> {
-        let destination = Destination::open(path).with_context(|| format!("cannot write to {}", path.display()))?;
-        let gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-        let target = Self { destination, format: format.or_else(|| Format::from_path(path)), gzip };
-        let inner = if gzip { &path.with_extension("") } else { path };
-        if let (None, Some(_), Some(extension)) = (target.format, target.file(), inner.extension()) {
-            let (path, extension) = (path.display(), extension.display());
+        let format = format.or_else(|| Format::from_path(path));
+        let target = Self { destination: Destination::open(path)?, format, fitting: Format::fitting };
+        let inner = if has_extension(path, "gz") { &path.with_extension("") } else { path };
+        if let (None, Some(_), Some(extension)) = (format, target.file(), inner.extension()) {
+            let (is_picture, path) = (picture::Format::from_path(inner).is_some(), path.display());
+            ensure!(!is_picture, "{path}: pictures are drawn by ticklife render, which takes the same input and -n");
+            let extension = extension.display();
             bail!("{path}: .{extension} names no format; use .rle, .mc, .cells, .lif or .txt, or give --format");
         }
         Ok(target)
+    }
+
+    /// One that a run can be resumed from, under any name but that of a format which rules that out.
+    pub fn resumable(path: &Path) -> Result<Self> {
+        let format = Format::from_path(path);
+        if let Some(format) = format.filter(|&format| !can_resume(format)) {
+            bail!("{}: a run cannot be resumed from the {format} format; name it .rle or .mc", path.display());
+        }
+        Ok(Self { destination: Destination::open(path)?, format, fitting: resumable_format })
     }
 
     pub fn is_standard_output(&self) -> bool {
@@ -100,25 +144,12 @@ impl Target {
     }
 
     pub fn format_for(&self, document: &Document) -> Format {
-        self.format.unwrap_or_else(|| Format::fitting(document))
+        self.format.unwrap_or_else(|| (self.fitting)(document))
     }
 
     pub fn save(&self, document: &Document, oversize: Oversize) -> Result<Written> {
         let oversize = if self.format.is_none() { Oversize::UseOtherFormat } else { oversize };
-        self.save_as(document, self.format_for(document), oversize)
-    }
-
-    pub fn save_as(&self, document: &Document, format: Format, oversize: Oversize) -> Result<Written> {
-        let written = self.destination.write(|out| {
-            if !self.gzip {
-                return encode(document, format, oversize, out);
-            }
-            let mut compressor = GzEncoder::new(out, Compression::default());
-            let written = encode(document, format, oversize, &mut compressor)?;
-            compressor.finish()?;
-            Ok(written)
-        });
-        written.with_context(|| format!("cannot write to {}", self.destination))
+        self.destination.write(|out| encode(document, self.format_for(document), oversize, out))
     }
 }
 
@@ -146,7 +177,7 @@ pub fn can_resume(format: Format) -> bool {
 }
 
 /// RLE, which a dense board streams to in next to no memory, unless the pattern needs a macrocell.
-pub fn resumable_format(document: &Document) -> Format {
+fn resumable_format(document: &Document) -> Format {
     Some(Format::fitting(document)).filter(|&format| can_resume(format)).unwrap_or(Format::Rle)
 }
 
@@ -159,13 +190,12 @@ pub fn rescue(document: &Document, beside: Option<&Path>) -> Result<PathBuf> {
         encode(document, format, Oversize::UseOtherFormat, &mut file)?;
         Ok::<_, anyhow::Error>(file.keep()?.1.components().collect())
     };
-    let saved = beside.and_then(|path| save_in(destination::folder_of(path)).ok());
+    let saved = beside.and_then(|path| save_in(folder_of(path)).ok());
     saved.map_or_else(|| save_in(&std::env::temp_dir()), Ok).context("cannot save the last generation anywhere else")
 }
 
 pub fn print_line(line: impl Display) -> Result<()> {
-    let printed = Destination::StandardOutput.write(|out| Ok(out.write_all(format!("{line}\n").as_bytes())?));
-    printed.context("cannot write to standard output")
+    Destination::StandardOutput.write(|out| Ok(out.write_all(format!("{line}\n").as_bytes())?))
 }
 
 /// Whether the error only means that the reader of a pipe has gone away.

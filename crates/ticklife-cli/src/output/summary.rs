@@ -1,16 +1,10 @@
 //! What is said about a pattern, besides its cells.
 
-use anyhow::Result;
 use serde_json::{Value, json};
-use ticklife::EngineKind;
 use ticklife::format::Document;
+use ticklife::{EngineKind, Error};
 
 use crate::console;
-
-/// Prints one line of JSON.
-pub fn print(document: &Document, engine: Option<EngineKind>) -> Result<()> {
-    super::print_line(fields(document, engine))
-}
 
 /// Numbers are strings, since they can pass 2^53.
 pub fn fields(document: &Document, engine: Option<EngineKind>) -> Value {
@@ -31,6 +25,19 @@ pub fn fields(document: &Document, engine: Option<EngineKind>) -> Value {
     // Under every B0 rule, and no other, the background is alive at generation 1.
     if document.rule.background(&1u8.into()) != 0 {
         summary["background"] = if has_live_background(document) { "alive" } else { "dead" }.into();
+    }
+    summary
+}
+
+/// Adds why the work ended early, if it did.
+pub fn with_stop(mut summary: Value, stop: Option<&Error>) -> Value {
+    if let Some(stop) = stop {
+        summary["stopped"] = match stop {
+            Error::TimedOut => "timeout",
+            Error::Cancelled => "interrupt",
+            _ => "memory",
+        }
+        .into();
     }
     summary
 }

@@ -46,7 +46,8 @@ fn unknown_is_an_answer_unless_a_limit_on_time_cut_it_short() {
     assert_eq!(folder.output("identify acorn -n 1000"), "Unknown after 1,000 generations\n");
     let finished = folder.ticklife("identify acorn --timeout 0 --json");
     assert_eq!((finished.status, finished.stderr.as_str()), (Some(3), "note: the limit on time was reached\n"));
-    assert_eq!(serde_json::from_str::<Value>(&finished.stdout).unwrap()["kind"], "unknown");
+    let answer: Value = serde_json::from_str(&finished.stdout).unwrap();
+    assert_eq!([&answer["kind"], &answer["stopped"]], ["unknown", "timeout"]);
 }
 
 #[test]
@@ -90,6 +91,17 @@ fn saved_searches_merge_into_the_whole() {
 }
 
 #[test]
+fn a_saved_search_may_be_gzipped() {
+    let folder = Folder::new();
+    let table = folder.output("search --soups 3 -o a.json.gz");
+    let packed = std::fs::read(folder.path("a.json.gz")).unwrap();
+    assert_eq!(packed[..2], [0x1f, 0x8b]);
+    assert_eq!(folder.output("search --merge a.json.gz"), table);
+    std::fs::write(folder.path("cut.gz"), &packed[..packed.len() / 2]).unwrap();
+    folder.refuses("search --merge cut.gz", &["cut.gz", "damaged"]);
+}
+
+#[test]
 fn bad_searches_are_refused_before_they_start() {
     let folder = Folder::with("glider.rle", "bo$2bo$3o!");
     folder.refuses("search --merge glider.rle", &["glider.rle", "not a saved search", "line 1"]);
@@ -113,7 +125,7 @@ fn a_search_that_runs_out_of_time_keeps_its_tally_and_says_how_to_go_on() {
     let finished = folder.ticklife("search --seed it's --first 5 --soups 1e15 --timeout 0.05 -o part.json");
     let soups = folder.json("search --merge part.json")["soups"].as_u64().unwrap();
     assert_eq!(finished.status, Some(3));
-    let advice = format!(r"search --seed='it'\''s' --first {} --soups {}", 5 + soups, 10u64.pow(15) - soups);
+    let advice = format!(r"search --seed 'it'\''s' --first {} --soups {}", 5 + soups, 10u64.pow(15) - soups);
     assert!(finished.stderr.contains(&advice), "{finished:?}");
     assert_eq!(finished.stdout, folder.output(&format!("search --seed it's --first 5 --soups {soups}")));
 }
@@ -130,7 +142,8 @@ fn an_interrupted_search_keeps_its_tally() {
         crate::Finished::of(child)
     });
     let finished = interrupted.take(8).find(|finished| finished.stdout.contains("xs4_33")).unwrap();
-    assert_eq!((finished.status, &finished.stdout), (Some(130), &folder.read("part.json")));
+    let summary = folder.read("part.json").replace("}\n", ",\"stopped\":\"interrupt\"}\n");
+    assert_eq!((finished.status, &finished.stdout), (Some(130), &summary));
     let soups = &serde_json::from_str::<Value>(&finished.stdout).unwrap()["soups"];
-    assert_eq!(finished.stdout, folder.output(&format!("search --soups {soups} --json")));
+    assert_eq!(folder.read("part.json"), folder.output(&format!("search --soups {soups} --json")));
 }

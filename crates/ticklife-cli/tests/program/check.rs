@@ -8,14 +8,20 @@ use crate::{BOARD, Folder};
 fn a_suggested_seed_run_rightly_passes_without_a_note() {
     let folder = Folder::new();
     let seed = folder.ticklife("check --suggest 7x5").stdout;
-    assert_eq!(folder.json("check --suggest 7x5")["seed"][4].as_array().unwrap().len(), 7);
+    assert_eq!(folder.json("check --suggest 7x5")["board"][4].as_array().unwrap().len(), 7);
     let run = |options: &str| folder.piping(&seed, &format!("run - -n 4 --every 1{options}")).quietly();
-    assert_eq!(folder.piping(&run(""), "check - --json").quietly(), "{\"verdict\":\"correct\"}\n");
+    assert_eq!(folder.piping(&run(""), "check - --json").quietly(), "{\"verdict\":\"correct\",\"untested\":[]}\n");
     assert!(folder.piping(&run(" --edges wrap"), "check - --edges wrap").quietly().ends_with("Every tick is right.\n"));
 
     let wrong = folder.piping(&run(" --rule B3/S234"), "check - --json");
     assert_eq!(wrong.status, Some(1));
-    assert!(wrong.stdout.ends_with("\"causes\":[\"wrong-rule\"],\"rule\":\"B3/S234\"}\n"), "{wrong:?}");
+    assert!(wrong.stdout.ends_with("\"causes\":[\"wrong-rule\"],\"wrong_rule\":\"B3/S234\"}\n"), "{wrong:?}");
+}
+
+#[test]
+fn a_combination_is_listed_even_if_empty_when_no_one_mistake_fits() {
+    let wrong = Folder::new().piping("0000\n0000\n0000\n\n0000\n0010\n0000\n", "check - --json");
+    assert!(wrong.stdout.ends_with("\"causes\":[],\"combination\":[]}\n"), "{wrong:?}");
 }
 
 #[test]
@@ -27,6 +33,7 @@ fn bad_input_names_the_file_and_the_line() {
     folder.refuses("check -", &["standard input", "empty"]);
     folder.refuses("check", &["TRACE"]);
     folder.refuses("check one.txt --suggest 5x5", &["cannot be used with"]);
+    folder.refuses("check one.txt --rule B3/S23:T5,5", &["--edges wrap"]);
     folder.refuses("check --suggest 9999", &["from 1 to 500"]);
 }
 

@@ -29,6 +29,7 @@ fn the_extension_names_the_format_unless_an_option_does() {
     for (options, start) in [("a.rle", "#CXRLE"), ("a.mc", "[M2]"), ("a.lif", "#Life 1.06"), ("a.cells", "!Name")] {
         assert_eq!(folder.ticklife(&format!("convert glider -o {options}")).status, Some(0));
         assert!(folder.read(options).starts_with(start));
+        assert_eq!(folder.ticklife(&format!("convert glider --format {}", &options[2..])).stdout, folder.read(options));
     }
     folder.refuses("convert glider -o a.rel", &["a.rel", "--format"]);
     folder.output("convert glider -o a.rel --format macrocell");

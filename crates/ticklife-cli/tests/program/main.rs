@@ -10,6 +10,8 @@ mod grids;
 #[cfg(unix)]
 mod play;
 mod render;
+#[cfg(unix)]
+mod resuming;
 mod run;
 mod states;
 #[cfg(unix)]

@@ -101,7 +101,7 @@ fn each_format_shows_the_cells_that_run_gives() {
     let (folder, region) = (Folder::new(), "--region -30,-20,49,29");
     let expected = |generation| ran(&folder, &format!("gosper-gun -n {generation}"), -30, -20);
     for cell in [1, 2, 7] {
-        let image = png(&folder, &format!("gosper-gun -n 30 {region} --cell {cell} --no-grid"));
+        let image = png(&folder, &format!("gosper-gun -n 30 {region} --cell {cell} --no-grid-lines"));
         assert_eq!((image.size(), image.cells(cell)), ((80 * cell, 50 * cell), expected(30)));
         assert!(image.pixels.iter().all(|pixel| [RED, BLUE].contains(pixel)));
     }
@@ -128,14 +128,14 @@ fn grid_lines_part_large_cells() {
     assert_eq!((image.size(), image.cells(8)), ((49, 49), [(2, 2), (2, 3), (3, 2), (3, 3)].into()));
     let line = image.at(0, 4);
     assert!(line != RED && line != BLUE && [(24, 20), (20, 24), (48, 4)].map(|(x, y)| image.at(x, y)) == [line; 3]);
-    assert_eq!((png(&folder, "block --cell 4").width, png(&folder, "block --cell 4 --grid").width), (24, 25));
+    assert_eq!((png(&folder, "block --cell 4").width, png(&folder, "block --cell 4 --grid-lines").width), (24, 25));
 }
 
 #[test]
 fn a_board_has_a_solid_edge_and_a_torus_a_dashed_one() {
     let folder = Folder::with("board.txt", BOARD);
     for (edges, is_solid) in [("dead", true), ("wrap", false)] {
-        let image = png(&folder, &format!("board.txt --edges {edges} --cell 10 --no-grid"));
+        let image = png(&folder, &format!("board.txt --edges {edges} --cell 10 --no-grid-lines"));
         assert_eq!((image.size(), image.cells(10)), ((50, 50), [(3, 1), (1, 2), (2, 2), (3, 2), (2, 3)].into()));
         let (page, edge) = (image.at(0, 0), image.at(9, 9));
         assert!(page != edge && page != BLUE && edge != BLUE);
@@ -226,6 +226,21 @@ fn a_graph_plots_the_numbers_in_the_csv() {
 }
 
 #[test]
+fn one_colour_gets_the_theme_that_it_shows_against() {
+    let folder = Folder::new();
+    let drawn = |options: &str| folder.ticklife(&format!("render glider -o - --format svg {options}"));
+    assert_eq!(drawn("--alive white").quietly(), drawn("--alive white --theme dark").quietly());
+    assert_eq!(drawn("--alive red").quietly(), drawn("--alive red --theme light").quietly());
+    assert!(drawn("--alive white --theme light").stderr.contains("hardly show"));
+}
+
+#[test]
+fn help_tells_the_boards_size_from_the_pictures() {
+    let help = Vec::from_iter(Folder::new().output("render --help").split_whitespace()).join(" ");
+    assert!(help.contains("The board's size in cells; --fit") && help.contains("middle of a board"), "{help}");
+}
+
+#[test]
 fn a_name_stays_text() {
     let name = "</title><b>&amp; \"ü\" ]]>";
     let folder = Folder::with("in.rle", &format!("#N {name}\nx = 3, y = 1\n3o!"));
@@ -254,6 +269,7 @@ fn what_cannot_be_drawn_is_refused_before_the_run_and_leaves_the_old_file() {
         ("-o out.gif --region 5,0,1,9", "come first"),
         ("-o out.gif --alive bleu", "colour"),
         ("-o out.png --every 2", "--sheet"),
+        ("-o out.png --sheet --title a", "--title needs"),
         ("-o out.jpg", ".png"),
         ("-o missing/out.png", "cannot write"),
     ];

@@ -91,6 +91,38 @@ fn mistakes_are_named() {
 }
 
 #[test]
+fn guesses_are_pointed_to_what_was_meant() {
+    let folder = Folder::with("glider.txt", BOARD);
+    for guess in ["--ticks 3", "--steps=3", "--gens 3", "4"] {
+        folder.refuses(&format!("run glider.txt {guess}"), &["follows -n"]);
+    }
+    assert!(!folder.ticklife("convert glider.txt 4").stderr.contains("-n"));
+    folder.refuses("run glider.txt -o out.png", &["ticklife render"]);
+    folder.refuses("convert glider.txt --format gif", &["ticklife render"]);
+    folder.refuses("run glider.tx", &["did you mean glider.txt?"]);
+    folder.refuses("run glider --memory 8000", &["8000M"]);
+}
+
+#[test]
+fn options_that_would_do_nothing_are_refused() {
+    let folder = Folder::new();
+    for command in ["run glider --json", "run glider --csv", "convert glider --json"] {
+        folder.refuses(&format!("{command} -o -"), &["-o - would do nothing"]);
+        folder.refuses(&format!("{command} --format cells"), &["--format would do nothing"]);
+    }
+}
+
+#[test]
+fn a_matrix_file_is_warned_of_if_it_loses_more_than_its_generation() {
+    let folder = Folder::with("board", BOARD);
+    for (options, lost) in [("--edges wrap", "the grid T3,3"), ("--rule HighLife", "the rule B36/S23")] {
+        assert!(folder.ticklife(&format!("run board {options} -o out.txt")).stderr.contains(lost));
+        assert_eq!(folder.output(&format!("run board {options}")), folder.read("out.txt"));
+    }
+    folder.output("run board -o out.txt");
+}
+
+#[test]
 fn a_board_that_cannot_fit_is_refused_with_the_memory_it_needs() {
     let arguments = "run glider --size 65536x65536 --engine dense --memory 64M";
     Folder::new().refuses(arguments, &["glider", "1.0 GiB", "64.0 MiB"]);
@@ -109,6 +141,7 @@ fn messages_cannot_command_the_terminal() {
 
 #[test]
 fn all_help_has_examples() {
+    assert_eq!(Folder::new().output("convert --help"), Folder::new().output("convert -h"));
     for arguments in ["--help", "run --help", "convert -h", "list --help"] {
         assert!(Folder::new().output(arguments).contains("Examples:\n  ticklife "), "{arguments}");
     }

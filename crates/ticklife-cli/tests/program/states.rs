@@ -3,7 +3,7 @@
 use crate::Folder;
 
 /// A cell takes the state of the one to its west.
-const DRIFT: &str = "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n\
+pub const DRIFT: &str = "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n\
     var c={0,1,2}\nvar w=c\nvar e=c\nc,w,e,w\n@COLORS\n1 1 2 3\n2 250 128 0\n";
 
 fn folder() -> Folder {
@@ -20,6 +20,9 @@ fn a_rule_is_found_by_option_or_by_environment() {
     assert_eq!(folder.output("run pair.rle -n 5 --rules mine"), wanted);
     let listed = folder.command("run pair.rle -n 5").env("TICKLIFE_RULES", "mine").output().unwrap();
     assert_eq!(String::from_utf8(listed.stdout).unwrap(), wanted);
+    assert_eq!(folder.output("run pair.rle -n 5 --rule mine/Drift.rule"), wanted);
+    assert_eq!(folder.json("run pair.rle --rule mine/Drift.rule:T8,8")["rule"], "Drift:T8,8");
+    folder.refuses("run pair.rle --rule mine/WireWorld.rule", &["--rule", "no such file"]);
     assert_eq!(folder.json("run glider --rule Drift --rules mine -n 10^30")["bounds"]["left"], format!("1{:030}", 0));
 }
 
@@ -47,4 +50,34 @@ fn what_cannot_apply_says_so() {
     folder.refuses("run glider --rule LifeHistory --explain 0,0", &["two states"]);
     folder.refuses("run glider --rule Bugs --engine hashlife", &["hashlife", "3x3"]);
     folder.refuses("run glider --rule Bugs --size 8", &["at least 10x10"]);
+}
+
+#[test]
+fn a_history_pattern_is_pointed_to_its_plain_rule() {
+    let folder = Folder::with("marked.rle", "x = 3, y = 3, rule = LifeHistory\n.AB$2BA$3A!");
+    for command in ["identify", "convert --format cells", "run -o a.txt"] {
+        let said = folder.ticklife(&format!("{command} marked.rle")).stderr;
+        assert!(said.contains("dead cells") && said.contains("--rule Life "), "{command}: {said}");
+    }
+    assert_eq!(folder.json("identify marked.rle --rule Life")["name"], "glider");
+    assert!(folder.ticklife("identify marked.rle --rule B36/S23History").stderr.contains("--rule B36/S23 "));
+}
+
+#[test]
+fn frames_that_lose_states_are_warned_of_once() {
+    let folder = folder();
+    let said = folder.ticklife("run pair.rle --rules mine -n 3 --every 1 --format cells").stderr;
+    assert_eq!((said.matches("the cells' states").count(), said.matches("written as alive\n").count()), (1, 1));
+    folder.output("run glider --rule HighLife -n 3 --every 1 --format cells");
+}
+
+#[test]
+fn a_rule_file_of_two_states_can_be_searched_and_merged() {
+    let folder = folder();
+    let lonely = "@RULE Lonely\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,0\n";
+    std::fs::write(folder.path("mine/Lonely.rule"), lonely).unwrap();
+    let table = folder.output("search --rule Lonely --rules mine --soups 2 -o a.json");
+    assert!(table.starts_with("2 soups under Lonely"), "{table}");
+    assert_eq!(folder.output("search --rule mine/Lonely.rule --soups 2"), table);
+    assert_eq!(folder.output("search --merge a.json --rules mine"), table);
 }

@@ -47,8 +47,7 @@ fn a_signal_stops_on_a_whole_generation_which_is_written_and_named() {
         let finished = Finished::of(child);
         assert_eq!((finished.status, said(&finished, "ticklife run ")), (Some(130), "out.rle"));
         let generation = said(&finished, "interrupted; stopped at generation ");
-        let remaining = said(&finished, "-n ");
-        assert_eq!(generation.parse::<u64>().unwrap() + remaining.parse::<u64>().unwrap(), 10u64.pow(18));
+        assert_eq!(said(&finished, "--until "), 10u64.pow(18).to_string());
         assert_resumes(&folder, "out.rle", SOUP, generation);
         assert_resumes(&folder, "saved.mc", SOUP, generation);
         assert_eq!(folder.names(), ["out.rle", "saved.mc"]);
@@ -66,6 +65,7 @@ fn interrupted_frames_end_with_the_last_generation_once() {
     let finished = Finished::of(child);
     assert_eq!((finished.status, said(&finished, "generation ")), (Some(130), count.to_string().as_str()));
     assert!(last.starts_with(&format!(r#"{{"generation":"{count}""#)), "{last}");
+    assert!(last.ends_with(r#","stopped":"interrupt"}"#), "{last}");
 }
 
 #[test]
@@ -128,6 +128,21 @@ fn the_limit_on_memory_stops_a_growing_pattern() {
     let finished = folder.ticklife(&format!("run {input} -n 1e6 --engine dense --memory 100k -o out.mc"));
     assert_eq!(finished.status, Some(3));
     assert_resumes(&folder, "out.mc", input, said(&finished, "memory was reached; stopped at generation "));
+}
+
+#[test]
+fn the_last_summary_says_what_stopped_the_run() {
+    let folder = Folder::new();
+    let cases = [
+        ("acorn --timeout 0", "timeout"),
+        ("acorn --timeout 0 --every 5", "timeout"),
+        ("random:20x20 --rule B2/S --engine dense --memory 100k --every 50", "memory"),
+    ];
+    for (options, cause) in cases {
+        let printed = folder.ticklife(&format!("run {options} -n 1e6 --json")).stdout;
+        assert!(printed.ends_with(&format!(",\"stopped\":\"{cause}\"}}\n")), "{printed}");
+        assert_eq!(printed.matches("stopped").count(), 1);
+    }
 }
 
 #[test]

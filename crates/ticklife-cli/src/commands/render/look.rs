@@ -22,10 +22,10 @@ pub struct Look {
     sheet: bool,
 
     /// Plot population against generation
-    #[arg(long, conflicts_with_all = ["sheet", "region", "cell", "grid", "no_grid"])]
+    #[arg(long, conflicts_with_all = ["sheet", "region", "cell", "grid_lines", "no_grid_lines"])]
     graph: bool,
 
-    /// The cells to show [default: all that ever live, or the whole board]
+    /// The cells to show; 0,0 is in the middle of a board, so one 10 wide runs from -5 to 4 [default: all that ever live, or the whole board]
     #[arg(long, help_heading = "Look", value_name = "LEFT,TOP,RIGHT,BOTTOM")]
     #[arg(allow_hyphen_values = true, value_parser = values::region)]
     region: Option<Bounds>,
@@ -59,12 +59,12 @@ pub struct Look {
     dead: Option<[u8; 3]>,
 
     /// Draw lines between cells of 3 pixels or more [default: of 6 or more]
-    #[arg(long, help_heading = "Look", overrides_with = "no_grid")]
-    grid: bool,
+    #[arg(long, help_heading = "Look", overrides_with = "no_grid_lines")]
+    grid_lines: bool,
 
     /// Draw no lines between cells
     #[arg(long, help_heading = "Look")]
-    no_grid: bool,
+    no_grid_lines: bool,
 
     /// A graph's heading, and an SVG's title [default: the pattern's name]
     #[arg(long, help_heading = "Look", value_name = "TEXT")]
@@ -88,6 +88,8 @@ impl Look {
         };
         let is_animation = (options.layout, format) == (Layout::Cells, Format::Gif);
         ensure!(self.every.is_none() || !is_still(&options), "--every needs a .gif, --sheet or --graph");
+        let shows_title = self.graph || format == Format::Svg;
+        ensure!(self.title.is_none() || shows_title, "--title needs an .svg or --graph");
         if self.fps.is_some() && !is_animation {
             console::warning("--fps applies only to an animated GIF");
         }
@@ -95,11 +97,28 @@ impl Look {
         (options.region, options.zoom, options.fit) = (self.region.clone(), self.cell, self.fit);
         (options.columns, options.title) = (self.columns, self.title.clone());
         options.fps = self.fps.unwrap_or(options.fps);
-        options.grid_lines = (self.grid || self.no_grid).then_some(self.grid);
-        let mut colours = if let Some(Theme::Dark) = self.theme { Colours::DARK } else { Colours::LIGHT };
-        (colours.alive, colours.dead) = (self.alive.unwrap_or(colours.alive), self.dead.unwrap_or(colours.dead));
-        options.colours = (self.theme.is_some() || self.alive.or(self.dead).is_some()).then_some(colours);
+        options.grid_lines = (self.grid_lines || self.no_grid_lines).then_some(self.grid_lines);
+        options.colours = (self.theme.is_some() || self.alive.or(self.dead).is_some()).then(|| self.colours());
         Ok(options)
+    }
+
+    /// With no theme named, it is the light one unless a colour that was given would not show against it.
+    fn colours(&self) -> Colours {
+        const LEAST_CONTRAST: u8 = 32;
+        let over = |mut theme: Colours| {
+            (theme.alive, theme.dead) = (self.alive.unwrap_or(theme.alive), self.dead.unwrap_or(theme.dead));
+            theme
+        };
+        let shows = |colours: &Colours| (0..3).any(|at| colours.alive[at].abs_diff(colours.dead[at]) >= LEAST_CONTRAST);
+        let colours = match self.theme {
+            Some(Theme::Light) => over(Colours::LIGHT),
+            Some(Theme::Dark) => over(Colours::DARK),
+            None => Some(over(Colours::LIGHT)).filter(shows).unwrap_or(over(Colours::DARK)),
+        };
+        if !shows(&colours) {
+            console::warning("live cells will hardly show against dead ones; change --alive or --dead");
+        }
+        colours
     }
 }
 

@@ -6,18 +6,18 @@ mod values;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use ticklife::picture::{self, Format, Options, Picture};
 use ticklife::{BigUint, Error, Universe};
 
-use super::Status;
+use super::{Status, stop_or_refusal};
 use crate::console::progress::{self, Gauge};
 use crate::input::Input;
 use crate::output::{Destination, summary};
 use crate::quantity::{self, in_brief};
-use crate::resources::Resources;
+use crate::resources::{Resources, Timeout};
 use crate::{console, signals};
 use look::Look;
 
@@ -36,6 +36,7 @@ last whole generation, and names it.";
 /// Draw a pattern as a PNG, an SVG or an animated GIF, or plot its population
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(mut_arg("size", |size| size.help("The board's size in cells; --fit or --cell sets the picture's size")))]
 pub struct Render {
     /// The picture: a .png or .svg of the last generation, or a .gif of them all; - is standard output
     #[arg(short, long, value_name = "FILE")]
@@ -58,9 +59,8 @@ pub struct Render {
     #[command(flatten)]
     resources: Resources,
 
-    /// Stop after this long, as in 90, 0.5, 10m or 2h
-    #[arg(long, help_heading = "Resources", value_name = "SECONDS", value_parser = quantity::duration)]
-    timeout: Option<Duration>,
+    #[command(flatten)]
+    timeout: Timeout,
 }
 
 /// Why a picture ends early, and on which generation.
@@ -68,15 +68,13 @@ type Stop = Option<(Error, BigUint)>;
 
 impl Render {
     pub fn execute(self) -> Result<Status> {
-        let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        let deadline = self.timeout.deadline();
         let (destination, format) = self.open()?;
         let mut options = self.look.options(format)?;
         let document = self.input.load()?;
         // A picture is made to be shared, so it does not name the input's folder.
-        let file_name = || Some(Path::new(&self.input.name()).file_name()?.to_string_lossy().into_owned());
-        options.title = options.title.or_else(|| document.name.clone()).or_else(file_name);
-        let mut universe = Universe::from_document(document)?;
-        universe.set_settings(self.resources.settings());
+        options.title = options.title.or_else(|| document.name.clone()).or_else(|| self.input.file_name());
+        let universe = self.resources.universe(document)?;
 
         signals::defer(true);
         let recorded = self.record(universe, options, deadline);
@@ -98,7 +96,7 @@ impl Render {
             ensure!(is_readable, "a terminal cannot show the picture; name a file, or redirect standard output");
             return Ok((Destination::StandardOutput, format));
         }
-        Ok((Destination::open(&self.output).with_context(|| format!("cannot write to {path}"))?, format))
+        Ok((Destination::open(&self.output)?, format))
     }
 
     /// Returns the picture with its first generation.
@@ -142,12 +140,8 @@ impl Render {
     }
 }
 
-/// A run that could not start is a failure. Any other has a picture to write.
 fn stop_from(error: Error, universe: &Universe, start: &BigUint) -> Result<(Error, BigUint)> {
-    match error {
-        Error::TooLarge { .. } | Error::Unsupported { .. } if universe.generation() == start => Err(error.into()),
-        _ => Ok((error, universe.generation().clone())),
-    }
+    Ok((stop_or_refusal(error, universe, start)?, universe.generation().clone()))
 }
 
 /// An animation takes long to write, so it too can be stopped, unless it is all that a stopped run has left.
@@ -168,10 +162,9 @@ fn write(
         cause.map(|cause| *stop = Some((cause, generation.clone()))).is_none()
     };
     progress::activity("drawing");
-    let written = destination.write(|out| match picture.write(out, go_on) {
+    destination.write(|out| match picture.write(out, go_on) {
         // Bare, so that a closed pipe is known for what it is.
         Err(picture::Error::Io(error)) => Err(error.into()),
         written => Ok(written?),
-    });
-    written.with_context(|| format!("cannot write to {destination}"))
+    })
 }

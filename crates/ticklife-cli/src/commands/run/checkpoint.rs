@@ -1,52 +1,136 @@
 //! `--checkpoint`: saving a run while it goes on.
 
-use std::path::Path;
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+use std::{fs, io};
 
-use anyhow::{Result, bail, ensure};
-use ticklife::format::{Document, Format};
+use anyhow::{Context, Result, ensure};
+use ticklife::format::{self, Document, Format};
 
-use crate::console;
-use crate::output::{Oversize, Target, can_resume, resumable_format};
+use super::resume::{self, Saved};
+use super::{Job, Run, without_cells};
+use crate::input::Input;
+use crate::output::{Oversize, Target, real_path};
+use crate::{console, quantity};
 
-pub struct Checkpoint {
+pub struct Checkpoint<'a> {
+    path: &'a Path,
     target: Target,
-    /// The one that the file's extension names.
-    format: Option<Format>,
-    period: Duration,
+    run: &'a Run,
     /// When the last save ended, so that slow saves still leave time to run.
     saved: Instant,
-    has_warned: bool,
+    /// The format for which the rule has been provided.
+    prepared_for: Option<Format>,
+    /// No warning is given twice.
+    warned: Vec<String>,
 }
 
-impl Checkpoint {
-    pub fn new(path: &Path, period: Duration) -> Result<Self> {
-        let format = Format::from_path(path);
-        if let Some(format) = format.filter(|&format| !can_resume(format)) {
-            let path = path.display();
-            bail!("{path}: a run cannot be resumed from the {format} format; name the checkpoint .rle or .mc");
-        }
-        let target = Target::new(path, format.or(Some(Format::Rle)))?;
+impl<'a> Checkpoint<'a> {
+    pub fn new(path: &'a Path, run: &'a Run) -> Result<Self> {
+        let target = Target::resumable(path)?;
         ensure!(target.file().is_some(), "{}: a checkpoint must be an ordinary file", path.display());
-        Ok(Self { target, format, period, saved: Instant::now(), has_warned: false })
+        Ok(Self { path, target, run, saved: Instant::now(), prepared_for: None, warned: Vec::new() })
+    }
+
+    /// Sets aside an earlier run's work, and says now what would keep a save from opening.
+    pub fn begin(&mut self, job: &Job) -> Result<()> {
+        self.set_aside(job).with_context(|| format!("cannot keep what is in {}", self.path.display()))?;
+        self.prepare(&job.notes, self.target.format_for(&job.notes))
     }
 
     /// A failure is only a warning: the run is worth more than the checkpoint, and the next save may work.
     pub fn save_if_due(&mut self, document: impl FnOnce() -> Document) {
-        if self.saved.elapsed() < self.period {
+        if self.saved.elapsed() < self.run.checkpoint_every {
             return;
         }
-        if let Err(error) = self.save(&document())
-            && !std::mem::replace(&mut self.has_warned, true)
-        {
-            console::warning(format_args!("{error:#}; the run goes on"));
+        if let Err(error) = self.save(&document()) {
+            self.warn(format!("{error:#}; the run goes on"));
         }
         self.saved = Instant::now();
     }
 
-    /// Returns the file's path.
-    pub fn save(&self, document: &Document) -> Result<Option<&Path>> {
-        let format = self.format.unwrap_or_else(|| resumable_format(document));
-        self.target.save_as(document, format, Oversize::UseOtherFormat).map(|_| self.target.file())
+    pub fn save(&mut self, document: &Document) -> Result<Saved> {
+        let written = self.target.save(document, Oversize::UseOtherFormat)?;
+        self.warn_of(written.warnings);
+        if self.prepared_for != Some(written.format) {
+            self.prepare(&without_cells(document.clone()), written.format)?;
+        }
+        Ok(Saved { path: self.path.into(), format: written.format })
     }
+
+    fn prepare(&mut self, notes: &Document, format: Format) -> Result<()> {
+        self.warn_of(format::write(notes, format, io::sink())?);
+        let saved = Saved { path: self.path.into(), format };
+        if let Some(folder) = saved.provide_rule(notes, &self.run.input)? {
+            let folder = console::shell_word(&folder.to_string_lossy());
+            console::note(format_args!("{} will need --rules {folder}, which has its rule", self.path.display()));
+        }
+        self.prepared_for = Some(format);
+        Ok(())
+    }
+
+    fn warn_of(&mut self, losses: Vec<String>) {
+        losses.into_iter().for_each(|loss| self.warn(format!("{}: {loss}", self.path.display())));
+    }
+
+    fn warn(&mut self, warning: String) {
+        if !self.warned.contains(&warning) {
+            console::warning(&warning);
+            self.warned.push(warning);
+        }
+    }
+
+    /// Renames the file if it holds a later generation than the job starts from, or one that cannot be told.
+    fn set_aside(&self, job: &Job) -> Result<()> {
+        let input = &self.run.input;
+        if !self.path.metadata().is_ok_and(|file| file.len() > 0) || is_input(self.path, input) {
+            return Ok(());
+        }
+        let old = notes_in(self.path, input);
+        if old.as_ref().is_some_and(|old| old.generation <= job.notes.generation) {
+            return Ok(());
+        }
+        let file = real_path(self.path);
+        let aside = name_aside(&file, old.as_ref(), input);
+        fs::rename(file, &aside)?;
+        let (path, kept) = (self.path.display(), format!("so it is kept as {}", aside.display()));
+        let Some(old) = old else {
+            console::note(format_args!("{path} cannot be read, {kept}"));
+            return Ok(());
+        };
+        console::note(format_args!("{path} holds generation {}, {kept}", quantity::in_full(&old.generation)));
+        // It may be in a format that has no writer, and none but RLE carries a rule's definition.
+        let format = old.format.filter(|&format| format == Format::Rle).unwrap_or(Format::Macrocell);
+        let mut command = Saved { path: aside, format }.opening(&old, input)?;
+        let is_same_job = (&old.rule, old.topology) == (&job.notes.rule, job.notes.topology);
+        if let Some(end) = resume::end_from(&old.generation, job).filter(|_| is_same_job) {
+            command = resume::finishing(command, &end, self.run, job);
+        }
+        console::note(format_args!("to go on from that instead: {command}"));
+        Ok(())
+    }
+}
+
+/// The first of `NAME.old`, `NAME.old2`, ... that is free, or holds no later generation than `notes`.
+fn name_aside(file: &Path, notes: Option<&Document>, input: &Input) -> PathBuf {
+    let is_superseded = |path: &Path| {
+        notes.is_some_and(|notes| notes_in(path, input).is_some_and(|older| older.generation <= notes.generation))
+    };
+    let (mut aside, mut number) = (resume::with_suffix(file, ".old"), 1);
+    while aside.exists() && (is_input(&aside, input) || !is_superseded(&aside)) {
+        number += 1;
+        aside = resume::with_suffix(file, &format!(".old{number}"));
+    }
+    aside
+}
+
+fn is_input(path: &Path, input: &Input) -> bool {
+    input.file().is_some_and(|file| file.canonicalize().ok() == path.canonicalize().ok())
+}
+
+/// All that a saved file holds but its cells, if it can be read.
+fn notes_in(path: &Path, input: &Input) -> Option<Document> {
+    let mut options = input.read_options();
+    options.rule_folders.extend([input.folder(), resume::rule_folder(path)]);
+    format::open(path, &options).ok().map(without_cells)
 }

@@ -1,14 +1,14 @@
-//! `--every`: printing generations along the way.
+//! What a run prints in place of its last pattern: a summary, or with `--every` the generations along the way.
 
 use std::io::{self, IsTerminal};
 
 use anyhow::Result;
-use ticklife::EngineKind;
+use serde_json::Value;
 use ticklife::format::Document;
+use ticklife::{BigUint, EngineKind, Error};
 
-use super::csv;
-use crate::console;
-use crate::output::{self, Output, Oversize, Target, can_resume, summary};
+use super::{Run, csv};
+use crate::output::{self, Oversize, Target, can_resume, summary};
 
 enum Form {
     Cells(Target),
@@ -20,49 +20,61 @@ pub struct Frames {
     form: Form,
     /// Whether the run has a file to write, and so goes on if nobody reads the frames any longer.
     outlives_reader: bool,
-    is_first: bool,
-    wants_more: bool,
+    /// The generation of the last frame.
+    last: Option<BigUint>,
+    /// Its summary, held until the run has passed it, since the one that a run stops on must say so.
+    held: Option<Value>,
+    /// Why a held summary could not be printed.
+    failure: Option<anyhow::Error>,
+    has_reader: bool,
     has_warned: bool,
 }
 
 impl Frames {
-    pub fn new(output: &Output, csv: bool, has_checkpoint: bool) -> Self {
-        let form = match (output.json, csv) {
+    pub fn new(run: &Run) -> Option<Self> {
+        let form = match (run.output.json, run.csv) {
             (true, _) => Form::Json,
             (_, true) => Form::Csv,
-            _ => Form::Cells(Target::standard_output(output.format)),
+            _ if run.every.is_some() => Form::Cells(Target::standard_output(run.output.format)),
+            _ => return None,
         };
-        Self {
-            form,
-            outlives_reader: output.path().is_some() || has_checkpoint,
-            is_first: true,
-            wants_more: true,
-            has_warned: false,
-        }
+        let outlives_reader = run.writes_a_file();
+        Some(Self { form, outlives_reader, last: None, held: None, failure: None, has_reader: true, has_warned: false })
     }
 
-    /// The run stopped on the frame that was printed last, which should not be printed again.
-    pub fn skip_last(&mut self) {
-        self.wants_more = false;
+    /// Tells how far the run has come.
+    pub fn reach(&mut self, generation: &BigUint) {
+        if let Some(summary) = self.held.take_if(|_| self.last.as_ref() != Some(generation)) {
+            self.failure = output::print_line(summary).err();
+        }
     }
 
     /// Says whether to print any more.
     pub fn print(&mut self, document: &Document, engine: EngineKind) -> Result<bool> {
-        if self.wants_more {
-            match self.write(document, engine) {
-                Err(error) if self.outlives_reader && output::is_closed_pipe(&error) => self.wants_more = false,
+        self.reach(&document.generation);
+        if self.has_reader && self.last.as_ref() != Some(&document.generation) {
+            match self.failure.take().map_or_else(|| self.write(document, engine), Err) {
+                Err(error) if self.outlives_reader && output::is_closed_pipe(&error) => self.has_reader = false,
                 outcome => outcome?,
             }
         }
-        Ok(self.wants_more)
+        Ok(self.has_reader)
+    }
+
+    pub fn print_last(&mut self, document: &Document, engine: EngineKind, stop: Option<&Error>) -> Result<()> {
+        self.print(document, engine)?;
+        self.held.take().map_or(Ok(()), |summary| output::print_line(summary::with_stop(summary, stop)))
     }
 
     fn write(&mut self, document: &Document, engine: EngineKind) -> Result<()> {
-        let is_first = std::mem::take(&mut self.is_first);
+        let is_first = self.last.replace(document.generation.clone()).is_none();
         let target = match &self.form {
             Form::Cells(target) => target,
-            Form::Json => return summary::print(document, Some(engine)),
             Form::Csv => return csv::print(document, is_first),
+            Form::Json => {
+                self.held = Some(summary::fields(document, Some(engine)));
+                return Ok(());
+            }
         };
         if !is_first {
             output::print_line("")?;
@@ -73,8 +85,8 @@ impl Frames {
         }
         let written = target.save(document, Oversize::UseOtherFormat)?;
         // Whoever asks for pictures of the frames expects to lose the rule and the place, but not what the cells are.
-        if document.pattern.highest_state() > 1 && !std::mem::replace(&mut self.has_warned, true) {
-            written.warnings.iter().for_each(console::warning);
+        if written.loses_states(document) && !std::mem::replace(&mut self.has_warned, true) {
+            written.warn(document);
         }
         Ok(())
     }

@@ -5,24 +5,27 @@ mod csv;
 mod explain;
 mod frames;
 mod results;
+mod resume;
 
 use std::mem::ManuallyDrop;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use ticklife::format::Document;
-use ticklife::{BigUint, Error, Pattern, Settings, Universe};
+use ticklife::{BigUint, Error, Pattern, Universe};
 
-use super::Status;
+use super::{Status, stop_or_refusal};
 use crate::console::progress::Gauge;
 use crate::input::Input;
-use crate::output::Output;
-use crate::resources::Resources;
+use crate::output::{self, Output, has_extension};
+use crate::resources::{Resources, Timeout};
 use crate::{quantity, signals};
 use checkpoint::Checkpoint;
 use frames::Frames;
 use results::Results;
+
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(60);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,6 +34,7 @@ Examples:
   ticklife run gosper-gun -n 10^30 -o far.mc             a far future, saved for Golly
   ticklife run random:1024x1024 --edges wrap -n 1e5      a soup on a torus
   ticklife run big.rle -n 2^40 --checkpoint saved.mc     a long run that survives a crash
+  ticklife run saved.mc --until 2^40 -o far.mc           the rest of that run
 
 Exit status: 0 done; 2 bad usage, bad input or a failed write; 3 stopped by --memory or --timeout;
 130 interrupted. A run that is stopped writes the last whole generation, and names it.";
@@ -42,6 +46,10 @@ pub struct Run {
     /// How far to advance: 1000, 1_000, 1e6, 2^40, 10^100
     #[arg(short = 'n', long, value_name = "N", default_value = "1", value_parser = quantity::count)]
     generations: BigUint,
+
+    /// Advance to this generation, from whichever the input is at
+    #[arg(long, value_name = "GENERATION", conflicts_with = "generations", value_parser = quantity::count)]
+    until: Option<BigUint>,
 
     /// Print the start, every Kth generation and the last one
     #[arg(long, value_name = "K", value_parser = quantity::positive_count)]
@@ -65,9 +73,8 @@ pub struct Run {
     #[command(flatten)]
     resources: Resources,
 
-    /// Stop after this long, as in 90, 0.5, 10m or 2h
-    #[arg(long, help_heading = "Resources", value_name = "SECONDS", value_parser = quantity::duration)]
-    timeout: Option<Duration>,
+    #[command(flatten)]
+    timeout: Timeout,
 
     /// Save the run there from time to time, and at its end; to resume, run that file
     #[arg(long, help_heading = "Resources", value_name = "FILE")]
@@ -82,61 +89,71 @@ pub struct Run {
 impl Run {
     pub fn execute(self) -> Result<Status> {
         if let Some(place) = self.explain {
-            let mut job = Job::new(self.input.load()?, &self.generations, self.resources.settings())?;
-            return explain::tell(&mut job, place, self.output.json);
+            return explain::tell(&mut self.job()?, place, self.output.json);
         }
-        let began = Instant::now();
-        let is_csv = |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
+        let (began, deadline) = (Instant::now(), self.timeout.deadline());
+        let names_csv = self.output.path().is_some_and(|path| has_extension(path, "csv"));
         ensure!(
-            !self.csv || self.output.format.is_some() || !self.output.path().is_some_and(is_csv),
+            !(self.csv && names_csv && self.output.format.is_none()),
             "--csv prints to standard output, and -o names a file for the cells; to save the numbers, use > instead"
         );
-        let target = self.output.open()?.filter(|target| !(self.csv && target.is_standard_output()));
-        let checkpoint = self.checkpoint.as_deref().map(|path| Checkpoint::new(path, self.checkpoint_every));
-        let frames =
-            (self.every.is_some() || self.csv).then(|| Frames::new(&self.output, self.csv, self.checkpoint.is_some()));
-        let mut results =
-            Results { target, checkpoint: checkpoint.transpose()?, frames, json: self.output.json, began };
+        let target = self.output.open(self.output.json.then_some("--json").or(self.csv.then_some("--csv")))?;
+        let checkpoint = self.checkpoint.as_deref().map(|path| Checkpoint::new(path, &self)).transpose()?;
+        let mut results = Results { run: &self, target, checkpoint, frames: Frames::new(&self), began };
 
         // The system frees a large universe faster at exit than its destructor would.
-        let mut job = ManuallyDrop::new(Job::new(self.input.load()?, &self.generations, self.resources.settings())?);
+        let mut job = ManuallyDrop::new(self.job()?);
+        if let Some(checkpoint) = &mut results.checkpoint {
+            checkpoint.begin(&job)?;
+        }
         signals::defer(true);
-        let stop = self.advance(&mut job, &mut results)?;
-        results.finish(&job, stop)
+        let stop = self.advance(&mut job, &mut results, deadline)?;
+        Ok(results.finish(&job, stop))
     }
 
-    /// Advances to the end, or says what stopped it. Prints every frame but the last.
-    fn advance(&self, job: &mut Job, results: &mut Results) -> Result<Option<Error>> {
+    fn job(&self) -> Result<Job> {
+        let input = self.input.load()?;
+        let end = self.until.clone().unwrap_or_else(|| &input.generation + &self.generations);
+        ensure!(
+            end >= input.generation,
+            "{} is at generation {}, which is past --until {}",
+            self.input.name(),
+            quantity::in_full(&input.generation),
+            quantity::in_full(&end)
+        );
+        let notes = without_cells(input.clone());
+        Ok(Job { universe: self.resources.universe(input)?, notes, end })
+    }
+
+    fn writes_a_file(&self) -> bool {
+        self.output.path().is_some() || self.checkpoint.is_some()
+    }
+
+    /// Advances to the end, or says what stopped it. Prints the frames before the end.
+    fn advance(&self, job: &mut Job, results: &mut Results, deadline: Option<Instant>) -> Result<Option<Error>> {
         let start = job.universe.generation().clone();
-        let deadline = self.timeout.and_then(|timeout| results.began.checked_add(timeout));
-        if self.output.path().is_some() || self.checkpoint.is_some() {
-            crate::output::stalled::give_up_after(deadline);
+        if self.writes_a_file() {
+            output::stalled::give_up_after(deadline);
         }
         let mut gauge = Gauge::new("generation", &start, &job.end);
         // With frames, a first leg of no generations lets the engine refuse the job before anything is printed.
-        let mut leg = if self.every.is_some() { BigUint::ZERO } else { self.generations.clone() };
+        let mut leg = if self.every.is_some() { BigUint::ZERO } else { &job.end - &start };
         loop {
-            let from = job.universe.generation().clone();
             let control = signals::control(deadline).on_progress(|universe| {
                 gauge.show(universe.generation());
                 if let Some(checkpoint) = &mut results.checkpoint {
                     checkpoint.save_if_due(|| document(&job.notes, universe));
                 }
+                if let Some(frames) = &mut results.frames {
+                    frames.reach(universe.generation());
+                }
             });
-            match job.universe.advance_with(&leg, control) {
-                Ok(()) if *job.universe.generation() == job.end => return Ok(None),
-                Ok(()) => {}
-                Err(refusal @ (Error::TooLarge { .. } | Error::Unsupported { .. }))
-                    if *job.universe.generation() == start =>
-                {
-                    return Err(refusal).with_context(|| format!("cannot run {}", self.input.name()));
-                }
-                Err(stop) => {
-                    if *job.universe.generation() == from && leg != BigUint::ZERO && self.every.is_some() {
-                        results.frames.iter_mut().for_each(Frames::skip_last);
-                    }
-                    return Ok(Some(stop));
-                }
+            if let Err(error) = job.universe.advance_with(&leg, control) {
+                let stop = stop_or_refusal(error, &job.universe, &start);
+                return stop.map(Some).with_context(|| format!("cannot run {}", self.input.name()));
+            }
+            if *job.universe.generation() == job.end {
+                return Ok(None);
             }
             leg = &job.end - job.universe.generation();
             if let (Some(frames), Some(every)) = (&mut results.frames, &self.every)
@@ -157,17 +174,14 @@ struct Job {
 }
 
 impl Job {
-    fn new(input: Document, generations: &BigUint, settings: Settings) -> Result<Self> {
-        let (mut notes, end) = (input.clone(), &input.generation + generations);
-        notes.pattern = Pattern::default();
-        let mut universe = Universe::from_document(input)?;
-        universe.set_settings(settings);
-        Ok(Self { universe, notes, end })
-    }
-
     fn document(&self) -> Document {
         document(&self.notes, &self.universe)
     }
+}
+
+fn without_cells(mut document: Document) -> Document {
+    document.pattern = Pattern::default();
+    document
 }
 
 fn document(notes: &Document, universe: &Universe) -> Document {

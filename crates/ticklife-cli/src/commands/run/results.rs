@@ -2,34 +2,33 @@
 
 use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
-use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use ticklife::format::{Document, Format};
-use ticklife::{EngineKind, Error};
+use ticklife::{EngineKind, Error, Rule, Topology};
 
-use super::{Checkpoint, Frames, Job, Status};
+use super::resume::{self, Saved};
+use super::{Checkpoint, Frames, Job, Run, Status};
 use crate::output::{self, Oversize, Target, can_resume, summary};
 use crate::{console, quantity, signals};
 
 /// A finished run that took less is easier to repeat than its rescued file is to clear away.
 const WORTH_RESCUING: Duration = Duration::from_secs(2);
 
-pub struct Results {
+pub struct Results<'a> {
+    pub run: &'a Run,
     /// Where the last generation goes, unless only its summary is wanted.
     pub target: Option<Target>,
-    pub checkpoint: Option<Checkpoint>,
+    pub checkpoint: Option<Checkpoint<'a>>,
     pub frames: Option<Frames>,
-    pub json: bool,
     pub began: Instant,
 }
 
 /// What has become of the last generation so far.
 #[derive(Default)]
 struct Outcome {
-    /// A file that the run can be resumed from.
-    saved_in: Option<PathBuf>,
+    saved: Option<Saved>,
     /// Whether cells were asked for, and not written with all that resuming needs.
     is_at_risk: bool,
     has_failed: bool,
@@ -48,14 +47,15 @@ impl Outcome {
     }
 }
 
-impl Results {
-    pub fn finish(mut self, job: &Job, stop: Option<Error>) -> Result<Status> {
+impl Results<'_> {
+    pub fn finish(mut self, job: &Job, stop: Option<Error>) -> Status {
         let is_worth_rescuing = stop.is_some() || self.began.elapsed() >= WORTH_RESCUING;
         console::progress::activity("writing");
         let document = ManuallyDrop::new(job.document());
-        let mut outcome = self.write(&document, job.universe.engine(), stop.is_some());
-        if outcome.is_at_risk && outcome.saved_in.is_none() && is_worth_rescuing {
-            outcome.saved_in = outcome.check(output::rescue(&document, self.target.as_ref().and_then(Target::file)));
+        let mut outcome = self.write(&document, job.universe.engine(), stop.as_ref());
+        if outcome.is_at_risk && outcome.saved.is_none() && is_worth_rescuing {
+            let rescued = outcome.check(output::rescue(&document, self.target.as_ref().and_then(Target::file)));
+            outcome.saved = rescued.and_then(|path| Format::from_path(&path).map(|format| Saved { path, format }));
         }
         summary::note_background(&document);
 
@@ -63,27 +63,21 @@ impl Results {
         if let Some(cause) = &stop {
             console::note(format_args!("{cause}; stopped at generation {generation}"));
         }
-        if let Some(path) = outcome.saved_in.as_ref().filter(|_| stop.is_some() || outcome.has_failed) {
-            let remaining = &job.end - &document.generation;
-            console::note(match quantity::exactly(&remaining).filter(|_| stop.is_some()) {
-                Some(remaining) => {
-                    format!("to go on: ticklife run {} -n {remaining}", console::shell_word(&path.to_string_lossy()))
-                }
-                None => format!("generation {generation} is saved in {}", path.display()),
+        if let Some(saved) = outcome.saved.take().filter(|_| stop.is_some() || outcome.has_failed) {
+            let command = outcome.check(saved.opening(&job.notes, &self.run.input));
+            console::note(match command.zip(resume::end_from(&document.generation, job)).filter(|_| stop.is_some()) {
+                Some((command, end)) => format!("to go on: {}", resume::finishing(command, &end, self.run, job)),
+                None => format!("generation {generation} is saved in {}", saved.path.display()),
             });
         }
-        Ok(match stop {
-            _ if outcome.has_failed => Status::Failed,
-            Some(cause) => Status::stopped_by(&cause),
-            None => Status::Done,
-        })
+        if outcome.has_failed { Status::Failed } else { stop.as_ref().map_or(Status::Done, Status::stopped_by) }
     }
 
     /// Files come first, since whoever reads standard output may go away or never catch up.
-    fn write(&mut self, document: &Document, engine: EngineKind, stopped: bool) -> Outcome {
-        let mut outcome = Outcome::default();
-        if let Some(checkpoint) = &self.checkpoint {
-            outcome.saved_in = outcome.check(checkpoint.save(document)).flatten().map(Path::to_owned);
+    fn write(&mut self, document: &Document, engine: EngineKind, stop: Option<&Error>) -> Outcome {
+        let (mut outcome, stopped) = (Outcome::default(), stop.is_some());
+        if let Some(checkpoint) = &mut self.checkpoint {
+            outcome.saved = outcome.check(checkpoint.save(document));
         }
         if let Some(target) = &self.target {
             if target.is_standard_output() && io::stdout().is_terminal() && !stopped {
@@ -95,24 +89,32 @@ impl Results {
                 Some(target.format_for(document))
             } else {
                 outcome.check(target.save(document, oversize)).map(|written| {
-                    // Whoever gives a matrix and gets one back knows what a matrix holds.
-                    if (document.format, written.format) != (Some(Format::Matrix), Format::Matrix) {
-                        written.warnings.iter().for_each(console::warning);
+                    // Whoever gives a matrix and gets one back knows that it holds no generation.
+                    let is_quiet = (document.format, written.format) == (Some(Format::Matrix), Format::Matrix)
+                        && (target.is_standard_output() || is_plain_board(document));
+                    if !is_quiet || written.loses_states(document) {
+                        written.warn(document);
                     }
                     written.format
                 })
             };
-            if format.is_some_and(can_resume) {
-                outcome.saved_in = target.file().map(Path::to_owned).or(outcome.saved_in.take());
-            } else {
-                outcome.is_at_risk |= stopped;
+            match (format.filter(|&format| can_resume(format)), target.file()) {
+                (Some(format), Some(path)) => outcome.saved = Some(Saved { path: path.into(), format }),
+                (Some(_), None) => {}
+                (None, _) => outcome.is_at_risk |= stopped,
             }
         }
         if let Some(frames) = &mut self.frames {
-            outcome.check(frames.print(document, engine));
-        } else if self.json {
-            outcome.check(summary::print(document, Some(engine)));
+            outcome.check(frames.print_last(document, engine, stop));
         }
         outcome
     }
+}
+
+/// Whether it is Life within dead edges, with no notes, as a bare matrix is read.
+fn is_plain_board(document: &Document) -> bool {
+    let size = document.topology.width().zip(document.topology.height());
+    size.and_then(|(width, height)| Topology::board(width, height).ok()) == Some(document.topology)
+        && document.rule == Rule::default()
+        && (&document.name, &document.author, document.comments.len()) == (&None, &None, 0)
 }

@@ -1,0 +1,65 @@
+//! The options that name a rule, and say where its file is.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use ticklife::{Rule, Topology};
+
+use crate::output::folder_of;
+
+#[derive(clap::Args)]
+pub struct Rules {
+    /// Replaces the input's rule: B36/S23, HighLife or a .rule file; it may name a grid, as in B3/S23:T64,64
+    #[arg(long, help_heading = "Pattern", value_parser = choice)]
+    rule: Option<Choice>,
+
+    /// A folder in which to look first for .rule files; it may be repeated
+    #[arg(long, help_heading = "Pattern", value_name = "DIR", value_parser = folder)]
+    rules: Vec<PathBuf>,
+}
+
+#[derive(Clone)]
+struct Choice {
+    name: String,
+    /// Where its file is, if it was given as a path.
+    folder: Option<PathBuf>,
+}
+
+impl Rules {
+    /// The rule's name or notation, with any grid.
+    pub fn name(&self) -> Option<&str> {
+        self.rule.as_ref().map(|choice| choice.name.as_str())
+    }
+
+    pub fn folders(&self) -> Vec<PathBuf> {
+        self.rule.iter().flat_map(|choice| &choice.folder).chain(&self.rules).cloned().collect()
+    }
+
+    /// Where there is no input file, the current folder stands for its folder.
+    pub fn folders_and_current(&self) -> Vec<PathBuf> {
+        [self.folders(), vec![".".into()]].concat()
+    }
+
+    /// The rule and its grid, where there is no pattern that it could have come with.
+    pub fn find(&self) -> Result<Option<(Rule, Option<Topology>)>> {
+        self.name().map(|name| Rule::find(name, &self.folders_and_current())).transpose().context("--rule")
+    }
+}
+
+/// As in Golly, a file's name is that of its rule.
+fn choice(text: &str) -> Result<Choice, &'static str> {
+    let parts = text.rsplit_once(".rule").filter(|(_, grid)| grid.is_empty() || grid.starts_with(':'));
+    let Some((stem, grid)) = parts else { return Ok(Choice { name: text.into(), folder: None }) };
+    let path = PathBuf::from(format!("{stem}.rule"));
+    let name = path.file_stem().filter(|_| path.is_file()).ok_or("there is no such file")?;
+    Ok(Choice { name: format!("{}{grid}", name.display()), folder: Some(folder_of(&path).into()) })
+}
+
+fn folder(path: &str) -> Result<PathBuf, &'static str> {
+    if Path::new(path).is_dir() { Ok(path.into()) } else { Err("there is no such folder") }
+}
+
+/// For a History rule, the rule that runs its live cells alone.
+pub fn without_history(rule: &Rule) -> Option<String> {
+    rule.to_string().strip_suffix("History").filter(|_| rule.definition().is_none()).map(String::from)
+}
