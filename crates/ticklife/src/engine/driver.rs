@@ -78,7 +78,7 @@ impl Driver {
         let (stride, target) = match &self.cycle {
             Some(cycle) if cycle.is_confirming() => (cycle.stride(&self.leader.stride), target),
             Some(cycle) if hunts && cycle.period().is_none() => (cycle.stride(&self.leader.stride), cycle.interval()),
-            _ => (self.leader.stride.clone(), target),
+            _ => (self.leader.next_stride(most), target),
         };
         let (stride, before) = (most.min(&stride).clone(), self.leader.seconds);
         let advanced = self.leader.advance(&stride, target, watch);
@@ -124,7 +124,7 @@ impl Driver {
         // HashLife may need a long run-up, but the tiles show their pace at once.
         let strides = if kind == EngineKind::HashLife { usize::MAX } else { 4 };
         for _ in 0..strides {
-            let stride = (most - &challenger.done).min(challenger.stride.clone());
+            let stride = challenger.next_stride(&(most - &challenger.done));
             (!stride.is_zero()).then(|| challenger.advance(&stride, budget / 4.0, watch).ok())??;
             if challenger.rate > self.choice.pace_to_win(&self.leader) * self.leader.rate {
                 return Some(challenger);

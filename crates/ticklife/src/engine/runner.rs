@@ -43,6 +43,13 @@ impl Runner {
         })
     }
 
+    /// The generations to advance by next, when `most` are left.
+    pub fn next_stride(&self, most: &BigUint) -> BigUint {
+        // A stride of many bits costs HashLife a pass over the whole pattern for each, so those go before it has grown.
+        let odd_part = (self.kind == EngineKind::HashLife).then(|| most % &self.stride).filter(|part| !part.is_zero());
+        odd_part.unwrap_or_else(|| most.min(&self.stride).clone())
+    }
+
     /// Advances by `generations`, and sizes the next stride to take about `target` seconds.
     pub fn advance(&mut self, generations: &BigUint, target: f64, watch: &Watch) -> Result<(), Stopped> {
         let start = Instant::now();
@@ -53,7 +60,7 @@ impl Runner {
         self.rate = generations.to_f64().unwrap_or(f64::MAX) / seconds;
 
         // HashLife gains from every doubling. Its strides are limited only so that a stop loses a small part of the
-        // work, and they stay powers of two that start at their own multiples, as its nodes' futures do.
+        // work, and they stay powers of two, as its nodes' futures are.
         let is_hashlife = self.kind == EngineKind::HashLife;
         let target = if is_hashlife { (self.seconds / 8.0).max(1.0) } else { target };
         let expected = self.stride.to_f64().unwrap_or(f64::MAX) / self.rate;

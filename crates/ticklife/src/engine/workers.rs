@@ -28,20 +28,26 @@ impl Workers {
         }
     }
 
-    /// Has another thread do a chore that nothing depends on, if there is one to spare.
-    pub fn offer(self, chore: impl FnOnce() + Send + 'static) {
-        if let Some(pool) = (self.0 > 1).then(|| self.pool()).flatten() {
-            pool.spawn(chore);
+    /// As [`Self::run`], on threads of its own: for work so long that it must not keep others out of the pool.
+    pub fn run_apart<R: Send>(self, useful: usize, work: impl FnOnce(usize) -> R + Send) -> R {
+        let threads = useful.min(self.0);
+        match (threads > 1).then(|| start_pool(threads)).flatten() {
+            Some(pool) => pool.install(|| work(threads)),
+            None => work(1),
         }
     }
 
-    /// `None` if the system will not start the threads.
     fn pool(self) -> Option<Arc<ThreadPool>> {
         /// By process and size. A fork, such as Python's `multiprocessing` makes, has none of its parent's threads.
         type Pools = BTreeMap<(u32, usize), Option<Arc<ThreadPool>>>;
         static POOLS: Mutex<Pools> = Mutex::new(BTreeMap::new());
         let key = (std::process::id(), self.0);
-        let start = || ThreadPoolBuilder::new().num_threads(self.0).build().ok().map(Arc::new);
+        let start = || start_pool(self.0).map(Arc::new);
         POOLS.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(start).clone()
     }
+}
+
+/// `None` if the system will not start the threads.
+fn start_pool(threads: usize) -> Option<ThreadPool> {
+    ThreadPoolBuilder::new().num_threads(threads).build().ok()
 }

@@ -6,7 +6,7 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use crate::Error;
-pub(crate) use pages::{BigVec, HUGE_PAGE, empty, prefer_huge_pages, prefetch, touch, zeroed};
+pub(crate) use pages::{BigVec, HUGE_PAGE, empty, extend_with_zeroes, prefer_huge_pages, prefetch, touch, zeroed};
 
 /// Half of the memory that this process may use: the limit when the caller names none.
 pub(crate) fn default_limit() -> usize {

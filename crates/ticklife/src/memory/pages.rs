@@ -5,7 +5,7 @@
 //! copied, whatever their alignment. And what they free goes back at once, so that a limit on memory holds.
 #![allow(unsafe_code, reason = "an allocator")]
 
-use std::alloc::Layout;
+use std::alloc::{Layout, handle_alloc_error};
 use std::ptr::NonNull;
 
 use allocator_api2::alloc::{AllocError, Allocator, Global};
@@ -26,6 +26,20 @@ pub(crate) fn zeroed<T: Zeroable>(length: usize) -> BigVec<T> {
     unsafe { Box::<[T], _>::new_zeroed_slice_in(length, Pages).assume_init() }.into_vec()
 }
 
+/// Lengthens a vector to `length`, with zeroes that take no memory until they are touched.
+pub(crate) fn extend_with_zeroes<T: Zeroable>(vector: &mut BigVec<T>, length: usize) {
+    if vector.is_empty() {
+        *vector = zeroed(length);
+    } else if length > vector.len() {
+        let (old, new) = (Layout::for_value(&vector[..]), Layout::array::<T>(length).expect("the items fit in memory"));
+        let block = NonNull::from(Box::leak(std::mem::replace(vector, empty()).into_boxed_slice()));
+        // SAFETY: the block came from `Pages` with the old layout, which is the smaller.
+        let block = unsafe { Pages.grow_zeroed(block.cast(), old, new) }.unwrap_or_else(|_| handle_alloc_error(new));
+        // SAFETY: the block has the layout of `length` items, which are the old ones and then valid zeroes.
+        *vector = unsafe { BigVec::from_raw_parts_in(block.as_ptr().cast(), length, length, Pages) };
+    }
+}
+
 /// Asks for huge pages for an ordinary vector that is about to be filled, where some interface demands one.
 pub(crate) fn prefer_huge_pages<T>(vector: &Vec<T>) {
     let (start, bytes) = (vector.as_ptr().addr(), vector.capacity() * size_of::<T>());
@@ -36,14 +50,15 @@ pub(crate) fn prefer_huge_pages<T>(vector: &Vec<T>) {
     let _ = (start, bytes);
 }
 
-/// Has the system provide the pages at these addresses now. Any addresses are harmless.
-pub(crate) fn touch(addresses: std::ops::Range<usize>) {
+/// Has the system provide the pages under these items now.
+pub(crate) fn touch<T>(items: &[T]) {
+    let (start, bytes) = (items.as_ptr().addr(), size_of_val(items));
     // SAFETY: this advice changes neither the contents nor the validity of any memory, and may fail harmlessly.
     #[cfg(target_os = "linux")]
     unsafe {
-        libc::madvise(addresses.start as *mut _, addresses.len(), libc::MADV_POPULATE_WRITE);
+        libc::madvise((start - start % 4096) as *mut _, bytes + start % 4096, libc::MADV_POPULATE_WRITE);
     }
-    let _ = addresses;
+    let _ = (start, bytes);
 }
 
 /// Starts fetching `items[index]` into the cache, so that several misses can overlap. Any index is harmless.
@@ -165,6 +180,16 @@ mod linux {
         unsafe fn grow(&self, block: NonNull<u8>, old: Layout, new: Layout) -> Block {
             // SAFETY: the caller's promise is passed on.
             unsafe { resize(block, old, new) }
+        }
+
+        unsafe fn grow_zeroed(&self, block: NonNull<u8>, old: Layout, new: Layout) -> Block {
+            // SAFETY: the caller's promise is passed on.
+            let grown = unsafe { resize(block, old, new) }?;
+            // New pages are zero already, but the end of an old mapping may have been used before it shrank.
+            let dirty_end = mapped(new).map_or(new.size(), |_| mapped(old).unwrap_or(old.size()).min(new.size()));
+            // SAFETY: these bytes are within the new block.
+            unsafe { grown.cast::<u8>().add(old.size()).write_bytes(0, dirty_end - old.size()) };
+            Ok(grown)
         }
 
         unsafe fn shrink(&self, block: NonNull<u8>, old: Layout, new: Layout) -> Block {

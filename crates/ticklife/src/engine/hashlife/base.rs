@@ -3,16 +3,16 @@
 use fearless_simd::{dispatch, prelude::*, u32x8};
 use num_bigint::BigInt;
 
-use super::shelf::Item;
-use super::step::Step;
+use super::node::Key;
+use super::worker::Stint;
+use crate::Pattern;
 use crate::kernel::bytes::{ByteKernel, SLACK};
 use crate::kernel::window::Window;
 use crate::kernel::{BitKernel, Circuit, Job};
 use crate::pattern::{Leaf, Patch, Square, Tree};
-use crate::{Error, Pattern};
 
 /// The smallest squares that HashLife keeps: bits for two states, and bytes for more.
-pub(crate) trait Base: Square + Item<Key = Self> + Send + Sync {
+pub(crate) trait Base: Square + Key {
     /// The level of the nodes whose quarters are these.
     const FIRST_TIER: usize = Self::LEVEL + 1;
 
@@ -23,7 +23,7 @@ pub(crate) trait Base: Square + Item<Key = Self> + Send + Sync {
 
     fn pattern(tree: Tree<Self>, left: BigInt, top: BigInt) -> Pattern;
 
-    fn run(kernel: &Self::Kernel, step: Step<Self>) -> Result<(), Error>;
+    fn run(kernel: &Self::Kernel, stint: Stint<Self>);
 }
 
 impl Base for Leaf {
@@ -38,18 +38,18 @@ impl Base for Leaf {
         Pattern::from_tree(tree, left, top)
     }
 
-    fn run(kernel: &BitKernel, step: Step<Self>) -> Result<(), Error> {
-        kernel.run(step)
+    fn run(kernel: &BitKernel, stint: Stint<Self>) {
+        kernel.run(stint);
     }
 }
 
-impl Job for Step<'_, Leaf> {
-    type Output = Result<(), Error>;
+impl Job for Stint<'_, Leaf> {
+    type Output = ();
 
     #[inline(always)]
-    fn run<S: Simd, C: Circuit>(self, simd: S, circuits: &[C; 2]) -> Self::Output {
-        let circuits = [&circuits[usize::from(self.odd)], &circuits[usize::from(!self.odd)]];
-        self.descend(
+    fn run<S: Simd, C: Circuit>(self, simd: S, circuits: &[C; 2]) {
+        let circuits = [&circuits[usize::from(self.is_odd())], &circuits[usize::from(!self.is_odd())]];
+        self.work(
             simd,
             #[inline(always)]
             |leaves, generations| {
@@ -98,13 +98,13 @@ impl Base for Patch<4> {
         Pattern::from_patches(&tree, &left, &top)
     }
 
-    fn run(kernel: &ByteKernel, step: Step<Self>) -> Result<(), Error> {
-        let (odd, mut squares) = (step.odd, [[0; 8 * 8 + SLACK]; 2]);
+    fn run(kernel: &ByteKernel, stint: Stint<Self>) {
+        let (odd, mut squares) = (stint.is_odd(), [[0; 8 * 8 + SLACK]; 2]);
         let future = |patches: [&Self; 4], generations: usize| {
             (0..64).for_each(|at| squares[0][at] = Self::among(patches, at % 8, at / 8));
             let states = kernel.run_square(&mut squares, generations, odd, |_| {});
             Self::from_fn(|x, y| states[8 * (y + 2) + x + 2])
         };
-        dispatch!(kernel.level, simd => step.descend(simd, future))
+        dispatch!(kernel.level, simd => stint.work(simd, future))
     }
 }

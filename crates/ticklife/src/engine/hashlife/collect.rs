@@ -3,9 +3,9 @@
 //! Nodes refer only to the level below, so marking is one sweep down the levels and compacting one sweep up.
 
 use super::base::Base;
-use super::shelf::{Node, UNKNOWN};
-use super::step::PENDING;
+use super::node::{Future, PENDING, UNKNOWN};
 use super::store::Store;
+use super::task::Task;
 use crate::pattern::Id;
 
 /// A node that must survive.
@@ -26,38 +26,45 @@ impl Marks {
 }
 
 impl<L: Base> Store<L> {
-    /// Frees nodes until at most `target` bytes are in use, or as few as can be. `root` and the tasks in hand get
-    /// their nodes' new ids.
-    pub fn collect(&mut self, root: &mut Root, target: usize) {
+    /// Frees nodes until at most `target` bytes are in use, or as few as can be. `root` and the `tasks` get their
+    /// nodes' new ids.
+    pub fn collect(&mut self, root: &mut Root, tasks: &mut [Task], target: usize) {
         // The tables must be made anew anyway, and the marks fit in their place.
-        self.leaves.drop_index();
-        self.tiers.iter_mut().for_each(|tier| tier.shelf.drop_index());
-        let marks = Some(self.mark(*root, true)).filter(|marks| marks.bytes::<L>() <= target);
-        let marks = marks.unwrap_or_else(|| self.mark(*root, false));
-        self.bytes = marks.bytes::<L>();
-        self.compact(marks, root);
+        self.leaves.drop_table();
+        self.tiers.iter_mut().for_each(|tier| tier.shelf.drop_table());
+        // For the leaves and then each tier, the ids that are held from outside.
+        let mut held = Vec::from_iter((0..=self.tiers.len()).map(|_| Vec::new()));
+        held[root.level - L::LEVEL].push(&mut root.id);
+        for Task { level, queue, awaited, centres, .. } in tasks {
+            let index = *level - L::LEVEL;
+            held[index].extend(queue.iter_mut());
+            held[index - 1].extend(awaited.iter_mut().map(|awaited| &mut awaited.id));
+            centres.iter_mut().filter(|id| **id < PENDING).for_each(|id| held[index - 2].push(id));
+        }
+        let marks = Some(self.mark(&held, true)).filter(|marks| marks.bytes::<L>() <= target);
+        let marks = marks.unwrap_or_else(|| self.mark(&held, false));
+        *self.bytes.0.get_mut() = marks.bytes::<L>();
+        self.compact(marks, held);
     }
 
-    /// Marks what `root` and the tasks are made of, and perhaps the futures of all that.
-    fn mark(&self, root: Root, with_futures: bool) -> Marks {
-        let lengths = self.tiers.iter().map(|tier| tier.shelf.items.len());
-        let mut marks =
-            Vec::from_iter([self.leaves.items.len()].into_iter().chain(lengths).map(|length| vec![false; length]));
-        marks.iter_mut().for_each(|marks| marks[0] = true);
-        marks[root.level - L::FIRST_TIER + 1][root.id as usize] = true;
+    /// Marks the `held` nodes, their futures and what all those are made of, and perhaps the futures of that too.
+    fn mark(&self, held: &[Vec<&mut Id>], with_futures: bool) -> Marks {
+        let lengths = [self.leaves.len()].into_iter().chain(self.tiers.iter().map(|tier| tier.shelf.len()));
+        let mut marks = Vec::from_iter(lengths.map(|length| vec![false; length]));
+        for (marks, held) in marks.iter_mut().zip(held) {
+            marks[0] = true;
+            held.iter().for_each(|id| marks[**id as usize] = true);
+        }
         for (index, tier) in self.tiers.iter().enumerate().rev() {
             let (below, ours) = marks.split_at_mut(index + 1);
-            let (below, ours) = (&mut below[index], &mut ours[0]);
-            let futures = |id: usize| [tier.shelf.items[id].future, tier.partial.get(id).copied().unwrap_or(UNKNOWN)];
+            let (below, ours, nodes) = (&mut below[index], &ours[0], tier.shelf.view());
+            let futures =
+                |id: Id| [nodes.item(id).value.get(), tier.partial.get(id as usize).map_or(UNKNOWN, Future::get)];
             let mut keep =
                 |ids: &[Id]| ids.iter().filter(|&&id| id < PENDING).for_each(|&id| below[id as usize] = true);
-            let awaited = self.tiers.get(index + 1).map_or(&[][..], |above| &above.task.parts[..]);
-            for &id in awaited.iter().chain(&tier.task.queue[..]) {
-                ours[id as usize] = true;
-                keep(&futures(id as usize));
-            }
-            for (id, node) in tier.shelf.items.iter().enumerate().filter(|&(id, _)| ours[id]) {
-                keep(&node.quad);
+            held[index + 1].iter().for_each(|id| keep(&futures(**id)));
+            for (id, _) in (0..).zip(ours).filter(|&(_, &marked)| marked) {
+                keep(nodes.item(id).key());
                 if with_futures {
                     keep(&futures(id));
                 }
@@ -66,38 +73,53 @@ impl<L: Base> Store<L> {
         Marks(marks)
     }
 
-    fn compact(&mut self, Marks(marks): Marks, root: &mut Root) {
-        let mut marks = marks.into_iter();
-        let mut below = keep_marked(&mut self.leaves.items, &marks.next().unwrap_or_default());
-        self.leaves.index(0);
-        for ((tier, marks), level) in self.tiers.iter_mut().zip(marks).zip(L::FIRST_TIER..) {
-            let ours = keep_marked(&mut tier.shelf.items, &marks);
-            keep_marked(&mut tier.partial, &marks);
-            // A future that was not kept becomes unknown.
-            let renumber = |id: &mut Id| *id = below.get(*id as usize).copied().unwrap_or(*id);
-            for Node { quad, future } in &mut tier.shelf.items {
-                quad.iter_mut().chain([future]).for_each(renumber);
+    fn compact(&mut self, Marks(marks): Marks, held: Vec<Vec<&mut Id>>) {
+        let mut below = Vec::new();
+        for (index, (marks, held)) in marks.into_iter().zip(held).enumerate() {
+            if let Some(tier) = index.checked_sub(1).map(|index| &mut self.tiers[index]) {
+                // A future that was not kept becomes unknown.
+                let renumbered = |id: Id| below.get(id as usize).copied().unwrap_or(id);
+                let nodes = keep_marked(tier.shelf.items_mut(), &marks);
+                for node in nodes.iter_mut() {
+                    *node.key_mut() = node.key().map(renumbered);
+                    node.value.set(renumbered(node.value.get()));
+                }
+                let count = nodes.len();
+                tier.shelf.keep_first(count);
+                if !tier.partial.is_empty() {
+                    keep_marked(&mut tier.partial, &marks)
+                        .iter()
+                        .for_each(|future| future.set(renumbered(future.get())));
+                    tier.partial.truncate(count);
+                    tier.partial.shrink_to_fit();
+                    tier.cover_with_partial_futures();
+                }
+            } else {
+                let count = keep_marked(self.leaves.items_mut(), &marks).len();
+                self.leaves.keep_first(count);
             }
-            tier.partial.iter_mut().chain(&mut tier.task.parts[..]).for_each(renumber);
-            let root = (level == root.level).then_some(&mut root.id);
-            tier.task.queue.iter_mut().chain(root).for_each(|id| *id = ours[*id as usize]);
-            tier.shelf.index(0);
-            below = ours;
+            below = new_ids(&marks);
+            held.into_iter().for_each(|id| *id = below[*id as usize]);
         }
     }
 }
 
-/// Drops the unmarked items. Returns each item's new place, or [`UNKNOWN`] if it was dropped.
-fn keep_marked<T: Copy>(items: &mut crate::memory::BigVec<T>, marks: &[bool]) -> Vec<Id> {
-    let (marks, mut kept) = (&marks[..items.len()], 0);
-    let keep = |(old, &marked): (usize, &bool)| {
-        items[kept] = items[old];
-        let new = if marked { kept as Id } else { UNKNOWN };
+/// Moves the marked items to the front, in order, and returns them.
+fn keep_marked<'a, T>(items: &'a mut [T], marks: &[bool]) -> &'a mut [T] {
+    let mut kept = 0;
+    for (old, &marked) in marks.iter().enumerate() {
+        items.swap(kept, old);
         kept += usize::from(marked);
-        new
+    }
+    &mut items[..kept]
+}
+
+/// Where [`keep_marked`] puts each item, or [`UNKNOWN`] if it is dropped.
+fn new_ids(marks: &[bool]) -> Vec<Id> {
+    let mut kept = 0;
+    let new_id = |&marked: &bool| {
+        kept += Id::from(marked);
+        if marked { kept - 1 } else { UNKNOWN }
     };
-    let places = marks.iter().enumerate().map(keep).collect();
-    items.truncate(kept);
-    items.shrink_to_fit();
-    places
+    marks.iter().map(new_id).collect()
 }

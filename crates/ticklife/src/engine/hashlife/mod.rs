@@ -3,14 +3,19 @@
 //! The pattern is a quadtree in which equal squares are one node, and a node remembers what its centre becomes. A
 //! pattern that repeats itself in space or time then advances in time proportional to the logarithm of the
 //! generations. The cost is nearly all cache misses in the hash tables, and the layout follows from that: see
-//! [`shelf`] for the tables and [`step`] for the recursion.
+//! [`shelf`] for the tables, [`task`] for the recursion and [`worker`] for how threads share it.
 
 mod base;
 mod collect;
+mod exchange;
+mod lookup;
+mod node;
 mod scratch;
 mod shelf;
 mod step;
 mod store;
+mod task;
+mod worker;
 
 use std::hash::BuildHasher;
 
@@ -24,10 +29,10 @@ use crate::pattern::{Id, Leaf, Patch, Quad, Tree};
 use crate::{Error, Pattern, memory};
 use base::Base;
 use collect::Root;
+use node::UNKNOWN;
 use scratch::Scratch;
-use shelf::UNKNOWN;
-use step::{Lists, Step};
 use store::Store;
+use worker::Worker;
 
 /// Beyond this, one level could run out of ids.
 const MOST_BYTES: u64 = 40 << 30;
@@ -36,6 +41,8 @@ struct HashLife<L: Base> {
     setup: Setup,
     kernel: L::Kernel,
     store: Store<L>,
+    /// At least one.
+    workers: Vec<Worker<L>>,
     /// Of a level above the first tier.
     root: Root,
     /// The first cell of the root's south-east quarter, which stays put as the root grows and shrinks.
@@ -64,7 +71,8 @@ impl<L: Base> HashLife<L> {
             memory::check(Store::bytes_for_tree(tree) as u128, setup.memory)?;
             let ((left, top), half) = (pattern.corner(), tree.side() >> 1);
             Ok(Self {
-                store: Store::new(tree, setup.workers),
+                store: Store::new(tree),
+                workers: vec![Worker::default()],
                 root: Root { level: tree.level(), id: tree.root() },
                 centre: (left + &half, top + &half),
                 partial_step: BigUint::zero(),
@@ -78,8 +86,19 @@ impl<L: Base> HashLife<L> {
     fn join<const N: usize>(&mut self, level: usize, quads: [Quad; N]) -> [Id; N] {
         let mut ids = Scratch::default();
         self.store.add_tiers_up_to(level);
-        dispatch!(Level::new(), simd => self.store.join(simd, level, &quads, &mut ids));
-        std::array::from_fn(|index| ids[index])
+        loop {
+            let lookup = self.workers[0].desk.finder.nodes(&self.store, level, N);
+            match dispatch!(Level::new(), simd => lookup.ids_of(simd, quads.into_iter(), &mut ids)) {
+                Ok(()) => return std::array::from_fn(|index| ids[index]),
+                Err(full) => self.store.grow(full),
+            }
+        }
+    }
+
+    /// Frees nodes until at most `target` bytes are in use, or as few as can be. Only the first worker may have tasks.
+    fn collect(&mut self, target: usize) {
+        self.store.collect(&mut self.root, self.workers[0].tasks(), target);
+        self.workers.iter_mut().for_each(|worker| worker.desk.finder.forget_ids());
     }
 
     /// Puts the root in the middle of a square twice as wide.
@@ -108,12 +127,17 @@ impl<L: Base> HashLife<L> {
         let changes_parity = self.setup.kernel.alternates() && self.futures_odd != self.setup.odd;
         // A level's partial futures depend only on the bits of the step below a quarter of its side.
         let lowest_change = (generations ^ &self.partial_step).trailing_zeros().unwrap_or(u64::MAX);
+        let lowest_bit = generations.trailing_zeros().unwrap_or(0);
         for (tier, level) in self.store.tiers.iter_mut().zip(L::FIRST_TIER as u64..) {
             if changes_parity {
-                tier.shelf.items[1..].iter_mut().for_each(|node| node.future = UNKNOWN);
+                tier.shelf.items_mut()[1..].iter().for_each(|node| node.value.set(UNKNOWN));
             }
-            if changes_parity || lowest_change < level - 2 {
-                tier.partial.truncate(1);
+            let is_partial = lowest_bit <= level - 2;
+            if changes_parity || lowest_change < level - 2 || !is_partial {
+                tier.partial = memory::empty();
+            }
+            if is_partial {
+                tier.cover_with_partial_futures();
             }
         }
         (self.partial_step, self.futures_odd) = (generations.clone(), self.setup.odd);
@@ -125,22 +149,15 @@ impl<L: Base> Engine for HashLife<L> {
         // The result is the root's middle half. Cells in its middle quarter cannot leave that in an eighth of its
         // side, even at the speed of light.
         let level = (self.root.level + 2).max((generations - 1u8).bits() as usize + 3);
-        while self.root.level < level && self.store.bytes <= self.setup.memory.saturating_mul(2) {
+        while self.root.level < level && self.store.bytes() <= self.setup.memory.saturating_mul(2) {
             self.pad();
         }
         self.prepare_futures(generations);
-        let (Setup { odd, memory, .. }, store, root) = (&self.setup, &mut self.store, &mut self.root);
-        let stepped = match root.level == level {
-            true => L::run(
-                &self.kernel,
-                Step { store, root, generations, odd: *odd, memory: *memory, watch, scratch: Lists::default() },
-            ),
-            false => Err(Error::OutOfMemory),
-        };
+        let stepped = if self.root.level == level { self.step(generations, watch) } else { Err(Error::OutOfMemory) };
         self.trim();
         if stepped == Err(Error::OutOfMemory) {
             // This leaves room for a snapshot.
-            self.store.collect(&mut self.root, 0);
+            self.collect(0);
         }
         stepped.map_err(|cause| Stopped { done: BigUint::zero(), cause })?;
         self.setup.odd ^= generations.bit(0);
@@ -148,7 +165,7 @@ impl<L: Base> Engine for HashLife<L> {
     }
 
     fn snapshot(&self) -> Pattern {
-        let leaf = |id: Id| self.store.leaves.items[id as usize];
+        let leaf = |id: Id| *self.store.leaves.view().item(id).key();
         let tree = Tree::unfold(self.root.level, self.root.id, |level, id| self.store.tier(level).quad(id), leaf);
         let half = tree.side() >> 1;
         L::pattern(tree, &self.centre.0 - &half, &self.centre.1 - &half)
@@ -167,6 +184,6 @@ impl<L: Base> Engine for HashLife<L> {
     }
 
     fn bytes(&self) -> usize {
-        self.store.bytes
+        self.store.bytes()
     }
 }

@@ -1,234 +1,290 @@
-//! The distinct nodes of one level, and the hash table that finds them.
+//! The distinct squares of one level, and the hash table that finds them. Many threads can add to it at once.
 //!
-//! Nodes lie in an array in the order they were made, so their ids stay put when the table grows, and nodes made
-//! together share cache lines. The table holds only ids, eight to a bucket, each with some bits of its node's hash in
-//! the bits that the id does not need. One vector comparison therefore finds the right node almost surely.
+//! Squares lie in an array in about the order they were made, so their ids stay put when the table grows, and squares
+//! made together share cache lines. The table holds only ids, eight to a bucket, each with some bits of its square's
+//! hash in the bits that the id does not need. One vector comparison therefore finds the right square almost surely.
 //!
-//! A look-up is two cache misses, the second dependent on the first, and a dependent miss costs over ten times as
-//! much as one that overlaps others. So look-ups come in batches, and each stage is done for the whole batch at once.
+//! A thread takes a run of unused ids, writes a square under the next of them, and then publishes that id by swapping
+//! it into an empty slot. Nothing that is published changes until someone has the shelf to themselves.
+#![allow(unsafe_code, reason = "with atomic words in place of plain squares and vectors, look-ups are slower")]
 
-use bytemuck::{Pod, Zeroable};
-use fearless_simd::{prelude::*, u32x8};
+use std::cell::UnsafeCell;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 
-use super::scratch::Scratch;
+use bytemuck::Zeroable;
+use fearless_simd::{Level, dispatch, prelude::*, u32x8};
+
+use super::node::Key;
 use crate::bitmap::set_bits;
-use crate::engine::Workers;
 use crate::memory::{self, BigVec, HUGE_PAGE, prefetch};
-use crate::pattern::{Id, Quad, Square};
-
-/// What a shelf holds: a key, and perhaps what is known about it.
-pub(crate) trait Item: Copy {
-    type Key: Copy + Default + Eq;
-
-    fn new(key: Self::Key) -> Self;
-    fn key(&self) -> &Self::Key;
-    fn hash(key: &Self::Key) -> u64;
-}
-
-/// The future of a node that nobody has asked about.
-pub(super) const UNKNOWN: Id = Id::MAX;
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Node {
-    pub quad: Quad,
-    /// The centre after the longest time that the node decides it for: a quarter of its side.
-    pub future: Id,
-}
-
-impl Item for Node {
-    type Key = Quad;
-
-    #[inline(always)]
-    fn new(quad: Quad) -> Self {
-        Self { quad, future: UNKNOWN }
-    }
-
-    #[inline(always)]
-    fn key(&self) -> &Quad {
-        &self.quad
-    }
-
-    #[inline(always)]
-    fn hash(quad: &Quad) -> u64 {
-        let [north, south] = bytemuck::cast(*quad);
-        mix(north, south)
-    }
-}
-
-impl<L: Square + Pod> Item for L {
-    type Key = Self;
-
-    #[inline(always)]
-    fn new(leaf: Self) -> Self {
-        leaf
-    }
-
-    #[inline(always)]
-    fn key(&self) -> &Self {
-        self
-    }
-
-    #[inline(always)]
-    fn hash(leaf: &Self) -> u64 {
-        let hash =
-            |&bytes: &[u8; 16]| mix(u128::from_le_bytes(bytes) as u64, (u128::from_le_bytes(bytes) >> 64) as u64);
-        bytemuck::bytes_of(leaf).as_chunks().0.iter().map(hash).reduce(mix).unwrap_or(0)
-    }
-}
-
-/// The two halves of a wide product, XORed. The constants are the first hexadecimal digits of pi.
-#[inline(always)]
-fn mix(a: u64, b: u64) -> u64 {
-    let product = u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x1319_8a2e_0370_7344);
-    (product as u64 ^ (product >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-}
-
-/// Slots fill from the first. An empty one is 0.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C, align(32))]
-struct Bucket([u32; 8]);
+use crate::pattern::Id;
 
 /// The most items for each bucket. Beyond this, too many spill into the next.
 const LOAD: usize = 5;
 
-pub(super) struct Shelf<T> {
-    /// The empty square is first.
-    pub items: BigVec<T>,
-    /// A power of two of them.
-    buckets: BigVec<Bucket>,
-    /// Touching a page for the first time is a sixth of HashLife's work, and the only part that another thread can do.
-    pub helpers: Workers,
+/// A square, and what is known about it.
+#[derive(Zeroable)]
+#[repr(C)]
+pub(super) struct Item<K, V> {
+    key: UnsafeCell<K>,
+    pub value: V,
 }
 
-impl<T: Item> Shelf<T> {
-    /// The most memory that an item takes, with its share of a table that has just grown.
-    pub const ITEM_BYTES: usize = size_of::<T>() + (2 * size_of::<Bucket>()).div_ceil(LOAD);
+// SAFETY: through a shared reference a key is written only by `Shelf::find_or_add`, before its id is published.
+unsafe impl<K: Send + Sync, V: Sync> Sync for Item<K, V> {}
 
-    /// A shelf of these items, which are distinct.
-    pub fn new(items: impl IntoIterator<Item = T>, helpers: Workers) -> Self {
-        let mut shelf = Self { items: memory::empty(), buckets: memory::empty(), helpers };
-        shelf.items.extend(items);
-        shelf.index(0);
+impl<K, V> Item<K, V> {
+    #[inline(always)]
+    pub fn key(&self) -> &K {
+        // SAFETY: other modules reach an item only by a published id, so its key is not being written.
+        unsafe { &*self.key.get() }
+    }
+
+    pub fn key_mut(&mut self) -> &mut K {
+        self.key.get_mut()
+    }
+}
+
+/// An empty slot is 0.
+#[derive(Zeroable)]
+#[repr(C, align(32))]
+struct Bucket([AtomicU32; 8]);
+
+impl Bucket {
+    #[inline(always)]
+    fn of<S: Simd>(slots: u32x8<S>) -> Self {
+        // SAFETY: an atomic word has the size and the valid values of a plain one.
+        Self(unsafe { std::mem::transmute::<[u32; 8], [AtomicU32; 8]>(slots.to_array()) })
+    }
+
+    /// The first slot that was empty when the bucket was loaded as `slots`.
+    #[inline(always)]
+    fn first_empty<S: Simd>(&self, slots: u32x8<S>) -> Option<&AtomicU32> {
+        self.0.get(slots.simd_eq(0).to_bitmask().trailing_zeros() as usize)
+    }
+
+    /// The slots, each as by a relaxed load.
+    #[inline(always)]
+    fn load<S: Simd>(&self, _: S) -> u32x8<S> {
+        // SAFETY: the vector is eight words of this size and alignment, and the token shows that it may be made. Rust
+        // has no atomic vectors, but a volatile read is made exactly once, and no processor tears an aligned word.
+        unsafe { std::ptr::from_ref(self).cast::<u32x8<S>>().read_volatile() }
+    }
+}
+
+/// A number that is written often, on a cache line of its own.
+#[derive(Default)]
+#[repr(align(64))]
+pub(super) struct Counter(pub AtomicUsize);
+
+pub(super) struct Shelf<K, V> {
+    /// The empty square is first, and is not in the table. An unused id has the empty key too.
+    items: BigVec<Item<K, V>>,
+    /// A power of two of them.
+    buckets: BigVec<Bucket>,
+    /// The ids that have been handed out, which may overshoot the items.
+    taken: Counter,
+}
+
+impl<K: Key, V: Zeroable + Send + Sync> Shelf<K, V> {
+    /// The most memory that an item takes, with its share of a table that has just grown, and a second value apart.
+    pub const ITEM_BYTES: usize = size_of::<Item<K, V>>() + size_of::<V>() + (2 * size_of::<Bucket>()).div_ceil(LOAD);
+
+    /// A shelf of these squares, which are distinct, and start with the empty one.
+    pub fn new(keys: &[K]) -> Self {
+        let mut items = memory::zeroed::<Item<K, V>>(keys.len());
+        items.iter_mut().zip(keys).for_each(|(item, key)| *item.key_mut() = *key);
+        let mut shelf = Self { items, buckets: memory::empty(), taken: Counter::default() };
+        shelf.keep_first(keys.len());
         shelf
     }
 
-    /// Frees the table, which [`Self::index`] must make again before any look-up.
-    pub fn drop_index(&mut self) {
+    /// One more than the highest id that may be in use.
+    pub fn len(&self) -> usize {
+        self.taken.0.load(Ordering::Relaxed).min(self.capacity())
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.items.len()
+    }
+
+    pub fn items_mut(&mut self) -> &mut [Item<K, V>] {
+        let length = self.len();
+        &mut self.items[..length]
+    }
+
+    #[inline(always)]
+    pub fn view(&self) -> View<'_, K, V> {
+        let bits = self.buckets.len().trailing_zeros();
+        View {
+            items: &self.items,
+            buckets: &self.buckets,
+            bits,
+            id_mask: (self.buckets.len() * 8).wrapping_sub(1) as u32,
+        }
+    }
+
+    /// Frees the table, which [`Self::keep_first`] must make again before any look-up.
+    pub fn drop_table(&mut self) {
         self.buckets = memory::empty();
     }
 
-    /// Makes the table anew, with room for `more` items.
-    pub fn index(&mut self, more: usize) {
-        const AHEAD: usize = 32;
-        self.drop_index();
-        self.buckets = memory::zeroed((self.items.len() + more).div_ceil(LOAD).next_power_of_two());
-        if size_of_val(&self.buckets[..]) > HUGE_PAGE {
-            let (start, half) = (self.buckets.as_ptr().addr(), size_of_val(&self.buckets[..]) / 2);
-            self.helpers.offer(move || memory::touch(start + half..start + 2 * half));
-            memory::touch(start..start + half);
+    /// Frees all but the first `count` items, and makes the table for those.
+    pub fn keep_first(&mut self, count: usize) {
+        self.items.truncate(count);
+        self.items.shrink_to_fit();
+        self.buckets = memory::zeroed((count / LOAD + 1).next_power_of_two());
+        self.fit_items(count);
+        dispatch!(Level::new(), simd => self.enter(simd, 1..count as Id));
+    }
+
+    /// Makes room for more.
+    pub fn grow(&mut self) {
+        // Small tables grow faster, since each time stops every thread.
+        for _ in 0..if self.buckets.len() < 4096 { 2 } else { 1 } {
+            dispatch!(Level::new(), simd => self.split_buckets(simd));
         }
-        let mut filled = vec![0u8; self.buckets.len()];
-        for (first, items) in (0..).step_by(AHEAD).zip(self.items.chunks(AHEAD)) {
-            let mut places = [(0, 0); AHEAD];
-            for (place, item) in places.iter_mut().zip(items) {
-                *place = self::place(&self.buckets, T::hash(item.key()));
-                prefetch(&self.buckets, place.0);
-                prefetch(&filled, place.0);
+        self.fit_items(self.len());
+    }
+
+    /// Gives the items, of which `count` are taken, the room that the table has.
+    fn fit_items(&mut self, count: usize) {
+        memory::extend_with_zeroes(&mut self.items, self.buckets.len() * LOAD);
+        *self.taken.0.get_mut() = count;
+    }
+
+    /// Doubles the table in one sweep. A tag's first bit says which half of its bucket an id goes to, so only the few
+    /// squares with no tag have to be fetched.
+    #[inline(always)]
+    fn split_buckets<S: Simd>(&mut self, simd: S) {
+        let (count, id_mask, mut untagged) = (self.buckets.len(), self.view().id_mask, Vec::new());
+        memory::extend_with_zeroes(&mut self.buckets, 2 * count);
+        for index in (0..count).rev() {
+            let (slots, none) = (self.buckets[index].load(simd), u32x8::splat(simd, 0));
+            let (tags, is_second) = (slots & !id_mask, (slots >> 31).simd_eq(1));
+            let has_no_tag = tags.simd_eq(0);
+            untagged.extend(set_bits((has_no_tag & !slots.simd_eq(0)).to_bitmask()).map(|slot| slots[slot]));
+            let moved = has_no_tag.select(none, slots + tags);
+            self.buckets[2 * index] = Bucket::of(is_second.select(none, moved));
+            self.buckets[2 * index + 1] = Bucket::of(is_second.select(moved, none));
+        }
+        self.enter(simd, untagged.into_iter());
+    }
+
+    /// Puts items in the table.
+    #[inline(always)]
+    fn enter<S: Simd>(&mut self, simd: S, mut ids: impl ExactSizeIterator<Item = Id>) {
+        let (view, mut batch) = (self.view(), Vec::new());
+        while ids.len() > 0 {
+            batch.clear();
+            batch.extend(ids.by_ref().take(64).inspect(|&id| view.prefetch_item(id)).map(|id| (id, 0)));
+            for (id, hash) in &mut batch {
+                *hash = view.item(*id).key().hash();
+                view.prefetch_bucket(*hash);
             }
-            for (id, &(mut bucket, tag)) in (first..).zip(&places[..items.len()]) {
-                while filled[bucket] == 8 {
-                    bucket = (bucket + 1) % self.buckets.len();
+            for &(id, hash) in &batch {
+                let (mut index, mut tag) = view.place(hash);
+                loop {
+                    match view.buckets[index].first_empty(view.buckets[index].load(simd)) {
+                        Some(slot) => break slot.store(tag | id, Ordering::Relaxed),
+                        None => (index, tag) = view.spill(index),
+                    }
                 }
-                self.buckets[bucket].0[usize::from(filled[bucket])] = tag | id;
-                filled[bucket] += 1;
             }
         }
     }
 
-    /// Sets `ids` to the id of each key, adding the keys that are new. Returns how many were.
-    #[inline(always)]
-    pub fn intern<S: Simd>(
-        &mut self,
-        simd: S,
-        keys: &[T::Key],
-        ids: &mut Scratch<Id>,
-        hashes: &mut Scratch<u64>,
-    ) -> usize {
-        if self.items.len() + keys.len() > self.buckets.len() * LOAD {
-            self.index(keys.len());
+    /// Some unused ids for one thread to fill, or none if the shelf must grow first.
+    #[cold]
+    pub fn take_ids(&self) -> Range<Id> {
+        let count = (self.capacity() / 64).clamp(1, 256);
+        let first = self.taken.0.fetch_add(count, Ordering::Relaxed);
+        // A page takes long to touch for the first time, so that is done while the other threads are still short of it.
+        let [page, next] = [first, first + count].map(|id| (id * size_of::<Item<K, V>>() + HUGE_PAGE / 8) / HUGE_PAGE);
+        if let Some(item) = self.items.get(next * HUGE_PAGE / size_of::<Item<K, V>>() + 1).filter(|_| next > page) {
+            memory::touch(std::slice::from_ref(item));
         }
-        let hashes = hashes.set_len(keys.len());
-        let ids = ids.set_len(keys.len());
-        let (id_mask, buckets, items) = (id_mask(&self.buckets), &self.buckets[..], &self.items[..]);
-        for (hash, key) in hashes.iter_mut().zip(keys) {
-            *hash = T::hash(key);
-            prefetch(buckets, place(buckets, *hash).0);
-        }
-        for (id, &hash) in ids.iter_mut().zip(&*hashes) {
-            let (bucket, tag) = place(buckets, hash);
-            let slots = &buckets[bucket].0;
-            let matches = (u32x8::load_array_ref(simd, slots) & !id_mask).simd_eq(tag).to_bitmask();
-            let first = slots[matches.trailing_zeros() as usize % 8] & id_mask;
-            *id = std::hint::select_unpredictable(matches == 0, 0, first);
-            prefetch(items, *id as usize);
-        }
-        let before = self.items.len();
-        for ((ids, keys), hashes) in ids.chunks_mut(64).zip(keys.chunks(64)).zip(hashes.chunks(64)) {
-            // Whether a key is new cannot be predicted, so the new ones are sorted out with no branch.
-            let (mut missed, items) = (0, &self.items[..]);
-            for (&id, key) in ids.iter().zip(keys).rev() {
-                missed = 2 * missed + u64::from(items[id as usize].key() != key);
-            }
-            for index in set_bits(missed) {
-                ids[index] = self.find_or_add(simd, &keys[index], hashes[index]);
-            }
-        }
-        self.touch_ahead(before);
-        self.items.len() - before
+        first.min(self.capacity()) as Id..(first + count).min(self.capacity()) as Id
     }
+}
 
-    /// Asks for the next page shortly before the items reach it. There were `before` of them at the last call.
+/// A shelf as the loops over it want it, in registers.
+pub(super) struct View<'a, K, V> {
+    items: &'a [Item<K, V>],
+    buckets: &'a [Bucket],
+    /// Of a bucket's number.
+    bits: u32,
+    /// The bits of a slot that hold an id.
+    id_mask: u32,
+}
+
+impl<'a, K: Key, V> View<'a, K, V> {
     #[inline(always)]
-    fn touch_ahead(&self, before: usize) {
-        let [last, next] = [before, self.items.len()].map(|count| (count * size_of::<T>() + HUGE_PAGE / 8) / HUGE_PAGE);
-        if next > last && next * HUGE_PAGE < self.items.capacity() * size_of::<T>() {
-            let start = self.items.as_ptr().addr() + next * HUGE_PAGE;
-            self.helpers.offer(move || memory::touch(start..start + HUGE_PAGE));
-        }
+    pub fn item(&self, id: Id) -> &'a Item<K, V> {
+        &self.items[id as usize]
     }
 
     #[inline(always)]
-    fn find_or_add<S: Simd>(&mut self, simd: S, key: &T::Key, hash: u64) -> Id {
-        let ((mut bucket, tag), id_mask) = (place(&self.buckets, hash), id_mask(&self.buckets));
+    pub fn prefetch_item(&self, id: Id) {
+        prefetch(self.items, id as usize);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_bucket(&self, hash: u32) {
+        prefetch(self.buckets, self.place(hash).0);
+    }
+
+    /// A hash's first bucket, and the bits that mark its slot.
+    #[inline(always)]
+    fn place(&self, hash: u32) -> (usize, u32) {
+        let wide = u64::from(hash) << self.bits;
+        ((wide >> 32) as usize, wide as u32 & !self.id_mask)
+    }
+
+    /// The place to try when a bucket is full. An id that is not in its first bucket has no tag.
+    #[inline(always)]
+    fn spill(&self, index: usize) -> (usize, u32) {
+        ((index + 1) & (self.buckets.len() - 1), 0)
+    }
+
+    /// Most likely the id of the square with this hash, if it is here. Otherwise 0, or any id.
+    #[inline(always)]
+    pub fn guess<S: Simd>(&self, simd: S, hash: u32) -> Id {
+        let (bucket, tag) = self.place(hash);
+        let bucket = &self.buckets[bucket];
+        let matches = (bucket.load(simd) & !self.id_mask).simd_eq(tag).to_bitmask();
+        let first = bucket.0[matches.trailing_zeros() as usize % 8].load(Ordering::Acquire);
+        std::hint::select_unpredictable(matches == 0, 0, first & self.id_mask)
+    }
+
+    /// The id of a square that is not empty. If it is new, it gets the first of the `unused` ids.
+    ///
+    /// `unused` is not empty, and is the caller's own from [`Shelf::take_ids`].
+    #[inline(always)]
+    pub fn find_or_add<S: Simd>(&self, simd: S, key: &K, hash: u32, unused: &mut Range<Id>) -> Id {
+        let (mut index, mut tag) = self.place(hash);
         loop {
-            let slots = &mut self.buckets[bucket].0;
-            let vector = u32x8::load_array_ref(simd, slots);
-            for slot in set_bits((vector & !id_mask).simd_eq(tag).to_bitmask()) {
-                let id = slots[slot % 8] & id_mask;
-                if self.items[id as usize].key() == key {
+            let (bucket, slots) = (&self.buckets[index], self.buckets[index].load(simd));
+            for slot in set_bits((slots & !self.id_mask).simd_eq(tag).to_bitmask()) {
+                let id = bucket.0[slot % 8].load(Ordering::Acquire) & self.id_mask;
+                if self.item(id).key() == key {
                     return id;
                 }
             }
-            if let Some(slot) = slots.get_mut(vector.simd_eq(0).to_bitmask().trailing_zeros() as usize) {
-                let id = self.items.len() as Id;
-                *slot = tag | id;
-                self.items.push(T::new(*key));
+            let Some(slot) = bucket.first_empty(slots) else {
+                (index, tag) = self.spill(index);
+                continue;
+            };
+            let (id, cell) = (unused.start, self.item(unused.start).key.get());
+            // SAFETY: the id was handed to this thread alone, and is not published yet.
+            unsafe { cell.write(*key) };
+            if slot.compare_exchange(0, tag | id, Ordering::Release, Ordering::Relaxed).is_ok() {
+                unused.start += 1;
                 return id;
             }
-            bucket = (bucket + 1) & (self.buckets.len() - 1);
+            // SAFETY: likewise.
+            unsafe { cell.write(K::default()) };
         }
     }
-}
-
-/// The bits of a slot that hold an id.
-#[inline(always)]
-fn id_mask(buckets: &[Bucket]) -> u32 {
-    (buckets.len() * 8 - 1) as u32
-}
-
-/// A hash's first bucket, and the bits that mark its slot, which are never all 0.
-#[inline(always)]
-fn place(buckets: &[Bucket], hash: u64) -> (usize, u32) {
-    ((hash >> 32) as usize & (buckets.len() - 1), (hash as u32 | 1 << 31) & !id_mask(buckets))
 }

@@ -1,25 +1,25 @@
-//! Every square that HashLife has met, level by level, and the work in hand on each level.
+//! Every square that HashLife has met, level by level.
 
-use std::mem::offset_of;
+use std::ops::Range;
+use std::sync::atomic::Ordering;
 
 use fearless_simd::Simd;
 
 use super::base::Base;
+use super::lookup::{Full, Lookup, Probe};
+use super::node::Future;
 use super::scratch::Scratch;
-use super::shelf::{Item as _, Node, Shelf, UNKNOWN};
-use crate::engine::Workers;
+use super::shelf::{Counter, Shelf, View};
 use crate::memory::{self, BigVec};
 use crate::pattern::{Id, Quad, Tree};
 
 /// What a level costs before it holds anything.
 const TIER_BYTES: usize = 1024;
-/// A node, its share of the table, and its partial future.
-const NODE_BYTES: usize = Shelf::<Node>::ITEM_BYTES + size_of::<Id>();
 
 /// Which of a node's two futures is meant.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Span {
-    /// A quarter of its side later.
+    /// A quarter of its side later, which is the longest time that the node decides its centre for.
     #[default]
     Full,
     /// The generations of the present step, modulo that.
@@ -28,97 +28,66 @@ pub(super) enum Span {
 
 /// One level above the leaves.
 pub(super) struct Tier {
-    pub shelf: Shelf<Node>,
-    /// The partial futures of the first nodes. They are kept apart because most levels never have any.
-    pub partial: BigVec<Id>,
-    pub task: Task,
-}
-
-/// The nodes of a level whose futures are being worked out. A level has only one such task at a time.
-#[derive(Default)]
-pub(super) struct Task {
-    pub span: Span,
-    /// The batch in hand is at the end.
-    pub queue: Scratch<Id>,
-    pub stage: Stage,
-    /// The nodes of the level below whose futures the batch is waiting for.
-    pub parts: Scratch<Id>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) enum Stage {
-    #[default]
-    Start,
-    AfterFirstHalf,
-    AfterSecondHalf,
+    /// The nodes, with their full futures.
+    pub shelf: Shelf<Quad, Future>,
+    /// Their partial futures, or nothing. They are kept apart because most levels never have any.
+    pub partial: BigVec<Future>,
 }
 
 impl Tier {
-    fn new(quads: &[Quad], helpers: Workers) -> Self {
-        let mut shelf = Shelf::new(quads.iter().map(|&quad| Node::new(quad)), helpers);
-        shelf.items[0].future = 0;
-        Self { shelf, partial: memory::zeroed(1), task: Task::default() }
+    fn new(quads: &[Quad]) -> Self {
+        let shelf = Shelf::<Quad, Future>::new(quads);
+        shelf.view().item(0).value.set(0);
+        Self { shelf, partial: memory::empty() }
     }
 
     #[inline(always)]
     pub fn quad(&self, id: Id) -> Quad {
-        self.shelf.items[id as usize].quad
+        *self.shelf.view().item(id).key()
     }
 
-    /// The quarters of each of these nodes.
     #[inline(always)]
-    pub fn quads(&self, [nw, ne, sw, se]: Quad) -> [Quad; 4] {
-        [self.quad(nw), self.quad(ne), self.quad(sw), self.quad(se)]
+    pub fn futures(&self, span: Span) -> Futures<'_> {
+        Futures { span, nodes: self.shelf.view(), partial: &self.partial }
     }
 
-    /// The futures of this span, and the task.
-    #[inline(always)]
-    pub fn futures(&mut self, span: Span) -> (Futures<'_>, &mut Task) {
-        let futures = match span {
-            Span::Full => {
-                let words = bytemuck::cast_slice_mut(&mut self.shelf.items[..]);
-                Futures {
-                    words: &mut words[offset_of!(Node, future) / size_of::<Id>()..],
-                    stride: size_of::<Node>() / size_of::<Id>(),
-                }
-            }
-            Span::Partial => {
-                self.partial.resize(self.shelf.items.len(), UNKNOWN);
-                Futures { words: &mut self.partial, stride: 1 }
-            }
-        };
-        (futures, &mut self.task)
+    /// Gives every id on the shelf a partial future.
+    pub fn cover_with_partial_futures(&mut self) {
+        memory::extend_with_zeroes(&mut self.partial, self.shelf.capacity());
+        self.partial[0].set(0);
     }
 }
 
-/// The futures of one span on one level, by id. With this view, loops over them need not ask which span.
+/// The futures of one span on one level.
 pub(super) struct Futures<'a> {
-    words: &'a mut [Id],
-    stride: usize,
+    span: Span,
+    nodes: View<'a, Quad, Future>,
+    partial: &'a [Future],
 }
 
 impl Futures<'_> {
     #[inline(always)]
-    pub fn of(&mut self, id: Id) -> &mut Id {
-        &mut self.words[id as usize * self.stride]
+    pub fn of(&self, id: Id) -> &Future {
+        match self.span {
+            Span::Full => &self.nodes.item(id).value,
+            Span::Partial => &self.partial[id as usize],
+        }
     }
 }
 
 pub(super) struct Store<L> {
-    pub leaves: Shelf<L>,
+    pub leaves: Shelf<L, ()>,
     /// From the level above the leaves up.
     pub tiers: Vec<Tier>,
     /// The most memory that all this can be taking.
-    pub bytes: usize,
-    hashes: Scratch<u64>,
+    pub bytes: Counter,
 }
 
 impl<L: Base> Store<L> {
     /// The tree's nodes keep their ids.
-    pub fn new(tree: &Tree<L>, helpers: Workers) -> Self {
-        let leaves = Shelf::new(tree.leaves().iter().copied(), helpers);
-        let tiers = (L::FIRST_TIER..=tree.level()).map(|level| Tier::new(tree.branches(level), helpers)).collect();
-        Self { leaves, tiers, bytes: Self::bytes_for_tree(tree), hashes: Scratch::default() }
+    pub fn new(tree: &Tree<L>) -> Self {
+        let tiers = (L::FIRST_TIER..=tree.level()).map(|level| Tier::new(tree.branches(level))).collect();
+        Self { leaves: Shelf::new(tree.leaves()), tiers, bytes: Counter(Self::bytes_for_tree(tree).into()) }
     }
 
     pub fn bytes_for_tree(tree: &Tree<L>) -> usize {
@@ -127,7 +96,13 @@ impl<L: Base> Store<L> {
 
     /// The memory for this many leaves, and nodes on each level.
     pub fn bytes_for(leaves: usize, nodes: impl Iterator<Item = usize>) -> usize {
-        leaves * Shelf::<L>::ITEM_BYTES + nodes.map(|nodes| TIER_BYTES + nodes * NODE_BYTES).sum::<usize>()
+        leaves * Shelf::<L, ()>::ITEM_BYTES
+            + nodes.map(|nodes| TIER_BYTES + nodes * Shelf::<Quad, Future>::ITEM_BYTES).sum::<usize>()
+    }
+
+    #[inline(always)]
+    pub fn bytes(&self) -> usize {
+        self.bytes.0.load(Ordering::Relaxed)
     }
 
     #[inline(always)]
@@ -135,44 +110,77 @@ impl<L: Base> Store<L> {
         &self.tiers[level - L::FIRST_TIER]
     }
 
-    #[inline(always)]
-    pub fn tier_mut(&mut self, level: usize) -> &mut Tier {
-        &mut self.tiers[level - L::FIRST_TIER]
-    }
-
     pub fn add_tiers_up_to(&mut self, level: usize) {
         while L::FIRST_TIER + self.tiers.len() <= level {
-            self.tiers.push(Tier::new(&[Quad::default()], self.leaves.helpers));
-            self.bytes += TIER_BYTES;
+            self.tiers.push(Tier::new(&[Quad::default()]));
+            *self.bytes.0.get_mut() += TIER_BYTES;
         }
     }
 
-    /// Sets `ids` to the nodes of a level that have these quarters.
-    #[inline(always)]
-    pub fn join<S: Simd>(&mut self, simd: S, level: usize, quads: &[Quad], ids: &mut Scratch<Id>) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                self.bytes +=
-                    NODE_BYTES * self.tiers[level - L::FIRST_TIER].shelf.intern(simd, quads, ids, &mut self.hashes)
-            },
-        );
+    /// Makes room on a level.
+    pub fn grow(&mut self, Full(level): Full) {
+        let Some(tier) = level.checked_sub(L::FIRST_TIER).map(|index| &mut self.tiers[index]) else {
+            return self.leaves.grow();
+        };
+        tier.shelf.grow();
+        if !tier.partial.is_empty() {
+            tier.cover_with_partial_futures();
+        }
+    }
+}
+
+/// What one thread needs in order to find squares in a store, and add them.
+#[derive(Default)]
+pub(super) struct Finder<L> {
+    node_probes: Scratch<Probe<Quad>>,
+    leaf_probes: Scratch<Probe<L>>,
+    /// The ids that it has taken and not used, from the leaves up.
+    unused: Vec<Range<Id>>,
+}
+
+impl<L: Base> Finder<L> {
+    /// Gives up its unused ids, which a collection of garbage has made void.
+    pub fn forget_ids(&mut self) {
+        self.unused.clear();
     }
 
     #[inline(always)]
-    pub fn add_leaves<S: Simd>(&mut self, simd: S, leaves: &[L], ids: &mut Scratch<Id>) {
-        self.bytes += Shelf::<L>::ITEM_BYTES * self.leaves.intern(simd, leaves, ids, &mut self.hashes);
+    pub fn nodes<'a>(&'a mut self, store: &'a Store<L>, level: usize, most: usize) -> Lookup<'a, Quad, Future> {
+        let unused = entry(&mut self.unused, level - L::LEVEL);
+        Lookup::new((&store.tier(level).shelf, level, &store.bytes), most, &mut self.node_probes, unused)
+    }
+
+    #[inline(always)]
+    pub fn leaves<'a>(&'a mut self, store: &'a Store<L>, most: usize) -> Lookup<'a, L, ()> {
+        Lookup::new((&store.leaves, L::LEVEL, &store.bytes), most, &mut self.leaf_probes, entry(&mut self.unused, 0))
     }
 
     /// Sets `ids` to the middles of the squares that these quarters, all of the given level, make.
     #[inline(always)]
-    pub fn centres<S: Simd>(&mut self, simd: S, level: usize, quads: &[Quad], ids: &mut Scratch<Id>) {
+    pub fn centres<S: Simd>(
+        &mut self,
+        simd: S,
+        store: &Store<L>,
+        level: usize,
+        quads: &[Quad],
+        ids: &mut Scratch<Id>,
+    ) -> Result<(), Full> {
         if level == L::LEVEL {
-            let centre = |quad: &Quad| L::centre(quad.map(|id| &self.leaves.items[id as usize]));
-            self.add_leaves(simd, &Vec::from_iter(quads.iter().map(centre)), ids);
+            let centre = |quad: &Quad| L::centre(quad.map(|id| store.leaves.view().item(id).key()));
+            self.leaves(store, quads.len()).ids_of(simd, quads.iter().map(centre), ids)
         } else {
-            let centre = |quad: &Quad| std::array::from_fn(|quarter| self.tier(level).quad(quad[quarter])[3 - quarter]);
-            self.join(simd, level, &Vec::from_iter(quads.iter().map(centre)), ids);
+            let tier = store.tier(level);
+            let centre =
+                |&[nw, ne, sw, se]: &Quad| [tier.quad(nw)[3], tier.quad(ne)[2], tier.quad(sw)[1], tier.quad(se)[0]];
+            self.nodes(store, level, quads.len()).ids_of(simd, quads.iter().map(centre), ids)
         }
     }
+}
+
+#[inline(always)]
+fn entry(ranges: &mut Vec<Range<Id>>, index: usize) -> &mut Range<Id> {
+    if ranges.len() <= index {
+        ranges.resize(index + 1, 0..0);
+    }
+    &mut ranges[index]
 }

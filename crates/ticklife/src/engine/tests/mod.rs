@@ -277,6 +277,22 @@ proptest! {
         }
     }
 
+    /// Copies of one soup make the threads race for the same nodes.
+    #[test]
+    fn hashlifes_threads_change_nothing(
+        rule in prop_oneof![laws::binary(), laws::with_states()],
+        threads in 2..5usize,
+        seed: u64,
+        strides in prop::collection::vec(1..40u64, 1..4),
+    ) {
+        let setup = setup(&rule, Topology::plane(), threads);
+        prop_assume!(engines_for(&setup).contains(&HashLife));
+        let start = (0..9).fold(Pattern::default(), |all, copy| all.union(&soup(70, 70, seed).translate(copy % 3 * 96, copy / 3 * 80)));
+        let mut hashlife = Runner::new(HashLife, &start, setup.clone()).unwrap().engine;
+        strides.iter().for_each(|&stride| hashlife.advance(&stride.into(), &Watch::default()).unwrap());
+        prop_assert!(hashlife.snapshot() == advanced(Dense, &start, &setup, strides.iter().sum()));
+    }
+
     /// Gliders leave the tiles, and are taken back for each other, for ash in their way and for what that makes.
     #[test]
     fn gliders_that_cross_each_others_paths_are_exact(seed: u64, strides in prop::collection::vec(prop_oneof![1..9u64, 500..4000u64], 4..9)) {
@@ -295,8 +311,8 @@ proptest! {
     }
 
     #[test]
-    fn collections_in_mid_step_change_nothing(seed: u64, memory in 150_000..400_000usize, generations in 1000..3000u64) {
-        let (start, setup) = (soup(64, 64, seed), setup(&life(), Topology::plane(), 1));
+    fn collections_in_mid_step_change_nothing(seed: u64, memory in 150_000..400_000usize, generations in 1000..3000u64, threads in 1..5usize) {
+        let (start, setup) = (soup(64, 64, seed), setup(&life(), Topology::plane(), threads));
         let mut roomy = Runner::new(HashLife, &start, setup.clone()).unwrap().engine;
         roomy.advance(&generations.into(), &Watch::default()).unwrap();
         prop_assume!(roomy.bytes() > 2 * memory, "no collection would be needed");

@@ -1,0 +1,284 @@
+//! Gosper's recursion, a batch of nodes at a time.
+//!
+//! A node's future comes from two rounds on the level below: nine overlapping squares are advanced through the first
+//! half of the time, and the four squares that their centres make through the second. Done node by node, every
+//! look-up would wait for the one before. Here a task takes a batch of nodes through each round together, and the
+//! squares whose futures they still need become the queue of a task on the level below.
+//!
+//! Any number of generations takes one descent. A level whose bit of the number is 1 makes a full first round, and
+//! one whose bit is 0 skips it. The second round is partial, and leaves the lower bits to the levels below.
+//!
+//! A stage that finds a shelf full leaves its task as it was.
+
+use std::mem::swap;
+
+use fearless_simd::Simd;
+use num_bigint::BigUint;
+
+use super::base::Base;
+use super::lookup::{Full, Lookup};
+use super::node::{Future, PENDING, UNKNOWN};
+use super::scratch::Scratch;
+use super::store::{Finder, Span, Store};
+use crate::pattern::{Id, Quad};
+
+/// The most nodes in a batch: enough to overlap the cache misses, and few enough to stay in the cache.
+const BATCH: usize = 160;
+
+/// Nodes of one level whose futures are being worked out.
+#[derive(Default)]
+pub(super) struct Task {
+    pub level: usize,
+    pub span: Span,
+    /// The batch in hand is at the end.
+    pub queue: Scratch<Id>,
+    pub stage: Stage,
+    /// What the present round gives, two levels below: nine or four for each node of the batch.
+    pub centres: Scratch<Id>,
+    /// The centres that are still missing.
+    pub awaited: Scratch<Awaited>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Stage {
+    #[default]
+    Start,
+    FirstHalf,
+    SecondHalf,
+}
+
+/// A place among a task's centres, and the square of the level below whose future goes there.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Awaited {
+    place: u32,
+    pub id: Id,
+}
+
+impl Task {
+    /// The span of the futures that the present round needs.
+    #[inline(always)]
+    pub fn awaited_span(&self) -> Span {
+        if self.stage == Stage::FirstHalf { Span::Full } else { self.span }
+    }
+
+    /// Fills in the awaited futures that are known, and says whether that was all of them.
+    #[inline(always)]
+    pub fn gather<L: Base>(&mut self, store: &Store<L>) -> bool {
+        let (futures, mut left) = (store.tier(self.level - 1).futures(self.awaited_span()), 0);
+        let (awaited, centres) = (&mut self.awaited[..], &mut self.centres[..]);
+        for index in 0..awaited.len() {
+            let future = futures.of(awaited[index].id).get();
+            centres[awaited[index].place as usize] = future;
+            if future >= PENDING {
+                (awaited[left], left) = (awaited[index], left + 1);
+            }
+        }
+        self.awaited.set_len(left).is_empty()
+    }
+
+    /// Becomes the task of finding those futures that `above` awaits and nobody has queued, each once.
+    #[inline(always)]
+    pub fn claim<L: Base>(&mut self, store: &Store<L>, above: &Self) {
+        (self.level, self.span) = (above.level - 1, above.awaited_span());
+        let (futures, queue, mut count) =
+            (store.tier(self.level).futures(self.span), self.queue.set_len(above.awaited.len()), 0);
+        let spare = bytemuck::Zeroable::zeroed();
+        for &Awaited { id, .. } in &above.awaited[..] {
+            let is_unknown = futures.of(id).get() == UNKNOWN;
+            std::hint::select_unpredictable(is_unknown, futures.of(id), &spare).set(PENDING);
+            queue[count] = id;
+            count += usize::from(is_unknown);
+        }
+        self.queue.set_len(count);
+    }
+
+    #[inline(always)]
+    fn batch(&self) -> &[Id] {
+        &self.queue[self.queue.len().saturating_sub(BATCH)..]
+    }
+}
+
+/// The lists that one thread fills anew for every stage.
+#[derive(Default)]
+pub(super) struct Desk<L> {
+    pub finder: Finder<L>,
+    quads: Scratch<Quad>,
+    leaves: Scratch<L>,
+    ids: Scratch<Id>,
+    awaited: Scratch<Awaited>,
+}
+
+impl<L: Base> Desk<L> {
+    /// Takes the batch of a task that awaits nothing through its next stage, in a step of `generations`. `future_of`
+    /// gives the middle of four leaves after some generations.
+    #[inline(always)]
+    pub fn advance<S: Simd>(
+        &mut self,
+        simd: S,
+        store: &Store<L>,
+        task: &mut Task,
+        generations: &BigUint,
+        future_of: &mut impl FnMut([&L; 4], usize) -> L,
+    ) -> Result<(), Full> {
+        let level = task.level as u64;
+        match (task.stage, task.span) {
+            _ if task.level == L::FIRST_TIER => self.run_leaves(simd, store, task, generations, future_of),
+            (Stage::Start, Span::Partial) if generations.trailing_zeros().is_none_or(|bit| bit >= level - 2) => {
+                self.stand_still(simd, store, task)
+            }
+            (Stage::Start, Span::Partial) if !generations.bit(level - 3) => self.skip_first_half(simd, store, task),
+            (Stage::Start, _) => self.start_first_half(simd, store, task),
+            (Stage::FirstHalf, _) => self.start_second_half(simd, store, task),
+            (Stage::SecondHalf, _) => {
+                let quads = task.centres.as_chunks().0;
+                self.finder.nodes(store, task.level - 1, quads.len()).ids_of(
+                    simd,
+                    quads.iter().copied(),
+                    &mut self.ids,
+                )?;
+                self.finish_batch(store, task);
+                Ok(())
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn start_first_half<S: Simd>(&mut self, simd: S, store: &Store<L>, task: &mut Task) -> Result<(), Full> {
+        let (batch, nodes) = (task.batch(), store.tier(task.level).shelf.view());
+        let mut lookup = self.finder.nodes(store, task.level - 1, 5 * batch.len());
+        batch.iter().flat_map(|&id| nodes.item(id).key()).for_each(|&quarter| lookup.view.prefetch_item(quarter));
+        let (centres, awaited, mut count) =
+            (self.ids.set_len(9 * batch.len()), self.awaited.set_len(9 * batch.len()), 0);
+        for ((&id, centres), first) in batch.iter().zip(centres.as_chunks_mut::<9>().0).zip((0..).step_by(9)) {
+            // The four squares at the corners are the node's own quarters, and need no look-up.
+            let (ids, item) = (*nodes.item(id).key(), |id: Id| lookup.view.item(id));
+            let [nw, ne, sw, se] = [item(ids[0]), item(ids[1]), item(ids[2]), item(ids[3])];
+            *centres = [nw.value.get(), 0, ne.value.get(), 0, 0, 0, sw.value.get(), 0, se.value.get()];
+            for (place, id) in [(0, ids[0]), (2, ids[1]), (6, ids[2]), (8, ids[3])] {
+                awaited[count] = Awaited { place: (first + place) as u32, id };
+                count += usize::from(centres[place] >= PENDING);
+            }
+            let squares = nine_squares([*nw.key(), *ne.key(), *sw.key(), *se.key()]);
+            lookup.ask(squares[1], first + 1);
+            lookup.ask(squares[3], first + 3);
+            lookup.ask(squares[4], first + 4);
+            lookup.ask(squares[5], first + 5);
+            lookup.ask(squares[7], first + 7);
+        }
+        count += find_futures(simd, lookup, Span::Full, centres, &mut awaited[count..])?;
+        self.begin_round(task, Stage::FirstHalf, count);
+        Ok(())
+    }
+
+    /// Takes the centres of the nine squares as they are.
+    #[inline(always)]
+    fn skip_first_half<S: Simd>(&mut self, simd: S, store: &Store<L>, task: &mut Task) -> Result<(), Full> {
+        let (tier, below, batch) = (store.tier(task.level), store.tier(task.level - 1), task.batch());
+        for (squares, &id) in self.quads.set_len(9 * batch.len()).as_chunks_mut().0.iter_mut().zip(batch) {
+            let [nw, ne, sw, se] = tier.quad(id);
+            *squares = nine_squares([below.quad(nw), below.quad(ne), below.quad(sw), below.quad(se)]);
+        }
+        self.finder.centres(simd, store, task.level - 2, &self.quads, &mut self.ids)?;
+        self.begin_round(task, Stage::FirstHalf, 0);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn start_second_half<S: Simd>(&mut self, simd: S, store: &Store<L>, task: &mut Task) -> Result<(), Full> {
+        let nines = task.centres.as_chunks::<9>().0;
+        let mut lookup = self.finder.nodes(store, task.level - 1, 4 * nines.len());
+        let (centres, awaited) = (self.ids.set_len(4 * nines.len()), self.awaited.set_len(4 * nines.len()));
+        for ((&[a, b, c, d, e, f, g, h, i], centres), first) in
+            nines.iter().zip(centres.as_chunks_mut().0).zip((0..).step_by(4))
+        {
+            *centres = [0; 4];
+            lookup.ask([a, b, d, e], first);
+            lookup.ask([b, c, e, f], first + 1);
+            lookup.ask([d, e, g, h], first + 2);
+            lookup.ask([e, f, h, i], first + 3);
+        }
+        let count = find_futures(simd, lookup, task.span, centres, awaited)?;
+        self.begin_round(task, Stage::SecondHalf, count);
+        Ok(())
+    }
+
+    /// After no generations, a node's future is its centre.
+    #[inline(always)]
+    fn stand_still<S: Simd>(&mut self, simd: S, store: &Store<L>, task: &mut Task) -> Result<(), Full> {
+        for (quad, &id) in self.quads.set_len(task.batch().len()).iter_mut().zip(task.batch()) {
+            *quad = store.tier(task.level).quad(id);
+        }
+        self.finder.centres(simd, store, task.level - 1, &self.quads, &mut self.ids)?;
+        self.finish_batch(store, task);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn run_leaves<S: Simd>(
+        &mut self,
+        simd: S,
+        store: &Store<L>,
+        task: &mut Task,
+        generations: &BigUint,
+        future_of: &mut impl FnMut([&L; 4], usize) -> L,
+    ) -> Result<(), Full> {
+        let (nodes, leaves, full) = (store.tier(L::FIRST_TIER).shelf.view(), store.leaves.view(), 1 << (L::LEVEL - 1));
+        let generations = match task.span {
+            Span::Full => full,
+            Span::Partial => generations.iter_u32_digits().next().unwrap_or(0) as usize % full,
+        };
+        task.batch().iter().flat_map(|&id| nodes.item(id).key()).for_each(|&leaf| leaves.prefetch_item(leaf));
+        for (future, &id) in self.leaves.set_len(task.batch().len()).iter_mut().zip(task.batch()) {
+            let (leaf, [nw, ne, sw, se]) = (|id: Id| leaves.item(id).key(), *nodes.item(id).key());
+            *future = future_of([leaf(nw), leaf(ne), leaf(sw), leaf(se)], generations);
+        }
+        self.finder.leaves(store, self.leaves.len()).ids_of(simd, self.leaves.iter().copied(), &mut self.ids)?;
+        self.finish_batch(store, task);
+        Ok(())
+    }
+
+    /// Gives the task the ids as its centres, of which the first `count` awaited ones are missing.
+    #[inline(always)]
+    fn begin_round(&mut self, task: &mut Task, stage: Stage, count: usize) {
+        self.awaited.set_len(count);
+        swap(&mut self.ids, &mut task.centres);
+        swap(&mut self.awaited, &mut task.awaited);
+        task.stage = stage;
+    }
+
+    /// Takes the ids as the futures of the task's batch.
+    #[inline(always)]
+    fn finish_batch(&self, store: &Store<L>, task: &mut Task) {
+        let futures = store.tier(task.level).futures(task.span);
+        task.batch().iter().zip(&self.ids[..]).for_each(|(&id, &future)| futures.of(id).set(future));
+        task.queue.set_len(task.queue.len() - self.ids.len());
+        task.centres.set_len(0);
+        task.stage = Stage::Start;
+    }
+}
+
+/// Puts the futures that come with the squares among the `centres`, and lists the others. Returns how many those are.
+#[inline(always)]
+fn find_futures<S: Simd>(
+    simd: S,
+    lookup: Lookup<Quad, Future>,
+    span: Span,
+    centres: &mut [Id],
+    awaited: &mut [Awaited],
+) -> Result<usize, Full> {
+    let (hidden, mut count) = (if span == Span::Full { 0 } else { UNKNOWN }, 0);
+    let list = |_: &mut Id, place, id| {
+        awaited[count] = Awaited { place, id };
+        count += 1;
+    };
+    lookup.finish(simd, centres, |_, future| future.get() | hidden, list)?;
+    Ok(count)
+}
+
+/// The nine overlapping squares of half a node's side, in reading order, from its quarters' quarters.
+#[inline(always)]
+fn nine_squares([nw, ne, sw, se]: [Quad; 4]) -> [Quad; 9] {
+    let beside = |west: Quad, east: Quad| [west[1], east[0], west[3], east[2]];
+    let above = |north: Quad, south: Quad| [north[2], north[3], south[0], south[1]];
+    [nw, beside(nw, ne), ne, above(nw, sw), [nw[3], ne[2], sw[1], se[0]], above(ne, se), sw, beside(sw, se), se]
+}
