@@ -6,7 +6,7 @@
 //!
 //! A thread takes a run of unused ids, writes a square under the next of them, and then publishes that id by swapping
 //! it into an empty slot. Nothing that is published changes until someone has the shelf to themselves.
-#![allow(unsafe_code, reason = "with atomic words in place of plain squares and vectors, look-ups are slower")]
+#![allow(unsafe_code, reason = "threads share the table, and there are no atomic vectors to read it with")]
 
 use std::cell::UnsafeCell;
 use std::ops::Range;
