@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
-use ticklife::Rule;
 use ticklife::analysis::{self, Search};
+use ticklife::{Error, Rule};
 
 use crate::errors::OrRaise;
 use crate::job::{self, Resources, Stop};
@@ -32,7 +32,8 @@ pub fn identify(py: Python<'_>, state: State, generations: u64, resources: Resou
     fields.set_item("census", found.census.map(|census| census.iter().into_py_dict(py)).transpose()?)?;
     fields.set_item("growth", found.growth)?;
     fields.set_item("followed", found.followed)?;
-    fields.set_item("stopped", found.stopped.map(|cause| cause.to_string()))?;
+    let name = |cause| if cause == Error::TimedOut { "timeout" } else { "memory" };
+    fields.set_item("stopped", found.stopped.map(name))?;
     Ok(fields)
 }
 

@@ -39,13 +39,16 @@ pub fn check<'py>(
         fields.set_item("row", fault.row)?;
         fields.set_item("column", fault.column)?;
         fields.set_item("causes", kinds(&fault.causes))?;
-        fields.set_item("combination", fault.combination.as_ref().map(|pair| kinds(pair)))?;
-        fields.set_item("rule", rule.map(ToString::to_string))?;
+        fields.set_item(
+            "combination",
+            fault.causes.is_empty().then(|| kinds(fault.combination.as_ref().map_or(&[], |pair| pair))),
+        )?;
+        fields.set_item("wrong_rule", rule.map(ToString::to_string))?;
     }
     Ok((fields, report.warnings))
 }
 
-/// The seed, the ticks and the mistakes that are left untested.
+/// The board, the ticks and the mistakes that are left untested.
 #[pyfunction]
 pub fn suggest<'py>(
     py: Python<'py>,
@@ -56,7 +59,7 @@ pub fn suggest<'py>(
 ) -> PyResult<(Bound<'py, PyList>, u64, Vec<&'static str>)> {
     let options = options(rule, edges)?;
     let found = job::run(py, move |_| ticklife::check::suggest(width, height, &options).or_raise())?;
-    Ok((arrays::to_lists(py, found.seed.to_rows())?, found.ticks, names(found.untested)))
+    Ok((arrays::to_lists(py, found.board.to_rows())?, found.ticks, names(found.untested)))
 }
 
 fn options(rule: &str, edges: &str) -> PyResult<Options> {

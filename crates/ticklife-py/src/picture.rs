@@ -26,7 +26,7 @@ pub struct Look {
     cell: Option<(u16, u32)>,
     fit: Option<(u32, u32)>,
     columns: Option<u32>,
-    grid: Option<bool>,
+    grid_lines: Option<bool>,
     theme: Option<String>,
     alive: Option<String>,
     dead: Option<String>,
@@ -45,7 +45,7 @@ impl Look {
         options.region = self.region.map(state::bounds);
         options.zoom = self.cell.map(|(pixels, shrink)| if shrink == 0 { Zoom::In(pixels) } else { Zoom::Out(shrink) });
         (options.fit, options.columns, options.grid_lines, options.title) =
-            (self.fit, self.columns, self.grid, self.title);
+            (self.fit, self.columns, self.grid_lines, self.title);
         if self.theme.is_some() || self.alive.is_some() || self.dead.is_some() {
             let themes = [("light", Colours::LIGHT), ("dark", Colours::DARK)];
             let colours = options.colours.insert(choose("theme", self.theme.as_deref().unwrap_or("light"), &themes)?);

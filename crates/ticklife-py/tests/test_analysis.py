@@ -20,7 +20,7 @@ def test_identify():
     assert identify("gosper-gun").growth == Growth(cells=5, generations=30)
     assert identify("acorn", generations=100).kind == "unknown"
     assert identify("glider", engine="hashlife", threads=1) == ship
-    assert "time" in identify("acorn", timeout=0).stopped
+    assert identify("acorn", timeout=0).stopped == "timeout"
 
 
 def test_tallies_add_up_to_the_whole():
@@ -110,3 +110,12 @@ def test_a_file_that_is_no_checkpoint_is_refused_and_kept(contents):
 def test_a_wrong_search_is_refused_before_it_begins(options, error, message):
     with pytest.raises(error, match=message):
         search(**{"soups": 10**15, **options})
+
+
+def test_a_search_is_gzipped_by_its_name():
+    tally = search("zip_", 5)
+    tally.save("a.json.gz")
+    assert Path("a.json.gz").read_bytes().startswith(b"\x1f\x8b") and Tally.load("a.json.gz") == tally
+    Path("cut.gz").write_bytes(Path("a.json.gz").read_bytes()[:40])
+    with pytest.raises(ValueError, match="cut.gz: this is not a saved search"):
+        Tally.load("cut.gz")

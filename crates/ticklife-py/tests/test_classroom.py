@@ -79,7 +79,7 @@ def test_check_reads_boards():
     assert check(boards(edges="wrap"), edges="wrap")
     assert check(boards(edges="wrap")).causes == ["wrapped-edges"]
     assert "wrong board is tick 1. " in str(check(boards(edges="wrap")))
-    assert check(boards(rule="HighLife")).rule == "B36/S23"
+    assert check(boards(rule="HighLife")).wrong_rule == "B36/S23"
 
 
 @pytest.mark.parametrize("symbols", [".#", " *", "01", "_X"])

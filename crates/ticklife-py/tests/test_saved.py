@@ -62,7 +62,7 @@ def opened(release):
 def test_a_releases_pickles_open(release):
     saved = opened(release)
     # A later release may draw and suggest differently.
-    assert saved.pop("picture").data.startswith(b"\x89PNG") and len(saved.pop("suggestion").seed) == 6
+    assert saved.pop("picture").data.startswith(b"\x89PNG") and len(saved.pop("suggestion").board) == 6
     for name, old in saved.items():
         new = values()[name]
         assert old == new, name

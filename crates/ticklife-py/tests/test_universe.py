@@ -115,7 +115,7 @@ def test_a_fate_is_explained():
         (lambda: GLIDER.render(every=2), ValueError, "GIF"),
         (lambda: GLIDER.render(columns=2), ValueError, "sheet"),
         (lambda: GLIDER.render(cell=2, fit=100), ValueError, "not both"),
-        (lambda: GLIDER.render(layout="graph", grid=False), ValueError, "grid does not apply"),
+        (lambda: GLIDER.render(layout="graph", grid_lines=False), ValueError, "grid_lines does not apply"),
         (lambda: GLIDER.render(fps=5), UserWarning, "animated GIF"),
         (lambda: GLIDER.render(engine="quick"), ValueError, "hashlife"),
         (lambda: load("acorn", rule="B2/S").render("g.png", generations=10**9, timeout=0.05), TimeoutError, "time"),

@@ -191,6 +191,8 @@ fn bad_rules_with_more_states_name_their_fault() {
         ("B03/S23History", "B0"),
         ("B36/S23Super", "Super rules are not supported"),
         ("LifeInvestigator", "Investigator rules are not supported"),
+        ("B45/S34L", "triangular grid are not supported"),
+        ("B2o/S2m34H", "isotropic hexagonal rules"),
         ("Nobili32", "von Neumann machines are not supported"),
         ("R501,C0,M1,S3..4,B3..4,NM", "R and a number from 1 to 500"),
         ("R2,C0,M1,S3..26,B3..4,NM", "S and a number from 0 to 25"),

@@ -90,9 +90,9 @@ impl Check {
         let found = check::suggest(width as usize, height as usize, options)?;
         if self.json {
             let untested = names(found.untested.iter().copied());
-            output::print_line(json!({"board": found.seed.to_rows(), "ticks": found.ticks, "untested": untested}))?;
+            output::print_line(json!({"board": found.board.to_rows(), "ticks": found.ticks, "untested": untested}))?;
         } else {
-            output::print_line(&found.seed)?;
+            output::print_line(&found.board)?;
             console::note(format_args!("start from this board, and print it and the next {} ticks", found.ticks));
         }
         if !found.untested.is_empty() {

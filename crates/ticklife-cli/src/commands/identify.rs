@@ -138,6 +138,9 @@ pub fn words(document: &Document, identity: &Identity) -> Vec<String> {
         Kind::Spaceship => format!("Spaceship of period {period}"),
         Kind::Settles if identity.lifespan == Some(0) => "Has settled".into(),
         Kind::Settles => format!("Settles {end}"),
+        Kind::Grows if identity.stopped.is_some() => {
+            format!("Grows linearly, with period {period} in its population; its own period was not found in time")
+        }
         Kind::Grows => format!("Grows linearly, with period {period}"),
         _ => format!("Unknown after {}", counted(identity.followed.unwrap_or(0), "generation")),
     };

@@ -30,8 +30,8 @@ class Report(Record):
     causes: list[str] = dataclasses.field(default_factory=list, hash=False)
     """Each mistake that reproduces all the boards by itself, such as "in-place-update"."""
     combination: list[str] | None = dataclasses.field(default=None, hash=False)
-    """If there is none, two that do so together."""
-    rule: str | None = None
+    """If there is none, two that do so together, or an empty list."""
+    wrong_rule: str | None = None
     """The rule that the program follows, if a mistake is "wrong-rule"."""
     untested: list[str] = dataclasses.field(default_factory=list, hash=False)
     """For boards that are right, the mistakes that would have given the very same ones."""
@@ -55,7 +55,7 @@ class Report(Record):
 class Suggestion(Record):
     """A board to test a program with."""
 
-    seed: list[list[int]] = dataclasses.field(hash=False)
+    board: list[list[int]] = dataclasses.field(hash=False)
     """The first board."""
     ticks: int
     """How many boards to give `check` after it."""
@@ -95,8 +95,8 @@ def suggest(width: int, height: int, *, rule: str = "B3/S23", edges: Edges = "de
     []
     """
     width, height = integer("width", width, 1, 2**31), integer("height", height, 1, 2**31)
-    seed, ticks, untested = _native.suggest(width, height, text("rule", rule), text("edges", edges))
-    return Suggestion(seed=seed, ticks=ticks, untested=untested)
+    board, ticks, untested = _native.suggest(width, height, text("rule", rule), text("edges", edges))
+    return Suggestion(board=board, ticks=ticks, untested=untested)
 
 
 def _contents(trace: object) -> tuple[bytes | list[object], str | None]:

@@ -52,7 +52,7 @@ class Identity(Record):
     followed: int | None = None
     """The generations that it was followed for, if its kind is unknown."""
     stopped: str | None = None
-    """The limit on time or memory that left its kind unknown, in words."""
+    """Either "timeout" or "memory", if that left its kind unknown, or the `period` of growth only the population's."""
 
     def __repr__(self) -> str:
         return _display.fields_that_apply(self)

@@ -56,7 +56,7 @@ def check_together(look: Mapping[str, object]) -> None:
         raise ValueError('columns needs layout="sheet"')
     if given >= {"cell", "fit"}:
         raise ValueError("give cell or fit, but not both")
-    if layout == "graph" and (unused := given & {"region", "cell", "grid"}):
+    if layout == "graph" and (unused := given & {"region", "cell", "grid_lines"}):
         raise ValueError(f"{min(unused)} does not apply to a graph")
     if "fps" in given and not (is_gif and layout == "cells"):
         _arguments.warn(["fps applies only to an animated GIF"])

@@ -229,7 +229,7 @@ class Universe:
         theme: Literal["light", "dark"] | None = None,
         alive: str | None = None,
         dead: str | None = None,
-        grid: bool | None = None,
+        grid_lines: bool | None = None,
         title: str | None = None,
         engine: Engine = "auto",
         threads: int | None = None,
@@ -245,7 +245,7 @@ class Universe:
 
         `region` is the (left, top, right, bottom) to show. `cell` is a cell's size in pixels, such as 8 or 1/8, and
         `fit` the (width, height) to fit into instead. `theme` replaces the rule's own colours, and so do `alive` and
-        `dead`, which are as CSS writes them. `grid` says whether to draw lines between cells. `title` is a graph's
+        `dead`, which are as CSS writes them. `grid_lines` says whether to draw lines between cells. `title` is a graph's
         heading and an SVG's title. The last four options are those of `advance`, but a limit leaves no picture.
 
         >>> load("glider").render(format="svg", layout="sheet").data[:4]
@@ -266,7 +266,7 @@ class Universe:
             "theme": optional_text("theme", theme),
             "alive": optional_text("alive", alive),
             "dead": optional_text("dead", dead),
-            "grid": None if grid is None else bool(grid),
+            "grid_lines": None if grid_lines is None else bool(grid_lines),
             "title": self.name if title is None else _arguments.text("title", title),
         }
         _picture.check_together(look)

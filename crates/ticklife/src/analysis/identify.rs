@@ -82,7 +82,8 @@ pub struct Identity {
     pub growth: Option<(u64, u64)>,
     /// The generations that it was followed for, if its kind is unknown.
     pub followed: Option<u64>,
-    /// The limit on time or memory, or the cancellation, that left its kind unknown.
+    /// The limit on time or memory, or the cancellation, that left its kind unknown. For a pattern that grows, it means
+    /// that `period` is only that of the population, and more time may find the gun's or the puffer's own.
     pub stopped: Option<Error>,
 }
 
@@ -189,15 +190,15 @@ fn describe(study: &Study, fate: Fate) -> Result<Identity, Error> {
 }
 
 fn growing(study: &Study, law: &Law) -> Result<Identity, Error> {
-    let source = match law.source(study.space, &study.run, &study.watch) {
+    let (source, stopped) = match law.source(study.space, &study.run, &study.watch) {
         // The growth itself is established by now.
-        Err(Error::TimedOut) => None,
-        source => source?,
+        Err(Error::TimedOut) => (None, Some(Error::TimedOut)),
+        source => (source?, None),
     };
     let (period, shift) = source.unwrap_or((law.period(), None));
     let growth = Some(law.growth(period));
     let cycle = Cycle { period, shift: shift.unwrap_or(Cell::ZERO) };
-    Ok(Identity { kind: Kind::Grows, growth, ..Identity::default() }.moving(Some(cycle)))
+    Ok(Identity { kind: Kind::Grows, growth, stopped, ..Identity::default() }.moving(Some(cycle)))
 }
 
 /// The cycle of all the orbits together, if they keep together.

@@ -204,6 +204,7 @@ fn not_found(path: &Path, error: io::Error) -> Error {
     let advice = match similar_file(path).as_deref().or_else(|| closest(&typed, names)) {
         Some(name) => format!("; did you mean {name}?"),
         None if typed.contains("://") => "; download the file first".into(),
+        None if typed.ends_with('!') => "; to give RLE itself, pipe it in and name the input -".into(),
         None => String::new(),
     };
     io::Error::new(io::ErrorKind::NotFound, format!("no such file or built-in pattern{advice}")).into()

@@ -25,6 +25,11 @@ pub(super) fn is_meant(text: &str) -> bool {
 
 /// Parses lower-case text with no blanks in it.
 pub(super) fn parse(text: &str) -> Result<Rule, String> {
+    if ["l", "le", "lv", "li", "lo"].iter().any(|suffix| text.ends_with(suffix)) {
+        return Err("rules on a triangular grid are not supported".into());
+    } else if text.ends_with('h') && text.contains(['o', 'm', 'p']) {
+        return Err("isotropic hexagonal rules are supported only as a MAP rule or a .rule file".into());
+    }
     let (text, neighbourhood) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
         (Some(text), _) => (text, HEXAGONAL),
         (_, Some(text)) => (text, VON_NEUMANN),

@@ -41,7 +41,7 @@ fn wrapping(board: &Rows, y: i32, x: i32) -> u8 {
 }
 
 fn seed() -> Rows {
-    check::suggest(8, 8, &Options::default()).unwrap().seed.to_rows()
+    check::suggest(8, 8, &Options::default()).unwrap().board.to_rows()
 }
 
 fn kinds(fault: &Fault) -> Vec<Mistake> {
@@ -156,8 +156,8 @@ fn a_tame_trace_names_what_it_cannot_show() {
 fn a_suggestion_leaves_nothing_untested_unless_it_says_so() {
     for (width, height) in [(4, 4), (5, 3), (6, 6), (11, 8), (40, 20)] {
         let found = check::suggest(width, height, &Options::default()).unwrap();
-        assert_eq!((found.seed.width(), found.seed.height(), found.untested), (width, height, vec![]));
-        assert_eq!(report(&print(&run(found.seed.to_rows(), life))).untested, []);
+        assert_eq!((found.board.width(), found.board.height(), found.untested), (width, height, vec![]));
+        assert_eq!(report(&print(&run(found.board.to_rows(), life))).untested, []);
     }
     assert!(check::suggest(1, 1, &Options::default()).unwrap().untested.contains(&InPlaceUpdate));
     assert!(check::suggest(501, 5, &Options::default()).is_err());

@@ -45,6 +45,35 @@ fn any_two_characters_with_any_gap() {
 }
 
 #[test]
+fn rows_of_dead_letters_are_no_borders() {
+    // The second board lacks a cell in its last row.
+    let trace = ".....\n..#..\n...#.\n.###.\n.....\n\n.....\n.....\n.#.#.\n..##.\n.....\n";
+    for [dead, alive] in [["o", "O"], ["O", "o"], ["D", "A"], ["A", "D"], ["X", "o"], ["x", "O"]] {
+        let read = report(&trace.replace('.', dead).replace('#', alive));
+        assert_eq!(
+            (read.height, read.fault.map(|fault| (fault.row, fault.column))),
+            (5, Some((4, 2))),
+            "{dead}{alive}"
+        );
+    }
+}
+
+#[test]
+fn lists_of_numpys_scalars() {
+    for marks in [
+        ["np.int64(0)", "np.int64(1)"],
+        ["np.False_", "np.True_"],
+        ["np.float32(0.0)", "np.float32(1.0)"],
+        ["np.str_('.')", "np.str_('#')"],
+    ] {
+        reads(|_, board| lines(draw(board, marks, ", "), |_, row| format!("[{row}]")) + "\n");
+    }
+    let pasted = b"[[np.uint8(0), np.uint8(1), np.uint8(1)],\n [np.uint8(1), np.uint8(0), np.uint8(0)]]\n";
+    let read = |text: &[u8]| ticklife::format::read(text, &Default::default()).unwrap().pattern;
+    assert_eq!(read(pasted), read(b"011\n100\n"));
+}
+
+#[test]
 fn matrices_in_every_spelling() {
     let nested = |board: &Rows, marks, gap| {
         format!("[{}]\n", lines(draw(board, marks, gap), |_, row| format!("[{row}]")).trim())

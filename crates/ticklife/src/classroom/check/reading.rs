@@ -24,6 +24,7 @@ pub struct Frame {
 }
 
 /// Two frames or more, of one size and with rising ticks.
+#[derive(Clone)]
 pub struct Reading {
     pub frames: Vec<Frame>,
     /// The characters of a dead cell and a live one.
@@ -41,11 +42,18 @@ pub fn read(printed: &[u8], alive: Option<char>, right: &Program) -> Result<Read
     });
     let mut reading = Reading { frames: frames.collect(), marks: trace.marks, warnings: trace.warnings };
     reading.follow_headings()?;
+    let whole = reading.clone();
     if reading.marks != ['0', '1'] {
         reading.drop_ruled_rows(right);
         reading.choose_columns(right);
     }
     reading.choose_live_mark(trace.certainty, right);
+    if reading.marks != whole.marks && reading.height() < whole.height() {
+        // What passed for borders were rows of dead cells.
+        reading = Reading { frames: whole.inverse(), marks: reading.marks, ..whole };
+        reading.choose_columns(right);
+        reading.warn_of_marks();
+    }
     Ok(reading)
 }
 
@@ -94,7 +102,7 @@ impl Reading {
 
     /// Takes off a line above or below every board that passed for a row of live cells.
     fn drop_ruled_rows(&mut self, right: &Program) {
-        let (width, height) = (self.width(), self.frames[0].cells.height());
+        let (width, height) = (self.width(), self.height());
         let is_ruled =
             |row: usize| self.frames.iter().all(|frame| (0..width).all(|column| frame.cells[(row, column)].is_alive()));
         let rows = usize::from(is_ruled(0))..height - usize::from(is_ruled(height - 1));
@@ -163,7 +171,7 @@ impl Reading {
         if certainty == Certainty::Known || (certainty == Certainty::Usual && right.prints(&self.frames)) {
             return;
         }
-        let inverse = self.redrawn(self.width(), |board, row, column| !board[(row, column)].is_alive());
+        let inverse = self.inverse();
         let (fit, inverse_fit) = (Fit::of(&self.frames, right), Fit::of(&inverse, right));
         let is_inverse = if certainty == Certainty::Usual {
             let is_explained = fit == Fit::Unexplained && inverse_fit < fit && diagnosis::is_beyond_chance(&inverse);
@@ -180,9 +188,21 @@ impl Reading {
             self.marks.reverse();
         }
         if is_inverse || certainty == Certainty::Guessed {
-            let [dead, alive] = self.marks.map(trace::name);
-            self.warn(format!("{alive} was read as alive and {dead} as dead, which fits the rule best"));
+            self.warn_of_marks();
         }
+    }
+
+    fn warn_of_marks(&mut self) {
+        let [dead, alive] = self.marks.map(trace::name);
+        self.warn(format!("{alive} was read as alive and {dead} as dead, which fits the rule best"));
+    }
+
+    fn inverse(&self) -> Vec<Frame> {
+        self.redrawn(self.width(), |board, row, column| !board[(row, column)].is_alive())
+    }
+
+    fn height(&self) -> usize {
+        self.frames[0].cells.height()
     }
 
     fn width(&self) -> usize {

@@ -16,7 +16,7 @@ const EFFORT: usize = 100_000;
 #[non_exhaustive]
 pub struct Suggestion {
     /// The first board.
-    pub seed: Grid,
+    pub board: Grid,
     /// The ticks to print after it.
     pub ticks: u64,
     /// The mistakes that it does not expose, because the board is too small.
@@ -28,7 +28,7 @@ pub struct Suggestion {
 /// Fails if a side is 0 or over 500, or if the rule is not one that [`Options`] allows.
 pub fn suggest(width: usize, height: usize, options: &Options) -> Result<Suggestion, Error> {
     if ![width, height].iter().all(|side| (1..=LONGEST_SIDE).contains(side)) {
-        return Err(Error::new(format!("a seed's sides must be from 1 to {LONGEST_SIDE}, not {width}x{height}")));
+        return Err(Error::new(format!("a board's sides must be from 1 to {LONGEST_SIDE}, not {width}x{height}")));
     }
     let (right, area) = (Program::right(options)?, width * height);
     let soup = program::drawn(height, width, |row, column| splitmix64(1, (row * width + column) as u64) & 1 == 1);
@@ -50,7 +50,7 @@ pub fn suggest(width: usize, height: usize, options: &Options) -> Result<Suggest
         }
     }
     let untested = diagnosis::untested(&best.frames, &right);
-    Ok(Suggestion { seed: best.frames[0].cells.clone(), ticks: TICKS, untested })
+    Ok(Suggestion { board: best.frames[0].cells.clone(), ticks: TICKS, untested })
 }
 
 struct Trial {

@@ -6,6 +6,7 @@
 mod characters;
 mod html;
 mod margin;
+mod numpy;
 mod strings;
 mod wrappers;
 
@@ -14,6 +15,7 @@ use std::borrow::Cow;
 use super::text::{self, SOFT_BREAK};
 pub use characters::visible;
 use margin::Margin;
+pub use numpy::without_scalar_types;
 
 /// The text with its lines ending in `\n` or `\r\n`, and without quoting, markup or invisible characters.
 ///
@@ -71,7 +73,7 @@ fn clean_line(line: &str, keeps_comments: bool, out: &mut String) {
     } else if keeps_comments && is_comment(line) {
         out.push_str(wrappers::before_closing(line));
     } else {
-        let line = characters::plain(&html::decode_entities(line));
+        let line = characters::plain(&html::decode_entities(&without_scalar_types(line)));
         let line = wrappers::unwrapped(wrappers::unquoted(&line));
         out.push_str(&strings::unescaped(&strings::contents(line)));
     }

@@ -58,6 +58,7 @@ pub fn read(bytes: &[u8], alive: Option<char>) -> Result<Trace, Error> {
     if text.trim().is_empty() {
         return Err(Error::new("the input is empty"));
     }
+    let text = clean::without_scalar_types(&text);
     let visible = clean::visible(&text);
     // Any character can be a cell, even a comma or a bar, and even those that cleaning takes for a paste's wrapping.
     let first = match read_text(&visible, lines::cells, alive) {
