@@ -245,8 +245,8 @@ class Universe:
 
         `region` is the (left, top, right, bottom) to show. `cell` is a cell's size in pixels, such as 8 or 1/8, and
         `fit` the (width, height) to fit into instead. `theme` replaces the rule's own colours, and so do `alive` and
-        `dead`, which are as CSS writes them. `grid_lines` says whether to draw lines between cells. `title` is a graph's
-        heading and an SVG's title. The last four options are those of `advance`, but a limit leaves no picture.
+        `dead`, which are as CSS writes them. `grid_lines` says whether to draw lines between cells. `title` is a
+        graph's heading and an SVG's title. The last four options are those of `advance`, but a limit leaves no picture.
 
         >>> load("glider").render(format="svg", layout="sheet").data[:4]
         b'<svg'

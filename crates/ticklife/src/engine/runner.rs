@@ -46,8 +46,8 @@ impl Runner {
     /// The generations to advance by next, when `most` are left.
     pub fn next_stride(&self, most: &BigUint) -> BigUint {
         // A stride of many bits costs HashLife a pass over the whole pattern for each, so those go before it has grown.
-        let odd_part = (self.kind == EngineKind::HashLife).then(|| most % &self.stride).filter(|part| !part.is_zero());
-        odd_part.unwrap_or_else(|| most.min(&self.stride).clone())
+        let remainder = if self.kind == EngineKind::HashLife { most % &self.stride } else { BigUint::zero() };
+        most.min(&(&self.stride + remainder)).clone()
     }
 
     /// Advances by `generations`, and sizes the next stride to take about `target` seconds.
@@ -63,8 +63,9 @@ impl Runner {
         // work, and they stay powers of two, as its nodes' futures are.
         let is_hashlife = self.kind == EngineKind::HashLife;
         let target = if is_hashlife { (self.seconds / 8.0).max(1.0) } else { target };
-        let expected = self.stride.to_f64().unwrap_or(f64::MAX) / self.rate;
         let bits = self.stride.bits();
+        // The time for a whole stride, which may itself be too large for a float.
+        let expected = seconds * 256.0 / ((generations << 8u8) >> (bits - 1)).to_f64().unwrap_or(f64::MAX);
         if generations.bits() + 1 < bits || self.done <= self.stride {
             // A stride that was cut short says little about a whole one.
         } else if bits > 64 && seconds < 1e-4 * bits as f64 {

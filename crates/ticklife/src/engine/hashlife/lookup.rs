@@ -4,7 +4,6 @@
 //! much as one that overlaps others. So each stage is done for a whole batch before the next. Whether a square is
 //! empty or new cannot be predicted, so those are sorted out with no branch.
 
-use std::ops::Range;
 use std::sync::atomic::Ordering;
 
 use bytemuck::Zeroable;
@@ -12,7 +11,7 @@ use fearless_simd::Simd;
 
 use super::node::{Key, PENDING};
 use super::scratch::Scratch;
-use super::shelf::{Counter, Shelf, View};
+use super::shelf::{Counter, Shelf, UnusedIds, View};
 use crate::pattern::Id;
 
 /// The shelf of this level must grow. The batch can then be tried again.
@@ -35,7 +34,7 @@ pub(super) struct Lookup<'a, K, V> {
     level: usize,
     probes: &'a mut [Probe<K>],
     count: usize,
-    unused: &'a mut Range<Id>,
+    unused: &'a mut UnusedIds,
     bytes: &'a Counter,
 }
 
@@ -46,7 +45,7 @@ impl<'a, K: Key, V: Zeroable + Send + Sync> Lookup<'a, K, V> {
         (shelf, level, bytes): (&'a Shelf<K, V>, usize, &'a Counter),
         most: usize,
         probes: &'a mut Scratch<Probe<K>>,
-        unused: &'a mut Range<Id>,
+        unused: &'a mut UnusedIds,
     ) -> Self {
         Self { view: shelf.view(), shelf, level, probes: probes.set_len(most), count: 0, unused, bytes }
     }
@@ -89,9 +88,9 @@ impl<'a, K: Key, V: Zeroable + Send + Sync> Lookup<'a, K, V> {
             unsettled += usize::from(is_unsettled);
         }
         for probe in probes[..unsettled].iter().map(|entry| &probes[entry.unsettled as usize]) {
-            if Range::is_empty(self.unused) {
-                *self.unused = Some(self.shelf.take_ids()).filter(|ids| !ids.is_empty()).ok_or(Full(self.level))?;
-                self.bytes.0.fetch_add(self.unused.len() * Shelf::<K, V>::ITEM_BYTES, Ordering::Relaxed);
+            if self.unused.count() == 0 {
+                *self.unused = Some(self.shelf.take_ids()).filter(|ids| ids.count() > 0).ok_or(Full(self.level))?;
+                self.bytes.0.fetch_add(self.unused.count() * Shelf::<K, V>::ITEM_BYTES, Ordering::Relaxed);
             }
             late(
                 &mut answers[probe.place as usize],

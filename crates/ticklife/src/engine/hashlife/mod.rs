@@ -98,7 +98,7 @@ impl<L: Base> HashLife<L> {
     /// Frees nodes until at most `target` bytes are in use, or as few as can be. Only the first worker may have tasks.
     fn collect(&mut self, target: usize) {
         self.store.collect(&mut self.root, self.workers[0].tasks(), target);
-        self.workers.iter_mut().for_each(|worker| worker.desk.finder.forget_ids());
+        self.workers.iter_mut().for_each(Worker::tidy);
     }
 
     /// Puts the root in the middle of a square twice as wide.

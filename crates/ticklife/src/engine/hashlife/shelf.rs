@@ -5,7 +5,7 @@
 //! hash in the bits that the id does not need. One vector comparison therefore finds the right square almost surely.
 //!
 //! A thread takes a run of unused ids, writes a square under the next of them, and then publishes that id by swapping
-//! it into an empty slot. Nothing that is published changes until someone has the shelf to themselves.
+//! it into an empty slot. No published square or slot changes until someone has the shelf to themselves.
 #![allow(unsafe_code, reason = "threads share the table, and there are no atomic vectors to read it with")]
 
 use std::cell::UnsafeCell;
@@ -68,7 +68,8 @@ impl Bucket {
     #[inline(always)]
     fn load<S: Simd>(&self, _: S) -> u32x8<S> {
         // SAFETY: the vector is eight words of this size and alignment, and the token shows that it may be made. Rust
-        // has no atomic vectors, but a volatile read is made exactly once, and no processor tears an aligned word.
+        // has no atomic vectors, so formally this races with the swaps. But a volatile read is made exactly once, no
+        // processor tears an aligned word, and each id that is used is loaded again atomically.
         unsafe { std::ptr::from_ref(self).cast::<u32x8<S>>().read_volatile() }
     }
 }
@@ -141,10 +142,7 @@ impl<K: Key, V: Zeroable + Send + Sync> Shelf<K, V> {
 
     /// Makes room for more.
     pub fn grow(&mut self) {
-        // Small tables grow faster, since each time stops every thread.
-        for _ in 0..if self.buckets.len() < 4096 { 2 } else { 1 } {
-            dispatch!(Level::new(), simd => self.split_buckets(simd));
-        }
+        dispatch!(Level::new(), simd => self.split_buckets(simd));
         self.fit_items(self.len());
     }
 
@@ -197,7 +195,7 @@ impl<K: Key, V: Zeroable + Send + Sync> Shelf<K, V> {
 
     /// Some unused ids for one thread to fill, or none if the shelf must grow first.
     #[cold]
-    pub fn take_ids(&self) -> Range<Id> {
+    pub fn take_ids(&self) -> UnusedIds {
         let count = (self.capacity() / 64).clamp(1, 256);
         let first = self.taken.0.fetch_add(count, Ordering::Relaxed);
         // A page takes long to touch for the first time, so that is done while the other threads are still short of it.
@@ -205,7 +203,18 @@ impl<K: Key, V: Zeroable + Send + Sync> Shelf<K, V> {
         if let Some(item) = self.items.get(next * HUGE_PAGE / size_of::<Item<K, V>>() + 1).filter(|_| next > page) {
             memory::touch(std::slice::from_ref(item));
         }
-        first.min(self.capacity()) as Id..(first + count).min(self.capacity()) as Id
+        UnusedIds(first.min(self.capacity()) as Id..(first + count).min(self.capacity()) as Id)
+    }
+}
+
+/// Ids of one shelf that only their holder may fill.
+#[derive(Default)]
+pub(super) struct UnusedIds(Range<Id>);
+
+impl UnusedIds {
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.0.len()
     }
 }
 
@@ -260,9 +269,9 @@ impl<'a, K: Key, V> View<'a, K, V> {
 
     /// The id of a square that is not empty. If it is new, it gets the first of the `unused` ids.
     ///
-    /// `unused` is not empty, and is the caller's own from [`Shelf::take_ids`].
+    /// Those are from this shelf, and there is at least one.
     #[inline(always)]
-    pub fn find_or_add<S: Simd>(&self, simd: S, key: &K, hash: u32, unused: &mut Range<Id>) -> Id {
+    pub fn find_or_add<S: Simd>(&self, simd: S, key: &K, hash: u32, UnusedIds(unused): &mut UnusedIds) -> Id {
         let (mut index, mut tag) = self.place(hash);
         loop {
             let (bucket, slots) = (&self.buckets[index], self.buckets[index].load(simd));

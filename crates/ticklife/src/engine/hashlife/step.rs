@@ -10,7 +10,7 @@ use super::worker::{Pause, Shift, Stint, Worker};
 use crate::Error;
 use crate::engine::Watch;
 
-/// A step of fewer stages is not worth starting threads for.
+/// Threads are worth starting only once a shift has run this many stages.
 const TURNS_ALONE: usize = if cfg!(test) { 8 } else { 400 };
 /// Batches shrink as they are shared, and the look-ups in a small batch do not overlap.
 const MOST_THREADS: usize = 4;
@@ -44,9 +44,7 @@ impl<L: Base> HashLife<L> {
     ) -> Result<bool, Error> {
         self.workers.resize_with(threads.max(self.workers.len()), Worker::default);
         let (odd, memory) = (self.setup.odd, self.setup.memory);
-        while let [first, others @ ..] = &mut self.workers[..threads]
-            && !first.tasks().is_empty()
-        {
+        while let [first, others @ ..] = &mut self.workers[..threads] {
             let (store, kernel) = (&self.store, &self.kernel);
             let shift = &Shift { store, exchange, generations, odd, memory, watch, turns, is_over: false.into() };
             let run = |worker, has_root| L::run(kernel, Stint { worker, shift, has_root });
@@ -57,6 +55,9 @@ impl<L: Base> HashLife<L> {
                     others.iter_mut().for_each(|worker| scope.spawn(move |_| run(worker, false)));
                     run(first, true);
                 });
+            }
+            if first.tasks().is_empty() {
+                break;
             }
             // Any other worker that paused will do so again if it still has to.
             match self.workers[..threads].iter_mut().find_map(|worker| worker.pause.take()) {

@@ -1,6 +1,5 @@
 //! Every square that HashLife has met, level by level.
 
-use std::ops::Range;
 use std::sync::atomic::Ordering;
 
 use fearless_simd::Simd;
@@ -9,7 +8,7 @@ use super::base::Base;
 use super::lookup::{Full, Lookup, Probe};
 use super::node::Future;
 use super::scratch::Scratch;
-use super::shelf::{Counter, Shelf, View};
+use super::shelf::{Counter, Shelf, UnusedIds, View};
 use crate::memory::{self, BigVec};
 use crate::pattern::{Id, Quad, Tree};
 
@@ -135,7 +134,7 @@ pub(super) struct Finder<L> {
     node_probes: Scratch<Probe<Quad>>,
     leaf_probes: Scratch<Probe<L>>,
     /// The ids that it has taken and not used, from the leaves up.
-    unused: Vec<Range<Id>>,
+    unused: Vec<UnusedIds>,
 }
 
 impl<L: Base> Finder<L> {
@@ -178,9 +177,9 @@ impl<L: Base> Finder<L> {
 }
 
 #[inline(always)]
-fn entry(ranges: &mut Vec<Range<Id>>, index: usize) -> &mut Range<Id> {
-    if ranges.len() <= index {
-        ranges.resize(index + 1, 0..0);
+fn entry(by_level: &mut Vec<UnusedIds>, index: usize) -> &mut UnusedIds {
+    if by_level.len() <= index {
+        by_level.resize_with(index + 1, UnusedIds::default);
     }
-    &mut ranges[index]
+    &mut by_level[index]
 }

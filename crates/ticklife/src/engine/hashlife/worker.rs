@@ -79,6 +79,12 @@ impl<L: Base> Worker<L> {
         self.depth = 0;
     }
 
+    /// Gives up what a collection of garbage has made void, and the lists that are not in use.
+    pub fn tidy(&mut self) {
+        self.desk.finder.forget_ids();
+        self.tasks.truncate(self.depth);
+    }
+
     #[inline(always)]
     fn next_task(&mut self) -> &mut Task {
         if self.tasks.len() <= self.depth {
@@ -150,8 +156,6 @@ impl<L: Base> Stint<'_, L> {
                 break None;
             } else if turn > shift.turns {
                 break Some(Pause::OutOfTurns);
-            } else if shift.store.bytes() > shift.memory {
-                break Some(Pause::Crowded);
             } else if let Some(Err(cause)) = (turn % 256 == 1).then(|| shift.watch.check()) {
                 break Some(Pause::Stopped(cause));
             }
@@ -161,12 +165,17 @@ impl<L: Base> Stint<'_, L> {
             };
             if task.stage != Stage::Start && !task.gather(shift.store) {
                 worker.wait(shift);
+                continue;
             } else if let Err(full) = worker.desk.advance(simd, shift.store, task, shift.generations, &mut future_of) {
                 break Some(Pause::Full(full));
             } else if task.queue.is_empty() {
                 worker.depth -= 1;
             } else if !task.awaited.is_empty() {
                 worker.descend(shift);
+            }
+            // Before a stage was through, a collection would free what it had made so far, again and again.
+            if shift.store.bytes() > shift.memory {
+                break Some(Pause::Crowded);
             }
         };
     }

@@ -355,6 +355,19 @@ fn a_growing_pattern_stops_whole_at_the_limit_on_memory() {
 }
 
 #[test]
+fn hashlife_ends_when_one_stage_is_more_than_its_memory_spares() {
+    for memory in (30_000..150_000).step_by(7_000) {
+        let (start, setup) = (soup(200, 200, 1), Setup { memory, ..setup(&life(), Topology::plane(), 1) });
+        let mut engine = Runner::new(HashLife, &start, setup.clone()).unwrap().engine;
+        let watch = Watch { deadline: Some(Instant::now() + Duration::from_secs(60)), cancel: None };
+        match engine.advance(&100u8.into(), &watch) {
+            Ok(()) => assert!(engine.snapshot() == advanced(Dense, &start, &setup, 100)),
+            Err(stopped) => assert_eq!((stopped.cause, engine.snapshot()), (Error::OutOfMemory, start)),
+        }
+    }
+}
+
+#[test]
 fn a_cancelled_engine_keeps_its_cells() {
     let (start, setup) = (soup(50, 50, 1), setup(&life(), Topology::plane(), 1));
     for &kind in engines_for(&setup) {
