@@ -73,7 +73,7 @@ def test_check_reads_boards():
     suggestion = suggest(8, 6)
 
     def boards(**options):
-        return (load(suggestion.seed, **options).advance(tick).to_rows() for tick in range(suggestion.ticks + 1))
+        return (load(suggestion.board, **options).advance(tick).to_rows() for tick in range(suggestion.ticks + 1))
 
     assert check(boards()) and check(boards()).untested == suggestion.untested == []
     assert check(boards(edges="wrap"), edges="wrap")
