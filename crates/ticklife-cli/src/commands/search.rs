@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering;
 use anyhow::{Context, Result, ensure};
 use flate2::read::MultiGzDecoder;
 use indicatif::HumanCount;
-use ticklife::analysis::{self, Tally, common_name};
+use ticklife::analysis::{self, SoupRange, Tally, common_name};
 use ticklife::{BigUint, Error, Rule};
 
 use super::Status;
@@ -42,7 +42,7 @@ const RULE: &str = "B36/S23, HighLife or a .rule file; it may name a grid, as in
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 #[command(mut_arg("rule", |rule| rule.help(RULE).help_heading(None)), mut_arg("rules", |rules| rules.help_heading(None)))]
 pub struct Search {
-    /// Any text; a soup's ID is this followed by its number [default: ticklife_]
+    /// Any text; a soup's ID is this followed by its number [default: ticklife_, or that of --merge]
     #[arg(long, value_name = "TEXT", value_parser = seed)]
     seed: Option<String>,
 
@@ -50,14 +50,14 @@ pub struct Search {
     #[arg(short = 'n', long, value_name = "N", value_parser = soups)]
     soups: Option<u64>,
 
-    /// The number of the first soup [default: 0]
+    /// The number of the first soup [default: 0, or the next after those of --merge]
     #[arg(long, value_name = "I", value_parser = soups)]
     first: Option<u64>,
 
     #[command(flatten)]
     rules: Rules,
 
-    /// Add up saved results, and any new --soups; - is standard input
+    /// Add up saved results, and go on for any --soups; - is standard input
     #[arg(long, value_name = "FILE", num_args = 1..)]
     merge: Vec<PathBuf>,
 
@@ -124,8 +124,10 @@ impl Search {
         let mut command = Suggestion::new("search");
         command.option("--seed", [&search.seed]);
         command.option("--first", [search.first + done]).option("--soups", [search.soups - done]);
-        add_rule(&mut command, &tally, &self.rules);
         let kept = path.filter(|_| matches!(file, Some(Destination::File(_))));
+        if kept.is_none() || self.rules.name().is_some() {
+            add_rule(&mut command, &tally, &self.rules);
+        }
         command.paths("--merge", kept).paths("-o", kept).flag("--json", self.json);
         console::note(format_args!("to go on: {command}"));
         Ok(Status::stopped_by(&stop))
@@ -138,9 +140,12 @@ impl Search {
             ensure!(!describes_soups, "with --merge, give --soups too, or none of --seed, --first and --rule");
             return Ok(None);
         }
-        let mut search =
-            analysis::Search::new(self.seed.as_deref().unwrap_or("ticklife_"), self.soups.unwrap_or(SOUPS));
-        (search.first, search.threads) = (self.first.unwrap_or(0), self.threads);
+        let is_of_seed = |range: &&SoupRange| self.seed.as_ref().is_none_or(|seed| *seed == range.seed);
+        let last = saved.and_then(|saved| saved.ranges().iter().rfind(is_of_seed));
+        let seed = self.seed.as_deref().or(last.map(|last| &last.seed[..])).unwrap_or("ticklife_");
+        let mut search = analysis::Search::new(seed, self.soups.unwrap_or(SOUPS));
+        search.first = self.first.or(last.map(|last| last.first + last.soups)).unwrap_or(0);
+        search.threads = self.threads;
         if let Some((rule, grid)) = self.rules.find()? {
             (search.rule, search.topology) = (rule, grid.unwrap_or_default());
         } else if let Some(saved) = saved {
@@ -165,8 +170,7 @@ impl Search {
 
     fn merged(&self) -> Result<Option<Tally>> {
         let Some((first, others)) = self.merge.split_first() else { return Ok(None) };
-        let folders = self.rules.folders_and_current();
-        let read = |path: &Path| load(path, &folders).with_context(|| input::name_of(path));
+        let read = |path: &Path| load(path).with_context(|| input::name_of(path));
         let mut total = read(first)?;
         for path in others {
             let failure = || format!("cannot add {} to the results before it", input::name_of(path));
@@ -176,7 +180,7 @@ impl Search {
     }
 }
 
-fn load(path: &Path, rule_folders: &[PathBuf]) -> Result<Tally> {
+fn load(path: &Path) -> Result<Tally> {
     let mut bytes = input::contents(path, "a saved search", MOST_SAVED_BYTES + 1)?;
     if bytes.starts_with(&[0x1f, 0x8b]) {
         let packed = std::mem::take(&mut bytes);
@@ -185,7 +189,7 @@ fn load(path: &Path, rule_folders: &[PathBuf]) -> Result<Tally> {
     }
     ensure!(bytes.len() as u64 <= MOST_SAVED_BYTES, "a saved search may take at most 256 MiB");
     let json = str::from_utf8(&bytes).ok().context("this is not a saved search: it is not UTF-8 text")?;
-    Ok(Tally::from_json_with_rules(json, rule_folders)?)
+    Ok(Tally::from_json(json)?)
 }
 
 /// The lines of the result for people.

@@ -147,3 +147,36 @@ fn an_interrupted_search_keeps_its_tally() {
     let soups = &serde_json::from_str::<Value>(&finished.stdout).unwrap()["soups"];
     assert_eq!(folder.read("part.json"), folder.output(&format!("search --soups {soups} --json")));
 }
+
+#[test]
+fn a_merge_goes_on_from_the_last_saved_soup() {
+    let folder = Folder::new();
+    folder.output("search --seed on_ -n 20 -o a.json");
+    assert_eq!(folder.json("search --merge a.json -n 10"), folder.json("search --seed on_ -n 30"));
+}
+
+#[test]
+fn a_saved_search_holds_the_table_of_its_rule_file() {
+    let definition = |transition: &str| {
+        format!("@RULE My\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n{transition}\n")
+    };
+    let folder = Folder::with("My.rule", &definition("1,1,0,0,0,0"));
+    folder.output("search --rule My -n 5 -o a.json");
+    let whole = folder.json("search --rule My -n 9");
+    std::fs::write(folder.path("My.rule"), definition("1,0,1,0,0,0")).unwrap();
+    folder.refuses("search --merge a.json --rule My -n 4", &["My and My"]);
+    std::fs::remove_file(folder.path("My.rule")).unwrap();
+    assert_eq!(folder.json("search --merge a.json -n 4"), whole);
+}
+
+#[test]
+fn a_file_that_overrules_the_inputs_own_rule_is_named() {
+    let definition = |transition: &str| {
+        format!("@RULE My\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n{transition}\n")
+    };
+    let folder = Folder::with("a.rle", &format!("x = 1, y = 1, rule = My\nA!\n{}", definition("1,0,0,0,0,2")));
+    for (transition, differs) in [("1,0,0,0,0,0", true), ("1,0,0,0,0,2 # the same", false)] {
+        std::fs::write(folder.path("My.rule"), definition(transition)).unwrap();
+        assert_eq!(folder.ticklife("run a.rle --json").stderr.contains("My.rule, and differs"), differs);
+    }
+}

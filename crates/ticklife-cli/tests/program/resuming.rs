@@ -118,6 +118,23 @@ fn a_search_goes_on_into_the_same_file() {
     let stopped = folder.ticklife("search --seed=-it's --first 5 --soups 7 --merge a.json -o a.json --timeout 0");
     follow(&folder, &stopped, "to go on: ");
     assert_eq!(folder.read("a.json"), folder.output("search --seed=-it's --soups 12 --rule B36/S125 --json"));
-    folder.refuses("search --seed=-it's --soups 1e15 --merge a.json", &["overlap"]);
+    folder.refuses("search --first 0 --soups 1e15 --merge a.json", &["overlap"]);
     folder.refuses("search --soups 1e15 --merge a.json --rule Life", &["rules differ"]);
+}
+
+#[test]
+fn another_patterns_checkpoint_is_neither_replaced_nor_recommended() {
+    let folder = Folder::new();
+    let notes = ["acorn -n 100", "glider -n 200", "diehard -n 300"]
+        .map(|job| folder.ticklife(&format!("run {job} --checkpoint q.mc --json")).stderr);
+    assert_eq!(folder.names(), ["q.mc", "q.mc.old", "q.mc.old2"]);
+    assert!(!notes.concat().contains("to go on"), "{notes:?}");
+}
+
+#[test]
+fn until_shows_the_generations_that_an_unbroken_run_would() {
+    let folder = Folder::new();
+    folder.output("run glider -n 7 -o a.rle");
+    let rows = folder.output("run a.rle --until 25 --every 10 --csv");
+    assert_eq!(Vec::from_iter(rows.lines().skip(1).filter_map(|row| row.split(',').next())), ["7", "10", "20", "25"]);
 }

@@ -192,6 +192,16 @@ fn a_reader_that_stalls_does_not_keep_a_run_from_saving() {
 
 #[cfg(target_os = "linux")]
 #[test]
+fn threads_and_a_generous_memory_keep_within_the_address_space() {
+    let (folder, job) = (Folder::new(), "random:800x800 -n 3000 --engine hashlife --threads 4 --memory 2G --json");
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!("ulimit -v 250000; exec \"$0\" run {job}"), env!("CARGO_BIN_EXE_ticklife")]);
+    let summary: serde_json::Value = serde_json::from_slice(&command.output().unwrap().stdout).unwrap();
+    assert_eq!(summary["population"], folder.json("run random:800x800 -n 3000")["population"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
 fn a_board_whose_macrocell_would_not_fit_in_memory_is_saved_as_rle() {
     let (folder, board) = (Folder::new(), "random:12000x12000 --edges wrap --threads 1 --timeout 0");
     let script = format!("ulimit -d 200000; exec \"$0\" run {board} --checkpoint saved.mc --json");

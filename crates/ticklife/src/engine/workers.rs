@@ -49,5 +49,6 @@ impl Workers {
 
 /// `None` if the system will not start the threads.
 fn start_pool(threads: usize) -> Option<ThreadPool> {
+    crate::memory::prepare_for_threads();
     ThreadPoolBuilder::new().num_threads(threads).build().ok()
 }

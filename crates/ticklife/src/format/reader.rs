@@ -105,8 +105,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Warns if the rule is Life only by default, while a title or a comment near the top of `original` names another.
+    /// Warns if a file overrules the rule that the input came with. Likewise if the rule is Life only by default, while
+    /// a title or a comment near the top of `original` names another.
     pub fn warn_of_unused_rule(&mut self, original: &str) {
+        if let Some(file) = self.places.overruling_file(&self.document.rule) {
+            self.document.warnings.push(format!("the rule was taken from {file}, and differs from the input's own"));
+        }
         if self.rule_is_given || self.rule_is_read || self.document.rule != Rule::default() {
             return;
         }

@@ -10,11 +10,33 @@ pub(crate) use pages::{BigVec, HUGE_PAGE, empty, extend_with_zeroes, prefer_huge
 
 /// Half of the memory that this process may use: the limit when the caller names none.
 pub(crate) fn default_limit() -> usize {
-    static LIMIT: LazyLock<usize> = LazyLock::new(|| {
-        let least = ceilings().into_iter().chain(process_ceilings()).min().unwrap_or(u64::MAX);
-        usize::try_from(least).unwrap_or(usize::MAX) / 2
-    });
+    static LIMIT: LazyLock<usize> = LazyLock::new(|| least(ceilings()).min(address_space()) / 2);
     *LIMIT
+}
+
+/// The limit for an engine. Past what the process may map, an allocation would end the program and save nothing.
+pub(crate) fn limit(asked: Option<usize>) -> usize {
+    asked.map_or_else(default_limit, |asked| asked.min(address_space() / 4 * 3))
+}
+
+/// The most that this process may map, whether or not it touches it.
+pub(crate) fn address_space() -> usize {
+    static SPACE: LazyLock<usize> = LazyLock::new(|| least(process_ceilings()));
+    *SPACE
+}
+
+fn least(ceilings: Vec<u64>) -> usize {
+    ceilings.into_iter().min().and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX)
+}
+
+/// glibc maps 64 MiB for each thread's heap, so where the address space is limited they must share one.
+#[allow(unsafe_code, reason = "a call to the C library")]
+pub(crate) fn prepare_for_threads() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if address_space() < usize::MAX {
+        // SAFETY: the call only changes a setting of the allocator, under its lock.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+    }
 }
 
 /// The machine's memory and the limits of the control groups around this process.

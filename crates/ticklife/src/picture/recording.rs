@@ -97,7 +97,7 @@ impl Picture {
     /// After [`Error::Stopped`] the picture can be written, and ends with the last whole generation. Kept generations
     /// have a limit on memory of their own, equal to the universe's.
     pub fn record(&mut self, mut control: Control) -> Result<(), Error> {
-        let (end, limit) = (self.end(), self.universe.settings().memory.unwrap_or_else(memory::default_limit));
+        let (end, limit) = (self.end(), memory::limit(self.universe.settings().memory));
         loop {
             let left = &end - self.universe.generation();
             let leg = if self.options.is_still() { &left } else { (&left).min(&self.schedule.step) };

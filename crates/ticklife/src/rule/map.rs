@@ -5,6 +5,9 @@ use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
 
 use super::{Rule, Table};
 
+const BASE64: GeneralPurpose =
+    GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
+
 /// The length of the data for each neighbourhood, and the cells that index it, high bit first, as bits of a [`Table`]
 /// index. The hexagonal order is the one that Golly's two-state engines use.
 const LAYOUTS: [(usize, &[usize]); 3] =
@@ -24,8 +27,6 @@ pub(super) fn is_whole(data: &str) -> bool {
 
 /// Parses what follows `MAP`.
 pub(super) fn parse(data: &str, order: Order) -> Result<Rule, String> {
-    const BASE64: GeneralPurpose =
-        GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
     let data = data.strip_suffix("==").unwrap_or(data);
     let Some(&(length, places)) = LAYOUTS.iter().find(|&&(length, _)| length == data.len()) else {
         return Err(format!("MAP takes 86, 22 or 6 characters of base64, not {}", data.chars().count()));
@@ -37,4 +38,18 @@ pub(super) fn parse(data: &str, order: Order) -> Result<Rule, String> {
         bytes[index / 8] << (index % 8) & 0x80 != 0
     });
     Ok(Rule::new(table, &format!("MAP{data}")))
+}
+
+impl Rule {
+    /// The MAP notation of a rule that has a table, which its own name does not spell out.
+    pub(crate) fn map_behind_name(&self) -> Option<String> {
+        let table = self.table().filter(|_| !self.is_classic())?;
+        let byte = |index: usize| (0..8).fold(0, |byte, bit| byte << 1 | u8::from(table.lives(8 * index + bit)));
+        Some(format!("MAP{}", BASE64.encode(Vec::from_iter((0..64).map(byte)))))
+    }
+
+    /// The rule that has this name and [`Self::map_behind_name`].
+    pub(crate) fn from_map(name: &str, map: &str) -> Option<Self> {
+        Some(Self::extended(parse(map.strip_prefix("MAP")?, Order::Classic).ok()?.logic, name))
+    }
 }

@@ -86,9 +86,19 @@ impl Places {
         Ok(rule)
     }
 
+    /// The file that a rule was read from, if the pattern came with another rule of the same name.
+    pub fn overruling_file<'a>(&self, rule: &'a Rule) -> Option<&'a str> {
+        let Origin::File(file) = &rule.origin else { return None };
+        let own = self.enclosed(&rule.name).filter(|own| !file.is_enclosed && own.text != file.text)?;
+        own.parse().ok()?.logic.filter(|logic| *logic != rule.logic).map(|_| &file.source[..])
+    }
+
+    fn enclosed(&self, name: &str) -> Option<&Definition> {
+        self.enclosed.iter().find(|(own, _)| stem(own) == stem(name)).map(|(_, definition)| definition)
+    }
+
     fn definition(&self, name: &str) -> Result<Option<Definition>, RuleError> {
-        let enclosed = || self.enclosed.iter().find(|(own, _)| stem(own) == stem(name)).map(|found| found.1.clone());
-        Ok(read_from(&self.folders, name)?.or_else(enclosed))
+        Ok(read_from(&self.folders, name)?.or_else(|| self.enclosed(name).cloned()))
     }
 
     /// `Foo-bar` borrows from `Foo-shared`. Colours are not worth failing for.

@@ -193,7 +193,7 @@ impl Universe {
             kernel: Kernel::new(&self.rule, fearless_simd::Level::new()),
             topology: self.topology,
             odd: self.generation.bit(0),
-            memory: self.settings.memory.unwrap_or_else(memory::default_limit),
+            memory: memory::limit(self.settings.memory),
             workers: Workers::new(self.settings.threads),
         }
     }

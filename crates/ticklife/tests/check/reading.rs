@@ -59,10 +59,11 @@ fn rows_of_dead_letters_are_no_borders() {
 }
 
 #[test]
-fn lists_of_numpys_scalars() {
+fn lists_of_words_and_of_numpys_scalars() {
     for marks in [
         ["np.int64(0)", "np.int64(1)"],
         ["np.False_", "np.True_"],
+        ["DEAD", "LIVE"],
         ["np.float32(0.0)", "np.float32(1.0)"],
         ["np.str_('.')", "np.str_('#')"],
     ] {

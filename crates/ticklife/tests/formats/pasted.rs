@@ -192,6 +192,10 @@ fn what_was_assumed_is_said() {
         ("Bob\nbo$2bo$3o!", GLIDER, "line 1: \"Bob\" was read as a word"),
         ("Thanks for that,\nbob\n\nBox: bo$2bo$3o!", GLIDER, "line 2: \"bob\" was read as a word"),
         ("Bob bo$2bo$3o!", GLIDER, "read as a word"),
+        ("or bo$2bo$3o!", GLIDER, "\"or\" was read as a word"),
+        ("a bo$2bo$3o!", GLIDER, "\"a\" was read as a word"),
+        ("1. p4 bo$2bo$3o!", GLIDER, "\"p4\" was read as a word"),
+        ("m <- matrix(c(0,1,0,\n0,0,1,\n1,1,1), nrow=3)", GLIDER, "R would fill it by columns"),
         ("Look at this\n\nBob\n\n3o!", "OOO", "line 3: \"Bob\""),
         ("Look here\n***\n.O\n..O\nOOO\n\n* * *\n", GLIDER, "line 2: this line of stars was read as a divider"),
         ("Look here\n\n***\n\n.*\n..*\n***\n", "OOO . .O ..O OOO", "line 3: this line of stars was read as cells"),
@@ -204,4 +208,9 @@ fn what_was_assumed_is_said() {
         ("xs3_7", "O O O", "not a still life"),
         ("xq4_153\nxs4_33", "OOO ..O .O", "line 2: another apgcode"),
     ]);
+}
+
+#[test]
+fn emphasis_around_runs_is_no_cells() {
+    check_gliders(["**bo$2bo$3o!**", "Here it is: **bo$2bo$3o!**", "*bo$2bo$3o!*", ".*$2.*$3*!", "b o$2bo$3o!"]);
 }

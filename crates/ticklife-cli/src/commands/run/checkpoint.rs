@@ -28,7 +28,11 @@ pub struct Checkpoint<'a> {
 impl<'a> Checkpoint<'a> {
     pub fn new(path: &'a Path, run: &'a Run) -> Result<Self> {
         let target = Target::resumable(path)?;
-        ensure!(target.file().is_some(), "{}: a checkpoint must be an ordinary file", path.display());
+        ensure!(
+            target.file().is_some() && path != Path::new("-"),
+            "{}: a checkpoint must be an ordinary file",
+            path.display()
+        );
         Ok(Self { path, target, run, saved: Instant::now(), prepared_for: None, warned: Vec::new() })
     }
 
@@ -101,20 +105,21 @@ impl<'a> Checkpoint<'a> {
         console::note(format_args!("{path} holds generation {}, {kept}", quantity::in_full(&old.generation)));
         // It may be in a format that has no writer, and none but RLE carries a rule's definition.
         let format = old.format.filter(|&format| format == Format::Rle).unwrap_or(Format::Macrocell);
-        let mut command = Saved { path: aside, format }.opening(&old, input)?;
-        let is_same_job = (&old.rule, old.topology) == (&job.notes.rule, job.notes.topology);
-        if let Some(end) = resume::end_from(&old.generation, job).filter(|_| is_same_job) {
-            command = resume::finishing(command, &end, self.run, job);
+        let command = Saved { path: aside, format }.opening(&old, input)?;
+        if let Some(end) = resume::end_from(&old.generation, job).filter(|_| seem_alike(&old, &job.notes)) {
+            let command = resume::finishing(command, &end, self.run, job);
+            console::note(format_args!("to go on from that instead: {command}"));
         }
-        console::note(format_args!("to go on from that instead: {command}"));
         Ok(())
     }
 }
 
-/// The first of `NAME.old`, `NAME.old2`, ... that is free, or holds no later generation than `notes`.
+/// The first of `NAME.old`, `NAME.old2`, ... that is free, or holds the pattern of `notes` at no later generation.
 fn name_aside(file: &Path, notes: Option<&Document>, input: &Input) -> PathBuf {
     let is_superseded = |path: &Path| {
-        notes.is_some_and(|notes| notes_in(path, input).is_some_and(|older| older.generation <= notes.generation))
+        notes.is_some_and(|notes| {
+            notes_in(path, input).is_some_and(|older| seem_alike(&older, notes) && older.generation <= notes.generation)
+        })
     };
     let (mut aside, mut number) = (resume::with_suffix(file, ".old"), 1);
     while aside.exists() && (is_input(&aside, input) || !is_superseded(&aside)) {
@@ -122,6 +127,11 @@ fn name_aside(file: &Path, notes: Option<&Document>, input: &Input) -> PathBuf {
         aside = resume::with_suffix(file, &format!(".old{number}"));
     }
     aside
+}
+
+/// Whether two files could be of one run, for all that their notes show.
+fn seem_alike(one: &Document, other: &Document) -> bool {
+    (&one.name, &one.rule, one.topology) == (&other.name, &other.rule, other.topology)
 }
 
 fn is_input(path: &Path, input: &Input) -> bool {

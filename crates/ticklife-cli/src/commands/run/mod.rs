@@ -159,7 +159,9 @@ impl Run {
             if let (Some(frames), Some(every)) = (&mut results.frames, &self.every)
                 && frames.print(&job.document(), job.universe.engine())?
             {
-                leg = leg.min(every.clone());
+                // With --until, a run that was stopped goes on with the frames that it would have printed.
+                let past = self.until.as_ref().map_or(BigUint::ZERO, |_| job.universe.generation() % every);
+                leg = leg.min(every - past);
             }
         }
     }

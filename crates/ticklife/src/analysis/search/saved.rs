@@ -1,12 +1,11 @@
 //! A tally as JSON. `docs/analysis.md` lists the fields.
 
-use std::path::PathBuf;
-
 use serde_json::{Map, Value, json};
 
 use super::{SoupRange, Tally, TallyError};
-use crate::Rule;
 use crate::message::quoted;
+use crate::rule::without_grid;
+use crate::{Rule, RuleError};
 
 const FORMAT: &str = "ticklife-search";
 /// It changes when a field changes its meaning, or soups are counted differently. New fields do not change it.
@@ -18,7 +17,7 @@ impl Tally {
         let range =
             |range: &SoupRange| json!({"seed": range.seed, "first": range.first.to_string(), "soups": range.soups});
         let lifespan = |(id, lifespan): (&str, u64)| json!({"soup": id, "lifespan": lifespan.to_string()});
-        let saved = json!({
+        let mut saved = json!({
             "format": FORMAT,
             "version": VERSION,
             "rule": self.rule.to_string_with_grid(&self.topology),
@@ -30,16 +29,15 @@ impl Tally {
             "unsettled": self.unsettled(),
             "unsettled_samples": Value::from_iter(self.unsettled_samples()),
         });
+        // A file's name says neither what its rule is, nor that another file of that name has the same.
+        if let Some(map) = self.rule.map_behind_name() {
+            saved["rule_map"] = map.into();
+        }
         saved.to_string()
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote.
     pub fn from_json(json: &str) -> Result<Self, TallyError> {
-        Self::from_json_with_rules(json, &[])
-    }
-
-    /// Like [`from_json`](Self::from_json), and looks for the rule's `.rule` file in `folders` first.
-    pub fn from_json_with_rules(json: &str, folders: &[PathBuf]) -> Result<Self, TallyError> {
         let malformed = TallyError::Malformed;
         let saved: Value =
             serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(|error| malformed(error.to_string()))?;
@@ -48,8 +46,13 @@ impl Tally {
         if version > VERSION {
             return Err(TallyError::LaterVersion(version));
         }
-        let rule = Rule::find(&field(&saved, "rule", text)?, folders);
-        let (rule, grid) = rule.map_err(|error| malformed(error.to_string()))?;
+        let spelling = field(&saved, "rule", Value::as_str)?;
+        let (name, refused) = (without_grid(spelling), |error: RuleError| malformed(error.to_string()));
+        let rule = match saved.get("rule_map") {
+            Some(_) => field(&saved, "rule_map", |map| Rule::from_map(name, map.as_str()?))?,
+            None => name.parse().map_err(refused)?,
+        };
+        let grid = rule.grid_in(spelling).map_err(refused)?;
         let mut tally = Self::default();
         (tally.rule, tally.topology) = (rule, grid.unwrap_or_default());
 

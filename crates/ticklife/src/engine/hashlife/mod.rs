@@ -34,8 +34,13 @@ use scratch::Scratch;
 use store::Store;
 use worker::Worker;
 
-/// Beyond this, one level could run out of ids.
-const MOST_BYTES: u64 = 40 << 30;
+/// What HashLife may use of the memory that it is allowed.
+fn usable(allowed: usize) -> usize {
+    /// Beyond this, one level could run out of ids.
+    const MOST_BYTES: u64 = 40 << 30;
+    // Shelves map up to twice what they have touched.
+    ((allowed as u64).min(MOST_BYTES) as usize).min(memory::address_space() / 5 * 2)
+}
 
 struct HashLife<L: Base> {
     setup: Setup,
@@ -66,7 +71,7 @@ pub(super) fn start(pattern: &Pattern, setup: Setup) -> Result<Box<dyn Engine>, 
 
 impl<L: Base> HashLife<L> {
     fn new(pattern: &Pattern, kernel: L::Kernel, mut setup: Setup) -> Result<Self, Error> {
-        setup.memory = (setup.memory as u64).min(MOST_BYTES) as usize;
+        setup.memory = usable(setup.memory);
         L::with_tree(pattern, L::FIRST_TIER + 1, |tree| {
             memory::check(Store::bytes_for_tree(tree) as u128, setup.memory)?;
             let ((left, top), half) = (pattern.corner(), tree.side() >> 1);
@@ -180,7 +185,7 @@ impl<L: Base> Engine for HashLife<L> {
     }
 
     fn set_memory(&mut self, bytes: usize) {
-        self.setup.memory = (bytes as u64).min(MOST_BYTES) as usize;
+        self.setup.memory = usable(bytes);
     }
 
     fn bytes(&self) -> usize {

@@ -31,6 +31,9 @@ pub fn ends_in_row(text: &str) -> bool {
 /// Reads the matrix or picture in the text, and says whether there is one.
 pub fn read(reader: &mut Reader) -> Result<bool, Error> {
     let all = reader.text;
+    if let Some(at) = all.find("matrix(c(").filter(|_| !all.contains("byrow")) {
+        reader.warn(&all[at..], "the matrix was read as it looks, but without byrow=TRUE, R would fill it by columns");
+    }
     if panels::read(reader)? {
         return Ok(true);
     }

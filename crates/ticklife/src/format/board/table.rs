@@ -24,15 +24,15 @@ impl Entry {
             "1" => return Self::One,
             _ => {}
         }
-        let is = |words: [&str; 2]| words.iter().any(|word| word.eq_ignore_ascii_case(field));
+        let is = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(field));
         let suffix = ["f", "F", "L", "u", "u8", "i32"].iter().find_map(|suffix| field.strip_suffix(suffix));
         let number = suffix.unwrap_or(field);
         let value = if number.contains(',') { number.replace(',', ".").parse() } else { number.parse::<f64>() };
         // The digits decide, because a tiny number would round to 0.
         let mut digits = number.bytes().take_while(|byte| !b"eE".contains(byte)).filter(u8::is_ascii_digit).peekable();
         match value {
-            _ if is(["true", "alive"]) => Self::One,
-            _ if is(["false", "dead"]) => Self::Zero,
+            _ if is(&["true", "alive", "live"]) => Self::One,
+            _ if is(&["false", "dead"]) => Self::Zero,
             Ok(1.0) => Self::One,
             Ok(_) if digits.peek().is_some() => {
                 if digits.all(|digit| digit == b'0') {

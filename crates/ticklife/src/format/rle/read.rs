@@ -82,15 +82,23 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
 
 /// A body that no header sets apart, without the words before it that would pass for runs.
 fn after_words<'a>(reader: &mut Reader, mut body: &'a str) -> &'a str {
+    // Such as "or", "a" and "1.", which only the most lenient reading takes for runs.
+    let is_stray = |word: &str| {
+        word.len() <= 8
+            && !word.contains(['$', '#'])
+            && word.contains(|c| !matches!(c, '0'..='9' | 'b' | 'o' | 'B' | 'O'))
+    };
     while let (word, rest) = text::first_word(body)
-        && is_word(word)
-        && (!reader.has_states() || word.contains('o'))
+        && if reader.has_states() { is_word(word) && word.contains('o') } else { is_word(word) || is_stray(word) }
         && !(word.ends_with('!') || rest.is_empty() || rest.starts_with(['$', '!']))
     {
         reader.warn(word, format!("{} was read as a word, and not as cells", quoted(word)));
         body = text::from(body, rest);
     }
-    body
+    // Stars at both ends are Markdown's emphasis, and no cells.
+    let bare = body.trim_start_matches('*');
+    let closes = |(_, after): (&str, &str)| after.starts_with(text::before(body, bare));
+    if bare.len() < body.len() && bare.split_once('!').is_some_and(closes) { bare } else { body }
 }
 
 /// Warns where the header's size shows that cells were gained or lost on the way. It never clips or pads them.
