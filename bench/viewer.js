@@ -161,7 +161,8 @@ const PARTS = {
     await pauseTimes("a 1024x1024 soup in doubling steps", ["random:1024x1024"], [{ speed: DOUBLING }, "play"]);
     await pauseTimes("a seek on metapixel-galaxy", [GALAXY], far);
     await pauseTimes("a seek on a 4096x4096 soup", ["random:4096x4096"], far);
-    await pauseTimes("a seek on an 8192x8192 torus", ["random:8192x8192", "--edges", "wrap"], far);
+    // Under Life it would settle, and the seek would end between two pauses.
+    await pauseTimes("a seek on an 8192x8192 torus", ["random:8192x8192", "--rule", "B34/S34:T8192,8192"], far);
   },
 };
 
