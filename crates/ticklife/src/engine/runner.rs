@@ -60,7 +60,7 @@ impl Runner {
         self.rate = generations.to_f64().unwrap_or(f64::MAX) / seconds;
 
         // HashLife gains from every doubling. Its strides are limited only so that a stop loses a small part of the
-        // work, and they stay powers of two, as its nodes' futures are.
+        // work, and apart from their remainders they stay powers of two, as its nodes' futures are.
         let is_hashlife = self.kind == EngineKind::HashLife;
         let target = if is_hashlife { (self.seconds / 8.0).max(1.0) } else { target };
         let bits = self.stride.bits();

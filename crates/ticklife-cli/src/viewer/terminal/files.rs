@@ -186,8 +186,8 @@ fn write(path: PathBuf, Inspection { document, edition, opening, .. }: Inspectio
     ensure!(is_known, "{} names no format; end it with .rle, .mc, .cells, .lif or .txt", path.display());
     let written = Target::new(&path, None)?.save(&document, Oversize::UseOtherFormat)?;
     let report = format!("saved generation {} in {}", in_brief(&document.generation), path.display());
-    let loses_states = document.pattern.highest_state() > 1 && !output::can_resume(written.format);
-    Ok(Saved { path, opening, edition: (!loses_states).then_some(edition), report, warnings: written.warnings })
+    let edition = (!written.loses_states(&document)).then_some(edition);
+    Ok(Saved { path, opening, edition, report, warnings: written.warnings })
 }
 
 /// No shell has seen this path, so `~` is still in it.

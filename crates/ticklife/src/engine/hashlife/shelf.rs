@@ -31,7 +31,7 @@ pub(super) struct Item<K, V> {
     pub value: V,
 }
 
-// SAFETY: through a shared reference a key is written only by `Shelf::find_or_add`, before its id is published.
+// SAFETY: through a shared reference a key is written only by `View::find_or_add`, before its id is published.
 unsafe impl<K: Send + Sync, V: Sync> Sync for Item<K, V> {}
 
 impl<K, V> Item<K, V> {
