@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser};
 
-use commands::{Status, check, completions, convert, identify, list, play, render, run, search, view};
+use commands::{Status, check, completions, convert, grade, identify, list, play, render, run, search, view};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,6 +32,7 @@ enum Command {
     Convert(convert::Convert),
     List(list::List),
     Check(check::Check),
+    Grade(grade::Grade),
     Identify(identify::Identify),
     Search(search::Search),
     Render(render::Render),
@@ -67,6 +68,7 @@ fn main() -> ExitCode {
         Command::Convert(convert) => convert.execute(),
         Command::List(list) => list.execute(),
         Command::Check(check) => check.execute(),
+        Command::Grade(grade) => grade.execute(),
         Command::Identify(identify) => identify.execute(),
         Command::Search(search) => search.execute(),
         Command::Render(render) => render.execute(),

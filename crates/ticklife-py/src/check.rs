@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyDict, PyList};
-use ticklife::check::{Cause, Mistake, Options};
+use ticklife::check::{Mistake, Options, Region};
 use ticklife::format;
 
 use crate::errors::OrRaise;
@@ -17,9 +17,11 @@ pub fn check<'py>(
     rule: &str,
     edges: &str,
     alive: Option<char>,
+    start: Option<Bound<'py, PyAny>>,
+    ticks: Option<u64>,
 ) -> PyResult<(Bound<'py, PyDict>, Vec<String>)> {
     let (py, mut options) = (trace.py(), options(rule, edges)?);
-    options.alive = alive;
+    (options.alive, options.start, options.ticks) = (alive, start.as_ref().map(arrays::grid).transpose()?, ticks);
     let report = if let Ok(printed) = trace.extract::<PyBackedBytes>() {
         let named = |error| file.into_iter().fold(error, format::Error::in_file);
         job::run(py, move |_| ticklife::check::trace(&printed, &options).map_err(named).or_raise())?
@@ -29,21 +31,18 @@ pub fn check<'py>(
     };
 
     let fields = PyDict::new(py);
-    fields.set_item("verdict", if report.fault.is_some() { "wrong" } else { "correct" })?;
+    fields.set_item("verdict", report.verdict().name())?;
     fields.set_item("explanation", report.to_string())?;
+    fields.set_item("causes", names(report.mistakes()))?;
+    fields.set_item("region", report.region().map(Region::name))?;
+    fields.set_item("wrong_rule", report.wrong_rule().map(ToString::to_string))?;
     fields.set_item("untested", names(report.untested))?;
     if let Some(fault) = &report.fault {
-        let kinds = |causes: &[Cause]| names(causes.iter().map(|cause| cause.mistake));
-        let rule = fault.causes.iter().chain(fault.combination.iter().flatten()).find_map(|cause| cause.rule.as_ref());
         fields.set_item("tick", fault.tick)?;
         fields.set_item("row", fault.row)?;
         fields.set_item("column", fault.column)?;
-        fields.set_item("causes", kinds(&fault.causes))?;
-        fields.set_item(
-            "combination",
-            fault.causes.is_empty().then(|| kinds(fault.combination.as_ref().map_or(&[], |pair| pair))),
-        )?;
-        fields.set_item("wrong_rule", rule.map(ToString::to_string))?;
+        let combination = fault.combination.iter().map(|cause| cause.mistake);
+        fields.set_item("combination", fault.causes.is_empty().then(|| names(combination)))?;
     }
     Ok((fields, report.warnings))
 }

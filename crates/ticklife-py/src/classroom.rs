@@ -5,13 +5,80 @@
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyList, PyType};
-use ticklife::{Bounds, Cell, Grid, Pattern, Rule, Topology, Universe};
+use ticklife::{Bounds, Grid, Pattern, Rule, Topology, Universe};
 
 use crate::errors::{OrRaise, invalid};
 use crate::{arrays, picture};
 
 /// A class, the arguments that make one, and the state to give it. These are kept for ever.
 type Pickled<'py, Arguments> = PyResult<(Bound<'py, PyType>, Arguments, Bound<'py, PyAny>)>;
+
+/// One cell, which is dead until it is set alive. A board may be given as rows of these.
+///
+/// >>> cell = Cell()
+/// >>> cell.set_alive(True)
+/// >>> cell.is_alive(), int(cell)
+/// (True, 1)
+#[pyclass(eq, module = "ticklife")]
+#[derive(PartialEq)]
+pub struct Cell(ticklife::Cell);
+
+#[pymethods]
+impl Cell {
+    #[new]
+    #[pyo3(signature = (alive=false))]
+    fn new(alive: bool) -> Self {
+        Self(alive.into())
+    }
+
+    /// Whether the cell is alive.
+    fn is_alive(&self) -> bool {
+        self.0.is_alive()
+    }
+
+    /// Bring the cell to life, or kill it.
+    fn set_alive(&mut self, alive: bool) {
+        self.0.set_alive(alive);
+    }
+
+    fn __bool__(&self) -> bool {
+        self.is_alive()
+    }
+
+    fn __index__(&self) -> u8 {
+        self.0.into()
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn __repr__(&self) -> &'static str {
+        if self.is_alive() { "Cell(alive=True)" } else { "Cell()" }
+    }
+
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Bound<'py, PyType>, (bool,))> {
+        Ok((this.get_type(), (this.try_borrow()?.is_alive(),)))
+    }
+}
+
+/// 1 if this cell of `cells` is alive, and 0 if it is dead or out of bounds. `cells` is rows of numbers or of `Cell`.
+///
+/// >>> cell_status([[0, 1]], 0, 1), cell_status([[0, 1]], 0, -1)
+/// (1, 0)
+#[pyfunction]
+pub fn cell_status(cells: &Bound<PyAny>, row: isize, column: isize) -> PyResult<u8> {
+    Ok(arrays::grid(cells)?.cell_status(row, column))
+}
+
+/// How many of the eight cells around this cell of `cells` are alive. `cells` is rows of numbers or of `Cell`.
+///
+/// >>> alive_neighbours([[0, 1], [1, 1]], 0, 0)
+/// 3
+#[pyfunction]
+pub fn alive_neighbours(cells: &Bound<PyAny>, row: isize, column: isize) -> PyResult<usize> {
+    Ok(arrays::grid(cells)?.alive_neighbours(row, column))
+}
 
 /// A square board that counts its generations. Everything beyond its edges is dead.
 ///
@@ -128,6 +195,12 @@ impl GameOfLife {
         ticklife::GameOfLife::new(&arrays::grid(board)?, count("n", n)?).or_raise().map(Self)
     }
 
+    /// A deep copy of `board`, as rows of 0 and 1.
+    #[staticmethod]
+    fn clone_one_board<'py>(board: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyList>> {
+        rows(board.py(), &arrays::grid(board)?)
+    }
+
     /// The tick of the current board, counted from 0.
     #[getter]
     fn current_tick(&self) -> usize {
@@ -163,12 +236,27 @@ impl GameOfLife {
     #[staticmethod]
     fn new_state(state: i64, live_neighbours: isize) -> PyResult<u8> {
         let live_neighbours = count("the number of live neighbours", live_neighbours)?;
-        Ok(ticklife::GameOfLife::new_state(Cell::from(state != 0), live_neighbours).into())
+        Ok(ticklife::GameOfLife::new_state((state != 0).into(), live_neighbours).into())
     }
 
     /// Store the next board and move to it. At `max_tick` it does nothing.
     fn evolve_once(&mut self, py: Python) {
         py.detach(|| self.0.evolve_once());
+    }
+
+    /// Write into `new_board` what becomes of the corners of `current_board`, the cells with 3 neighbours.
+    fn evolve_corners(&self, current_board: &Bound<PyAny>, new_board: &Bound<PyAny>) -> PyResult<()> {
+        evolve_part(current_board, new_board, |current, new| self.0.evolve_corners(current, new))
+    }
+
+    /// Write into `new_board` what becomes of the edges of `current_board`, the cells with 5 neighbours.
+    fn evolve_edges(&self, current_board: &Bound<PyAny>, new_board: &Bound<PyAny>) -> PyResult<()> {
+        evolve_part(current_board, new_board, |current, new| self.0.evolve_edges(current, new))
+    }
+
+    /// Write into `new_board` what becomes of the middle of `current_board`, the cells with 8 neighbours.
+    fn evolve_middle(&self, current_board: &Bound<PyAny>, new_board: &Bound<PyAny>) -> PyResult<()> {
+        evolve_part(current_board, new_board, |current, new| self.0.evolve_middle(current, new))
     }
 
     fn __str__(&self) -> String {
@@ -201,6 +289,28 @@ impl GameOfLife {
             py.check_signals()
         })
     }
+}
+
+/// Assigns to the caller's own lists or array exactly the cells that `evolve` writes.
+fn evolve_part(current: &Bound<PyAny>, new: &Bound<PyAny>, evolve: impl Fn(&Grid, &mut Grid)) -> PyResult<()> {
+    let (current, given) = (arrays::grid(current)?, arrays::grid(new)?);
+    let (height, width) = (current.height(), current.width());
+    if (given.height(), given.width()) != (height, width) {
+        return Err(invalid("current_board and new_board differ in size"));
+    }
+    // A cell was written if it comes out the same on a board of dead cells and on one of live cells.
+    let [on_dead, on_live] = [0, 1].map(|state| {
+        let mut board = Grid::from_rows(&vec![vec![state; width]; height]).expect("it is the size of another grid");
+        evolve(&current, &mut board);
+        board
+    });
+    for row in 0..height {
+        let cells = new.get_item(row)?;
+        for column in (0..width).filter(|&column| on_dead[(row, column)] == on_live[(row, column)]) {
+            cells.set_item(column, u8::from(on_dead[(row, column)]))?;
+        }
+    }
+    Ok(())
 }
 
 /// The state of a simulator that has had so many ticks, in the form that all the package's pickles have.

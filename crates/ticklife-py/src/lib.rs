@@ -23,7 +23,7 @@ mod _native {
     #[pymodule_export]
     use super::check::{check, suggest};
     #[pymodule_export]
-    use super::classroom::{Board, GameOfLife};
+    use super::classroom::{Board, Cell, GameOfLife, alive_neighbours, cell_status};
     #[pymodule_export]
     use super::load::{Loader, built_in};
     #[pymodule_export]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ticklife import Board, GameOfLife, check, load, suggest
+from ticklife import Board, Cell, GameOfLife, alive_neighbours, cell_status, check, load, suggest
 
 START = [[0, 0, 1], [1, 1, 1], [0, 1, 0]]
 NEXT = [[0, 0, 1], [1, 0, 1], [1, 1, 1]]
@@ -37,6 +37,28 @@ def test_game_of_life():
     assert [GameOfLife.new_state(True, count) for count in range(5)] == [0, 0, 1, 1, 0]
 
 
+def test_any_array_of_cells_can_be_asked():
+    cells = [[Cell(), Cell()], [Cell(), Cell(alive=True)]]
+    cells[0][1].set_alive(True)
+    assert [cell.is_alive() for cell in cells[0]] == [False, True]
+    assert [cell_status(cells, 0, column) for column in (-1, 0, 1, 2)] == [0, 0, 1, 0]
+    assert alive_neighbours(cells, 0, 0) == 2 and Board(2, cells).grid == [[0, 1], [0, 1]]
+    assert pickle.loads(pickle.dumps(cells)) == cells and repr(cells[0]) == "[Cell(), Cell(alive=True)]"
+    assert GameOfLife.new_state(cells[0][1], 2) == 1
+
+
+def test_each_helper_writes_only_its_own_cells():
+    game, new = GameOfLife([[1]], 1), [[7] * 3 for _ in range(3)]
+    game.evolve_corners(START, new)
+    assert new == [[0, 7, 1], [7, 7, 7], [1, 7, 1]]
+    game.evolve_middle(START, new)
+    assert new == [[0, 7, 1], [7, 0, 7], [1, 7, 1]]
+    game.evolve_edges(START, new)
+    assert new == NEXT
+    clone = GameOfLife.clone_one_board(new)
+    assert clone == new and not any(a is b for a, b in zip(clone, new, strict=True))
+
+
 @pytest.mark.parametrize(
     "call, error, message",
     [
@@ -45,6 +67,7 @@ def test_game_of_life():
         (lambda: Board(3, "glider"), TypeError, "list of rows or an array, not str"),
         (lambda: GameOfLife(START, 0), ValueError, "at least one board"),
         (lambda: GameOfLife(START, 5).board_at(1), IndexError, "no board at tick 1"),
+        (lambda: GameOfLife(START, 5).evolve_edges(START, [[0]]), ValueError, "differ in size"),
         (lambda: hash(Board(3, START)), TypeError, "unhashable"),
         (lambda: check("gone.txt"), FileNotFoundError, "gone.txt"),
         (lambda: check([START]), ValueError, "two boards"),
@@ -80,6 +103,21 @@ def test_check_reads_boards():
     assert check(boards(edges="wrap")).causes == ["wrapped-edges"]
     assert "wrong board is tick 1. " in str(check(boards(edges="wrap")))
     assert check(boards(rule="HighLife")).wrong_rule == "B36/S23"
+
+
+def test_check_takes_a_start_that_was_not_printed():
+    last = load(START).advance(3).to_rows()
+    assert check([last], start=START, ticks=3) and not check([last], start=START)
+    assert check("001\n101\n111\n", start=START)
+
+
+def test_check_names_a_region_and_a_counter():
+    start = suggest(6, 6).board
+    wrong = load(start).advance().to_rows()
+    wrong[0][0] ^= 1
+    assert check([start, wrong]).region == "top-left"
+    stuck = check("Generation 0\n000\n111\n000\nGeneration 0\n010\n010\n010\n")
+    assert (stuck.verdict, stuck.tick, stuck.causes) == ("wrong", None, ["wrong-counter"])
 
 
 @pytest.mark.parametrize("symbols", [".#", " *", "01", "_X"])

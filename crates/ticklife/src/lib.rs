@@ -10,6 +10,7 @@
 //! - [`Universe`] is the front door: a [`Pattern`] under a [`Rule`] on a [`Topology`], which advances to any generation
 //!   with no engine to choose. A [`Timeline`] is one that can also go back.
 //! - [`Board`] and [`GameOfLife`] are two small simulators to learn from, and [`check`] finds the bug in yours.
+//!   [`grade`] marks a class's submissions.
 //! - [`format`](mod@format) reads and writes pattern files, [`analysis`] says what a pattern does, and
 //!   [`picture`] draws it.
 //!
@@ -18,11 +19,13 @@
 
 pub mod analysis;
 mod bitmap;
+pub mod check;
 mod classroom;
 mod engine;
 mod error;
 pub mod format;
 mod geometry;
+pub mod grade;
 mod kernel;
 mod memory;
 mod message;
@@ -32,7 +35,7 @@ mod rule;
 mod timeline;
 mod universe;
 
-pub use classroom::{Board, BoardError, Cell, CellFate, GameOfLife, Grid, Reason, check};
+pub use classroom::{Board, BoardError, Cell, GameOfLife, Grid};
 pub use engine::EngineKind;
 pub use error::Error;
 pub use geometry::{Bounds, Edges, Symmetry, Topology};
@@ -40,7 +43,7 @@ pub use num_bigint::{BigInt, BigUint};
 pub use pattern::Pattern;
 pub use rule::{Rule, RuleError};
 pub use timeline::Timeline;
-pub use universe::{Control, Settings, Universe};
+pub use universe::{CellFate, Control, Reason, Settings, Universe};
 
 /// Runs the Rust examples of the README and the manual as tests.
 #[cfg(doctest)]

@@ -93,6 +93,8 @@ fn everything_beyond_the_edge_is_dead() {
     }
     let places = [(0, 0), (-1, 0), (2, 2), (isize::MAX, isize::MIN)];
     assert_eq!(places.map(|(row, column)| board.alive_neighbours(row, column)), [3, 2, 1, 0]);
+    let other = grid("011 000");
+    assert_eq!((other.cell_status(0, 2), other.cell_status(0, 3), other.alive_neighbours(1, 2)), (1, 0, 2));
 }
 
 #[test]
@@ -150,9 +152,9 @@ fn a_game_equals_only_a_board_of_its_size_and_cells() {
 }
 
 #[test]
-#[should_panic(expected = "the next board is not the size of the current one")]
+#[should_panic(expected = "the two boards differ in size")]
 fn the_next_board_must_be_the_right_size() {
-    GameOfLife::new(&grid("10 00"), 2).unwrap().evolve_middle(&mut grid("000 000"));
+    GameOfLife::new(&grid("10 00"), 2).unwrap().evolve_middle(&grid("10 00"), &mut grid("000 000"));
 }
 
 proptest! {
@@ -184,14 +186,15 @@ proptest! {
 
     #[test]
     fn each_part_writes_only_its_own_cells(start in (side(), side()).prop_flat_map(|(h, w)| soup(h, w))) {
-        let game = GameOfLife::new(&Grid::from_rows(&start).unwrap(), 2).unwrap();
+        // The game's own board is another, so a part that ignored its first parameter would fail.
+        let (game, current) = (GameOfLife::new(&grid("1"), 2).unwrap(), Grid::from_rows(&start).unwrap());
         let right = naive_step(&start);
         let wrong: Rows = right.iter().map(|row| row.iter().map(|cell| 1 - cell).collect()).collect();
         let on_border = |at: usize, side: usize| usize::from(at == 0 || at == side - 1);
         let parts = [GameOfLife::evolve_middle, GameOfLife::evolve_edges, GameOfLife::evolve_corners];
         for (borders, part) in parts.into_iter().enumerate() {
             let mut next = Grid::from_rows(&wrong).unwrap();
-            part(&game, &mut next);
+            part(&game, &current, &mut next);
             for (row, cells) in next.to_rows().iter().enumerate() {
                 for (column, &cell) in cells.iter().enumerate() {
                     let its_own = on_border(row, start.len()) + on_border(column, cells.len()) == borders;

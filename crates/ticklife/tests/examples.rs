@@ -24,42 +24,8 @@ fn board_prints_the_seed_and_ten_generations() {
 }
 
 #[test]
-fn history_prints_the_rules_and_four_ticks() {
-    let expected = "\
-new_state(Alive, 1) is Dead
-new_state(Alive, 2) is Alive
-new_state(Alive, 3) is Alive
-new_state(Alive, 4) is Dead
-new_state(Dead, 1) is Dead
-new_state(Dead, 2) is Dead
-new_state(Dead, 3) is Alive
-new_state(Dead, 4) is Dead
-
-Maximum time tick allowed: 9
-
-Time tick 0:
-   001
-   111
-   010
-
-Time tick 1:
-   001
-   101
-   111
-
-Time tick 2:
-   010
-   101
-   101
-
-Time tick 3:
-   010
-   101
-   000
-
-Current time tick at very end: 3
-";
-    assert_eq!(output_of("history"), expected);
+fn history_prints_what_the_second_sheet_requires() {
+    assert_eq!(output_of("history"), include_str!("phase1.txt"));
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! `ticklife check`
 
+use std::ffi::{OsStr, OsString};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::{Value, json};
-use ticklife::Rule;
-use ticklife::check::{self, Cause, Mistake, Options, Report};
+use ticklife::check::{self, Mistake, Options, Report, Verdict};
+use ticklife::{Grid, Rule, format};
 
 use super::Status;
 use crate::input::{self, Edges};
@@ -13,11 +15,12 @@ use crate::{console, output, quantity};
 
 const EXAMPLES: &str = "\
 Examples:
-  python3 life.py | ticklife check -         check what your own program prints
-  ticklife check boards.txt --edges wrap     the same from a file, for a board whose edges wrap
-  ticklife check --suggest 8x6               a first board on which the usual mistakes show
+  python3 life.py | ticklife check                  check what your own program prints
+  ticklife check boards.txt --edges wrap            the same from a file, for a board whose edges wrap
+  ticklife check last.txt --start seed.txt -n 10    for a program that prints only its last board
+  ticklife check --suggest --language java          a first board on which the usual mistakes show
 
-Exit status: 0 every tick is right; 1 one is wrong; 2 bad usage, or the boards cannot be read.";
+Exit status: 0 every tick is right; 1 there is a mistake or a crash; 2 bad usage, or the boards cannot be read.";
 
 /// More than the library takes, so that it is the one to refuse a longer trace.
 const MOST_BYTES: u64 = 65 << 20;
@@ -26,13 +29,25 @@ const MOST_BYTES: u64 = 65 << 20;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Check {
-    /// What the program printed: a file, or - for standard input
-    #[arg(required_unless_present = "suggest")]
+    /// What the program printed: a file, or - for standard input [default: what is piped in]
     trace: Option<PathBuf>,
 
-    /// Print a first board of this size that exposes the usual mistakes
-    #[arg(long, value_name = "WxH", value_parser = quantity::size, conflicts_with_all = ["trace", "alive"])]
+    /// The board that the program started from, if it does not print that
+    #[arg(long, value_name = "FILE")]
+    start: Option<OsString>,
+
+    /// The tick of the last board, if the program does not print every board or number them
+    #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    ticks: Option<u64>,
+
+    /// Print a first board that exposes the usual mistakes [default size: 8x8]
+    #[arg(long, value_name = "WxH", value_parser = quantity::size, num_args = 0..=1, default_missing_value = "8x8")]
+    #[arg(conflicts_with_all = ["trace", "alive", "start", "ticks"])]
     suggest: Option<(u32, u32)>,
+
+    /// Print the suggested board as a statement of this language
+    #[arg(long, requires = "suggest", conflicts_with = "json", ignore_case = true)]
+    language: Option<Language>,
 
     /// What should lie beyond the edges: dead cells, the opposite edge, or the unbounded plane
     #[arg(long, default_value = "dead", ignore_case = true)]
@@ -51,6 +66,23 @@ pub struct Check {
     json: bool,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Language {
+    Java,
+    Python,
+    Rust,
+}
+
+impl From<Language> for check::Language {
+    fn from(language: Language) -> Self {
+        match language {
+            Language::Java => Self::Java,
+            Language::Python => Self::Python,
+            Language::Rust => Self::Rust,
+        }
+    }
+}
+
 fn rule(text: &str) -> Result<Rule> {
     ensure!(!text.contains(':'), "the boards give the grid's size; for a torus, give the rule alone and --edges wrap");
     Ok(text.parse()?)
@@ -61,9 +93,14 @@ impl Check {
         let mut options = Options::default();
         (options.rule, options.alive) = (self.rule.clone(), self.alive);
         options.edges = self.edges.into();
-        match self.suggest {
-            Some(size) => self.suggest(size, &options),
-            None => self.check(self.trace.as_deref().context("give a trace, or --suggest")?, &options),
+        (options.start, options.ticks) = (self.start.as_deref().map(start).transpose()?, self.ticks);
+        match (self.suggest, &self.trace) {
+            (Some(size), _) => self.suggest(size, &options),
+            (None, Some(path)) => self.check(path, &options),
+            (None, None) if io::stdin().is_terminal() => {
+                bail!("give the file that holds the boards, or pipe them in, as in: python3 life.py | ticklife check")
+            }
+            (None, None) => self.check(Path::new("-"), &options),
         }
     }
 
@@ -76,14 +113,8 @@ impl Check {
             console::warning(format_args!("{name}: {warning}"));
         }
         let printed = if self.json { output::print_line(summary(&report)) } else { output::print_line(&report) };
-        // A script that reads only the status must still learn of a mistake.
-        printed.or_else(|error| if output::is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
-        if !report.untested.is_empty() {
-            console::note(format_args!("the trace is too tame to expose {}", phrases(&report.untested)));
-            let (width, height) = (report.width.clamp(6, 100), report.height.clamp(6, 100));
-            console::note(format_args!("for a harder test, start from: ticklife check --suggest {width}x{height}"));
-        }
-        Ok(if report.fault.is_some() { Status::Wrong } else { Status::Done })
+        output::ignoring_closed_pipe(printed)?;
+        Ok(if report.verdict() == Verdict::Correct { Status::Done } else { Status::Wrong })
     }
 
     fn suggest(&self, (width, height): (u32, u32), options: &Options) -> Result<Status> {
@@ -92,7 +123,8 @@ impl Check {
             let untested = names(found.untested.iter().copied());
             output::print_line(json!({"board": found.board.to_rows(), "ticks": found.ticks, "untested": untested}))?;
         } else {
-            output::print_line(&found.board)?;
+            let literal = self.language.map(|language| check::Language::from(language).literal(&found.board.to_rows()));
+            output::print_line(literal.unwrap_or_else(|| found.board.to_string()))?;
             console::note(format_args!("start from this board, and print it and the next {} ticks", found.ticks));
         }
         if !found.untested.is_empty() {
@@ -102,22 +134,31 @@ impl Check {
     }
 }
 
+fn start(input: &OsStr) -> Result<Grid> {
+    let document = format::open(input, &Default::default()).map_err(|error| anyhow!("--start: {error}"))?;
+    let name = input.display();
+    document.warnings.iter().for_each(|warning| console::warning(format_args!("{name}: {warning}")));
+    check::board_of(document).with_context(|| format!("--start: {name}"))
+}
+
 fn summary(report: &Report) -> Value {
-    let Some(fault) = &report.fault else {
-        return json!({"verdict": "correct", "untested": names(report.untested.iter().copied())});
-    };
-    let kinds = |causes: &[Cause]| names(causes.iter().map(|cause| cause.mistake));
-    let mut summary = json!({
-        "verdict": "wrong",
-        "tick": fault.tick,
-        "row": fault.row,
-        "column": fault.column,
-        "causes": kinds(&fault.causes),
-    });
-    if fault.causes.is_empty() {
-        summary["combination"] = kinds(fault.combination.as_ref().map_or(&[], |pair| pair));
+    let mut summary = json!({"verdict": report.verdict().name()});
+    if let Some(fault) = &report.fault {
+        (summary["tick"], summary["row"], summary["column"]) =
+            (fault.tick.into(), fault.row.into(), fault.column.into());
     }
-    if let Some(rule) = fault.causes.iter().chain(fault.combination.iter().flatten()).find_map(|c| c.rule.as_ref()) {
+    match report.verdict() {
+        Verdict::Correct => summary["untested"] = names(report.untested.iter().copied()),
+        Verdict::Wrong => summary["causes"] = names(report.mistakes().into_iter()),
+        _ => {}
+    }
+    if let Some(fault) = report.fault.as_ref().filter(|fault| fault.causes.is_empty()) {
+        summary["combination"] = names(fault.combination.iter().map(|cause| cause.mistake));
+    }
+    if let Some(region) = report.region() {
+        summary["region"] = region.name().into();
+    }
+    if let Some(rule) = report.wrong_rule() {
         summary["wrong_rule"] = rule.to_string().into();
     }
     summary

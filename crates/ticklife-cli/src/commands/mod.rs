@@ -3,6 +3,7 @@
 pub mod check;
 pub mod completions;
 pub mod convert;
+pub mod grade;
 pub mod identify;
 pub mod list;
 pub mod play;
@@ -17,7 +18,7 @@ use ticklife::{BigUint, Error, Universe};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
     Done = 0,
-    /// `check` found a mistake.
+    /// `check` found a mistake, or `grade` a submission that is not correct.
     Wrong = 1,
     /// Bad usage, bad input or a failed write.
     Failed = 2,

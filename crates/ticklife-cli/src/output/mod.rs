@@ -198,6 +198,11 @@ pub fn print_line(line: impl Display) -> Result<()> {
     Destination::StandardOutput.write(|out| Ok(out.write_all(format!("{line}\n").as_bytes())?))
 }
 
+/// For printing a verdict: a script that reads only the exit status must still get the right one.
+pub fn ignoring_closed_pipe(printed: Result<()>) -> Result<()> {
+    printed.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
+}
+
 /// Whether the error only means that the reader of a pipe has gone away.
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)

@@ -6,7 +6,11 @@ mod convert;
 mod docs;
 #[cfg(unix)]
 mod files;
+#[cfg(unix)]
+mod grade;
 mod grids;
+#[cfg(unix)]
+mod mutants;
 #[cfg(unix)]
 mod play;
 mod render;

@@ -14,7 +14,7 @@ from ._check import Report, Suggestion, check, suggest
 from ._fate import CellFate
 from ._identify import Growth, Identity, identify
 from ._load import built_in, load
-from ._native import Board, GameOfLife, common_name
+from ._native import Board, Cell, GameOfLife, alive_neighbours, cell_status, common_name
 from ._picture import Picture
 from ._search import search
 from ._tally import SoupRange, Tally
@@ -24,6 +24,7 @@ __version__: str = _native.VERSION
 __all__ = [
     "Board",
     "Bounds",
+    "Cell",
     "CellFate",
     "GameOfLife",
     "Growth",
@@ -34,7 +35,9 @@ __all__ = [
     "Suggestion",
     "Tally",
     "Universe",
+    "alive_neighbours",
     "built_in",
+    "cell_status",
     "check",
     "common_name",
     "identify",

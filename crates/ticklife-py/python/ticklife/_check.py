@@ -17,12 +17,12 @@ _MOST_BYTES = 65 << 20
 
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
 class Report(Record):
-    """What `check` found. It is true if every board is right, and prints as an explanation."""
+    """What `check` found. It is true if nothing is wrong, and prints as an explanation."""
 
     verdict: str
-    """Either "correct" or "wrong"."""
+    """One of "correct", "wrong" and "crashes"."""
     tick: int | None = None
-    """The first wrong board. The first board is at tick 0."""
+    """The first wrong board, if there is one. The first board is at tick 0."""
     row: int | None = None
     """The row of its first wrong cell, from 0."""
     column: int | None = None
@@ -30,7 +30,9 @@ class Report(Record):
     causes: list[str] = dataclasses.field(default_factory=list, hash=False)
     """Each mistake that reproduces all the boards by itself, such as "in-place-update"."""
     combination: list[str] | None = dataclasses.field(default=None, hash=False)
-    """If there is none, two that do so together, or an empty list."""
+    """If there is none, those that do so together, or an empty list."""
+    region: str | None = None
+    """Where the wrong cells are, such as "top-left", if a mistake keeps to a part of the board."""
     wrong_rule: str | None = None
     """The rule that the program follows, if a mistake is "wrong-rule"."""
     untested: list[str] = dataclasses.field(default_factory=list, hash=False)
@@ -69,19 +71,23 @@ def check(
     rule: str = "B3/S23",
     edges: Edges = "dead",
     alive: str | None = None,
+    start: Matrix | None = None,
+    ticks: int | None = None,
 ) -> Report:
     """Find and explain the first mistake in the boards that a Life program made.
 
     `trace` is a list of boards, one for each tick, or what the program printed, or a file that holds that, or its path.
     A board's rows hold numbers or characters. `rule` and `edges` are what the program should follow. `alive` is the
-    character of a live cell, if it should not be told from the boards.
+    character of a live cell, if it should not be told from the boards. `start` is the first board, if `trace` may leave
+    that out, and `ticks` is the tick of the last board, if it may leave out those between.
 
     >>> check([[[0, 0, 0], [1, 1, 1], [0, 0, 0]], [[0, 1, 0], [0, 1, 0], [0, 1, 0]]]).verdict
     'correct'
     """
     if alive is not None and len(text("alive", alive)) != 1:
         raise ValueError("alive must be one character")
-    fields, warnings = _native.check(*_contents(trace), text("rule", rule), text("edges", edges), alive)
+    ticks = None if ticks is None else integer("ticks", ticks, 1, 2**63)
+    fields, warnings = _native.check(*_contents(trace), text("rule", rule), text("edges", edges), alive, start, ticks)
     _arguments.warn(warnings)
     return Report(**fields)
 

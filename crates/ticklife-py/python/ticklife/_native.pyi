@@ -35,6 +35,25 @@ _Fields: TypeAlias = dict[str, Any]
 VERSION: str
 
 @final
+class Cell:
+    """One cell, which is dead until it is set alive. A board may be given as rows of these."""
+
+    __hash__: ClassVar[None]  # type: ignore[assignment]
+    def __new__(cls, alive: bool = False) -> Self: ...
+    def is_alive(self) -> bool:
+        """Whether the cell is alive."""
+    def set_alive(self, alive: bool) -> None:
+        """Bring the cell to life, or kill it."""
+    def __bool__(self) -> bool: ...
+    def __index__(self) -> int: ...
+
+def cell_status(cells: Matrix, row: int, column: int) -> int:
+    """1 if this cell of `cells` is alive, and 0 if it is dead or out of bounds."""
+
+def alive_neighbours(cells: Matrix, row: int, column: int) -> int:
+    """How many of the eight cells around this cell of `cells` are alive."""
+
+@final
 class Board:
     """A square board that counts its generations. Everything beyond its edges is dead.
 
@@ -72,6 +91,15 @@ class GameOfLife:
 
     __hash__: ClassVar[None]  # type: ignore[assignment]
     def __new__(cls, board: Matrix, n: int) -> Self: ...
+    @staticmethod
+    def clone_one_board(board: Matrix) -> list[list[int]]:
+        """A deep copy of `board`, as rows of 0 and 1."""
+    def evolve_corners(self, current_board: Matrix, new_board: list[list[int]] | NDArray[Any]) -> None:
+        """Write into `new_board` what becomes of the corners of `current_board`, the cells with 3 neighbours."""
+    def evolve_edges(self, current_board: Matrix, new_board: list[list[int]] | NDArray[Any]) -> None:
+        """Write into `new_board` what becomes of the edges of `current_board`, the cells with 5 neighbours."""
+    def evolve_middle(self, current_board: Matrix, new_board: list[list[int]] | NDArray[Any]) -> None:
+        """Write into `new_board` what becomes of the middle of `current_board`, the cells with 8 neighbours."""
     @property
     def current_tick(self) -> int:
         """The tick of the current board, counted from 0."""
@@ -174,6 +202,12 @@ def search(
     seed: str, first: int, soups: int, rule: str, threads: int | None, timeout: float | None
 ) -> tuple[Tally, BaseException | None]: ...
 def check(
-    trace: bytes | list[object], file: str | None, rule: str, edges: str, alive: str | None
+    trace: bytes | list[object],
+    file: str | None,
+    rule: str,
+    edges: str,
+    alive: str | None,
+    start: Matrix | None,
+    ticks: int | None,
 ) -> tuple[_Fields, _Warnings]: ...
 def suggest(width: int, height: int, rule: str, edges: str) -> tuple[list[list[int]], int, list[str]]: ...

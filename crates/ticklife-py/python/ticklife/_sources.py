@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import IO, Any, Literal, Protocol, TypeAlias
+from typing import IO, Any, Literal, Protocol, SupportsIndex, TypeAlias
 
 from . import _arguments, _files, _native
 from ._arguments import StrPath
@@ -17,7 +17,7 @@ class SupportsArray(Protocol):
 
 
 Edges: TypeAlias = Literal["dead", "wrap", "open"]
-Matrix: TypeAlias = Sequence[Sequence[float] | SupportsArray] | SupportsArray
+Matrix: TypeAlias = Sequence[Sequence[float | SupportsIndex] | SupportsArray] | SupportsArray
 Folders: TypeAlias = StrPath | Iterable[StrPath]
 Readable: TypeAlias = StrPath | bytes | IO[str] | IO[bytes] | list[str] | Matrix
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::stepper::Stepper;
-use super::{BoardError, Grid};
+use super::{BoardError, GameOfLife, Grid};
 
 /// A square universe that counts its generations. Everything beyond its edges is dead.
 ///
@@ -27,8 +27,8 @@ use super::{BoardError, Grid};
 pub struct Board {
     cells: Grid,
     generation: u64,
-    /// Kept from tick to tick, so that a large board reuses its memory.
-    stepper: Stepper,
+    /// Only a large board has one. It is kept from tick to tick, so that its memory is reused.
+    stepper: Option<Stepper>,
 }
 
 impl Board {
@@ -37,16 +37,15 @@ impl Board {
         dimension: usize,
         seed: &[impl AsRef<[Number]>],
     ) -> Result<Self, BoardError> {
-        let cells = sow(dimension, seed)?;
-        Ok(Self { stepper: Stepper::new(&cells), cells, generation: 0 })
+        Ok(Self { cells: seeded(dimension, seed)?, generation: 0, stepper: None })
     }
 
     /// Makes each cell alive where the seed's entry is anything but 0, and dead elsewhere. The generation stays.
     ///
     /// Fails, and changes nothing, if the seed is empty, ragged or not the size of the board.
     pub fn apply_seed<Number: Default + PartialEq>(&mut self, seed: &[impl AsRef<[Number]>]) -> Result<(), BoardError> {
-        self.cells = sow(self.dimension(), seed)?;
-        self.stepper = Stepper::new(&self.cells);
+        self.cells = seeded(self.dimension(), seed)?;
+        self.stepper = None;
         Ok(())
     }
 
@@ -65,25 +64,41 @@ impl Board {
         &self.cells
     }
 
-    /// 1 for a live cell, and 0 for a dead one or one that is out of bounds.
+    /// [`Grid::cell_status`] of this board's own cells.
     pub fn cell_status(&self, row: isize, column: isize) -> u8 {
-        self.cells.is_alive(row, column).into()
+        self.cells.cell_status(row, column)
     }
 
-    /// How many of the eight cells around this one are alive.
+    /// [`Grid::alive_neighbours`] of this board's own cells.
     pub fn alive_neighbours(&self, row: isize, column: isize) -> usize {
         self.cells.alive_neighbours(row, column)
     }
 
-    /// Moves one generation on. All cells change at once, each as [`new_state`](crate::GameOfLife::new_state) says.
+    /// Moves one generation on. All cells change at once, each as [`GameOfLife::new_state`] says.
     pub fn tick(&mut self) {
-        self.cells = self.stepper.step();
         self.generation += 1;
+        if self.cells.is_large() {
+            return self.step_on_engine();
+        }
+        // The new cells go on a board of their own, so that none of them is counted as a neighbour in this tick.
+        let mut next = self.cells.clone();
+        for row in 0..self.dimension() {
+            for column in 0..self.dimension() {
+                let live_neighbours = self.cells.alive_neighbours(row as isize, column as isize);
+                next.set(row, column, GameOfLife::new_state(self.cells[(row, column)], live_neighbours));
+            }
+        }
+        self.cells = next;
+    }
+
+    /// Gives the same cells as the loop in [`Self::tick`], hundreds at a time.
+    fn step_on_engine(&mut self) {
+        self.cells = self.stepper.get_or_insert_with(|| Stepper::new(&self.cells)).step();
     }
 }
 
 /// The cells that a seed gives a board of this dimension.
-fn sow<Number: Default + PartialEq>(dimension: usize, seed: &[impl AsRef<[Number]>]) -> Result<Grid, BoardError> {
+fn seeded<Number: Default + PartialEq>(dimension: usize, seed: &[impl AsRef<[Number]>]) -> Result<Grid, BoardError> {
     let cells = Grid::from_rows(seed)?;
     let (height, width) = (cells.height(), cells.width());
     if (height, width) != (dimension, dimension) {

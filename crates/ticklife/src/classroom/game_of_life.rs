@@ -85,71 +85,76 @@ impl GameOfLife {
             return;
         }
         // All cells change at once, so the new ones go on a board of their own while the old ones are being read.
-        let mut next = Self::clone_one_board(self.current_board());
-        self.evolve_corners(&mut next);
-        self.evolve_edges(&mut next);
-        self.evolve_middle(&mut next);
-        self.boards.push(next);
+        let current_board = self.current_board();
+        let mut new_board = Self::clone_one_board(current_board);
+        self.evolve_corners(current_board, &mut new_board);
+        self.evolve_edges(current_board, &mut new_board);
+        self.evolve_middle(current_board, &mut new_board);
+        self.boards.push(new_board);
     }
 
-    /// Writes into `next` what becomes of the corner cells, which have 3 neighbours.
+    /// Writes into `new_board` what becomes of the corners of `current_board`, the cells with 3 neighbours.
     ///
     /// On a board that is one cell wide or high, the corners are its two ends.
     ///
     /// # Panics
     ///
-    /// If `next` is not the size of the current board.
-    pub fn evolve_corners(&self, next: &mut Grid) {
-        let (last_row, last_column) = self.far_corner(next);
+    /// If the two boards differ in size.
+    pub fn evolve_corners(&self, current_board: &Grid, new_board: &mut Grid) {
+        let (last_row, last_column) = far_corner(current_board, new_board);
         for row in [0, last_row] {
             for column in [0, last_column] {
-                self.evolve_cell(row, column, next);
+                evolve_cell(current_board, new_board, row, column);
             }
         }
     }
 
-    /// Writes into `next` what becomes of the cells between the corners, which have 5 neighbours.
+    /// Writes into `new_board` what becomes of the edges of `current_board`, the cells with 5 neighbours.
     ///
     /// # Panics
     ///
-    /// If `next` is not the size of the current board.
-    pub fn evolve_edges(&self, next: &mut Grid) {
-        let (last_row, last_column) = self.far_corner(next);
+    /// If the two boards differ in size.
+    pub fn evolve_edges(&self, current_board: &Grid, new_board: &mut Grid) {
+        let (last_row, last_column) = far_corner(current_board, new_board);
         for column in 1..last_column {
-            self.evolve_cell(0, column, next);
-            self.evolve_cell(last_row, column, next);
+            evolve_cell(current_board, new_board, 0, column);
+            evolve_cell(current_board, new_board, last_row, column);
         }
         for row in 1..last_row {
-            self.evolve_cell(row, 0, next);
-            self.evolve_cell(row, last_column, next);
+            evolve_cell(current_board, new_board, row, 0);
+            evolve_cell(current_board, new_board, row, last_column);
         }
     }
 
-    /// Writes into `next` what becomes of the cells that are on no edge, which have 8 neighbours.
+    /// Writes into `new_board` what becomes of the middle of `current_board`, the cells with 8 neighbours.
     ///
     /// # Panics
     ///
-    /// If `next` is not the size of the current board.
-    pub fn evolve_middle(&self, next: &mut Grid) {
-        let (last_row, last_column) = self.far_corner(next);
-        if last_row >= 2 && last_column >= 2 {
-            // Nearly every cell of a large board is here, so these are not taken one at a time.
-            next.copy_middle_from(&Stepper::new(self.current_board()).step());
+    /// If the two boards differ in size.
+    pub fn evolve_middle(&self, current_board: &Grid, new_board: &mut Grid) {
+        let (last_row, last_column) = far_corner(current_board, new_board);
+        if current_board.is_large() {
+            return new_board.copy_middle_from(&Stepper::new(current_board).step());
+        }
+        for row in 1..last_row {
+            for column in 1..last_column {
+                evolve_cell(current_board, new_board, row, column);
+            }
         }
     }
+}
 
-    fn evolve_cell(&self, row: usize, column: usize, next: &mut Grid) {
-        let board = self.current_board();
-        let live_neighbours = board.alive_neighbours(row as isize, column as isize);
-        next.set(row, column, Self::new_state(board[(row, column)], live_neighbours));
-    }
+/// Counts a cell's neighbours in the current board, never in the new one, and writes its new state in the new board.
+fn evolve_cell(current_board: &Grid, new_board: &mut Grid, row: usize, column: usize) {
+    let live_neighbours = current_board.alive_neighbours(row as isize, column as isize);
+    new_board.set(row, column, GameOfLife::new_state(current_board[(row, column)], live_neighbours));
+}
 
-    /// The last row and column, which the current board and `next` must agree on.
-    fn far_corner(&self, next: &Grid) -> (usize, usize) {
-        let (height, width) = (self.current_board().height(), self.current_board().width());
-        assert_eq!((next.height(), next.width()), (height, width), "the next board is not the size of the current one");
-        (height - 1, width - 1)
-    }
+/// The last row and the last column, which the two boards must agree on.
+fn far_corner(current_board: &Grid, new_board: &Grid) -> (usize, usize) {
+    let (height, width) = (current_board.height(), current_board.width());
+    assert_eq!((new_board.height(), new_board.width()), (height, width), "the two boards differ in size");
+    (height - 1, width - 1)
 }
 
 /// The same as [`GameOfLife::equals`].

@@ -31,7 +31,7 @@ const NEIGHBOURS: [(isize, isize); 8] = [
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Grid {
     /// Shared with clones and with the engine, and copied before it is changed if it still is.
-    pub(super) bits: Arc<Bitmap>,
+    pub(crate) bits: Arc<Bitmap>,
 }
 
 impl Grid {
@@ -103,18 +103,26 @@ impl Grid {
         }
     }
 
-    /// Whether there is a live cell at this place, which may be out of bounds.
-    pub(super) fn is_alive(&self, row: isize, column: isize) -> bool {
+    /// 1 for a live cell, and 0 for a dead one or one that is out of bounds.
+    pub fn cell_status(&self, row: isize, column: isize) -> u8 {
         match (row.try_into(), column.try_into()) {
-            (Ok(row), Ok(column)) => self.get(row, column) == Some(Cell::Alive),
-            _ => false,
+            (Ok(row), Ok(column)) => self.get(row, column).map_or(0, u8::from),
+            _ => 0,
         }
     }
 
     /// How many of the eight cells around this place are alive.
-    pub(super) fn alive_neighbours(&self, row: isize, column: isize) -> usize {
-        let neighbours = NEIGHBOURS.map(|(down, right)| (row.saturating_add(down), column.saturating_add(right)));
-        neighbours.into_iter().filter(|&(row, column)| self.is_alive(row, column)).count()
+    pub fn alive_neighbours(&self, row: isize, column: isize) -> usize {
+        let mut count = 0;
+        for (down, right) in NEIGHBOURS {
+            count += self.cell_status(row.saturating_add(down), column.saturating_add(right));
+        }
+        count.into()
+    }
+
+    /// Whether there are too many cells to take them one at a time.
+    pub(super) fn is_large(&self) -> bool {
+        self.height() * self.width() > 20 * 20
     }
 
     /// Takes every cell but those on the border from `source`, which is the same size.

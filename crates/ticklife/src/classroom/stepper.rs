@@ -1,4 +1,4 @@
-//! Applying the rules to a whole grid at once.
+//! Applying the rules to a large grid, with the engine that the rest of ticklife uses.
 
 use super::Grid;
 use crate::{Bounds, EngineKind, Pattern, Rule, Settings, Topology, Universe};
@@ -30,5 +30,35 @@ impl Stepper {
     pub fn step(&mut self) -> Grid {
         self.universe.advance(1).expect("there is no limit to reach");
         Grid { bits: self.universe.snapshot().to_bitmap(&self.place.left, &self.place.top, self.width, self.height) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::{Board, GameOfLife};
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn the_engine_and_the_sheets_loops_give_the_same_boards(
+            rows in (1..=20usize).prop_flat_map(|side| prop::collection::vec(prop::collection::vec(0..=1u8, side), side))
+        ) {
+            let mut board = Board::new(rows.len(), &rows).unwrap();
+            let (mut game, mut stepper) = (GameOfLife::new(board.grid(), 5).unwrap(), Stepper::new(board.grid()));
+            prop_assert!(!board.grid().is_large());
+            for _ in 0..4 {
+                board.tick();
+                game.evolve_once();
+                let on_engine = stepper.step();
+                prop_assert_eq!((board.grid(), game.current_board()), (&on_engine, &on_engine));
+            }
+        }
     }
 }

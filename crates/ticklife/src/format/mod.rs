@@ -14,30 +14,29 @@
 //! ```
 
 mod apgcode;
-mod board;
+pub(crate) mod board;
 mod built_in;
 mod bundle;
 mod canvas;
-mod clean;
-mod decode;
+pub(crate) mod clean;
+pub(crate) mod decode;
 mod detect;
 mod document;
 mod enclosed;
 mod error;
 mod input;
 mod life;
-mod limits;
+pub(crate) mod limits;
 mod macrocell;
 mod mcell;
 mod output;
 mod placing;
-mod reader;
+pub(crate) mod reader;
 mod rle;
 mod rows;
-mod text;
+pub(crate) mod text;
 
 pub(crate) use apgcode::spell as spell_apgcode;
-pub(crate) use board::trace;
 pub use built_in::{BuiltIn, built_in};
 pub use document::{Document, Format};
 pub use error::Error;

@@ -2,6 +2,7 @@
 
 mod control;
 mod document;
+mod fate;
 mod outlook;
 
 use std::collections::BTreeMap;
@@ -16,6 +17,7 @@ use crate::engine::{Driver, Setup, Stopped, Workers};
 use crate::kernel::Kernel;
 use crate::{Bounds, EngineKind, Error, Pattern, Rule, Topology, memory};
 pub use control::Control;
+pub use fate::{CellFate, Reason};
 
 /// A pattern that can be edited and advanced, to any generation and on any grid.
 ///

@@ -1,6 +1,7 @@
 //! Checking a learner's program: the programs here share no code with the library's model of them.
 
 mod fate;
+mod grading;
 mod mistakes;
 mod reading;
 

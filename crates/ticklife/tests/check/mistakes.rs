@@ -57,8 +57,8 @@ fn the_suggested_seed_exposes_each_mistake_however_it_is_written() {
         (InPlaceUpdate, "same object", Box::new(once(1, life, in_place))),
         (WrappedEdges, "each edge", Box::new(seeing(wrapping))),
         (WrappedEdges, "Python", Box::new(seeing(|b, y, x| if y < 8 && x < 8 { wrapping(b, y, x) } else { 0 }))),
-        (WrappedEdges, "left and right edges are", Box::new(seeing(|b, y, x| at(b, y, (x + 8) % 8)))),
-        (WrappedEdges, "top and bottom edges are", Box::new(seeing(|b, y, x| at(b, (y + 8) % 8, x)))),
+        (WrappedEdges, "left and right edges count", Box::new(seeing(|b, y, x| at(b, y, (x + 8) % 8)))),
+        (WrappedEdges, "top and bottom edges count", Box::new(seeing(|b, y, x| at(b, (y + 8) % 8, x)))),
         (WrappedEdges, "flat", Box::new(seeing(|b, y, x| *b.concat().get((8 * y + x) as usize).unwrap_or(&0)))),
         (FrozenBorder, "outermost", Box::new(looping(1..7, 1))),
         (FrozenBorder, "last row", Box::new(looping(0..7, 1))),
@@ -85,20 +85,23 @@ fn the_suggested_seed_exposes_each_mistake_however_it_is_written() {
         (MiscountedNeighbours, "twice", Box::new(seeing(|b, y, x| at(b, y.clamp(0, 7), x.clamp(0, 7))))),
         (
             MiscountedNeighbours,
-            "range(-1, 1)",
+            "lower right neighbour are never",
             Box::new(counting(|b, y, x| at(b, y - 1, x - 1) + at(b, y - 1, x) + at(b, y, x - 1))),
         ),
         (MiscountedNeighbours, "lower left", Box::new(counting(|b, y, x| neighbours(b, y, x) - at(b, y + 1, x - 1)))),
         (WrongRule, "B3/S234 ", Box::new(following(|alive, n| n == 3 || (alive && (2..=4).contains(&n))))),
         (WrongRule, "B23/S23 ", Box::new(following(|_, n| n == 2 || n == 3))),
         (WrongRule, "B36/S23 ", Box::new(following(|alive, n| n == 3 || n == if alive { 2 } else { 6 }))),
-        (WrongRule, "live cells die with 2 or 3", Box::new(following(|alive, n| !alive && n == 3))),
+        (WrongRule, "Live cells die with 2 or 3", Box::new(following(|alive, n| !alive && n == 3))),
     ];
     let seed = seed();
     for (mistake, words, step) in programs {
         let boards = run(seed.clone(), step);
         let fault = report(&print(&boards)).fault.expect(words);
-        assert!(kinds(&fault) == [mistake] || kinds(&fault) == [mistake, WrongRule], "{words}: {:?}", fault.causes);
+        let others =
+            if mistake == MiscountedNeighbours { &[MissedNeighbour, ExtraNeighbour][..] } else { &[WrongRule] };
+        let is_named = matches!(&kinds(&fault)[..], [first, rest @ ..] if *first == mistake && rest.iter().all(|other| others.contains(other)));
+        assert!(is_named && fault.causes.len() <= 2, "{words}: {:?}", fault.causes);
         assert!(fault.causes[0].description.contains(words), "{words}: {:?}", fault.causes);
 
         let tick = (1..5).find(|&tick| boards[tick] != life(&boards[tick - 1])).unwrap();
@@ -115,14 +118,14 @@ fn two_mistakes_are_found_together_and_a_stray_cell_is_blamed_on_none() {
     let step = |b: &Rows| each(b, |y, x| conway(at(b, y, x), around(y, x, |y, x| wrapping(b, y, x)) + at(b, y, x)));
     let fault = report(&print(&run(seed(), step))).fault.unwrap();
     assert_eq!(kinds(&fault), []);
-    assert_eq!(fault.combination.unwrap().map(|cause| cause.mistake), [WrappedEdges, CountsItself]);
+    assert_eq!(Vec::from_iter(fault.combination.iter().map(|cause| cause.mistake)), [WrappedEdges, CountsItself]);
 
     let mut boards = run(seed(), life);
     boards[2][4][5] ^= 1;
     let report = report(&print(&boards));
     assert!(report.to_string().contains("None of the usual mistakes"));
     let fault = report.fault.unwrap();
-    assert_eq!((fault.tick, fault.row, fault.column, fault.causes, fault.combination), (2, 4, 5, vec![], None));
+    assert_eq!((fault.tick, fault.row, fault.column, fault.causes, fault.combination), (2, 4, 5, vec![], vec![]));
 }
 
 #[test]
@@ -148,17 +151,95 @@ fn the_edges_and_the_rule_say_what_is_right() {
 #[test]
 fn a_tame_trace_names_what_it_cannot_show() {
     let block = report(&"....\n.##.\n.##.\n....\n\n".repeat(2));
-    let all = [InPlaceUpdate, WrappedEdges, FrozenBorder, DeadBorder, SwappedAxes, SkippedTick, WrongRule];
-    assert_eq!((block.fault.is_none(), block.untested), (true, all.to_vec()));
+    let all = [InPlaceUpdate, WrappedEdges, FrozenBorder, DeadBorder, SwappedAxes, SkippedTick];
+    let all = [&all[..], &[MissedNeighbour, ExtraNeighbour, CellsNotUpdated, WrongRule]].concat();
+    assert_eq!((block.fault.is_none(), block.untested), (true, all));
 }
 
 #[test]
 fn a_suggestion_leaves_nothing_untested_unless_it_says_so() {
-    for (width, height) in [(4, 4), (5, 3), (6, 6), (11, 8), (40, 20)] {
+    for (width, height) in [(5, 5), (6, 6), (8, 6), (8, 8), (11, 8), (40, 20)] {
         let found = check::suggest(width, height, &Options::default()).unwrap();
         assert_eq!((found.board.width(), found.board.height(), found.untested), (width, height, vec![]));
         assert_eq!(report(&print(&run(found.board.to_rows(), life))).untested, []);
     }
     assert!(check::suggest(1, 1, &Options::default()).unwrap().untested.contains(&InPlaceUpdate));
     assert!(check::suggest(501, 5, &Options::default()).is_err());
+}
+
+/// Life, with `cell(board, y, x)` for the new state of the cells that `is_odd` picks on an 8x8 board.
+fn in_region(is_odd: fn(i32, i32) -> bool, cell: impl Fn(&Rows, i32, i32) -> u8) -> impl Fn(&Rows) -> Rows {
+    move |b| each(b, |y, x| if is_odd(y, x) { cell(b, y, x) } else { conway(at(b, y, x), neighbours(b, y, x)) })
+}
+
+#[test]
+fn the_suggested_seed_exposes_each_slip_in_each_region() {
+    type IsIn = fn(i32, i32) -> bool;
+    let regions: [(&str, IsIn); 9] = [
+        ("top-left", |y, x| (y, x) == (0, 0)),
+        ("top-right", |y, x| (y, x) == (0, 7)),
+        ("bottom-left", |y, x| (y, x) == (7, 0)),
+        ("bottom-right", |y, x| (y, x) == (7, 7)),
+        ("top", |y, x| y == 0 && x % 7 > 0),
+        ("bottom", |y, x| y == 7 && x % 7 > 0),
+        ("left", |y, x| x == 0 && y % 7 > 0),
+        ("right", |y, x| x == 7 && y % 7 > 0),
+        ("middle", |y, x| y % 7 > 0 && x % 7 > 0),
+    ];
+    let seed = seed();
+    for (name, is_in) in regions {
+        let expect = |mistake, step: &dyn Fn(&Rows) -> Rows| {
+            let report = report(&print(&run(seed.clone(), step)));
+            // A corner is one cell, so in a few ticks several slips may leave it alike.
+            let words = if mistake == ExtraNeighbour { "counted twice" } else { "never written" };
+            let is_rival = name.contains('-') && report.to_string().replace("\n    ", " ").contains(words);
+            assert!(report.mistakes() == [mistake] || is_rival, "{name}: {report}");
+            assert_eq!(report.region().unwrap().name(), name);
+        };
+        expect(CellsNotUpdated, &in_region(is_in, |_, _, _| 0));
+        let (y, x) = (0..64).map(|cell| (cell / 8, cell % 8)).find(|&(y, x)| is_in(y, x)).unwrap();
+        let offsets = (0..9).filter(|&place| place != 4).map(|place| (place / 3 - 1, place % 3 - 1));
+        for (dy, dx) in offsets.filter(|(dy, dx)| (0..8).contains(&(y + dy)) && (0..8).contains(&(x + dx))) {
+            let missing = |b: &Rows, y, x| conway(at(b, y, x), neighbours(b, y, x) - at(b, y + dy, x + dx));
+            let doubling = |b: &Rows, y, x| conway(at(b, y, x), neighbours(b, y, x) + at(b, y + dy, x + dx));
+            expect(MissedNeighbour, &in_region(is_in, missing));
+            expect(ExtraNeighbour, &in_region(is_in, doubling));
+        }
+    }
+}
+
+#[test]
+fn how_often_each_cell_counts_is_solved_for() {
+    // The rows run through y - 1, y and y + 2, as no list of mistakes would have it.
+    let count = |b: &Rows, y, x| {
+        [-1, 0, 2].map(|dy| (-1..=1).map(|dx| at(b, y + dy, x + dx)).sum()).iter().sum::<u8>() - at(b, y, x)
+    };
+    let text = report(&print(&run(soup(20, 20, 1), counting(count)))).to_string();
+    let weights = ["1  1  1", "1 (0) 1", "0  0  0", "1  1  1"];
+    let picture = text.lines().skip_while(|line| !line.contains("By you")).skip(1).take(4);
+    assert!(picture.map(|line| line[..14].trim()).eq(weights), "{text}");
+}
+
+#[test]
+fn slips_in_different_regions_are_found_together() {
+    let top = in_region(|y, x| y == 0 && x % 7 > 0, |b, y, x| conway(at(b, y, x), neighbours(b, y, x) + at(b, 1, x)));
+    let edge =
+        in_region(|y, x| y == 7 && x % 7 > 0, |b, y, x| conway(at(b, y, x), neighbours(b, y, x) - at(b, y - 1, x)));
+    let step = |b: &Rows| each(b, |y, x| at(&if y == 7 { edge(b) } else { top(b) }, y, x));
+    let fault = report(&print(&run(seed(), step))).fault.unwrap();
+    let found = Vec::from_iter(
+        fault.combination.iter().map(|cause| (cause.mistake, cause.description.split(',').next().unwrap())),
+    );
+    assert_eq!(found, [(MissedNeighbour, "On the bottom edge"), (ExtraNeighbour, "On the top edge")]);
+}
+
+#[test]
+fn a_right_trace_always_says_what_it_cannot_show() {
+    let tame = report(&"....\n.##.\n.##.\n....\n\n".repeat(2)).to_string();
+    assert!(
+        tame.contains("  - wrapping the edges\n") && tame.contains("too many in the corners and on the edges"),
+        "{tame}"
+    );
+    let busy = report(&print(&run(seed(), life))).to_string();
+    assert!(!busy.contains("not ruled out") && busy.contains("One run cannot show"), "{busy}");
 }

@@ -1,5 +1,8 @@
 //! Traces as programs print them.
 
+use ticklife::Grid;
+use ticklife::check::{Mistake, Verdict};
+
 use super::*;
 
 /// Checks that a right program and a wrong one are both read cell for cell, when `print` writes each tick.
@@ -10,7 +13,7 @@ fn reads(print: impl Fn(usize, &Rows) -> String) {
         let right = text(&run(soup(width, height, seed), life));
         let read = report(&right);
         assert_eq!((read.boards, read.width, read.height), (5, width, height), "\n{right}");
-        assert!(read.fault.is_none(), "{read}\n{right}");
+        assert_eq!(read.verdict(), Verdict::Correct, "{read}\n{right}");
 
         let boards = run(soup(width, height, seed), in_place);
         let fault = report(&text(&boards)).fault.unwrap();
@@ -113,6 +116,8 @@ fn headings_borders_and_labels() {
         reads(|_, board| framed(board, "╬", "═", "║"));
         reads(|_, board| framed(board, "#", "#", "#") + "\n");
         reads(|_, board| lines(spaced(board), |_, row| format!("{row}\n")) + "\n");
+        reads(|_, board| lines(spaced(board), |_, row| format!("{row}\n\n")) + "\n");
+        reads(|tick, board| format!("Tick {tick}\n") + &lines(spaced(board), |_, row| format!("{row}\n\n\n")));
         reads(|_, board| {
             let rule = "+---".repeat(board[0].len()) + "+";
             lines(draw(board, marks, " | "), |_, row| format!("{rule}\n| {row} |")) + &rule + "\n"
@@ -132,6 +137,151 @@ fn colours_and_cleared_screens() {
     {
         reads(|_, board| format!("\x1b[H\x1b[2J{}", draw(board, marks, "")));
     }
+}
+
+#[test]
+fn frames_that_are_drawn_over_each_other() {
+    let picture = |board: &Rows| draw(board, [".", "#"], "");
+    let place =
+        |board: &Rows, y: usize, x: usize| format!("\x1b[{};{}H{}", y + 3, x + 5, [".", "#"][board[y][x] as usize]);
+    reads(|_, board| lines(picture(board), |y, row| format!("\x1b[{};1H{row}", y + 1)).replace('\n', ""));
+    reads(|tick, board| {
+        format!(
+            "{}\x1b[HTick {tick}\n{}",
+            if tick == 0 { "A title that is longer than a row\n" } else { "" },
+            picture(board)
+        )
+    });
+    reads(|tick, board| format!("{}{}", if tick == 0 { "Life\n\x1b7" } else { "\x1b8" }, picture(board)));
+    reads(|tick, board| format!("{}{}", if tick == 0 { "\x1b[s" } else { "\x1b[u" }, picture(board)));
+    reads(|tick, board| format!("{}{}", "\x1b[A\x1b[2K".repeat(tick.min(1) * board.len()), picture(board)));
+    reads(|_, board| {
+        format!("\x1b]0;Life\x07\x1b[?25l\x1bc{}", lines(picture(board), |_, row| format!("{row}\x1b(B\x1b[m\n")))
+    });
+    reads(|tick, board| {
+        let by_columns = (0..board[0].len()).flat_map(|x| (0..board.len()).map(move |y| (y, x)));
+        String::from_iter(by_columns.map(|(y, x)| place(board, y, x))) + &format!("\x1b[HGeneration {tick}")
+    });
+
+    // As curses does, this draws only the cells that have changed.
+    let boards = run(soup(8, 8, 1), life);
+    let changes = |tick: usize| {
+        let has_changed =
+            |&cell: &usize| tick == 0 || boards[tick][cell / 8][cell % 8] != boards[tick - 1][cell / 8][cell % 8];
+        String::from_iter((0..64).filter(has_changed).map(|cell| place(&boards[tick], cell / 8, cell % 8)))
+    };
+    let read = report(&String::from_iter((0..5).map(changes)));
+    assert!(read.boards == 5 && read.verdict() == Verdict::Correct, "{read}");
+    refuses("\x1b[2J\x1b[H.#.\n.#.\n.#.\n\x1b[2J\x1b[H...\n#o#\n...\n", 5, "has \"o\" in it");
+}
+
+#[test]
+fn source_code_is_no_trace() {
+    let (flat, upright) = ("[[0, 0, 0], [1, 1, 1], [0, 0, 0]]", "[[0, 1, 0], [0, 1, 0], [0, 1, 0]]");
+    let java = format!("public class Test {{\n int[][] a = {flat};\n int[][] b = {upright};\n}}\n");
+    refuses(&java.replace("[[", "{{").replace("], [", "}, {").replace("]]", "}}"), 1, "source code");
+    refuses(&format!("a = {flat}\nb = {upright}\nassert step(a) == b\n"), 3, "source code");
+    refuses(&format!("// Boards\nconst a = {flat};\nconst b = {upright};\n"), 2, "source code");
+    assert_eq!(
+        report(&format!("import finished in time\nbefore = {flat}\nafter = {upright}\n")).verdict(),
+        Verdict::Correct
+    );
+}
+
+#[test]
+fn a_crash_is_never_correct() {
+    let boards = print(&run(soup(6, 6, 2), life));
+    for (ending, words) in [
+        ("Exception in thread \"main\" java.lang.NullPointerException\n\tat Board.tick(Board.java:9)", "NullPointer"),
+        ("java.lang.IllegalStateException: full\n\tat Board.tick(Board.java:9)", "IllegalState"),
+        (
+            "Traceback (most recent call last):\n  File \"life.py\", line 9\n    print(b[y])\nIndexError: out of range",
+            "IndexError",
+        ),
+        ("thread 'main' (7) panicked at src/main.rs:9:5:\nindex out of bounds", "panicked"),
+        ("TypeError: Cannot read properties of undefined\n    at step (life.js:9:5)", "TypeError"),
+        ("Segmentation fault (core dumped)", "Segmentation"),
+    ] {
+        let read = report(&format!("{boards}{ending}\n"));
+        assert_eq!(read.verdict(), Verdict::Crashes, "{ending}");
+        assert!(read.crash.is_some_and(|crash| crash.line == 36 && crash.message.contains(words)), "{ending}");
+    }
+    for ending in [
+        "Done, with 0 errors and no exceptions.",
+        "Error: none",
+        "Traceback (most recent call last):\nKeyboardInterrupt",
+    ] {
+        assert_eq!(report(&format!("{boards}{ending}\n")).verdict(), Verdict::Correct, "{ending}");
+    }
+}
+
+#[test]
+fn a_counter_must_count_but_a_title_need_not() {
+    let boards = run(soup(8, 8, 1), life);
+    let mistakes = |heading: &dyn Fn(usize) -> String| {
+        report(&String::from_iter((0..5).map(|tick| format!("{}\n{}", heading(tick), print(&boards[tick..=tick])))))
+            .mistakes()
+    };
+    let wrong: [&dyn Fn(usize) -> String; 7] = [
+        &|_| "Generation Count: 0".into(),
+        &|_| "generation 1".into(),
+        &|tick| format!("Step {}", tick.min(1)),
+        &|tick| format!("Generation: {}", 2 * tick),
+        &|tick| format!("Generation: {}", -(tick as i32)),
+        &|tick| format!("At time tick {tick}:\nCurrent time tick = 0"),
+        &|tick| format!("At time tick {tick}:\nCurrent time tick = {}", tick + 1),
+    ];
+    wrong.iter().for_each(|heading| assert_eq!(mistakes(heading), [Mistake::WrongCounter], "{}", heading(2)));
+    let right: [&dyn Fn(usize) -> String; 7] = [
+        &|_| "Homework 4".into(),
+        &|_| "Day 4, step 1".into(),
+        &|tick| format!("Round 1, generation {tick}"),
+        &|tick| format!("Generation - {tick}\nLast generation: 4"),
+        &|tick| format!("Tick {tick}\nMax tick: 9"),
+        &|tick| format!("Tick {tick} (next tick {})", tick + 1),
+        &|tick| format!("Generation {}", tick + 1),
+    ];
+    right.iter().for_each(|heading| assert_eq!(mistakes(heading), [], "{}", heading(2)));
+}
+
+#[test]
+fn the_second_sheets_test_gives_away_more_than_boards() {
+    let required = include_str!("../phase1.txt");
+    let complaint = "   010\nEither starting board not initialized properly or method equals doesn't work\n At";
+    for (old, new, mistake) in [
+        (
+            "live cell with 4 live neighbours will be dead",
+            "live cell with 4 live neighbours will be live",
+            Mistake::WrongRule,
+        ),
+        ("allowed: 9", "allowed: 10", Mistake::WrongCounter),
+        ("end: 3", "end: 4", Mistake::WrongCounter),
+        ("   010\n At", complaint, Mistake::WrongEquals),
+        ("\n   ", "\n ", Mistake::WrongFormat),
+    ] {
+        assert_eq!(report(&required.replace(old, new)).mistakes(), [mistake], "{new}");
+    }
+}
+
+#[test]
+fn the_start_and_the_ticks_may_be_given() {
+    let boards = run(soup(8, 6, 1), life);
+    let judged = |shown: &[usize], ticks| {
+        let mut options = Options::default();
+        (options.start, options.ticks) = (Some(Grid::from_rows(&boards[0]).unwrap()), ticks);
+        let text = String::from_iter(shown.iter().map(|&tick| draw(&boards[tick], [".", "#"], "")));
+        let report = check::trace(text.as_bytes(), &options).unwrap();
+        (report.verdict() == Verdict::Correct, report.mistakes())
+    };
+    for (shown, ticks) in
+        [(&[1][..], None), (&[1, 2, 3], None), (&[0, 1, 2], None), (&[4], Some(4)), (&[0, 2], Some(2))]
+    {
+        assert_eq!(judged(shown, ticks), (true, vec![]), "{shown:?}");
+    }
+    for (shown, ticks) in [(&[2][..], None), (&[3], Some(4)), (&[0, 1, 2], Some(3)), (&[1, 2, 3], Some(2))] {
+        assert_eq!(judged(shown, ticks), (false, vec![Mistake::SkippedTick]), "{shown:?}");
+    }
+    assert_eq!(judged(&[2, 3, 4], Some(2)), (false, vec![Mistake::WrongStart]));
 }
 
 #[test]
@@ -166,7 +316,8 @@ fn a_guess_at_the_live_character_is_admitted_and_can_be_overruled() {
 
 #[test]
 fn what_cannot_be_read_is_refused_at_its_line() {
-    refuses("\nTraceback (most recent call last):\nIndexError\n", 2, "no boards");
+    refuses("\nTraceback (most recent call last):\nIndexError\n", 2, "crashed");
+    refuses("\nHello, world\n", 2, "no boards");
     refuses("Tick 0\n010\n010\n010\n", 2, "only one board");
     refuses("010\n010\n010\n\n000\n111\n", 5, "cut short");
     refuses("0100\n0100\n0100\n\n000\n111\n000\n000\n", 5, "swap rows and columns");

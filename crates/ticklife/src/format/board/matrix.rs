@@ -37,7 +37,7 @@ pub(super) fn read(reader: &mut Reader, lines: &[&str]) -> Result<(), Error> {
 }
 
 /// Whether a line is a row, or a whole matrix with slashes or semicolons between its rows.
-pub(super) fn is_row(line: &str) -> bool {
+pub fn is_row(line: &str) -> bool {
     table::is_row(line)
         || (line.contains('/') && line.trim().split('/').all(|row| is_binary(row.trim())))
         || (line.contains(';') && line.split_terminator(';').all(|row| row.trim().contains(' ') && table::is_row(row)))
@@ -48,7 +48,7 @@ fn is_binary(word: &str) -> bool {
 }
 
 /// The rows of a matrix that is all on one line, such as `001/111/010`, `001 111 010` or `0 1; 1 0`.
-pub(super) fn rows_in_line(line: &str) -> Vec<&str> {
+pub fn rows_in_line(line: &str) -> Vec<&str> {
     let words = || line.split([' ', ',', ';', '/', '\t']).filter(|word| !word.is_empty());
     let parts = || line.split(';').map(str::trim).filter(|part| !part.is_empty());
     if words().all(is_binary) && (line.contains('/') || words().any(|word| word.starts_with('0'))) {

@@ -3,15 +3,14 @@
 //! Neither announces itself, so both are found by their shape: a program's nested brackets, or else a block of lines
 //! with words around it.
 
-mod block;
-mod ink;
-mod literal;
+pub mod block;
+pub mod ink;
+pub mod literal;
 pub mod matrix;
 mod panels;
-mod picture;
+pub mod picture;
 pub mod plaintext;
-mod table;
-pub mod trace;
+pub mod table;
 
 use super::reader::Reader;
 use super::{Error, text};

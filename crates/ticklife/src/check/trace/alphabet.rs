@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::super::block;
-use super::super::ink::Ink;
 use super::lines::Line;
+use crate::format::board::block;
+use crate::format::board::ink::Ink;
 
+#[derive(Debug, Clone)]
 pub struct Alphabet {
     /// In the order of their codes, so that a blank is the first.
     pub marks: [char; 2],
@@ -14,6 +15,7 @@ pub struct Alphabet {
 }
 
 /// Where the cells are among a row's characters.
+#[derive(Debug, Clone)]
 pub struct Columns {
     /// The first cell and the distance to the next. Without these, every character but a blank is a cell.
     spacing: Option<(usize, usize)>,
@@ -102,6 +104,11 @@ impl Alphabet {
 }
 
 impl Columns {
+    /// The characters from one cell to the next.
+    pub fn pitch(&self) -> usize {
+        self.spacing.map_or(1, |(_, pitch)| pitch)
+    }
+
     pub fn of<'a>(&self, row: &'a Line) -> impl Iterator<Item = char> + use<'a> {
         let ((first, pitch), keeps_blanks) = (self.spacing.unwrap_or((0, 1)), self.spacing.is_some());
         row.cells.chars().skip(first).step_by(pitch).filter(move |mark| keeps_blanks || !mark.is_whitespace())

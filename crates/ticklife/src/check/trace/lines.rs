@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::super::{block, ink, literal, matrix, picture, table};
+use crate::format::board::{block, ink, literal, matrix, picture, table};
 use crate::format::reader::Reader;
 use crate::format::{Error, text};
 
@@ -46,8 +46,23 @@ impl Line<'_> {
     }
 }
 
-/// The lines of the text. A board that is in brackets or on one line gets a line for each row, and an empty one after.
-pub fn split<'a>(reader: &mut Reader<'a>, cells: fn(&str) -> String) -> Result<Vec<Line<'a>>, Error> {
+/// What is drawn with the cells, and could be taken for cells on a small or empty board.
+#[derive(Debug, Clone, Copy)]
+pub struct Decoration {
+    /// The ordinary character, such as `#`, in which a frame is drawn around each board.
+    frame: Option<char>,
+    /// Whether there are bars between the cells, but none at the ends of a row.
+    has_only_inner_bars: bool,
+}
+
+/// The lines of the text, and their decoration. That is guessed, unless it is known along with the boards' height.
+///
+/// A board that is in brackets or on one line gets a line for each row, and an empty one after.
+pub fn split<'a>(
+    reader: &mut Reader<'a>,
+    cells: fn(&str) -> String,
+    known: Option<(Decoration, usize)>,
+) -> Result<(Vec<Line<'a>>, Decoration), Error> {
     let all = reader.text;
     let mut pieces = Vec::new();
     let mut rest = all;
@@ -66,11 +81,14 @@ pub fn split<'a>(reader: &mut Reader<'a>, cells: fn(&str) -> String) -> Result<V
     }
     pieces.extend(text::lines(rest).flat_map(rows_on_line));
     drop_row_numbers(&mut pieces);
-    drop_drawn_frames(&mut pieces, reader);
+    let frame = drop_drawn_frames(&mut pieces, reader, known);
 
     // With blanks for dead cells, a bar between the first two cells can look like the side of a frame.
     let is_barred = |line: &str| line.matches('|').count() > 1 && cells(line) != line && listed(line).is_some();
-    let has_only_inner_bars = pieces.iter().any(|line| !line.trim_start().starts_with('|') && is_barred(line));
+    let has_only_inner_bars = match known {
+        Some((decoration, _)) => decoration.has_only_inner_bars,
+        None => pieces.iter().any(|line| !line.trim_start().starts_with('|') && is_barred(line)),
+    };
     let (mut number, mut counted) = (1, 0);
     let mut lines = Vec::from_iter(pieces.into_iter().map(|piece| {
         let start = text::offset(all, piece);
@@ -81,7 +99,7 @@ pub fn split<'a>(reader: &mut Reader<'a>, cells: fn(&str) -> String) -> Result<V
         Line { text: piece, number, cells, has_other_numbers: false }
     }));
     fold_numbers(&mut lines);
-    Ok(lines)
+    Ok((lines, Decoration { frame, has_only_inner_bars }))
 }
 
 /// A character for each cell of a row, without its brackets, its frame and what separates the cells.
@@ -178,31 +196,44 @@ pub fn is_column_numbers(line: &str) -> bool {
         || (numbers().nth(2).is_some() && table::counts_up(numbers().map(|number| number.parse().ok())))
 }
 
-/// Takes off frames that are drawn in an ordinary character, such as `#`.
-fn drop_drawn_frames<'a>(lines: &mut [&'a str], reader: &mut Reader) {
+/// Takes off frames that are drawn in an ordinary character, such as `#`, and gives that character.
+fn drop_drawn_frames<'a>(
+    lines: &mut [&'a str],
+    reader: &mut Reader,
+    known: Option<(Decoration, usize)>,
+) -> Option<char> {
     let inside = |line: &'a str, side: char| line.trim_ascii().strip_prefix(side)?.strip_suffix(side);
     let mut frames = Vec::new();
     let mut top = 0;
     while let Some(edge) = lines.get(top).map(|line| line.trim_ascii()) {
-        let side = edge.chars().next().filter(|&side| "#*@%+=█▓▒".contains(side));
+        let side = edge
+            .chars()
+            .next()
+            .filter(|&side| known.map_or("#*@%+=█▓▒".contains(side), |(known, _)| known.frame == Some(side)));
         let side = side.filter(|&side| edge.len() > 2 && edge.chars().all(|c| c == side || c == ' '));
         let mut height = 0;
         if let Some(side) = side.filter(|_| !edge.contains("  ")) {
-            let is_as_wide = |line: &str| line.chars().count() == edge.chars().count() && line != edge;
+            let is_as_wide =
+                |line: &str| line.chars().count() == edge.chars().count() && (line != edge || known.is_some());
             let is_row = |line: &&&'a str| is_as_wide(line.trim_ascii()) && inside(line, side).is_some();
-            height = lines[top + 1..].iter().take_while(is_row).count();
+            height =
+                lines[top + 1..].iter().take_while(is_row).take(known.map_or(usize::MAX, |(_, height)| height)).count();
             if height > 1 && lines.get(top + height + 1).is_some_and(|line| line.trim_ascii() == edge) {
                 frames.push((top, top + height + 1, side));
+                // Where the rows may look like the edge, the bottom of this frame must not start another.
+                height += usize::from(
+                    known.is_some() && lines.get(top + height + 2).is_some_and(|line| line.trim_ascii() == edge),
+                );
             }
         }
         top += height + 1;
     }
-    let [(first, _, side), _, ..] = frames[..] else { return };
+    let &(first, _, side) = frames.first().filter(|_| frames.len() > 1 || known.is_some())?;
     let rows = || frames.iter().flat_map(|&(top, bottom, _)| &lines[top + 1..bottom]);
     if rows().filter_map(|row| inside(row, side)).any(|row| row.contains(side)) {
         // Only these are so seldom dead cells that a ring of them must be a frame.
         if !"#*@".contains(side) {
-            return;
+            return None;
         }
         reader
             .warn(lines[first], format!("the ring of \"{side}\" around each board was read as a frame, not as cells"));
@@ -212,6 +243,7 @@ fn drop_drawn_frames<'a>(lines: &mut [&'a str], reader: &mut Reader) {
             *line = inside(line, side).filter(|_| index != top && index != bottom).unwrap_or(&line[..0]);
         }
     }
+    Some(side)
 }
 
 /// Folds the lines, unless the boards do without 0 and are a picture in other digits.

@@ -1,17 +1,30 @@
 //! Which lines of a trace are rows, and where one board ends and the next begins.
 
-use super::super::block;
 use super::alphabet::Alphabet;
+use super::heading::{self, Counter};
 use super::lines::{self, Line};
-use super::{heading, name};
+use super::name;
+use crate::format::board::block;
 use crate::format::{Error, text};
 use crate::message::quoted;
 
 /// The rows of one board, which may yet prove ragged.
 pub struct Block<'a> {
     pub rows: Vec<&'a Line<'a>>,
-    pub number: Option<u64>,
+    /// Those in the lines since the last board, the nearest line's first.
+    pub counters: Vec<Counter>,
     pub may_be_reprint: bool,
+}
+
+impl Block<'_> {
+    /// The boards of this height that it holds, if they were printed with nothing between them.
+    pub fn split(mut self, height: usize) -> Vec<Self> {
+        let is_several = self.rows.len().is_multiple_of(height);
+        let later = if is_several { self.rows.split_off(height) } else { Vec::new() };
+        let later =
+            later.chunks(height).map(|rows| Self { rows: rows.into(), counters: Vec::new(), may_be_reprint: false });
+        [self].into_iter().chain(later).collect()
+    }
 }
 
 /// Splits each line such as `Tick 3: 0 1 0` that holds a heading and a board's first row.
@@ -46,23 +59,23 @@ pub fn blocks<'a>(lines: &'a [Line<'a>], alphabet: &Alphabet) -> Result<Vec<Bloc
     let is_row = find_rows(lines, alphabet);
     refuse_near_rows(lines, &is_row, alphabet)?;
     let rows = Vec::from_iter((0..lines.len()).filter(|&index| is_row[index]));
-    // Where no row touches another, one blank line or one rule of a table comes between the rows of a board.
-    let are_spaced = rows.windows(2).all(|pair| pair[1] > pair[0] + 1);
+    // Where no row touches another, the shortest run of blank lines or rules is what comes between a board's rows.
+    let is_spacing = |gap: &[Line]| gap.iter().all(|line| line.text.trim().is_empty() || block::is_border(line.text));
+    let gaps = rows.windows(2).map(|pair| &lines[pair[0] + 1..pair[1]]);
+    let spacing = gaps.filter(|gap| is_spacing(gap)).map(<[Line]>::len).min();
     let mut blocks: Vec<Block> = Vec::new();
     let mut next = 0;
     for row in rows {
         let gap = &lines[next..row];
-        let is_spacing =
-            matches!(gap, [line] if are_spaced && (line.text.trim().is_empty() || block::is_border(line.text)));
-        match blocks.last_mut().filter(|_| gap.is_empty() || is_spacing) {
+        match blocks.last_mut().filter(|_| Some(gap.len()) == spacing && is_spacing(gap)) {
             Some(block) => block.rows.push(&lines[row]),
             None => {
                 if let Some(line) = gap.last().filter(|line| ends_in_cells(line, alphabet)) {
                     return Err(line.error("cells seem to follow this heading; start the board on a line of its own"));
                 }
-                let number = gap.iter().rev().find_map(|line| heading::tick(line.text));
-                let may_be_reprint = number.is_none() && gap.iter().any(|line| heading::looks_back(line.text));
-                blocks.push(Block { rows: vec![&lines[row]], number, may_be_reprint });
+                let counters = Vec::from_iter(gap.iter().rev().take(64).flat_map(|line| heading::counters(line.text)));
+                let may_be_reprint = counters.is_empty() && gap.iter().any(|line| heading::looks_back(line.text));
+                blocks.push(Block { rows: vec![&lines[row]], counters, may_be_reprint });
             }
         }
         next = row + 1;
@@ -120,7 +133,7 @@ fn refuse_near_rows(lines: &[Line], is_row: &[bool], alphabet: &Alphabet) -> Res
             && line.symbols().is_some_and(|symbols| symbols.len() <= 4)
             && !alphabet.spells(line)
             && !block::is_border(line.text)
-            && heading::tick(line.text).is_none()
+            && heading::counters(line.text).is_empty()
     };
     for (index, line) in lines.iter().enumerate().filter(|&(index, _)| is_near(index)) {
         let touches_row = [index.wrapping_sub(1), index + 1].iter().any(|&other| is_row.get(other) == Some(&true));

@@ -1,0 +1,162 @@
+//! Finding the submissions in what a course system exports.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::java;
+use super::workspace::{self, Allowance, Workspace, has_extension};
+use crate::console;
+
+const FOR_AN_EXPORT: Allowance = Allowance(4 << 30, 1_000_000);
+
+/// One student's work.
+pub struct Submission {
+    pub name: String,
+    /// Each file or folder, and its name in the copy. A folder whose name is empty there gives its contents.
+    pub parts: Vec<(PathBuf, PathBuf)>,
+}
+
+impl Submission {
+    /// A folder, or one file such as a zip archive.
+    pub fn whole(name: String, path: &Path) -> Self {
+        let own_name = path.file_name().filter(|_| path.is_file()).unwrap_or_default();
+        Self { name, parts: vec![(path.into(), own_name.into())] }
+    }
+}
+
+/// The submissions in a folder or a zip archive, and the folder into which the archive was unpacked for them.
+pub fn submissions(export: &Path) -> Result<(Vec<Submission>, Option<Workspace>)> {
+    let mut unpacked = None;
+    if export.is_file() {
+        unpacked.insert(Workspace::with(FOR_AN_EXPORT)?).unpack(export)?;
+    }
+    let mut entries = workspace::entries_of(unpacked.as_ref().map_or(export, |unpacked| &unpacked.folder))?;
+    while let Some(inner) = unwrapped(&entries)? {
+        entries = inner;
+    }
+
+    let (mut found, mut strays) = (Vec::new(), Vec::new());
+    let mut groups: BTreeMap<(String, String), Vec<(PathBuf, PathBuf)>> = BTreeMap::new();
+    for path in entries {
+        let name = name_of(&path);
+        match Upload::named(&name) {
+            _ if path.is_dir() => found.push(Submission::whole(name, &path)),
+            Some(Upload { student, id, file }) => groups.entry((student, id)).or_default().push((path, file.into())),
+            None if has_extension(&path, "zip") => found.push(Submission::whole(name[..name.len() - 4].into(), &path)),
+            None => strays.push(name),
+        }
+    }
+    for ((student, id), uploads) in &groups {
+        let has_namesake = groups.keys().filter(|(other, _)| other == student).count() > 1;
+        let name = if has_namesake { format!("{student}_{id}") } else { student.clone() };
+        found.push(Submission { name, parts: latest(uploads) });
+    }
+    ensure!(
+        !found.is_empty(),
+        "it has no subfolders, and no files with a student's prefix; for one submission, leave out --class"
+    );
+    if !strays.is_empty() {
+        console::note(format_args!("these files belong to no student, and are left out: {}", strays.join(", ")));
+    }
+    found.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok((found, unpacked))
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+/// The entries of the one folder among these, if that holds the whole class and is not one student's.
+fn unwrapped(entries: &[PathBuf]) -> Result<Option<Vec<PathBuf>>> {
+    let is_work =
+        |path: &&PathBuf| path.is_dir() || has_extension(path, "zip") || Upload::named(&name_of(path)).is_some();
+    let [only] = Vec::from_iter(entries.iter().filter(is_work))[..] else { return Ok(None) };
+    if !only.is_dir() || java::sheet_classes(&workspace::files_in(only)).len() == 1 {
+        return Ok(None);
+    }
+    let inner = workspace::entries_of(only)?;
+    Ok((2 * inner.iter().filter(is_work).count() > inner.len()).then_some(inner))
+}
+
+/// A file that a course system has renamed.
+#[derive(Debug, PartialEq)]
+struct Upload {
+    student: String,
+    /// What tells two students of one name apart.
+    id: String,
+    /// The name that follows the prefix.
+    file: String,
+}
+
+impl Upload {
+    fn named(name: &str) -> Option<Self> {
+        let words = Vec::from_iter(name.split('_'));
+        let is_number = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
+        let upload = |student: &[&str], id: &str, file: &[&str]| {
+            let student = student.strip_suffix(&["LATE"]).or(student.strip_suffix(&["late"])).unwrap_or(student);
+            Some(Self { student: student.join("_"), id: id.into(), file: file.join("_") })
+                .filter(|own| !own.file.is_empty())
+        };
+        let by_system = (1..words.len()).find_map(|at| match words[at..] {
+            // Moodle: Jane Doe_4711_assignsubmission_file_Board.java
+            [id, "assignsubmission", _, ref file @ ..] => upload(&words[..at], id, file),
+            // Blackboard: Homework 4_jdoe_attempt_2026-01-31-12-00-00_Board.java
+            [student, "attempt", _, ref file @ ..] => upload(&[student], "", file),
+            // Canvas: doejane_1234_5678_Board-1.java
+            [id, other, ref file @ ..] if is_number(id) && is_number(other) => upload(&words[..at], id, file),
+            _ => None,
+        });
+        let (file, student) = words.split_last()?;
+        by_system.or_else(|| upload(student, "", &[file]).filter(|_| !student.is_empty() && file.ends_with(".java")))
+    }
+}
+
+/// Each file under its own name, without the number that a second upload gets. Of several uploads the last counts.
+fn latest(uploads: &[(PathBuf, PathBuf)]) -> Vec<(PathBuf, PathBuf)> {
+    let mut numbered = Vec::from_iter(uploads.iter().map(|(path, file)| {
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let split = stem.strip_suffix(')').map_or(stem.rsplit_once('-'), |open| open.rsplit_once('('));
+        let (stem, number) =
+            split.and_then(|(stem, number)| Some((stem.trim_end(), number.parse().ok()?))).unwrap_or((&stem, 0u64));
+        let extension = file.extension().map_or(String::new(), |extension| format!(".{}", extension.display()));
+        (number, path.clone(), PathBuf::from(format!("{stem}{extension}")))
+    }));
+    numbered.sort();
+    BTreeMap::from_iter(numbered.into_iter().map(|(_, path, file)| (file, path)))
+        .into_iter()
+        .map(|(file, path)| (path, file))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_course_systems_prefix_is_taken_off() {
+        for (name, student, file) in [
+            ("doejane_1234_5678_Board-1.java", "doejane", "Board-1.java"),
+            ("doejane_LATE_1234_5678_my_life.py", "doejane", "my_life.py"),
+            ("Jane Doe_4711_assignsubmission_file_Board.java", "Jane Doe", "Board.java"),
+            ("Homework 4_jdoe_attempt_2026-01-31-12-00-00_Board.java", "jdoe", "Board.java"),
+            ("doe_jane_Board.java", "doe_jane", "Board.java"),
+        ] {
+            let upload = Upload::named(name).unwrap();
+            assert_eq!((upload.student.as_str(), upload.file.as_str()), (student, file));
+        }
+        for stray in ["index.html", "submission_metadata.yml", "Board.java", "Homework 4_jdoe_attempt_2026-01-31.txt"] {
+            assert_eq!(Upload::named(stray), None);
+        }
+    }
+
+    #[test]
+    fn the_last_upload_of_a_file_counts() {
+        let uploads = ["Board-10.java", "Board-2.java", "Board.java", "Cell (1).java", "two-words.txt"];
+        let kept = latest(&uploads.map(|name| (name.into(), name.into())));
+        let expected =
+            [("Board-10.java", "Board.java"), ("Cell (1).java", "Cell.java"), ("two-words.txt", "two-words.txt")];
+        assert_eq!(kept, expected.map(|(path, file)| (path.into(), file.into())));
+    }
+}

@@ -1,0 +1,287 @@
+//! A trace: the boards that somebody's program printed, among whatever else it printed.
+//!
+//! One board must be recognised by its own looks. A trace has more to go on, because all its rows have one width and
+//! the same two characters. So each line is reduced to a character for each cell, the lines vote on a width and a
+//! pair of characters, and whatever does not fit divides the boards. A line that nearly fits is an error.
+
+mod alphabet;
+mod heading;
+mod layout;
+mod lines;
+mod runtime;
+mod screen;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use crate::Grid;
+use crate::bitmap::Bitmap;
+use crate::format::board::ink::Ink;
+use crate::format::reader::Reader;
+use crate::format::{Error, clean, decode, limits, text};
+use crate::message::quoted;
+use alphabet::{Alphabet, Columns};
+pub use heading::Counter;
+use layout::Block;
+use lines::{Decoration, Line};
+pub use runtime::Crash;
+use screen::Palette;
+
+const MOST_BYTES: usize = 64 << 20;
+
+/// Boards that are all of one size.
+pub struct Trace {
+    pub boards: Vec<Board>,
+    pub lettering: Lettering,
+    pub certainty: Certainty,
+    pub warnings: Vec<String>,
+    pub crash: Option<Crash>,
+    /// All that could be seen.
+    pub text: String,
+}
+
+/// How a program writes its rows. With it, even a board that is too small or too empty to be recognised can be read.
+#[derive(Debug, Clone)]
+pub struct Lettering {
+    /// The characters that were read as a dead cell and as a live one.
+    pub marks: [char; 2],
+    view: View,
+    decoration: Decoration,
+    alphabet: Alphabet,
+    columns: Columns,
+    palette: Palette,
+}
+
+/// What is done to the text before rows are sought in it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum View {
+    /// Each row loses its brackets, its frame and its separators.
+    Plain,
+    /// Likewise, and colours become characters.
+    Coloured,
+    /// Likewise, once the quoting and markup of a paste are taken off.
+    Unwrapped,
+    /// Nothing, since any character can be a cell, even a comma or a bar.
+    Verbatim,
+}
+
+/// What the caller knows of a trace.
+#[derive(Default)]
+pub struct Known {
+    /// The character of a live cell.
+    pub alive: Option<char>,
+    /// The rows of a board, if the first board is known. Then a trace needs only one board, and no gaps between boards.
+    pub height: Option<usize>,
+    pub lettering: Option<Lettering>,
+}
+
+impl Lettering {
+    /// The same, for rows that have so many more marks for cells, or fewer.
+    pub fn widened(mut self, marks: isize) -> Self {
+        self.alphabet.width = self.alphabet.width.saturating_add_signed(marks * self.columns.pitch() as isize);
+        self
+    }
+}
+
+/// How well it is known which of the two characters is the live one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Certainty {
+    /// They are numbers, or the caller has said.
+    Known,
+    /// Nearly everyone would mean them this way.
+    Usual,
+    Guessed,
+}
+
+pub struct Board {
+    pub cells: Grid,
+    /// The line of its first row.
+    pub line: usize,
+    /// The numbers in the headings above it, the nearest heading's first.
+    pub counters: Vec<Counter>,
+}
+
+pub fn read(bytes: &[u8], known: &Known) -> Result<Trace, Error> {
+    let bytes = decode::decompress(bytes)?;
+    let too_long = || Error::new("the trace is past the limit of 64 MiB; its first few boards are enough");
+    if bytes.len() > MOST_BYTES {
+        return Err(too_long());
+    }
+    let printed = decode::to_text(&bytes)?;
+    let printed = clean::without_scalar_types(&printed);
+    let played = |palette: Option<&mut Palette>| -> Result<Cow<str>, Error> {
+        if !screen::is_needed(&printed) {
+            return Ok(Cow::Borrowed(&printed));
+        }
+        limits::check_memory(16 * printed.len() as u128)?;
+        screen::frames(&printed, palette, MOST_BYTES).map(Cow::Owned).ok_or_else(too_long)
+    };
+    let plain = played(None)?;
+    let visible = clean::visible(&plain);
+    if printed.trim().is_empty() && known.lettering.is_none() {
+        return Err(Error::new("the input is empty"));
+    }
+    let filled = visible.lines().position(|line| !line.trim().is_empty()).unwrap_or(0);
+    let crash = runtime::crash(&visible);
+    if let Some(line) = runtime::source_code(&visible).filter(|_| crash.is_none() && known.lettering.is_none()) {
+        return Err(Error::new("this is source code; run the program, and check what it prints").on_line(line));
+    }
+
+    let mut first_error = None;
+    let views = [View::Plain, View::Coloured, View::Unwrapped, View::Verbatim].into_iter();
+    for view in views.filter(|&view| known.lettering.as_ref().is_none_or(|lettering| lettering.view == view)) {
+        let mut palette = known.lettering.as_ref().map(|lettering| lettering.palette.clone()).unwrap_or_default();
+        let text = match view {
+            View::Plain | View::Verbatim => Cow::Borrowed(&*visible),
+            View::Coloured if first_error.is_some() || !screen::is_needed(&printed) => continue,
+            View::Coloured => Cow::Owned(clean::visible(&played(Some(&mut palette))?).into_owned()),
+            View::Unwrapped => clean::clean(&plain),
+        };
+        match read_view(&text, view, palette, known) {
+            Ok(Some(trace)) => return Ok(Trace { crash, text: visible.to_string(), ..trace }),
+            Err(error) if known.lettering.is_some() || matches!(view, View::Plain | View::Coloured) => {
+                first_error = Some(error);
+            }
+            _ => {}
+        }
+    }
+    let advice = "print each row on a line of its own, in one character for live cells and another for dead";
+    Err(match crash {
+        Some(Crash { line, message }) => {
+            Error::new(format!("the program crashed before it had printed two whole boards: {message}")).on_line(line)
+        }
+        None => first_error
+            .unwrap_or_else(|| Error::new(format!("no boards were found from here on; {advice}")).on_line(filled + 1)),
+    })
+}
+
+/// `None` if nothing in the text looks like rows.
+fn read_view(all: &str, view: View, palette: Palette, known: &Known) -> Result<Option<Trace>, Error> {
+    limits::check_memory(256 * text::lines(all).count() as u128)?;
+    let cells = if view == View::Verbatim { str::to_owned } else { lines::cells };
+    let mut reader = Reader::new(all, None, Default::default());
+    let given = known.lettering.as_ref();
+    let (lines, decoration) = lines::split(&mut reader, cells, given.map(|own| own.decoration).zip(known.height))?;
+    let alphabet = given.map(|lettering| lettering.alphabet.clone()).or_else(|| Alphabet::elect(&lines));
+    let Some(alphabet) = alphabet else { return Ok(None) };
+    let lines = layout::with_headings_apart(lines, &alphabet, cells);
+    let mut blocks = layout::blocks(&lines, &alphabet)?;
+    if let Some(height) = known.height {
+        blocks = blocks.into_iter().flat_map(|block| block.split(height)).collect();
+    }
+    let rows = || blocks.iter().flat_map(|block| &block.rows).copied();
+    let Some(first) = rows().next() else { return Ok(None) };
+    let (lettering, certainty) = match given {
+        Some(lettering) => (lettering.clone(), Certainty::Known),
+        None => {
+            let (marks, certainty) = choose_marks(&alphabet, known.alive).map_err(|cause| first.error(cause))?;
+            (Lettering { marks, view, decoration, columns: alphabet.columns(rows()), alphabet, palette }, certainty)
+        }
+    };
+
+    let boards = draw(&blocks, &lettering)?;
+    if let ([only], None) = (&boards[..], known.height) {
+        return Err(first.error(format!(
+            "there is only one board, {}x{}, and a check needs the next one too; print the board at every tick, with \
+            a blank line or a heading between boards, or give the first board with --start",
+            only.cells.width(),
+            only.cells.height()
+        )));
+    }
+    if let Some(row) = rows().find(|row| row.has_other_numbers) {
+        reader.warn(row.text, "every number other than 0 was read as a live cell");
+    }
+    let is_ruled = |end: fn(&Block) -> usize| {
+        blocks.iter().all(|block| block.rows[end(block)].cells.trim().chars().all(|mark| mark == '-'))
+    };
+    let may_be_ruled = lettering.marks[0] == '-' && known.height.is_none();
+    if may_be_ruled && (is_ruled(|_| 0) || is_ruled(|block| block.rows.len() - 1)) {
+        reader.warn(first.text, "lines of dashes as wide as the board were read as dead cells, and not as borders");
+    }
+    let warnings = reader.document.warnings;
+    Ok(Some(Trace { boards, lettering, certainty, warnings, crash: None, text: String::new() }))
+}
+
+fn draw(blocks: &[Block], Lettering { marks, alphabet, columns, .. }: &Lettering) -> Result<Vec<Board>, Error> {
+    let mut boards: Vec<Board> = Vec::new();
+    for block in blocks {
+        let drawn =
+            Vec::from_iter(block.rows.iter().map(|row| Vec::from_iter(columns.of(row).map(|mark| mark == marks[1]))));
+        let (top, width) = (block.rows[0], drawn[0].len());
+        if let Some(y) = drawn.iter().position(|row| row.len() != width) {
+            return Err(ragged(block.rows[y], drawn[y].len(), top, width, alphabet));
+        }
+        if let Some(first) = boards.first() {
+            check_size(first, (width, drawn.len()), alphabet).map_err(|cause| top.error(cause))?;
+        }
+        let mut bits = Bitmap::new(width, drawn.len());
+        for (y, row) in drawn.iter().enumerate() {
+            row.iter().enumerate().for_each(|(x, &alive)| bits.set(x, y, alive));
+        }
+        let cells = Grid { bits: Arc::new(bits) };
+        let is_reprint = block.may_be_reprint && boards.len() > 1 && boards[boards.len() - 1].cells == cells;
+        if !is_reprint {
+            boards.push(Board { cells, line: top.number, counters: block.counters.clone() });
+        }
+    }
+    Ok(boards)
+}
+
+/// The dead character and the live one.
+fn choose_marks(alphabet: &Alphabet, alive: Option<char>) -> Result<([char; 2], Certainty), String> {
+    let [first, second] = alphabet.marks;
+    let with_live = |live: char| if live == first { [second, first] } else { [first, second] };
+    Ok(match (alive, alphabet.marks) {
+        (Some(live), _) if live == first || live == second => (with_live(live), Certainty::Known),
+        (Some(live), _) => {
+            let [first, second, live] = [first, second, live].map(name);
+            return Err(format!("the boards are drawn in {first} and {second}, so {live} cannot be the live cell"));
+        }
+        (None, ['0', '1']) => (['0', '1'], Certainty::Known),
+        (None, [' ', live]) => (with_live(live), Certainty::Usual),
+        (None, _) => match Ink::choose(&alphabet.marks) {
+            Ok(Ink { dead, doubt }) if dead.len() == 1 => {
+                let live = if dead.contains(&first) { second } else { first };
+                (with_live(live), if doubt.is_some() { Certainty::Guessed } else { Certainty::Usual })
+            }
+            _ => (alphabet.marks, Certainty::Guessed),
+        },
+    })
+}
+
+/// What a message calls a cell's character.
+pub fn name(mark: char) -> String {
+    match mark {
+        ' ' => "a blank".into(),
+        _ => screen::colour_name(mark).unwrap_or_else(|| quoted(mark.encode_utf8(&mut [0; 4]))),
+    }
+}
+
+fn ragged(row: &Line, length: usize, top: &Line, width: usize, alphabet: &Alphabet) -> Error {
+    let (top, advice) = (top.number, advice_on_blanks(alphabet));
+    row.error(format!("this row has {length} cells, but the board's first row, on line {top}, has {width}{advice}"))
+}
+
+fn check_size(first: &Board, (width, height): (usize, usize), alphabet: &Alphabet) -> Result<(), String> {
+    let (line, wanted) = (first.line, (first.cells.width(), first.cells.height()));
+    let advice = if (width, height) == wanted {
+        return Ok(());
+    } else if (height, width) == wanted {
+        "; your program seems to swap rows and columns, so look for [x][y] where [y][x] was meant"
+    } else if alphabet.has_blank_cells() {
+        advice_on_blanks(alphabet)
+    } else if width == wanted.0 && height < wanted.1 {
+        "; a row may be missing, or the output may be cut short"
+    } else {
+        "; every board must have the same size"
+    };
+    Err(format!("this board is {width}x{height}, but the first, on line {line}, is {}x{}{advice}", wanted.0, wanted.1))
+}
+
+fn advice_on_blanks(alphabet: &Alphabet) -> &'static str {
+    if alphabet.has_blank_cells() {
+        "; blanks at the end of a line are easily lost, so print dead cells as \".\""
+    } else {
+        ""
+    }
+}
