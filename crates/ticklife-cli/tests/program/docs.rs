@@ -19,6 +19,11 @@ fn files(text: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 fn check(page: &str) {
+    check_among(page, |_| {});
+}
+
+/// `prepare` puts more files in the folder in which the commands run.
+fn check_among(page: &str, prepare: impl Fn(&Path)) {
     let text = read(page);
     assert!(text.contains("```console\n$ ticklife "), "{page} has no examples");
     // The commands write files, so they run from a copy. trycmd starts those of `page.md` in `page.in`.
@@ -26,6 +31,7 @@ fn check(page: &str) {
     fs::create_dir(folder.path("page.in")).unwrap();
     fs::write(folder.path("page.in/board.txt"), BOARD).unwrap();
     files(&text).for_each(|(name, contents)| fs::write(folder.path("page.in").join(name), contents).unwrap());
+    prepare(&folder.path("page.in"));
     let program = Path::new(env!("CARGO_BIN_EXE_ticklife"));
     trycmd::TestCases::new().register_bin("ticklife", program).case(folder.path("page.md")).run();
 }
@@ -53,6 +59,25 @@ fn the_page_on_pictures_is_true() {
 #[test]
 fn the_page_for_gollys_users_is_true() {
     check("docs/golly.md");
+}
+
+#[test]
+fn the_page_on_checking_is_true() {
+    check("docs/checking.md");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn the_teachers_page_is_true() {
+    let solution = read("crates/ticklife-cli/tests/solutions/history/GameOfLife.java");
+    let slips = [("", ""), ("b[1][0] + b[1][1]", "b[1][0]"), ("tick++;", "tick++")];
+    check_among("docs/teaching.md", |folder| {
+        for ((old, new), number) in slips.into_iter().zip(1..) {
+            let folder = folder.join(format!("hand-ins/student-{number}"));
+            fs::create_dir_all(&folder).unwrap();
+            fs::write(folder.join("GameOfLife.java"), solution.replacen(old, new, 1)).unwrap();
+        }
+    });
 }
 
 #[test]

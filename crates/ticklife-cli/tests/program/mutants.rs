@@ -96,6 +96,13 @@ fn has_fitting_cause(mutant: &Mutant, graded: &Value) -> bool {
     graded["causes"].as_array().unwrap().iter().any(fits) && region.is_none_or(|region| graded["region"] == region)
 }
 
+/// `python3` may be a script that chooses a version, which is slow to start for every board.
+fn run_python() -> String {
+    let path =
+        Command::new("python3").args(["-c", "import sys; print(sys.executable, end='')"]).output().unwrap().stdout;
+    format!("--run='{}' -S life.py", String::from_utf8(path).unwrap())
+}
+
 fn try_mutants(solution: &str, file: &str, count: usize) {
     let is_java = file.ends_with(".java");
     let source = fs::read_to_string(Path::new(SOLUTIONS).join(solution).join(file)).unwrap();
@@ -113,9 +120,7 @@ fn try_mutants(solution: &str, file: &str, count: usize) {
         .current_dir(folder.path(""));
     let truths = String::from_utf8(asked.output().unwrap().stdout).unwrap();
     let mut grade = folder.command("grade --class class --json");
-    let grades =
-        String::from_utf8(grade.args((!is_java).then_some("--run=python3 -S life.py")).output().unwrap().stdout)
-            .unwrap();
+    let grades = String::from_utf8(grade.args((!is_java).then(run_python)).output().unwrap().stdout).unwrap();
     assert_eq!((truths.lines().count(), grades.lines().count()), (mutants.len(), mutants.len()));
 
     let (mut same, mut failing, mut fitting, mut unfit) = (0, 0, 0, Vec::new());

@@ -55,6 +55,7 @@ pub enum Index {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Beyond {
     Dead,
+    Alive,
     Wrapped,
     /// The rows lie end to end in one array.
     NextRow,
@@ -170,8 +171,12 @@ impl Behaviour {
         let locate = |address: Address| (if is_moved { address } else { Address::HERE }).locate(place, board);
         let (row, column) = locate(self.centre);
         let neighbour = |offset: Offset| {
-            let found = self.find((row + offset.0, column + offset.1), board);
-            found.is_some_and(|found| self.read(step, place, offset, found))
+            let (row, column) = (row + offset.0, column + offset.1);
+            let is_past = || [row < 0, row >= board.height() as isize, column < 0, column >= board.width() as isize];
+            match self.find((row, column), board) {
+                Some(found) => self.read(step, place, offset, found),
+                None => is_past().into_iter().zip(self.sides).any(|side| side == (true, Beyond::Alive)),
+            }
         };
         let weighted = self.weights.iter().filter(|&(offset, weight)| weight != 0 && neighbour(offset));
         let other = self.also_counted.and_then(|address| self.find(address.locate(place, board), board));
@@ -276,7 +281,7 @@ impl Beyond {
         let found = match if index < 0 { start } else { end } {
             _ if start == Self::Hidden && index == 0 || end == Self::Hidden && index == length - 1 => return None,
             _ if (0..length).contains(&index) => index,
-            Self::Dead | Self::Hidden => return None,
+            Self::Dead | Self::Alive | Self::Hidden => return None,
             Self::Wrapped | Self::NextRow => index.rem_euclid(length),
             Self::Clamped => index.clamp(0, length - 1),
             Self::Reflected => (length - 1 - (length - 1 - index.abs()).abs()).max(0),

@@ -83,7 +83,7 @@ impl Departure {
             Counts(weights) if weights.faults().any(|(_, weight)| weight < 1) => Mistake::MissedNeighbour,
             CountsOther(Some(_), _) | FindsBeyond(_, Beyond::Hidden) => Mistake::MissedNeighbour,
             Counts(_) | CountsOther(None, _) => Mistake::ExtraNeighbour,
-            FindsBeyond(_, Beyond::Clamped | Beyond::Reflected) => Mistake::ExtraNeighbour,
+            FindsBeyond(_, Beyond::Alive | Beyond::Clamped | Beyond::Reflected) => Mistake::ExtraNeighbour,
             CountsItself(_) => Mistake::CountsItself,
             Moves { centre: Address::MIRRORED, .. } | Moves { own_state: Address::MIRRORED, .. } => {
                 Mistake::SwappedAxes
@@ -128,7 +128,7 @@ impl Departure {
                 let of_kind = match beyond {
                     Beyond::Dead | Beyond::Wrapped => 4,
                     Beyond::Hidden | Beyond::NextRow => 5,
-                    Beyond::Clamped => 6,
+                    Beyond::Alive | Beyond::Clamped => 6,
                     Beyond::Reflected => 8,
                 };
                 of_kind + sides_cost(sides)
@@ -268,7 +268,7 @@ fn all_sides() -> impl Iterator<Item = Sides> {
 
 fn at_sides() -> impl Iterator<Item = Departure> {
     use Beyond::*;
-    let found = [Dead, Wrapped, Hidden, Clamped, Reflected].into_iter();
+    let found = [Dead, Alive, Wrapped, Hidden, Clamped, Reflected].into_iter();
     let found = found.flat_map(|beyond| all_sides().map(move |sides| FindsBeyond(sides, beyond)));
     let borders = [[true; 4], [false, true, false, true], [true, false, true, false]].into_iter().flat_map(|sides| {
         [(Leftover::Kept, false), (Leftover::Dead, false), (Leftover::Dead, true)]

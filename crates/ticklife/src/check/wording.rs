@@ -1,5 +1,7 @@
 //! A departure from the right behaviour, in a learner's words.
 
+use indexmap::IndexMap;
+
 use super::behaviour::{Address, Behaviour, Beyond, Cells, Index, Leftover, NewBoardReads, Offset, ReadCells, Weights};
 use super::departure::{Departure, Sides};
 use super::region::Regions;
@@ -13,7 +15,7 @@ const IN_RANGE: &str = "A neighbour is on the board if 0 <= row < height and 0 <
 /// What a program does if it departs from `right` in these regions.
 pub fn cause(departure: Departure, regions: Regions, right: &Behaviour) -> Cause {
     let (description, advice) = match departure {
-        Departure::Counts(weights) => (counting(weights, regions), EACH_ONCE.into()),
+        Departure::Counts(weights) => return miscounting(weights, regions),
         Departure::CountsItself(taken_off) => {
             let description = match taken_off {
                 0 => "a live cell is counted as one of its own neighbours.",
@@ -33,15 +35,15 @@ pub fn cause(departure: Departure, regions: Regions, right: &Behaviour) -> Cause
         Departure::SkipsBorder { sides, leftover, is_wiped } => skipping_border(sides, leftover, is_wiped),
         Departure::FlipsRule(flips) => following_rule(flips, right.rule),
     };
-    let description =
-        if regions == Regions::ALL { description } else { format!("{}, {description}", regions.phrase()) };
-    let mut cause = Cause::new(departure.mistake(), capitalised(&description), advice);
-    match departure {
-        Departure::Counts(weights) => cause.picture = picture(weights, regions),
-        Departure::FlipsRule(_) => cause.rule = rule_name(departure.made_in(*right).rule).parse().ok(),
-        _ => {}
-    }
-    cause
+    let description = located(&description, regions);
+    let is_rule = matches!(departure, Departure::FlipsRule(_));
+    let rule = is_rule.then(|| rule_name(departure.made_in(*right).rule).parse().ok()).flatten();
+    Cause { rule, ..Cause::new(departure.mistake(), description, advice) }
+}
+
+/// A clause as a sentence that says where it holds.
+fn located(clause: &str, regions: Regions) -> String {
+    capitalised(&if regions == Regions::ALL { clause.into() } else { format!("{}, {clause}", regions.phrase()) })
 }
 
 /// The cause of a program whose edges are dead, though they should be open.
@@ -60,8 +62,24 @@ fn exists(offset: Offset, regions: Regions) -> bool {
     regions.iter().any(|region| region.has_neighbour(offset))
 }
 
+/// Regions that lack some of the miscounted cells are described apart from those that have them.
+fn miscounting(weights: Weights, regions: Regions) -> Cause {
+    let mut clauses: IndexMap<String, Regions> = IndexMap::new();
+    let groups = regions.iter().map(|part| if regions == Regions::ALL { regions } else { Regions::from_iter([part]) });
+    for group in groups {
+        let places = clauses.entry(counting(weights, group)).or_default();
+        *places = places.union(group);
+    }
+    let sentences = Vec::from_iter(clauses.iter().map(|(clause, &regions)| located(clause, regions)));
+    let picture = if sentences.len() == 1 { picture(weights, regions) } else { String::new() };
+    Cause::new(Departure::Counts(weights).mistake(), sentences.join(" "), EACH_ONCE).with_picture(picture)
+}
+
 fn counting(weights: Weights, regions: Regions) -> String {
     let faults = weights.faults().filter(|&(offset, _)| exists(offset, regions));
+    if faults.clone().next().is_none() {
+        return "cells across the edge are miscounted.".into();
+    }
     let mut amounts = Vec::from_iter(faults.clone().map(|(_, weight)| weight));
     amounts.sort_unstable();
     amounts.dedup();
@@ -175,6 +193,7 @@ fn looking_beyond(sides: Sides, beyond: Beyond, should_wrap: bool) -> (String, S
     let edges = edges(sides);
     let (description, advice) = match beyond {
         Beyond::Dead => (format!("everything beyond {edges} counts as dead."), IN_RANGE),
+        Beyond::Alive => (format!("everything beyond {edges} counts as alive."), IN_RANGE),
         Beyond::Wrapped if matches!(sides, [_, false, _, false]) => (
             format!(
                 "cells on {edges} see the opposite edge, but not the other way round. In Python, the index -1 means \

@@ -82,6 +82,11 @@ fn the_suggested_seed_exposes_each_mistake_however_it_is_written() {
         (SkippedTick, "never changes", Box::new(Rows::clone)),
         (MiscountedNeighbours, "> 0", Box::new(seeing(|b, y, x| if y > 0 && x > 0 { at(b, y, x) } else { 0 }))),
         (MiscountedNeighbours, "one short", Box::new(seeing(|b, y, x| if y < 7 && x < 7 { at(b, y, x) } else { 0 }))),
+        (
+            MiscountedNeighbours,
+            "counts as alive",
+            Box::new(seeing(|b, y, x| if (y | x) & !7 == 0 { at(b, y, x) } else { 1 })),
+        ),
         (MiscountedNeighbours, "twice", Box::new(seeing(|b, y, x| at(b, y.clamp(0, 7), x.clamp(0, 7))))),
         (
             MiscountedNeighbours,
@@ -222,7 +227,7 @@ fn how_often_each_cell_counts_is_solved_for() {
 
 #[test]
 fn slips_in_different_regions_are_found_together() {
-    let top = in_region(|y, x| y == 0 && x % 7 > 0, |b, y, x| conway(at(b, y, x), neighbours(b, y, x) + at(b, 1, x)));
+    let top = in_region(|y, x| y == 0 && x % 7 > 0, |_, _, _| 0);
     let edge =
         in_region(|y, x| y == 7 && x % 7 > 0, |b, y, x| conway(at(b, y, x), neighbours(b, y, x) - at(b, y - 1, x)));
     let step = |b: &Rows| each(b, |y, x| at(&if y == 7 { edge(b) } else { top(b) }, y, x));
@@ -230,7 +235,7 @@ fn slips_in_different_regions_are_found_together() {
     let found = Vec::from_iter(
         fault.combination.iter().map(|cause| (cause.mistake, cause.description.split(',').next().unwrap())),
     );
-    assert_eq!(found, [(MissedNeighbour, "On the bottom edge"), (ExtraNeighbour, "On the top edge")]);
+    assert_eq!(found, [(MissedNeighbour, "On the bottom edge"), (CellsNotUpdated, "On the top edge")]);
 }
 
 #[test]

@@ -354,6 +354,13 @@ fn a_line_of_live_cells_between_boards_is_a_border() {
 }
 
 #[test]
+fn a_ring_of_live_cells_on_some_boards_is_no_frame() {
+    let flood = |board: &Rows| each(board, |y, x| (neighbours(board, y, x) <= 3).into());
+    let text = String::from_iter(run(soup(8, 8, 1), flood).iter().map(|board| draw(board, [".", "#"], "") + "\n"));
+    assert!(text.matches("########").count() >= 4 && report(&text).mistakes() == [Mistake::WrongRule], "{text}");
+}
+
+#[test]
 fn a_board_that_is_printed_again_is_no_tick() {
     let (flat, upright) = ("000\n111\n000\n", "010\n010\n010\n");
     let in_pairs = report(&format!("Before:\n{flat}After:\n{upright}Before:\n{upright}After:\n{flat}"));

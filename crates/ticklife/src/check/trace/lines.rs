@@ -47,7 +47,7 @@ impl Line<'_> {
 }
 
 /// What is drawn with the cells, and could be taken for cells on a small or empty board.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Decoration {
     /// The ordinary character, such as `#`, in which a frame is drawn around each board.
     frame: Option<char>,
@@ -55,13 +55,14 @@ pub struct Decoration {
     has_only_inner_bars: bool,
 }
 
-/// The lines of the text, and their decoration. That is guessed, unless it is known along with the boards' height.
+/// The lines of the text, and their decoration. That is guessed, unless it is known. So may a board's height be.
 ///
 /// A board that is in brackets or on one line gets a line for each row, and an empty one after.
 pub fn split<'a>(
     reader: &mut Reader<'a>,
     cells: fn(&str) -> String,
-    known: Option<(Decoration, usize)>,
+    known: Option<Decoration>,
+    height: Option<usize>,
 ) -> Result<(Vec<Line<'a>>, Decoration), Error> {
     let all = reader.text;
     let mut pieces = Vec::new();
@@ -81,12 +82,12 @@ pub fn split<'a>(
     }
     pieces.extend(text::lines(rest).flat_map(rows_on_line));
     drop_row_numbers(&mut pieces);
-    let frame = drop_drawn_frames(&mut pieces, reader, known);
+    let frame = drop_drawn_frames(&mut pieces, reader, known, height);
 
     // With blanks for dead cells, a bar between the first two cells can look like the side of a frame.
     let is_barred = |line: &str| line.matches('|').count() > 1 && cells(line) != line && listed(line).is_some();
     let has_only_inner_bars = match known {
-        Some((decoration, _)) => decoration.has_only_inner_bars,
+        Some(decoration) => decoration.has_only_inner_bars,
         None => pieces.iter().any(|line| !line.trim_start().starts_with('|') && is_barred(line)),
     };
     let (mut number, mut counted) = (1, 0);
@@ -200,7 +201,8 @@ pub fn is_column_numbers(line: &str) -> bool {
 fn drop_drawn_frames<'a>(
     lines: &mut [&'a str],
     reader: &mut Reader,
-    known: Option<(Decoration, usize)>,
+    known: Option<Decoration>,
+    known_height: Option<usize>,
 ) -> Option<char> {
     let inside = |line: &'a str, side: char| line.trim_ascii().strip_prefix(side)?.strip_suffix(side);
     let mut frames = Vec::new();
@@ -209,16 +211,17 @@ fn drop_drawn_frames<'a>(
         let side = edge
             .chars()
             .next()
-            .filter(|&side| known.map_or("#*@%+=█▓▒".contains(side), |(known, _)| known.frame == Some(side)));
+            .filter(|&side| known.map_or("#*@%+=█▓▒".contains(side), |known| known.frame == Some(side)));
         let side = side.filter(|&side| edge.len() > 2 && edge.chars().all(|c| c == side || c == ' '));
         let mut height = 0;
         if let Some(side) = side.filter(|_| !edge.contains("  ")) {
             let is_as_wide =
                 |line: &str| line.chars().count() == edge.chars().count() && (line != edge || known.is_some());
             let is_row = |line: &&&'a str| is_as_wide(line.trim_ascii()) && inside(line, side).is_some();
-            height =
-                lines[top + 1..].iter().take_while(is_row).take(known.map_or(usize::MAX, |(_, height)| height)).count();
-            if height > 1 && lines.get(top + height + 1).is_some_and(|line| line.trim_ascii() == edge) {
+            height = lines[top + 1..].iter().take_while(is_row).take(known_height.unwrap_or(usize::MAX)).count();
+            if known_height.map_or(height > 1, |known| height == known)
+                && lines.get(top + height + 1).is_some_and(|line| line.trim_ascii() == edge)
+            {
                 frames.push((top, top + height + 1, side));
                 // Where the rows may look like the edge, the bottom of this frame must not start another.
                 height += usize::from(

@@ -161,7 +161,8 @@ fn read_view(all: &str, view: View, palette: Palette, known: &Known) -> Result<O
     let cells = if view == View::Verbatim { str::to_owned } else { lines::cells };
     let mut reader = Reader::new(all, None, Default::default());
     let given = known.lettering.as_ref();
-    let (lines, decoration) = lines::split(&mut reader, cells, given.map(|own| own.decoration).zip(known.height))?;
+    let decoration = given.map(|own| own.decoration).or((view == View::Verbatim).then(Decoration::default));
+    let (lines, decoration) = lines::split(&mut reader, cells, decoration, known.height)?;
     let alphabet = given.map(|lettering| lettering.alphabet.clone()).or_else(|| Alphabet::elect(&lines));
     let Some(alphabet) = alphabet else { return Ok(None) };
     let lines = layout::with_headings_apart(lines, &alphabet, cells);
