@@ -155,13 +155,18 @@ impl Behaviour {
     pub fn lives(&self, step: &Step, place: Place) -> bool {
         let by_rule = || {
             let (is_alive, count) = self.state_and_count(step, place);
-            (0..16).contains(&count) && self.rule[usize::from(is_alive)] >> count & 1 == 1
+            self.lives_with(is_alive, count)
         };
         match self.unwritten {
             Some((Cells::Dead, leftover)) => by_rule() || leftover.at(step, place),
             Some((cells, leftover)) if cells.holds(place, step.before) => leftover.at(step, place),
             _ => by_rule(),
         }
+    }
+
+    /// Whether a cell in this state lives if the program counts so many neighbours.
+    pub fn lives_with(&self, is_alive: bool, count: i32) -> bool {
+        (0..16).contains(&count) && self.rule[usize::from(is_alive)] >> count & 1 == 1
     }
 
     /// What the program takes for the cell's state and for the number of its live neighbours.

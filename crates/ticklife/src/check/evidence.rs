@@ -3,13 +3,14 @@
 //! Each cell of each new board is an observation, and is judged from the boards that the program itself made. So one
 //! wrong cell does not spread, and every region can be asked separately whether some behaviour fits it.
 
-use super::behaviour::{Behaviour, Cells, Step, Weights};
+use super::behaviour::{Behaviour, Cells, Step};
 use super::departure::{self, Departure};
 use super::model::{self, Frame};
 use super::region::{Place, Region, Regions};
+use super::weights;
 
 /// Observations of one region, beyond which more would only take time.
-const SAMPLE: usize = 4096;
+const SAMPLE: usize = 2048;
 
 pub struct Evidence<'a> {
     steps: Vec<Step<'a>>,
@@ -49,7 +50,7 @@ impl<'a> Evidence<'a> {
 
     /// The departures that have too many forms to try in turn, each in the form that these regions suggest.
     pub fn estimates(&self, regions: Regions) -> Vec<Departure> {
-        let mut found = vec![self.rule(regions), self.weights(regions)];
+        let mut found = vec![self.rule(regions), Departure::Counts(weights::solve(&self.assumed, self.sample(regions)))];
         found.extend(self.margins(regions).into_iter().flat_map(departure::unwritten));
         found.retain(|departure| departure.made_in(self.assumed) != self.assumed);
         found
@@ -66,34 +67,6 @@ impl<'a> Evidence<'a> {
             }
         }
         Departure::FlipsRule(votes.map(|votes| (0..9).map(|count| u16::from(votes[count] > 0) << count).sum()))
-    }
-
-    /// How often each cell nearby is counted.
-    ///
-    /// Where a cell was born, the weights of the live cells around it add up to the count for birth. That is a linear
-    /// equation for each birth. Kaczmarz's method solves them by meeting each in turn, with the least change to the
-    /// weights, so those that the births say nothing about stay right.
-    fn weights(&self, regions: Regions) -> Departure {
-        const ROUNDS: usize = 300;
-        const MOST_BIRTHS: usize = 200;
-        let births =
-            self.sample(regions).filter(|(step, at)| !step.before[*at].is_alive() && step.after[*at].is_alive());
-        let equations = Vec::from_iter(births.take(MOST_BIRTHS).map(|(step, (row, column))| {
-            let find = |(down, right)| self.assumed.find((row as isize + down, column as isize + right), step.before);
-            let cells = Weights::offsets().map(|offset| find(offset).is_some_and(|at| step.before[at].is_alive()));
-            Vec::from_iter(cells.enumerate().filter_map(|(index, is_alive)| is_alive.then_some(index)))
-        }));
-        let birth = f64::from(self.assumed.rule[0].trailing_zeros());
-        let mut weights = Vec::from_iter(Weights::right().iter().map(|(_, weight)| f64::from(weight)));
-        for live in equations.iter().cycle().take(ROUNDS * equations.len()) {
-            let change = (birth - live.iter().map(|&index| weights[index]).sum::<f64>()) / live.len() as f64;
-            live.iter().for_each(|&index| weights[index] += change);
-        }
-        let solved = Weights::offsets().zip(weights).map(|(offset, weight)| (offset, weight.round().clamp(-4.0, 4.0)));
-        let solved = solved.fold(Weights::from_fn(|_| 0), |weights, (offset, times)| weights.plus(offset, times as i8));
-        // A cell that is born was dead, so its own weight is in no equation.
-        let with_itself = [0, -1, 1, 2].map(|times| Departure::Counts(solved.plus((0, 0), times)));
-        with_itself.into_iter().find(|&counts| self.allows(counts, regions)).unwrap_or(with_itself[0])
     }
 
     /// For each side, the narrowest margin on that side that holds every wrong cell.

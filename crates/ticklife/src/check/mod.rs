@@ -26,6 +26,7 @@ pub(crate) mod schedule;
 pub(crate) mod second_sheet;
 mod suggestion;
 mod trace;
+mod weights;
 mod wording;
 
 use crate::format::{Document, Error};

@@ -27,6 +27,7 @@ mod requirements;
 mod session;
 mod shrink;
 mod starts;
+mod symptoms;
 
 use std::mem::discriminant;
 
@@ -254,5 +255,8 @@ fn explain(fault: &mut Fault, runs: &[Vec<Frame>], session: &Session) {
         found.into_iter().filter(|found| found.cost <= least + inference::NEARLY).map(|found| found.cause).collect();
     if fault.causes.is_empty() {
         fault.combination = inference::combination(runs, &session.right);
+    }
+    if fault.causes.is_empty() && fault.combination.is_empty() {
+        fault.causes.extend(symptoms::cause(runs, &session.right));
     }
 }

@@ -169,7 +169,7 @@ impl Coverage {
     }
 }
 
-fn arrangement(board: &Grid, (row, column): Place) -> Arrangement {
+pub fn arrangement(board: &Grid, (row, column): Place) -> Arrangement {
     let cells =
         NEIGHBOURHOOD.iter().map(|(down, right)| board.cell_status(row as isize + down, column as isize + right));
     (Region::of((row, column), board), cells.enumerate().map(|(bit, state)| u16::from(state) << bit).sum())
