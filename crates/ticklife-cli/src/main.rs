@@ -57,7 +57,20 @@ fn with_tip(mut error: clap::Error) -> clap::Error {
     error
 }
 
+/// glibc maps 64 MiB for each thread's heap, so where the address space is limited the threads must share one.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code, reason = "no safe call changes this setting of the allocator")]
+fn fit_heaps_to_limit() {
+    use rustix::process::{Resource, getrlimit};
+    if [Resource::As, Resource::Data].into_iter().any(|resource| getrlimit(resource).current.is_some()) {
+        // SAFETY: the call only changes a setting of the allocator, and no other thread has been started.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+    }
+}
+
 fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    fit_heaps_to_limit();
     let command = match Command::try_parse() {
         Ok(command) => command,
         Err(error) => return console::usage(&with_tip(error)),

@@ -73,34 +73,35 @@ pub fn size(text: &str) -> Result<(u32, u32), String> {
 }
 
 pub fn share(text: &str) -> Result<f64, String> {
-    let share = scaled(text, &[("", 1.0), ("%", 0.01)]).filter(|share| *share <= 1.0);
+    let (number, scale) = text.trim().strip_suffix('%').map_or((text, 1.0), |number| (number, 0.01));
+    let share =
+        number.trim().parse::<f64>().ok().map(|number| number * scale).filter(|share| (0.0..=1.0).contains(share));
     share.ok_or_else(|| "expected a number from 0 to 1, or a percentage such as 37%".into())
 }
 
 /// Bytes, or multiples of 1024 of them: `64M`, `1.5GiB`, `512kb`.
 pub fn bytes(text: &str) -> Result<usize, String> {
-    let text = text.trim().to_ascii_lowercase();
-    // Other programs count in megabytes.
-    if scaled(&text, &[("", 1.0)]).is_some_and(|bytes| bytes > 0.0 && bytes < f64::from(1 << 20)) {
-        return Err(format!("a bare number is in bytes; give a unit, as in {text}M"));
+    let text = text.trim();
+    match parse_size::Config::new().with_binary().parse_size(text) {
+        Ok(0) | Err(_) => Err("expected a size above 0, as in 64M or 1.5G".into()),
+        // Other programs count in megabytes.
+        Ok(..0x10_0000) if !text.ends_with(char::is_alphabetic) => {
+            Err(format!("a bare number is in bytes; give a unit, as in {text}M"))
+        }
+        Ok(bytes) => Ok(bytes.try_into().unwrap_or(usize::MAX)),
     }
-    let bare = text.strip_suffix("ib").or(text.strip_suffix('b')).unwrap_or(&text);
-    let units = [("", 0), ("k", 1), ("m", 2), ("g", 3), ("t", 4)].map(|(unit, power)| (unit, 1024f64.powi(power)));
-    let bytes = scaled(bare, &units).map(|bytes| bytes as usize).filter(|&bytes| bytes > 0);
-    bytes.ok_or_else(|| "expected a size above 0, as in 64M or 1.5G".into())
 }
 
 pub fn duration(text: &str) -> Result<Duration, String> {
-    let units = [("", 1.0), ("s", 1.0), ("ms", 0.001), ("m", 60.0), ("h", 3600.0), ("d", 86_400.0)];
-    let seconds = scaled(text, &units).ok_or("expected seconds, or a time such as 10m or 2h")?;
-    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
-}
-
-/// A finite number that is not negative, times the unit after it.
-fn scaled(text: &str, units: &[(&str, f64)]) -> Option<f64> {
-    let text = text.trim().replace('_', "");
-    let value = |(unit, scale): &(&str, f64)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * scale);
-    units.iter().find_map(value).filter(|value| value.is_finite() && *value >= 0.0)
+    use fundu::TimeUnit::{Day, Hour, MilliSecond, Minute, Second};
+    const PARSER: fundu::DurationParser = fundu::DurationParser::builder()
+        .time_units(&[MilliSecond, Second, Minute, Hour, Day])
+        .allow_time_unit_delimiter()
+        .disable_infinity()
+        .build();
+    let parsed =
+        PARSER.parse(&text.trim().replace('_', "")).map_err(|_| "expected seconds, or a time such as 10m or 2h")?;
+    Ok(fundu::SaturatingInto::saturating_into(parsed))
 }
 
 /// Every digit, unless they would fill the screen.

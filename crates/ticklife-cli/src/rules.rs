@@ -58,8 +58,3 @@ fn choice(text: &str) -> Result<Choice, &'static str> {
 fn folder(path: &str) -> Result<PathBuf, &'static str> {
     if Path::new(path).is_dir() { Ok(path.into()) } else { Err("there is no such folder") }
 }
-
-/// For a History rule, the rule that runs its live cells alone.
-pub fn without_history(rule: &Rule) -> Option<String> {
-    rule.to_string().strip_suffix("History").filter(|_| rule.definition().is_none()).map(String::from)
-}

@@ -1,58 +1,84 @@
 //! Ctrl-C and SIGTERM.
 //!
 //! A signal ends the program at once, unless there is work to lose. Then the first only asks the work to stop, and a
-//! later one ends the program. No thread is needed for either.
+//! later one ends the program.
 
-#![allow(unsafe_code, reason = "a signal handler, which spares every run the thread that a safe one needs")]
-
-use std::ffi::{CString, c_char};
-use std::path::Path;
-use std::ptr;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64};
-use std::time::Instant;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
 use ticklife::Control;
 
 use crate::commands::Status;
 
 /// Signals this close together count as one: `timeout` signals both the program and its process group.
-const ECHO_MILLISECONDS: u64 = 500;
+const ECHO: Duration = Duration::from_millis(500);
 
 static DEFERRED: AtomicBool = AtomicBool::new(false);
 static RECEIVED: AtomicBool = AtomicBool::new(false);
-static FIRST_AT: AtomicU64 = AtomicU64::new(u64::MAX);
-/// The path of a half-written file, or null.
-static UNFINISHED: AtomicPtr<c_char> = AtomicPtr::new(ptr::null_mut());
+static STATE: Mutex<State> = Mutex::new(State { first_at: None, unfinished: None, listener: None });
 
+struct State {
+    /// When the first signal came.
+    first_at: Option<Instant>,
+    /// The path of a half-written file.
+    unfinished: Option<PathBuf>,
+    /// Told of every signal, by a command that waits for messages and so cannot look at a flag.
+    listener: Option<Box<dyn Fn(i32) + Send>>,
+}
+
+fn state() -> MutexGuard<'static, State> {
+    STATE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(unix)]
+static HANDLE: std::sync::OnceLock<signal_hook::iterator::Handle> = std::sync::OnceLock::new();
+
+/// Starts the thread that receives signals. If that fails, they keep their usual effect.
+#[cfg(unix)]
 pub fn install() {
-    let origin = Instant::now();
-    for signal in [SIGINT, SIGTERM] {
-        // SAFETY: the handler uses only atomics, `clock_gettime`, `write`, `unlink` and `_exit`, all safe in a signal
-        // handler. If it cannot be installed, the signal keeps its usual effect.
-        let _ = unsafe { signal_hook::low_level::register(signal, move || handle(origin)) };
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    let Ok(mut signals) = signal_hook::iterator::Signals::new([0; 0]) else { return };
+    let handle = HANDLE.get_or_init(|| signals.handle());
+    let receive = move || {
+        for signal in &mut signals {
+            if signal == SIGINT || signal == SIGTERM {
+                interrupt();
+            }
+            state().listener.iter().for_each(|listener| listener(signal));
+        }
+    };
+    if std::thread::Builder::new().name("signals".into()).stack_size(64 << 10).spawn(receive).is_ok() {
+        let _ = handle.add_signal(SIGINT).and(handle.add_signal(SIGTERM));
     }
 }
 
-fn handle(origin: Instant) {
-    let now = origin.elapsed().as_millis() as u64;
-    let first_at = FIRST_AT.fetch_min(now, SeqCst);
-    RECEIVED.store(true, SeqCst);
-    if DEFERRED.load(SeqCst) && now.saturating_sub(first_at) < ECHO_MILLISECONDS {
-        #[cfg(unix)]
-        if first_at == u64::MAX && !UNFINISHED.load(SeqCst).is_null() {
-            const NOTE: &str = "note: finishing a file; interrupt again to abandon it\n";
-            // SAFETY: the call only reads the bytes of the note.
-            unsafe { libc::write(libc::STDERR_FILENO, NOTE.as_ptr().cast(), NOTE.len()) };
+/// Windows has no signals that `signal-hook` can wait for.
+#[cfg(windows)]
+pub fn install() {
+    let _ = ctrlc::set_handler(interrupt);
+}
+
+/// From now on `listener` is told of SIGINT, SIGTERM and these other signals.
+#[cfg(unix)]
+pub fn listen(others: &[i32], listener: impl Fn(i32) + Send + 'static) -> std::io::Result<()> {
+    state().listener = Some(Box::new(listener));
+    HANDLE.get().into_iter().try_for_each(|handle| others.iter().try_for_each(|&signal| handle.add_signal(signal)))
+}
+
+fn interrupt() {
+    let mut state = state();
+    let is_first = !RECEIVED.swap(true, SeqCst);
+    if DEFERRED.load(SeqCst) && state.first_at.get_or_insert_with(Instant::now).elapsed() < ECHO {
+        if is_first && state.unfinished.is_some() {
+            crate::console::note("finishing a file; interrupt again to abandon it");
         }
         return;
     }
-    #[cfg(unix)]
-    if let Some(path) = ptr::NonNull::new(UNFINISHED.swap(ptr::null_mut(), SeqCst)) {
-        // SAFETY: the pointer came from a `CString`, which the swap has made ours alone.
-        unsafe { libc::unlink(path.as_ptr()) };
-    }
+    // The lock is held to the end, so that the file cannot be finished and renamed meanwhile.
+    let _ = state.unfinished.as_ref().map(std::fs::remove_file);
     signal_hook::low_level::exit(Status::Interrupted as i32);
 }
 
@@ -72,12 +98,8 @@ pub fn control<'a>(deadline: Option<Instant>) -> Control<'a> {
 
 /// Calls `write`. If a signal ends the program meanwhile, the file at `path` is removed.
 pub fn removing_on_exit<T>(path: &Path, write: impl FnOnce() -> T) -> T {
-    let path = CString::new(path.as_os_str().as_encoded_bytes()).unwrap_or_default();
-    UNFINISHED.store(path.as_ptr().cast_mut(), SeqCst);
+    state().unfinished = Some(path.into());
     let result = write();
-    if UNFINISHED.swap(ptr::null_mut(), SeqCst).is_null() {
-        // A handler on another thread is using the path, and is about to end the program.
-        std::mem::forget(path);
-    }
+    state().unfinished = None;
     result
 }

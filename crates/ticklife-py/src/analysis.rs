@@ -32,8 +32,7 @@ pub fn identify(py: Python<'_>, state: State, generations: u64, resources: Resou
     fields.set_item("census", found.census.map(|census| census.iter().into_py_dict(py)).transpose()?)?;
     fields.set_item("growth", found.growth)?;
     fields.set_item("followed", found.followed)?;
-    let name = |cause| if cause == Error::TimedOut { "timeout" } else { "memory" };
-    fields.set_item("stopped", found.stopped.map(name))?;
+    fields.set_item("stopped", found.stopped.as_ref().map(Error::stop_name))?;
     Ok(fields)
 }
 

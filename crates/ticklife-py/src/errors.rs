@@ -1,13 +1,12 @@
 //! The library's errors as Python's built-in exceptions, with their messages unchanged.
 
-use std::error::Error as _;
 use std::fmt::Display;
 use std::io;
 
 use pyo3::exceptions::{PyMemoryError, PyTimeoutError, PyValueError};
 use pyo3::{PyErr, PyResult};
 use ticklife::analysis::TallyError;
-use ticklife::{BoardError, Error, RuleError, format, picture};
+use ticklife::{BoardError, Error, ErrorKind, RuleError, format, picture};
 
 pub fn invalid(message: impl Display) -> PyErr {
     PyValueError::new_err(message.to_string())
@@ -22,8 +21,17 @@ pub fn choose<T: Copy>(what: &str, name: &str, table: &[(&str, T)]) -> PyResult<
 }
 
 pub trait Exception: Display + Sized {
+    fn kind(&self) -> ErrorKind {
+        ErrorKind::Invalid
+    }
+
     fn exception(self) -> PyErr {
-        invalid(self)
+        match self.kind() {
+            ErrorKind::Memory => PyMemoryError::new_err(self.to_string()),
+            ErrorKind::Timeout => PyTimeoutError::new_err(self.to_string()),
+            ErrorKind::Io(kind) => io::Error::new(kind, self.to_string()).into(),
+            _ => invalid(self),
+        }
     }
 }
 
@@ -32,36 +40,20 @@ impl Exception for TallyError {}
 impl Exception for BoardError {}
 
 impl Exception for Error {
-    fn exception(self) -> PyErr {
-        reworded(&self, &self)
-    }
-}
-
-fn reworded(error: &Error, message: impl Display) -> PyErr {
-    match error {
-        Error::TooLarge { .. } | Error::OutOfMemory => PyMemoryError::new_err(message.to_string()),
-        Error::TimedOut => PyTimeoutError::new_err(message.to_string()),
-        _ => invalid(message),
+    fn kind(&self) -> ErrorKind {
+        self.kind()
     }
 }
 
 impl Exception for format::Error {
-    fn exception(self) -> PyErr {
-        let Some(source) = self.source() else { return invalid(self) };
-        match (source.downcast_ref::<io::Error>(), source.downcast_ref::<Error>()) {
-            (Some(failure), _) => io::Error::new(failure.kind(), self.to_string()).into(),
-            (_, Some(error)) => reworded(error, &self),
-            _ => invalid(self),
-        }
+    fn kind(&self) -> ErrorKind {
+        self.kind()
     }
 }
 
 impl Exception for picture::Error {
-    fn exception(self) -> PyErr {
-        match self {
-            Self::Stopped(error) => error.exception(),
-            _ => invalid(self),
-        }
+    fn kind(&self) -> ErrorKind {
+        self.kind()
     }
 }
 

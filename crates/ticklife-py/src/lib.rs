@@ -7,14 +7,12 @@ mod analysis;
 mod arrays;
 mod check;
 mod classroom;
-mod digest;
 mod errors;
 mod job;
 mod load;
 mod picture;
 mod save;
 mod state;
-mod text;
 
 #[pyo3::pymodule]
 mod _native {

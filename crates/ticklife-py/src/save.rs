@@ -13,8 +13,8 @@ use ticklife::Error;
 use ticklife::format::{self, Format};
 
 use crate::errors::OrRaise;
+use crate::job;
 use crate::state::State;
-use crate::{job, text};
 
 /// The format to write that a path's extension names.
 #[pyfunction]
@@ -29,7 +29,11 @@ pub fn to_text<'py>(
     format: Option<&str>,
 ) -> PyResult<(Bound<'py, PyString>, Vec<String>)> {
     let format = format.map(str::parse).transpose().or_raise()?;
-    text::collect(py, move |out, cancel| encode(&state, format, out, cancel))
+    let (text, warnings) = job::run(py, move |cancel| {
+        let mut text = Vec::new();
+        encode(&state, format, &mut text, cancel).map(|warnings| (text, warnings))
+    })?;
+    Ok((PyString::from_bytes(py, &text)?, warnings))
 }
 
 #[pyfunction]

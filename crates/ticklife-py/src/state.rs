@@ -4,6 +4,7 @@
 //! would make a loop of short advances slow, and keeping one in every value would hoard memory. So only the result of
 //! the latest advance keeps its engine, and hands it on if it is the next to be advanced.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::mem;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -18,7 +19,7 @@ use ticklife::{BigInt, BigUint, Bounds, Control, Error, Pattern, Settings, Symme
 
 use crate::errors::{Exception, OrRaise, choose, invalid};
 use crate::job::{self, Resources, Stop};
-use crate::{arrays, digest, picture};
+use crate::{arrays, picture};
 
 /// The left, top, right and bottom.
 pub type Sides = (BigInt, BigInt, BigInt, BigInt);
@@ -231,21 +232,7 @@ impl State {
     /// A board turns in place, as an array would.
     fn transform(&self, py: Python, symmetry: &str) -> PyResult<Self> {
         let symmetry = choose("the symmetry", symmetry, &SYMMETRIES)?;
-        self.edited(py, move |document| {
-            document.pattern = document.pattern.transform(symmetry);
-            let grid = document.topology;
-            let Some((width, height)) = grid.width().zip(grid.height()) else { return Ok(()) };
-            let (left, top) = (-i64::from(width / 2), -i64::from(height / 2));
-            let corners = [(left, top), (left + i64::from(width) - 1, top + i64::from(height) - 1)];
-            let turned = Pattern::from_cells(corners).transform(symmetry).bounds().expect("there are two corners");
-            if turned.width() != width.into() {
-                let refusal = |_| invalid(format!("the grid {grid} cannot be turned on its side"));
-                document.topology = document.grid_from(grid, None, Some((height, width))).map_err(refusal)?;
-            }
-            let place = document.topology.bounds().expect("both sides are finite");
-            document.pattern = document.pattern.translate(place.left - turned.left, place.top - turned.top);
-            Ok(())
-        })
+        self.edited(py, move |document| document.transform(symmetry).or_raise())
     }
 
     fn crop(&self, py: Python, region: Sides) -> PyResult<Self> {
@@ -275,7 +262,7 @@ impl State {
     }
 
     fn digest(&self, py: Python) -> u64 {
-        py.detach(|| digest::of(&self.pattern()))
+        py.detach(|| BuildHasherDefault::<DefaultHasher>::default().hash_one(self.pattern()))
     }
 
     fn to_numpy<'py>(&self, py: Python<'py>, region: Option<Sides>) -> PyResult<Bound<'py, PyArray2<u8>>> {

@@ -71,7 +71,7 @@ impl Bitmap {
     pub fn population(&self) -> u64 {
         let count = |words: &[u64]| words.iter().map(|word| u64::from(word.count_ones())).sum();
         // The dispatch lets the compiler use the CPU's instructions for counting bits.
-        fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => count(&self.words))
+        crate::simd::dispatch!(fearless_simd::Level::new(), _simd => count(&self.words))
     }
 
     /// The left, top, right and bottom of the live cells, inclusive.

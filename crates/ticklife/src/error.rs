@@ -3,6 +3,43 @@
 use crate::memory::Size;
 use crate::message::quoted;
 
+/// What sort of thing went wrong, for a caller that reacts to errors without reading them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input or the request is at fault.
+    Invalid,
+    /// The work needs more memory than it is allowed.
+    Memory,
+    /// The deadline passed.
+    Timeout,
+    /// The work was cancelled.
+    Interrupt,
+    /// The system could not read or write a file.
+    Io(std::io::ErrorKind),
+}
+
+impl Error {
+    /// What sort of error this is.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::TooLarge { .. } | Self::OutOfMemory => ErrorKind::Memory,
+            Self::TimedOut => ErrorKind::Timeout,
+            Self::Cancelled => ErrorKind::Interrupt,
+            _ => ErrorKind::Invalid,
+        }
+    }
+
+    /// For an error that stopped work part of the way, the field `stopped` in JSON: `timeout`, `interrupt` or `memory`.
+    pub fn stop_name(&self) -> &'static str {
+        match self {
+            Self::TimedOut => "timeout",
+            Self::Cancelled => "interrupt",
+            _ => "memory",
+        }
+    }
+}
+
 /// A request that cannot be met, or an advance that stopped early.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

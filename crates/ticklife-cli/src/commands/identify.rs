@@ -14,7 +14,7 @@ use crate::output::table::{self, counted};
 use crate::output::{print_line, summary};
 use crate::quantity::{self, in_brief};
 use crate::resources::{Resources, Timeout};
-use crate::{console, rules, signals};
+use crate::{console, signals};
 
 /// The time allowed when no limit is given.
 pub const PATIENCE: Duration = Duration::from_secs(10);
@@ -73,8 +73,8 @@ impl Identify {
             print_line(words(&document, &identity).join("\n"))?;
         }
         let lacks_census = identity.census.is_none() && !matches!(identity.kind, Kind::Dies | Kind::Grows);
-        if let Some(rule) = rules::without_history(&document.rule) {
-            let rule = console::shell_word(&rule);
+        if let Some(rule) = document.rule.without_history() {
+            let rule = console::shell_word(&rule.to_string());
             console::note(format_args!("marks on dead cells count too; --rule {rule} identifies just the live ones"));
         } else if lacks_census && document.rule.states() > 2 {
             console::note("apgcodes, heat and a census need a rule of two states on the 3x3 neighbourhood");

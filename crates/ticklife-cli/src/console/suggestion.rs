@@ -46,6 +46,6 @@ impl Display for Suggestion {
 
 /// Text in quotes, if a shell would otherwise change it.
 pub fn shell_word(text: &str) -> String {
-    let is_plain = text.chars().all(|character| character.is_alphanumeric() || "_-+.,:/@".contains(character));
-    if is_plain && !text.is_empty() { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+    // Only a NUL cannot be quoted, and no argument or path can hold one.
+    shlex::try_quote(text).map_or_else(|_| text.into(), String::from)
 }

@@ -14,7 +14,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use ticklife::format::{self, Document, Format};
 use ticklife::picture;
 
-use crate::{console, rules};
+use crate::console;
 pub use destination::{Destination, folder_of, has_extension, real_path};
 
 #[derive(clap::Args)]
@@ -93,10 +93,10 @@ impl Written {
     pub fn warn(&self, document: &Document) {
         self.warnings.iter().for_each(console::warning);
         if self.loses_states(document) {
-            let advice = rules::without_history(&document.rule).map(|rule| {
+            let advice = document.rule.without_history().map(|rule| {
                 format!(
                     ", even those that mark dead cells; --rule {} keeps just the live ones",
-                    console::shell_word(&rule)
+                    console::shell_word(&rule.to_string())
                 )
             });
             console::warning(format_args!("all states above 0 are written as alive{}", advice.unwrap_or_default()));

@@ -32,12 +32,7 @@ pub fn fields(document: &Document, engine: Option<EngineKind>) -> Value {
 /// Adds why the work ended early, if it did.
 pub fn with_stop(mut summary: Value, stop: Option<&Error>) -> Value {
     if let Some(stop) = stop {
-        summary["stopped"] = match stop {
-            Error::TimedOut => "timeout",
-            Error::Cancelled => "interrupt",
-            _ => "memory",
-        }
-        .into();
+        summary["stopped"] = stop.stop_name().into();
     }
     summary
 }

@@ -110,6 +110,18 @@ fn an_export_is_taken_as_it_comes() {
 }
 
 #[test]
+fn no_two_students_of_an_export_become_one() {
+    let folder = Folder::new();
+    for (student, options) in [("a_doe", ""), ("j_doe", " --edges wrap")] {
+        folder.write(
+            &format!("class/HW_2_3_{student}_attempt_2026-01-31-12-00-00_life.sh"),
+            format!("{CORRECT}{options}"),
+        );
+    }
+    assert_eq!(verdicts(&folder.grade_scripts("--class class --json")), ["a_doe correct", "j_doe wrong wrapped-edges"]);
+}
+
+#[test]
 fn faulty_programs_are_stopped_and_harm_nothing() {
     let folder = Folder::new();
     let children = folder.path("children");
@@ -190,6 +202,11 @@ fn correct_java_is_correct_however_it_is_handed_in() {
         "universe = next; System.out.println(this); new java.util.Scanner(System.in).hasNext();",
     );
     folder.write("class/c/GameOfLife.java", b"class GameOfLife { /* caf\xe9 */ }");
+    folder.write("class/c/Cell (1).java", folder.read("class/c/Cell.java"));
+    folder.write(
+        "class/c/Cell.java",
+        folder.read("class/c/Cell.java").replacen('{', "{ static int made; int id = made++;", 1),
+    );
     let object =
         "equals(Object object) { if (!(object instanceof int[][])) return false; int[][] other = (int[][]) object;";
     folder.hand_in("class/d", "history", "equals(int[][] other) {", object);
@@ -213,6 +230,8 @@ fn each_fault_of_a_java_class_gets_its_verdict() {
         ("board", "private Cell[][] universe", "private static Cell[][] universe", "wrong shared-board"),
         ("board", "next = deadCells()", "next = universe", "wrong in-place-update"),
         ("board", "!= 0)", "> 0)", "wrong wrong-start"),
+        ("board", "this.dimensionLength =", "dimensionLength =", "wrong wrong-start"),
+        ("history", "private int tick = 0;", "static int tick; { tick = 0; }", "wrong shared-board"),
         ("board", "void tick()", "void step()", "does-not-compile"),
         ("board", "universe = next;", "System.exit(0);", "crashes"),
         ("board", "universe = next;", hoard, "crashes"),

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::encounter::encounters;
-use super::groups::Groups;
+use super::groups::DisjointSets;
 use super::orbit::{Orbit, lcm};
-use super::space::{Cell, Space, by_site, neighbourhood, translation};
+use super::space::{Cell, RuleOnGrid, by_site, neighbourhood, translation};
 use crate::Error;
-use crate::engine::Watch;
+use crate::engine::StopCheck;
 
 /// What was seen in a few generations. Times count from their start.
-pub(super) enum Outlook {
+pub(super) enum Forecast {
     /// From this time on the pattern is these clusters, which never meet.
     Settled(u64, Vec<Orbit>),
     /// Every cluster repeats, but two of them come close at this time.
@@ -19,58 +19,68 @@ pub(super) enum Outlook {
 }
 
 /// Follows the cells of an even generation for at most `window` generations.
-pub(super) fn outlook(space: &Space, cells: Vec<Cell>, window: usize, watch: &Watch) -> Result<Outlook, Error> {
-    let mut tracker = Tracker::new(space, cells);
+pub(super) fn forecast(
+    space: &RuleOnGrid,
+    cells: Vec<Cell>,
+    window: usize,
+    stop_check: &StopCheck,
+) -> Result<Forecast, Error> {
+    let mut tracker = AncestryTracker::new(space, cells);
     let mut not_before = 0;
     while tracker.time < window {
-        watch.check()?;
+        stop_check.check()?;
         if !tracker.step() || tracker.time < not_before {
             continue;
         }
-        let orbits = tracker.orbits(watch)?;
+        let orbits = tracker.orbits(stop_check)?;
         let now = tracker.time as u64;
-        match encounters(space, &orbits, 0, watch)?.into_iter().min_by_key(|encounter| encounter.first) {
-            None => return Ok(Outlook::Settled(now, orbits)),
+        match encounters(space, &orbits, 0, stop_check)?.into_iter().min_by_key(|encounter| encounter.first) {
+            None => return Ok(Forecast::Settled(now, orbits)),
             // Neighbours that touch only in some of their phases become one cluster when they do.
             Some(encounter) if encounter.recurs => not_before = tracker.time + encounter.first as usize + 1,
-            Some(encounter) => return Ok(Outlook::Meeting(now + encounter.first as u64)),
+            Some(encounter) => return Ok(Forecast::Meeting(now + encounter.first as u64)),
         }
     }
-    Ok(Outlook::Busy)
+    Ok(Forecast::Busy)
 }
 
-/// A pattern that is still at work, in two parts.
-pub(super) struct Works {
+/// A pattern that has not settled, divided into the clusters that still change and those that repeat.
+pub(super) struct ActivePattern {
     /// The cells of each cluster that neither repeats nor dies.
-    pub restless: Vec<Vec<Cell>>,
+    pub changing: Vec<Vec<Cell>>,
     /// A period of all the other clusters together.
-    pub calm_period: u64,
+    pub other_period: u64,
 }
 
 /// Sorts the cells of an even generation by what they do within `window` generations.
-pub(super) fn works(space: &Space, cells: &[Cell], window: usize, watch: &Watch) -> Result<Works, Error> {
-    let mut tracker = Tracker::new(space, cells.into());
+pub(super) fn split_by_activity(
+    space: &RuleOnGrid,
+    cells: &[Cell],
+    window: usize,
+    stop_check: &StopCheck,
+) -> Result<ActivePattern, Error> {
+    let mut tracker = AncestryTracker::new(space, cells.into());
     while tracker.time < window {
-        watch.check()?;
+        stop_check.check()?;
         tracker.step();
     }
     let open = tracker.open_clusters();
     let first_labels = Vec::from_iter(0..cells.len() as u32);
     let clusters = open_clusters(cells, &first_labels, &mut tracker.groups, &[]);
     let periods = clusters.keys().filter_map(|&leader| tracker.cycles[leader as usize]);
-    let calm_period = periods.fold(1, |all, (period, _)| lcm(all, period as u64).unwrap_or(all));
-    let restless = clusters.into_iter().filter_map(|(leader, cells)| open.contains_key(&leader).then_some(cells));
-    Ok(Works { restless: restless.collect(), calm_period })
+    let other_period = periods.fold(1, |all, (period, _)| lcm(all, period as u64).unwrap_or(all));
+    let changing = clusters.into_iter().filter_map(|(leader, cells)| open.contains_key(&leader).then_some(cells));
+    Ok(ActivePattern { changing: changing.collect(), other_period })
 }
 
 /// Every cell carries the label of an ancestor. Labels are joined whenever their cells count toward the same site, so
 /// each group of labels has evolved exactly as it would have alone.
-struct Tracker<'a> {
-    space: &'a Space,
+struct AncestryTracker<'a> {
+    space: &'a RuleOnGrid,
     time: usize,
     cells: Vec<Cell>,
     labels: Vec<u32>,
-    groups: Groups,
+    groups: DisjointSets,
     /// For the leader of each cluster that has repeated, its period and how far it moved.
     cycles: Vec<Option<(usize, Cell)>>,
     /// The labelled cells that later ones are compared with, and their time. They are replaced now and then, because
@@ -78,10 +88,10 @@ struct Tracker<'a> {
     anchor: (Vec<Cell>, Vec<u32>, usize),
 }
 
-impl<'a> Tracker<'a> {
-    fn new(space: &'a Space, cells: Vec<Cell>) -> Self {
+impl<'a> AncestryTracker<'a> {
+    fn new(space: &'a RuleOnGrid, cells: Vec<Cell>) -> Self {
         let labels = Vec::from_iter(0..cells.len() as u32);
-        let (groups, cycles) = (Groups::new(cells.len()), vec![None; cells.len()]);
+        let (groups, cycles) = (DisjointSets::new(cells.len()), vec![None; cells.len()]);
         Self { space, time: 0, anchor: (cells.clone(), labels.clone(), 0), cells, labels, groups, cycles }
     }
 
@@ -103,7 +113,7 @@ impl<'a> Tracker<'a> {
             }
         }
         self.time += 1;
-        self.time.is_multiple_of(self.space.beat()) && self.compare()
+        self.time.is_multiple_of(self.space.rule_period()) && self.compare()
     }
 
     fn compare(&mut self) -> bool {
@@ -129,11 +139,12 @@ impl<'a> Tracker<'a> {
     }
 
     /// The orbits of the clusters that repeat, starting now.
-    fn orbits(&mut self, watch: &Watch) -> Result<Vec<Orbit>, Error> {
+    fn orbits(&mut self, stop_check: &StopCheck) -> Result<Vec<Orbit>, Error> {
         let clusters = open_clusters(&self.cells, &self.labels, &mut self.groups, &[]).into_iter();
         let repeating = clusters.filter_map(|(leader, cells)| Some((cells, self.cycles[leader as usize]?)));
-        let trace =
-            |(cells, (period, shift))| Ok(Orbit::trace(self.space, cells, period, shift, watch)?.shortened(self.space));
+        let trace = |(cells, (period, shift))| {
+            Ok(Orbit::trace(self.space, cells, period, shift, stop_check)?.shortened(self.space))
+        };
         repeating.map(trace).collect()
     }
 }
@@ -142,7 +153,7 @@ impl<'a> Tracker<'a> {
 fn open_clusters(
     cells: &[Cell],
     labels: &[u32],
-    groups: &mut Groups,
+    groups: &mut DisjointSets,
     cycles: &[Option<(usize, Cell)>],
 ) -> BTreeMap<u32, Vec<Cell>> {
     let mut clusters = BTreeMap::<u32, Vec<Cell>>::new();

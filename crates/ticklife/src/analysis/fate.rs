@@ -6,12 +6,12 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::clusters::{Outlook, outlook};
-use super::growth::{Law, Verdict};
+use super::clusters::{Forecast, forecast};
+use super::growth::{GrowthLaw, GrowthTest};
 use super::orbit::{MOST_PHASE_CELLS, Orbit};
-use super::run::{Cycle, Run};
-use super::space::{FARTHEST, Space};
-use crate::engine::Watch;
+use super::run::{AgedUniverse, Cycle};
+use super::space::{FARTHEST, RuleOnGrid};
+use crate::engine::StopCheck;
 use crate::{Control, Error};
 
 const FIRST_ROUND: u64 = 64;
@@ -19,7 +19,7 @@ const FEWEST_LOOKS: u64 = 16;
 /// More would only fill the memory with fingerprints.
 const MOST_LOOKS: u64 = 1 << 20;
 
-/// What a study may spend. None of it is time, so the same budget always gives the same answer.
+/// What the search for a pattern's fate may spend. None of it is time, so the same budget always gives the same answer.
 #[derive(Clone, Copy)]
 pub(super) struct Budget {
     pub generations: u64,
@@ -45,22 +45,23 @@ pub(super) enum Fate {
     Repeats(Cycle),
     /// From this age on the pattern is these clusters, which never meet.
     Scatters(u64, Vec<Orbit>),
-    Grows(Law),
+    Grows(GrowthLaw),
 }
 
-pub(super) struct Study<'a> {
-    pub space: &'a Space,
-    pub watch: Watch<'a>,
-    pub run: Run,
+/// A pattern that is being run to find out what becomes of it.
+pub(super) struct FateSearch<'a> {
+    pub space: &'a RuleOnGrid,
+    pub stop_check: StopCheck<'a>,
+    pub run: AgedUniverse,
     /// Earlier states, the oldest first.
-    pub past: Vec<Run>,
+    pub past: Vec<AgedUniverse>,
     /// An age at which a law of growth has been seen to fail.
     doubt: u64,
 }
 
-impl<'a> Study<'a> {
-    pub fn new(space: &'a Space, run: Run, watch: Watch<'a>) -> Self {
-        Self { space, watch, run, past: Vec::new(), doubt: 0 }
+impl<'a> FateSearch<'a> {
+    pub fn new(space: &'a RuleOnGrid, run: AgedUniverse, stop_check: StopCheck<'a>) -> Self {
+        Self { space, stop_check, run, past: Vec::new(), doubt: 0 }
     }
 
     /// The pattern's fate, or `None` if the budget runs out first.
@@ -73,11 +74,11 @@ impl<'a> Study<'a> {
                 return Ok(None);
             }
             self.past.push(self.run.clone());
-            // Looking is dear beside running, so a large pattern gets few looks.
+            // A fingerprint costs far more than a generation, so a large pattern gets few of them.
             let cells = length.saturating_mul(256).min(budget.cells_a_round);
             let looks = (4 * length.isqrt()).min(cells / population).clamp(FEWEST_LOOKS, MOST_LOOKS);
             let is_growing = population / 4 > earlier_population / 3;
-            // Counting is cheaper, and for a pattern that grows it only gets dearer with waiting.
+            // A population costs less than a fingerprint. For a pattern that grows, it is cheapest to take many early.
             let counts = if is_growing { 64 * length.isqrt() } else { 16 * looks };
             let counts = if budget.growth { counts.min(length).min(MOST_LOOKS) } else { looks };
             let round = Round { length, looks, counts, is_growing };
@@ -86,17 +87,17 @@ impl<'a> Study<'a> {
             }
             if self.run.age >= end {
                 // The last strides may have passed the moment of settling.
-                return self.glance(looks);
+                return self.fate_within(looks);
             }
             (length, earlier_population) = ((2 * length).min(FARTHEST), population);
         }
     }
 
     /// The pattern's fate, if the next `window` generations show that it has settled on the plane or in a tube.
-    pub fn glance(&self, window: u64) -> Result<Option<Fate>, Error> {
-        Ok(match self.outlook(window)? {
-            Outlook::Settled(age, orbits) => Some(Fate::Scatters(age, orbits)),
-            Outlook::Meeting(_) | Outlook::Busy => None,
+    pub fn fate_within(&self, window: u64) -> Result<Option<Fate>, Error> {
+        Ok(match self.forecast(window)? {
+            Forecast::Settled(age, orbits) => Some(Fate::Scatters(age, orbits)),
+            Forecast::Meeting(_) | Forecast::Busy => None,
         })
     }
 
@@ -114,17 +115,17 @@ impl<'a> Study<'a> {
                 return Ok(Some(Fate::Repeats(cycle)));
             }
             if left > 0 {
-                self.run.advance_to(self.run.age + 1, &self.watch)?;
+                self.run.advance_to(self.run.age + 1, &self.stop_check)?;
             }
         }
 
         let mut goal = self.run.age + length;
-        let window = match Law::fitting(&populations) {
+        let window = match GrowthLaw::fitting(&populations) {
             Some(law) if law.is_steady() => looks.max(4 * law.period()),
             Some(law) if budget.growth && self.space.topology.is_plane() && self.run.age >= self.doubt => {
-                match law.test(&self.run, &self.watch)? {
-                    Verdict::Holds => return Ok(Some(Fate::Grows(law))),
-                    Verdict::FailsBy(age) => self.doubt = age,
+                match law.test(&self.run, &self.stop_check)? {
+                    GrowthTest::Holds => return Ok(Some(Fate::Grows(law))),
+                    GrowthTest::FailsBy(age) => self.doubt = age,
                 }
                 0
             }
@@ -133,16 +134,16 @@ impl<'a> Study<'a> {
             None if !is_growing && looks >= 4 * FEWEST_LOOKS => looks / 4,
             None => 0,
         };
-        match self.outlook(window)? {
-            Outlook::Settled(age, orbits) => return Ok(Some(Fate::Scatters(age, orbits))),
-            Outlook::Meeting(age) => goal = goal.max(age),
-            Outlook::Busy => {}
+        match self.forecast(window)? {
+            Forecast::Settled(age, orbits) => return Ok(Some(Fate::Scatters(age, orbits))),
+            Forecast::Meeting(age) => goal = goal.max(age),
+            Forecast::Busy => {}
         }
 
         let looked_at: HashSet<_> = populations.into_iter().rev().take(looks as usize + 1).collect();
         let goal = goal.min(end).max(self.run.age);
         for _ in 0..looks.min((goal - self.run.age) / looks) {
-            self.run.advance_to(self.run.age + looks, &self.watch)?;
+            self.run.advance_to(self.run.age + looks, &self.stop_check)?;
             control.report(&self.run.universe);
             let population = self.run.population();
             if population > budget.population {
@@ -154,28 +155,29 @@ impl<'a> Study<'a> {
                 return Ok(Some(Fate::Repeats(cycle)));
             }
         }
-        self.run.advance_to(goal, &self.watch)?;
+        self.run.advance_to(goal, &self.stop_check)?;
         Ok(None)
     }
 
     /// The cycle that the pattern is in, if it really is as it was at the age when it had the same fingerprint.
     fn cycle_since(&self, age: Option<u64>) -> Result<Option<Cycle>, Error> {
-        age.map_or(Ok(None), |age| self.run.cycle_within(self.run.age - age, self.space, &self.watch))
+        age.map_or(Ok(None), |age| self.run.cycle_within(self.run.age - age, self.space, &self.stop_check))
     }
 
     /// What the next `window` generations show, with times as ages. On a bounded grid only a cycle is an ending.
-    fn outlook(&self, window: u64) -> Result<Outlook, Error> {
+    fn forecast(&self, window: u64) -> Result<Forecast, Error> {
         if window == 0 || self.space.topology.bounds().is_some() || !self.space.has_objects() {
-            return Ok(Outlook::Busy);
+            return Ok(Forecast::Busy);
         }
-        let start = self.run.next_beat(self.space);
-        let cells = if start == self.run.age { self.run.cells() } else { self.run.at(start, &self.watch)?.cells() };
-        let Some(cells) = cells else { return Ok(Outlook::Busy) };
+        let start = self.run.next_even_phase(self.space);
+        let cells =
+            if start == self.run.age { self.run.cells() } else { self.run.at(start, &self.stop_check)?.cells() };
+        let Some(cells) = cells else { return Ok(Forecast::Busy) };
         let window = window.min(2 * MOST_PHASE_CELLS / cells.len().max(1) as u64);
-        Ok(match outlook(self.space, cells, window as usize, &self.watch)? {
-            Outlook::Settled(time, orbits) => Outlook::Settled(start + time, orbits),
-            Outlook::Meeting(time) => Outlook::Meeting(start + time),
-            Outlook::Busy => Outlook::Busy,
+        Ok(match forecast(self.space, cells, window as usize, &self.stop_check)? {
+            Forecast::Settled(time, orbits) => Forecast::Settled(start + time, orbits),
+            Forecast::Meeting(time) => Forecast::Meeting(start + time),
+            Forecast::Busy => Forecast::Busy,
         })
     }
 
@@ -184,9 +186,9 @@ impl<'a> Study<'a> {
         if !self.space.has_objects() {
             return Ok(None);
         }
-        let cells = self.run.at(self.run.next_beat(self.space), &self.watch)?.cells();
+        let cells = self.run.at(self.run.next_even_phase(self.space), &self.stop_check)?.cells();
         let fits = |cells: &Vec<_>| cycle.period.saturating_mul(cells.len() as u64 + 2) <= MOST_PHASE_CELLS;
-        let trace = |cells| Orbit::trace(self.space, cells, cycle.period as usize, cycle.shift, &self.watch);
+        let trace = |cells| Orbit::trace(self.space, cells, cycle.period as usize, cycle.shift, &self.stop_check);
         cells.filter(fits).map(trace).transpose()
     }
 }

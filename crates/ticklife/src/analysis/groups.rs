@@ -1,8 +1,8 @@
 //! Numbers that are joined into groups: a disjoint-set forest.
 
-pub(super) struct Groups(Vec<u32>);
+pub(super) struct DisjointSets(Vec<u32>);
 
-impl Groups {
+impl DisjointSets {
     /// The numbers below `count`, each alone.
     pub fn new(count: usize) -> Self {
         Self((0..count as u32).collect())

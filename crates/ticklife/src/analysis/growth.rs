@@ -5,11 +5,11 @@ use num_bigint::BigUint;
 use num_integer::gcd;
 use num_traits::ToPrimitive;
 
-use super::clusters::{Works, works};
+use super::clusters::{ActivePattern, split_by_activity};
 use super::orbit::{divisors, lcm};
-use super::run::{Cycle, Run};
-use super::space::{Cell, Space};
-use crate::engine::Watch;
+use super::run::{AgedUniverse, Cycle};
+use super::space::{Cell, RuleOnGrid};
+use crate::engine::StopCheck;
 use crate::{Control, EngineKind, Error};
 
 /// A law is proposed only when it has held for two periods and this many generations more.
@@ -20,7 +20,7 @@ const LONGEST_GAINS: usize = 240;
 const NEAREST_HORIZON: u64 = 1 << 32;
 
 /// The population in any generation from the present one on.
-pub(super) struct Law {
+pub(super) struct GrowthLaw {
     /// The populations of the last period, which ends with the present generation.
     populations: Vec<u64>,
     /// What a period adds to each of those, repeating. It depends on the phase if what is left behind changes its
@@ -28,13 +28,13 @@ pub(super) struct Law {
     gains: Vec<u64>,
 }
 
-pub(super) enum Verdict {
+pub(super) enum GrowthTest {
     Holds,
     /// The law is wrong at this age.
     FailsBy(u64),
 }
 
-impl Law {
+impl GrowthLaw {
     /// The law of least period that fits the populations of consecutive generations.
     pub fn fitting(populations: &[u64]) -> Option<Self> {
         (1..=populations.len().saturating_sub(MARGIN) / 2).find_map(|period| {
@@ -74,7 +74,7 @@ impl Law {
     ///
     /// In a few periods each part of the pattern moves a whole number of cells. So a part closes on another, or on a
     /// stream, by at least a cell in about the square of the period, or never does.
-    pub fn test(&self, run: &Run, watch: &Watch) -> Result<Verdict, Error> {
+    pub fn test(&self, run: &AgedUniverse, stop_check: &StopCheck) -> Result<GrowthTest, Error> {
         let mut future = run.universe.clone();
         let mut settings = future.settings().clone();
         settings.engine = EngineKind::HashLife;
@@ -83,35 +83,43 @@ impl Law {
         let horizon = (size * BigUint::from(16 * self.period()).pow(2)).max(NEAREST_HORIZON.into());
         let (mut done, mut stride) = (BigUint::ZERO, BigUint::from(self.period().next_power_of_two()));
         while done < horizon {
-            future.advance_with(&stride, Control::watching(*watch))?;
+            future.advance_with(&stride, Control::checking(*stop_check))?;
             done += &stride;
             if future.population() != self.population_after(&done) {
-                return Ok(Verdict::FailsBy((done + run.age).to_u64().unwrap_or(u64::MAX)));
+                return Ok(GrowthTest::FailsBy((done + run.age).to_u64().unwrap_or(u64::MAX)));
             }
             stride <<= 1;
         }
-        Ok(Verdict::Holds)
+        Ok(GrowthTest::Holds)
     }
 
     /// The period of the machinery that does the growing, and its move in that time if it all moves as one.
     ///
     /// This need not be the population's period. A switch engine is mirrored half way through its own, and what a gun
     /// fires has a period too. Where the machinery cannot be told from what it makes, the answer is `None`.
-    pub fn source(&self, space: &Space, run: &Run, watch: &Watch) -> Result<Option<(u64, Option<Cell>)>, Error> {
-        let mut run = run.at(run.next_beat(space), watch)?;
+    pub fn source(
+        &self,
+        space: &RuleOnGrid,
+        run: &AgedUniverse,
+        stop_check: &StopCheck,
+    ) -> Result<Option<(u64, Option<Cell>)>, Error> {
+        let mut run = run.at(run.next_even_phase(space), stop_check)?;
         let (start, multiple) = (run.age, 4 * self.period());
         let Some(cells) = run.cells().filter(|_| space.has_objects()) else { return Ok(None) };
         let window = self.period().max(64);
-        let Works { restless: mut parts, calm_period } = works(space, &cells, window as usize, watch)?;
-        let Some(far) = run.at(start + 2 * multiple, watch)?.cells().map(HashSet::from_iter) else { return Ok(None) };
+        let ActivePattern { changing: mut parts, other_period } =
+            split_by_activity(space, &cells, window as usize, stop_check)?;
+        let Some(far) = run.at(start + 2 * multiple, stop_check)?.cells().map(HashSet::from_iter) else {
+            return Ok(None);
+        };
         let mut cycles = Vec::new();
         // The machinery and what it makes must together account for the population's period.
         let is_possible = |period: &u64| {
-            period.is_multiple_of(space.beat() as u64)
-                && lcm(*period, calm_period).is_some_and(|both| both.is_multiple_of(self.period()))
+            period.is_multiple_of(space.rule_period() as u64)
+                && lcm(*period, other_period).is_some_and(|both| both.is_multiple_of(self.period()))
         };
         for period in divisors(multiple).into_iter().filter(is_possible) {
-            run.advance_to(start + period, watch)?;
+            run.advance_to(start + period, stop_check)?;
             let Some(later) = run.cells() else { return Ok(None) };
             parts.retain(|part| {
                 let recurs = |shift: &Cell| {

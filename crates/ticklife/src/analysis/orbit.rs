@@ -3,9 +3,9 @@
 use foldhash::HashSet;
 use num_integer::gcd;
 
-use super::space::{Cell, Space, orient, translation};
+use super::space::{Cell, RuleOnGrid, orient, translation};
 use crate::Error;
-use crate::engine::Watch;
+use crate::engine::StopCheck;
 use crate::format::spell_apgcode;
 
 /// The most cells in all the phases of an orbit together.
@@ -23,10 +23,16 @@ pub(super) struct Orbit {
 
 impl Orbit {
     /// The orbit of cells that are known to come back after `period` generations, moved by `shift`.
-    pub fn trace(space: &Space, cells: Vec<Cell>, period: usize, shift: Cell, watch: &Watch) -> Result<Self, Error> {
+    pub fn trace(
+        space: &RuleOnGrid,
+        cells: Vec<Cell>,
+        period: usize,
+        shift: Cell,
+        stop_check: &StopCheck,
+    ) -> Result<Self, Error> {
         let mut phases = vec![cells];
         for generation in 0..period - 1 {
-            watch.check()?;
+            stop_check.check()?;
             phases.push(space.step(&phases[generation], generation));
         }
         Ok(Self { phases, shift })
@@ -50,9 +56,10 @@ impl Orbit {
     }
 
     /// The same, cut to its least period.
-    pub fn shortened(mut self, space: &Space) -> Self {
+    pub fn shortened(mut self, space: &RuleOnGrid) -> Self {
         let ((step, time), period) = (self.velocity(), self.period());
-        let mut candidates = (space.beat()..period).step_by(space.beat()).filter(|&part| period % part == 0);
+        let mut candidates =
+            (space.rule_period()..period).step_by(space.rule_period()).filter(|&part| period % part == 0);
         let shift = |part: usize| step * (part as u64 / time) as i64;
         let repeats = |&part: &usize| {
             (part as u64).is_multiple_of(time) && space.moved(&self.phases[0], shift(part)) == self.phases[part]
@@ -65,7 +72,7 @@ impl Orbit {
     }
 
     /// The number of cells that change in a generation, on average.
-    pub fn heat(&self, space: &Space) -> f64 {
+    pub fn heat(&self, space: &RuleOnGrid) -> f64 {
         let again = space.moved(&self.phases[0], self.shift);
         let changes = self.phases.iter().zip(self.phases[1..].iter().chain([&again])).map(|(before, after)| {
             before.len() + after.len() - 2 * before.iter().filter(|cell| after.binary_search(cell).is_ok()).count()
@@ -74,10 +81,10 @@ impl Orbit {
     }
 
     /// The canonical apgcode: of all phases and orientations the shortest spelling, and then the first in ASCII order.
-    pub fn apgcode(&self, space: &Space, watch: &Watch) -> Result<String, Error> {
+    pub fn apgcode(&self, space: &RuleOnGrid, stop_check: &StopCheck) -> Result<String, Error> {
         let mut best: Option<String> = None;
-        for phase in self.phases.iter().step_by(space.beat()) {
-            watch.check()?;
+        for phase in self.phases.iter().step_by(space.rule_period()) {
+            stop_check.check()?;
             for &orientation in &space.orientations {
                 let most = best.as_ref().map_or(LONGEST_SPELLING, String::len);
                 // A character holds at most five cells.
@@ -98,14 +105,14 @@ impl Orbit {
     }
 
     /// The same object on the plane, unless it needs the grid's edges to keep going.
-    pub fn freed(&self, space: &Space, plane: &Space) -> Option<Self> {
+    pub fn freed(&self, space: &RuleOnGrid, plane: &RuleOnGrid) -> Option<Self> {
         let mut phases = vec![unrolled(space, &self.phases[0])];
         for period in 1..=self.period() {
             let next = plane.step(&phases[period - 1], period - 1);
             if next.len() != self.phases[period % self.period()].len() {
                 return None;
             }
-            if let Some(shift) = translation(&phases[0], &next).filter(|_| period % space.beat() == 0) {
+            if let Some(shift) = translation(&phases[0], &next).filter(|_| period % space.rule_period() == 0) {
                 let mut pairs = self.phases.iter().zip(phases.iter().cycle());
                 return pairs.all(|(held, free)| held.len() == free.len()).then_some(Self { phases, shift });
             }
@@ -116,7 +123,7 @@ impl Orbit {
 }
 
 /// Cells that may straddle a seam, laid out in one piece.
-fn unrolled(space: &Space, cells: &[Cell]) -> Vec<Cell> {
+fn unrolled(space: &RuleOnGrid, cells: &[Cell]) -> Vec<Cell> {
     let gathered = |reach: i64| {
         let mut left = HashSet::from_iter(cells.iter().skip(1).copied());
         let (mut placed, mut next) = (Vec::from_iter(cells.first().copied()), 0);

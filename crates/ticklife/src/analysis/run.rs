@@ -7,14 +7,14 @@ use foldhash::quality::FixedState;
 use num_traits::ToPrimitive;
 
 use super::orbit::divisors;
-use super::space::{Cell, MOST_CELLS, Space, cells_of};
-use crate::engine::Watch;
+use super::space::{Cell, MOST_CELLS, RuleOnGrid, cells_of};
+use crate::engine::StopCheck;
 use crate::{Control, Error, Pattern, Universe};
 
 #[derive(Clone)]
-pub(super) struct Run {
+pub(super) struct AgedUniverse {
     pub universe: Universe,
-    /// The generations since the start of the study.
+    /// The generations since the analysis began.
     pub age: u64,
 }
 
@@ -25,23 +25,23 @@ pub(super) struct Cycle {
     pub shift: Cell,
 }
 
-impl Run {
-    pub fn advance_to(&mut self, age: u64, watch: &Watch) -> Result<(), Error> {
-        self.universe.advance_with(&(age - self.age).into(), Control::watching(*watch))?;
+impl AgedUniverse {
+    pub fn advance_to(&mut self, age: u64, stop_check: &StopCheck) -> Result<(), Error> {
+        self.universe.advance_with(&(age - self.age).into(), Control::checking(*stop_check))?;
         self.age = age;
         Ok(())
     }
 
     /// A copy at a later age.
-    pub fn at(&self, age: u64, watch: &Watch) -> Result<Self, Error> {
+    pub fn at(&self, age: u64, stop_check: &StopCheck) -> Result<Self, Error> {
         let mut later = self.clone();
-        later.advance_to(age, watch)?;
+        later.advance_to(age, stop_check)?;
         Ok(later)
     }
 
     /// The first age from now on at which an orbit can start.
-    pub fn next_beat(&self, space: &Space) -> u64 {
-        self.age + u64::from(space.beat() == 2 && self.universe.generation().bit(0))
+    pub fn next_even_phase(&self, space: &RuleOnGrid) -> u64 {
+        self.age + u64::from(space.rule_period() == 2 && self.universe.generation().bit(0))
     }
 
     pub fn population(&self) -> u64 {
@@ -53,11 +53,11 @@ impl Run {
     }
 
     /// A number that is the same when the pattern comes back, in its old place or in one that is as good.
-    pub fn fingerprint(&self, space: &Space) -> u64 {
+    pub fn fingerprint(&self, space: &RuleOnGrid) -> u64 {
         let pattern = self.universe.snapshot();
         let mut hasher = FixedState::default().build_hasher();
         let population = pattern.population();
-        (&population, self.age % space.beat() as u64).hash(&mut hasher);
+        (&population, self.age % space.rule_period() as u64).hash(&mut hasher);
         if let Some(bounds) = pattern.bounds() {
             let [across, down] = space.slides();
             (bounds.width(), bounds.height()).hash(&mut hasher);
@@ -71,10 +71,15 @@ impl Run {
     }
 
     /// The cycle that the pattern is in, if its period divides `multiple`.
-    pub fn cycle_within(&self, multiple: u64, space: &Space, watch: &Watch) -> Result<Option<Cycle>, Error> {
+    pub fn cycle_within(
+        &self,
+        multiple: u64,
+        space: &RuleOnGrid,
+        stop_check: &StopCheck,
+    ) -> Result<Option<Cycle>, Error> {
         let (before, mut later) = (self.universe.snapshot(), self.clone());
-        for period in divisors(multiple).into_iter().filter(|period| period % space.beat() as u64 == 0) {
-            later.advance_to(self.age + period, watch)?;
+        for period in divisors(multiple).into_iter().filter(|period| period % space.rule_period() as u64 == 0) {
+            later.advance_to(self.age + period, stop_check)?;
             if let Some(shift) = shift_between(space, &before, &later.universe.snapshot(), period) {
                 return Ok(Some(Cycle { period, shift }));
             }
@@ -83,14 +88,14 @@ impl Run {
     }
 
     /// Whether the pattern has entered `cycle`.
-    pub fn is_in(&self, cycle: Cycle, space: &Space, watch: &Watch) -> Result<bool, Error> {
-        let after = self.at(self.age + cycle.period, watch)?.universe.snapshot();
+    pub fn is_in(&self, cycle: Cycle, space: &RuleOnGrid, stop_check: &StopCheck) -> Result<bool, Error> {
+        let after = self.at(self.age + cycle.period, stop_check)?.universe.snapshot();
         Ok(shift_between(space, &self.universe.snapshot(), &after, cycle.period) == Some(cycle.shift))
     }
 }
 
 /// The shortest move that turns `before` into `after` within so many generations, and that can go on for ever.
-fn shift_between(space: &Space, before: &Pattern, after: &Pattern, generations: u64) -> Option<Cell> {
+fn shift_between(space: &RuleOnGrid, before: &Pattern, after: &Pattern, generations: u64) -> Option<Cell> {
     if before.population() != after.population() {
         return None;
     }

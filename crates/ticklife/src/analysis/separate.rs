@@ -7,11 +7,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::groups::Groups;
+use super::groups::DisjointSets;
 use super::orbit::Orbit;
-use super::space::{Cell, Space, by_site, neighbourhood};
+use super::space::{Cell, RuleOnGrid, by_site, neighbourhood};
 use crate::Error;
-use crate::engine::Watch;
+use crate::engine::StopCheck;
 use crate::rule::Table;
 
 /// Some still lifes fall into three parts, or four, but not into fewer.
@@ -21,14 +21,14 @@ const MOST_ISLANDS: usize = 256;
 const MOST_TRIES: u32 = 1 << 18;
 
 /// The apgcode of each object in `orbit`.
-pub(super) fn objects(space: &Space, orbit: &Orbit, watch: &Watch) -> Result<Vec<String>, Error> {
+pub(super) fn objects(space: &RuleOnGrid, orbit: &Orbit, stop_check: &StopCheck) -> Result<Vec<String>, Error> {
     let plane = (!space.topology.is_plane()).then(|| space.plane());
     let mut codes = Vec::new();
-    for part in separate(space, orbit, watch)? {
+    for part in separate(space, orbit, stop_check)? {
         match plane.as_ref().and_then(|plane| Some((plane, part.freed(space, plane)?))) {
             // Spaceships that take each other's places on the way round a torus come apart only now.
-            Some((plane, free)) => codes.extend(objects(plane, &free, watch)?),
-            None => codes.push(part.apgcode(space, watch)?),
+            Some((plane, free)) => codes.extend(objects(plane, &free, stop_check)?),
+            None => codes.push(part.apgcode(space, stop_check)?),
         }
     }
     Ok(codes)
@@ -36,36 +36,43 @@ pub(super) fn objects(space: &Space, orbit: &Orbit, watch: &Watch) -> Result<Vec
 
 /// A site that stays dead, with the bits that each island gives its neighbourhood.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Crowding {
+struct SuppressedBirth {
     parity: usize,
-    shares: Vec<(u32, usize)>,
+    split_by_activity: Vec<(u32, usize)>,
 }
 
-impl Crowding {
+impl SuppressedBirth {
     /// The same, with islands renamed, merged where they get one name, and left out where they get none.
     fn renamed(&self, mut name: impl FnMut(u32) -> Option<u32>) -> Self {
-        let mut shares = Vec::from_iter(self.shares.iter().filter_map(|&(island, bits)| Some((name(island)?, bits))));
-        shares.sort_unstable();
-        let merged = shares.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().fold(0, |a, b| a | b.1)));
-        Self { parity: self.parity, shares: merged.collect() }
+        let mut split_by_activity =
+            Vec::from_iter(self.split_by_activity.iter().filter_map(|&(island, bits)| Some((name(island)?, bits))));
+        split_by_activity.sort_unstable();
+        let merged =
+            split_by_activity.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().fold(0, |a, b| a | b.1)));
+        Self { parity: self.parity, split_by_activity: merged.collect() }
     }
 
     /// Whether one of the islands, left alone, would cause a birth.
-    fn fails(&self, space: &Space) -> bool {
-        self.shares.iter().any(|share| space.lives(share.1, self.parity))
+    fn fails(&self, space: &RuleOnGrid) -> bool {
+        self.split_by_activity.iter().any(|work_of_thread| space.lives(work_of_thread.1, self.parity))
     }
 
     /// Whether any set of the islands would.
-    fn matters(&self, space: &Space) -> bool {
-        let bits =
-            |set: usize| self.shares.iter().enumerate().fold(0, |bits, (i, share)| bits | ((set >> i & 1) * share.1));
-        self.shares.len() > 1 && (1..1 << self.shares.len()).any(|set| space.lives(bits(set), self.parity))
+    fn matters(&self, space: &RuleOnGrid) -> bool {
+        let bits = |set: usize| {
+            self.split_by_activity
+                .iter()
+                .enumerate()
+                .fold(0, |bits, (i, work_of_thread)| bits | ((set >> i & 1) * work_of_thread.1))
+        };
+        self.split_by_activity.len() > 1
+            && (1..1 << self.split_by_activity.len()).any(|set| space.lives(bits(set), self.parity))
     }
 }
 
-fn separate(space: &Space, orbit: &Orbit, watch: &Watch) -> Result<Vec<Orbit>, Error> {
-    let (mut groups, crowdings) = islands(space, orbit, watch)?;
-    bind(space, crowdings, &mut groups, watch)?;
+fn separate(space: &RuleOnGrid, orbit: &Orbit, stop_check: &StopCheck) -> Result<Vec<Orbit>, Error> {
+    let (mut groups, crowdings) = islands(space, orbit, stop_check)?;
+    bind(space, crowdings, &mut groups, stop_check)?;
     let mut parts = BTreeMap::new();
     let cells = orbit.phases.iter().enumerate().flat_map(|(phase, cells)| cells.iter().map(move |&cell| (phase, cell)));
     for ((phase, cell), number) in cells.zip(0..) {
@@ -76,12 +83,16 @@ fn separate(space: &Space, orbit: &Orbit, watch: &Watch) -> Result<Vec<Orbit>, E
 }
 
 /// Groups the cells, which are numbered through all phases, into islands. Also finds where those crowd each other.
-fn islands(space: &Space, orbit: &Orbit, watch: &Watch) -> Result<(Groups, BTreeSet<Crowding>), Error> {
-    let mut groups = Groups::new(orbit.phases.iter().map(Vec::len).sum());
+fn islands(
+    space: &RuleOnGrid,
+    orbit: &Orbit,
+    stop_check: &StopCheck,
+) -> Result<(DisjointSets, BTreeSet<SuppressedBirth>), Error> {
+    let mut groups = DisjointSets::new(orbit.phases.iter().map(Vec::len).sum());
     let mut crowdings = BTreeSet::new();
     let mut first = 0;
     for (phase, cells) in orbit.phases.iter().enumerate() {
-        watch.check()?;
+        stop_check.check()?;
         let after = first + cells.len() as u32;
         let child_at = |site: Cell| match orbit.phases.get(phase + 1) {
             Some(next) => Some(after + next.binary_search(&site).ok()? as u32),
@@ -93,9 +104,10 @@ fn islands(space: &Space, orbit: &Orbit, watch: &Watch) -> Result<(Groups, BTree
             if child.is_some() || bits & Table::CENTRE != 0 {
                 members.chain(child).for_each(|member| _ = groups.join(first + site[0].cell, member));
             } else if site.len() > 1 {
-                let shares = members.zip(site).map(|(member, contact)| (member, contact.bit.into())).collect();
-                let crowding =
-                    Crowding { parity: phase % space.beat(), shares }.renamed(|cell| Some(groups.leader(cell)));
+                let split_by_activity =
+                    members.zip(site).map(|(member, contact)| (member, contact.bit.into())).collect();
+                let crowding = SuppressedBirth { parity: phase % space.rule_period(), split_by_activity }
+                    .renamed(|cell| Some(groups.leader(cell)));
                 if crowding.matters(space) {
                     crowdings.insert(crowding);
                 }
@@ -107,11 +119,16 @@ fn islands(space: &Space, orbit: &Orbit, watch: &Watch) -> Result<(Groups, BTree
 }
 
 /// Joins the islands that make one object.
-fn bind(space: &Space, crowdings: BTreeSet<Crowding>, groups: &mut Groups, watch: &Watch) -> Result<(), Error> {
+fn bind(
+    space: &RuleOnGrid,
+    crowdings: BTreeSet<SuppressedBirth>,
+    groups: &mut DisjointSets,
+    stop_check: &StopCheck,
+) -> Result<(), Error> {
     let mut pending = vec![crowdings];
     while let Some(crowdings) = pending.pop() {
         for (islands, tangle) in tangles(join_pairs(space, crowdings, groups)) {
-            watch.check()?;
+            stop_check.check()?;
             if !tangle.iter().any(|crowding| crowding.fails(space)) {
                 continue;
             }
@@ -120,7 +137,8 @@ fn bind(space: &Space, crowdings: BTreeSet<Crowding>, groups: &mut Groups, watch
                 continue;
             };
             for part in parts {
-                let within = |crowding: &Crowding| crowding.renamed(|island| part.contains(&island).then_some(island));
+                let within =
+                    |crowding: &SuppressedBirth| crowding.renamed(|island| part.contains(&island).then_some(island));
                 pending.push(tangle.iter().map(within).collect());
             }
         }
@@ -129,47 +147,55 @@ fn bind(space: &Space, crowdings: BTreeSet<Crowding>, groups: &mut Groups, watch
 }
 
 /// Joins each island to any other that alone holds back one of its births. Returns the crowdings that still matter.
-fn join_pairs(space: &Space, mut crowdings: BTreeSet<Crowding>, groups: &mut Groups) -> BTreeSet<Crowding> {
+fn join_pairs(
+    space: &RuleOnGrid,
+    mut crowdings: BTreeSet<SuppressedBirth>,
+    groups: &mut DisjointSets,
+) -> BTreeSet<SuppressedBirth> {
     loop {
         let renamed = crowdings.iter().map(|crowding| crowding.renamed(|island| Some(groups.leader(island))));
         crowdings = renamed.filter(|crowding| crowding.matters(space)).collect();
-        let pairs = crowdings.iter().filter(|crowding| crowding.shares.len() == 2 && crowding.fails(space));
-        if pairs.filter_map(|pair| groups.join(pair.shares[0].0, pair.shares[1].0)).count() == 0 {
+        let pairs = crowdings.iter().filter(|crowding| crowding.split_by_activity.len() == 2 && crowding.fails(space));
+        if pairs.filter_map(|pair| groups.join(pair.split_by_activity[0].0, pair.split_by_activity[1].0)).count() == 0 {
             return crowdings;
         }
     }
 }
 
 /// The sets of islands that crowdings link, each in rising order and with its crowdings.
-fn tangles(crowdings: BTreeSet<Crowding>) -> impl Iterator<Item = (Vec<u32>, Vec<Crowding>)> {
-    let islands = BTreeSet::from_iter(crowdings.iter().flat_map(|crowding| &crowding.shares).map(|share| share.0));
+fn tangles(crowdings: BTreeSet<SuppressedBirth>) -> impl Iterator<Item = (Vec<u32>, Vec<SuppressedBirth>)> {
+    let islands = BTreeSet::from_iter(
+        crowdings.iter().flat_map(|crowding| &crowding.split_by_activity).map(|work_of_thread| work_of_thread.0),
+    );
     let islands = Vec::from_iter(islands);
-    let index = |share: &(u32, usize)| islands.partition_point(|&island| island < share.0) as u32;
-    let mut linked = Groups::new(islands.len());
-    for Crowding { shares, .. } in &crowdings {
-        shares.iter().for_each(|share| _ = linked.join(index(&shares[0]), index(share)));
+    let index = |work_of_thread: &(u32, usize)| islands.partition_point(|&island| island < work_of_thread.0) as u32;
+    let mut linked = DisjointSets::new(islands.len());
+    for SuppressedBirth { split_by_activity, .. } in &crowdings {
+        split_by_activity
+            .iter()
+            .for_each(|work_of_thread| _ = linked.join(index(&split_by_activity[0]), index(work_of_thread)));
     }
-    let mut tangles = BTreeMap::<u32, (Vec<u32>, Vec<Crowding>)>::new();
+    let mut tangles = BTreeMap::<u32, (Vec<u32>, Vec<SuppressedBirth>)>::new();
     for (&island, number) in islands.iter().zip(0..) {
         tangles.entry(linked.leader(number)).or_default().0.push(island);
     }
     for crowding in crowdings {
-        tangles.entry(linked.leader(index(&crowding.shares[0]))).or_default().1.push(crowding);
+        tangles.entry(linked.leader(index(&crowding.split_by_activity[0]))).or_default().1.push(crowding);
     }
     tangles.into_values()
 }
 
 /// The islands in the fewest parts, above one, that all keep going alone.
-fn share_out(space: &Space, islands: &[u32], tangle: &[Crowding]) -> Option<Vec<Vec<u32>>> {
+fn share_out(space: &RuleOnGrid, islands: &[u32], tangle: &[SuppressedBirth]) -> Option<Vec<Vec<u32>>> {
     if islands.len() > MOST_ISLANDS {
         return None;
     }
     let mut by_last = vec![Vec::new(); islands.len()];
     for crowding in tangle {
         let numbered = crowding.renamed(|island| islands.binary_search(&island).ok().map(|index| index as u32));
-        by_last[numbered.shares.last()?.0 as usize].push(numbered);
+        by_last[numbered.split_by_activity.last()?.0 as usize].push(numbered);
     }
-    let mut colouring = Colouring { space, by_last, colours: Vec::new(), tries: 0 };
+    let mut colouring = PartitionSearch { space, by_last, colours: Vec::new(), tries: 0 };
     let count = (2..=MOST_PARTS.min(islands.len())).find(|&count| colouring.extend(count, 0))?;
     let mut parts = vec![Vec::new(); count];
     islands.iter().zip(colouring.colours).for_each(|(&island, colour)| parts[colour].push(island));
@@ -177,15 +203,15 @@ fn share_out(space: &Space, islands: &[u32], tangle: &[Crowding]) -> Option<Vec<
 }
 
 /// A search, with backtracking, for a part to put each island in.
-struct Colouring<'a> {
-    space: &'a Space,
+struct PartitionSearch<'a> {
+    space: &'a RuleOnGrid,
     /// For each island, the crowdings that can be judged once it has a colour.
-    by_last: Vec<Vec<Crowding>>,
+    by_last: Vec<Vec<SuppressedBirth>>,
     colours: Vec<usize>,
     tries: u32,
 }
 
-impl Colouring<'_> {
+impl PartitionSearch<'_> {
     /// Colours the remaining islands so that `count` colours are used, of which `used` are already.
     fn extend(&mut self, count: usize, used: usize) -> bool {
         let island = self.colours.len();
@@ -198,9 +224,12 @@ impl Colouring<'_> {
             }
             self.tries += 1;
             self.colours.push(colour);
-            let holds = |crowding: &Crowding| {
+            let holds = |crowding: &SuppressedBirth| {
                 let mut bits = [0; MOST_PARTS];
-                crowding.shares.iter().for_each(|share| bits[self.colours[share.0 as usize]] |= share.1);
+                crowding
+                    .split_by_activity
+                    .iter()
+                    .for_each(|work_of_thread| bits[self.colours[work_of_thread.0 as usize]] |= work_of_thread.1);
                 !bits.iter().any(|&bits| self.space.lives(bits, crowding.parity))
             };
             if self.by_last[island].iter().all(holds) && self.extend(count, used.max(colour + 1)) {

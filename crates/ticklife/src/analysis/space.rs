@@ -102,7 +102,7 @@ pub(super) type Orientation = [Cell; 2];
 
 /// A rule on a grid.
 #[derive(Clone)]
-pub(super) struct Space {
+pub(super) struct RuleOnGrid {
     pub rule: Rule,
     /// For even and odd generations. Without [`Self::has_objects`] they are empty.
     tables: [Table; 2],
@@ -113,7 +113,7 @@ pub(super) struct Space {
     pub topology: Topology,
 }
 
-impl Space {
+impl RuleOnGrid {
     pub fn new(rule: &Rule, topology: Topology) -> Self {
         let tables = rule.table().map_or([Table::from_counts(0, 0); 2], Table::by_parity);
         let seen = tables[0].cells_seen() | tables[1].cells_seen();
@@ -149,7 +149,7 @@ impl Space {
     }
 
     /// Every period is a multiple of this: 2 under a B0 rule whose background flashes, and otherwise 1.
-    pub fn beat(&self) -> usize {
+    pub fn rule_period(&self) -> usize {
         1 + usize::from(self.rule.alternates())
     }
 

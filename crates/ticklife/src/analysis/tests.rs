@@ -1,5 +1,5 @@
 use super::census::NAMES;
-use super::space::{Space, cells_of};
+use super::space::{RuleOnGrid, cells_of};
 use super::{Kind, identify};
 use crate::{Control, Pattern, Rule, Topology, Universe};
 
@@ -11,7 +11,7 @@ fn stepping_cell_by_cell_agrees_with_the_engines() {
         let rule: Rule = rule.parse().unwrap();
         for topology in grids.map(|grid| grid.parse().unwrap()).into_iter().chain([Topology::plane()]) {
             let soup = Pattern::random(8, 8, 0.4, seed).unwrap().translate(-4, -4);
-            let (space, mut cells) = (Space::new(&rule, topology), cells_of(&soup).unwrap());
+            let (space, mut cells) = (RuleOnGrid::new(&rule, topology), cells_of(&soup).unwrap());
             let mut universe = Universe::new(soup, rule.clone(), topology).unwrap();
             for generation in 0..12 {
                 cells = space.step(&cells, generation);
@@ -25,7 +25,7 @@ fn stepping_cell_by_cell_agrees_with_the_engines() {
 #[test]
 fn a_rule_has_just_the_orientations_that_it_cannot_tell_apart() {
     for (rule, count) in [("B3/S23", 8), ("B2-a/S12", 8), ("B13/S012V", 8), ("B2/S34H", 12), ("W90", 2), ("W110", 1)] {
-        assert_eq!(Space::new(&rule.parse().unwrap(), Topology::plane()).orientations.len(), count, "{rule}");
+        assert_eq!(RuleOnGrid::new(&rule.parse().unwrap(), Topology::plane()).orientations.len(), count, "{rule}");
     }
 }
 

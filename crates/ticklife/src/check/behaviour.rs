@@ -268,6 +268,8 @@ impl Address {
     pub const HERE: Self = Self(Index::Near(0), Index::Near(0));
     /// The cell's image in the board's diagonal.
     pub const MIRRORED: Self = Self(Index::Swapped(0), Index::Swapped(0));
+    /// Where every cell's new state comes from if all the rows of the new board are one array.
+    pub const IN_LAST_ROW: Self = Self(Index::FromLast(0), Index::Near(0));
 
     fn locate(self, (row, column): Place, board: &Grid) -> (isize, isize) {
         let find = |index, own: usize, other: usize, length: usize| match index {

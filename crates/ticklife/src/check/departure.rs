@@ -88,6 +88,7 @@ impl Departure {
             Moves { centre: Address::MIRRORED, .. } | Moves { own_state: Address::MIRRORED, .. } => {
                 Mistake::SwappedAxes
             }
+            Moves { centre: Address::IN_LAST_ROW, own_state: Address::IN_LAST_ROW, .. } => Mistake::SharedBoard,
             Moves { centre: Address::HERE, .. } => Mistake::ExtraNeighbour,
             Moves { .. } => Mistake::MissedNeighbour,
             FindsBeyond(_, Beyond::Wrapped | Beyond::NextRow) => Mistake::WrappedEdges,
@@ -106,10 +107,10 @@ impl Departure {
         let surcharge = match self {
             _ if regions == Regions::ALL => return self.cost(),
             Counts(_) | CountsOther(..) | LeavesUnwritten(..) => 0,
-            ReadsNewBoard(NewBoardReads { order: Order::Regions(_), .. }) => 0,
-            CountsItself(_) | Moves { .. } | ReadsNewBoard(_) => 3,
-            FindsBeyond(..) | FlipsRule(_) => 6,
             SkipsBorder { .. } => 20,
+            Moves { .. } if !self.mistake().is_regional() => 12,
+            CountsItself(_) | Moves { .. } => 3,
+            FindsBeyond(..) | FlipsRule(_) | ReadsNewBoard(_) => 6,
         };
         self.cost() + surcharge + regions.len().min(3)
     }
@@ -120,7 +121,7 @@ impl Departure {
             CountsItself(taken_off) => 4 + 2 * taken_off,
             CountsOther(Some(offset), address) => 5 + address_cost(address, offset),
             CountsOther(None, _) => 12,
-            Moves { centre, own_state, once } if self.mistake() == Mistake::SwappedAxes => {
+            Moves { centre, own_state, once } if !self.mistake().is_regional() => {
                 5 + u32::from(once) + 2 * u32::from(centre != own_state)
             }
             Moves { centre, own_state, .. } => 6 + address_cost(centre, (0, 0)).max(address_cost(own_state, (0, 0))),
@@ -141,7 +142,7 @@ impl Departure {
             }
             LeavesUnwritten(cells, leftover) => {
                 let of_cells = match cells {
-                    Cells::All => 5,
+                    Cells::All => 4,
                     Cells::Margins(depths) if depths.iter().sum::<usize>() == 1 => 6,
                     Cells::Margins(_) | Cells::Dead => 8,
                     Cells::AlternateRows(_) | Cells::AlternateColumns(_) => 10,

@@ -50,7 +50,8 @@ impl<'a> Evidence<'a> {
 
     /// The departures that have too many forms to try in turn, each in the form that these regions suggest.
     pub fn estimates(&self, regions: Regions) -> Vec<Departure> {
-        let mut found = vec![self.rule(regions), Departure::Counts(weights::solve(&self.assumed, self.sample(regions)))];
+        let mut found =
+            vec![self.rule(regions), Departure::Counts(weights::solve(&self.assumed, self.sample(regions)))];
         found.extend(self.margins(regions).into_iter().flat_map(departure::unwritten));
         found.retain(|departure| departure.made_in(self.assumed) != self.assumed);
         found

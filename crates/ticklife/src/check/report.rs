@@ -98,7 +98,8 @@ impl Fault {
         let mut causes =
             Vec::from_iter(self.causes.iter().filter(|cause| cause.mistake != Mistake::MiscountedNeighbours));
         // Many a mistake is a different rule by another name, such as counting the cell itself.
-        let rule = (causes.len() > 1).then(|| causes.pop_if(|cause| cause.mistake == Mistake::WrongRule)).flatten();
+        let has_other_name = causes.iter().any(|cause| cause.region.is_none() && cause.mistake != Mistake::WrongRule);
+        let rule = causes.pop_if(|cause| has_other_name && cause.mistake == Mistake::WrongRule);
         let opening = match (&causes[..], &self.combination[..]) {
             ([], []) => unexplained(self.wrong_regions),
             ([], _) => "No one mistake explains your boards, but these together give exactly them.".into(),
@@ -128,7 +129,7 @@ pub fn unexplained(wrong: Regions) -> String {
     };
     format!(
         "None of the usual mistakes gives exactly your boards.{place} Print the number of neighbours that your program \
-        counts for this cell. If that differs, look at the counting; if not, look at the conditions that use it."
+        counts for this cell. If that differs, look at the counting, and see that it starts from 0 for every cell; if not, look at the conditions that use it."
     )
 }
 

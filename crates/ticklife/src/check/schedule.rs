@@ -195,10 +195,7 @@ fn wrong_counter(boards: &[Board]) -> Option<Cause> {
     let is_wrong = |series: &&Series| {
         let (values, unit) = (series.whole(), series.counter.unit);
         let boards = &boards[boards.len() - values.len()..];
-        let is_of_this_board = |series: &Series| {
-            series.first.is_some()
-                && !["next", "previous", "last"].iter().any(|word| series.counter.label.contains(word))
-        };
+        let is_of_this_board = |series: &Series| series.first.is_some() && !series.counter.label.contains("last");
         let mut rising = all.iter().filter(|other| other.rises() && other.counter.label != series.counter.label);
         if let Some(other) = rising.clone().find(|other| other.counter.unit == unit) {
             let is_plain = other.whole().into_iter().eq(0..boards.len() as i128);
@@ -211,7 +208,8 @@ fn wrong_counter(boards: &[Board]) -> Option<Cause> {
         // A count starts at 0 or 1. "Day 4" and "Step 1" may be the title of the exercise, as "Generation 1" cannot.
         let is_count = values[0] == 0 || values[0] == 1 && ["generation", "gen", "tick", "iteration"].contains(&unit);
         let stalls = |at: usize| values[at] == values[at - 1] && boards[at].cells != boards[at - 1].cells;
-        is_count && rising.next().is_none() && (1..values.len()).any(|at| stalls(at) || values[at] < 0)
+        let is_steady = values.is_sorted() || values.is_sorted_by(|a, b| a >= b);
+        is_count && is_steady && rising.next().is_none() && (1..values.len()).any(|at| stalls(at) || values[at] < 0)
     };
     let series = all.iter().find(is_wrong)?;
     let values = Vec::from_iter(series.whole().iter().take(6).map(i128::to_string)).join(", ");

@@ -51,9 +51,11 @@ fn from_births(observations: &[Observation], count_for_birth: f64) -> Weights {
     let births = Vec::from_iter(births.take(MOST_BIRTHS).map(|seen| seen.live));
     let mut weights = Vec::from_iter(Weights::right().iter().map(|(_, weight)| f64::from(weight)));
     for &live in births.iter().cycle().take(ROUNDS * births.len()) {
-        let change = (count_for_birth - set_bits(live).map(|bit| weights[bit]).sum::<f64>()) / f64::from(live.count_ones());
+        let change =
+            (count_for_birth - set_bits(live).map(|bit| weights[bit]).sum::<f64>()) / f64::from(live.count_ones());
         set_bits(live).for_each(|bit| weights[bit] += change);
     }
-    let rounded = Weights::offsets().zip(weights).map(|(offset, weight)| (offset, weight.round().clamp(-4.0, 4.0) as i8));
+    let rounded =
+        Weights::offsets().zip(weights).map(|(offset, weight)| (offset, weight.round().clamp(-4.0, 4.0) as i8));
     rounded.fold(Weights::from_fn(|_| 0), |weights, (offset, times)| weights.plus(offset, times))
 }

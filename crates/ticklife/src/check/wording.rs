@@ -145,6 +145,11 @@ fn indices(Address(row, column): Address) -> String {
 }
 
 fn moving(centre: Address, own_state: Address, once: bool) -> (String, String) {
+    if [centre, own_state] == [Address::IN_LAST_ROW; 2] {
+        let description = "every row of the new board is the same as its last row, because all of them are one array.";
+        let advice = "Make a new array for each row. In Python, `[[0] * width] * height` repeats a single row.";
+        return (description.into(), advice.into());
+    }
     let (counted, read) = (indices(centre), indices(own_state));
     let description = match (centre, own_state) {
         _ if once => "the first board is mirrored along its diagonal, compared with all the others.".into(),
@@ -253,14 +258,19 @@ fn leaving_out(cells: Cells, leftover: Leftover, regions: Regions) -> (String, S
         Cells::AlternateColumns(_) => "the cells of every second column are".into(),
         Cells::Dead => "the cells that should be dead are".into(),
     };
-    let result = match leftover {
-        Leftover::Dead => "the new board is always dead there",
-        Leftover::Kept => "nothing ever changes there",
-        Leftover::Stale => "the new board still holds what was there two ticks before",
+    let state = match leftover {
+        Leftover::Dead => "always dead on the new board",
+        Leftover::Kept => "never changed",
+        Leftover::Stale => "left as two ticks before",
     };
-    let advice = "See that every cell of the new board is given a state, dead or alive: look at where your loops start \
-        and stop, at the indices that you assign to, and at whether each method is called.";
-    (format!("{which} never written, so {result}."), advice.into())
+    let mut advice = String::from(
+        "See that every cell of the new board is given a state, dead or alive: look at where your loops start and \
+        stop, at the indices that you assign to, and at whether each method is called.",
+    );
+    if (cells, leftover) == (Cells::All, Leftover::Dead) {
+        advice += " Counting neighbours on the new board, which is still empty, would do the same.";
+    }
+    (format!("{which} {state}, as if never written."), advice)
 }
 
 fn skipping_border(sides: Sides, leftover: Leftover, is_wiped: bool) -> (String, String) {

@@ -19,7 +19,7 @@ const MOST_FINGERPRINTS: usize = 1 << 16;
 /// Intervals are multiples of this, which suits every engine and keeps the parity that B0 rules depend on.
 const UNIT: u64 = 8;
 
-pub(super) struct Cycle {
+pub(super) struct CycleDetector {
     state: State,
     /// The generations since the search began.
     now: u64,
@@ -42,7 +42,7 @@ enum State {
     },
 }
 
-impl Default for Cycle {
+impl Default for CycleDetector {
     fn default() -> Self {
         Self {
             state: State::Searching(HashMap::default()),
@@ -54,7 +54,7 @@ impl Default for Cycle {
     }
 }
 
-impl Cycle {
+impl CycleDetector {
     /// A multiple of the period, once that is certain.
     pub fn period(&self) -> Option<u64> {
         if let State::Found { period } = self.state { Some(period) } else { None }

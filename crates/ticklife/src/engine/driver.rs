@@ -5,20 +5,20 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::choice::{self, Choice};
-use super::cycle::Cycle;
-use super::runner::Runner;
-use super::{EngineKind, Setup, Stopped, Watch};
+use super::cycle::CycleDetector;
+use super::policy::{self, AutoPolicy};
+use super::timed::TimedEngine;
+use super::{EngineKind, Setup, StopCheck, Stopped};
 use crate::{Error, Pattern};
 
 pub(crate) struct Driver {
     /// Its parity is that of the present generation.
     setup: Setup,
-    leader: Runner,
+    leader: TimedEngine,
     is_auto: bool,
-    choice: Choice,
+    policy: AutoPolicy,
     /// Wherever HashLife, which does better, cannot run.
-    cycle: Option<Cycle>,
+    cycle: Option<CycleDetector>,
     /// The engines that have run out of memory since the last stride that did not.
     exhausted: Vec<EngineKind>,
 }
@@ -26,13 +26,13 @@ pub(crate) struct Driver {
 impl Driver {
     pub fn new(pattern: &Pattern, setup: Setup, kind: EngineKind) -> Result<Self, Error> {
         let leader = match kind {
-            EngineKind::Auto => start_any(&choice::first_choices(pattern, &setup), pattern, &setup)?,
-            _ => Runner::new(kind, pattern, setup.clone())?,
+            EngineKind::Auto => start_any(&policy::first_choices(pattern, &setup), pattern, &setup)?,
+            _ => TimedEngine::new(kind, pattern, setup.clone())?,
         };
         let is_dense_only = setup.kernel.unfit_for_squares().is_some();
         let is_auto = kind == EngineKind::Auto && !is_dense_only;
-        let cycle = (!setup.topology.is_plane() || is_dense_only).then(Cycle::default);
-        Ok(Self { setup, leader, is_auto, choice: Choice::default(), cycle, exhausted: Vec::new() })
+        let cycle = (!setup.topology.is_plane() || is_dense_only).then(CycleDetector::default);
+        Ok(Self { setup, leader, is_auto, policy: AutoPolicy::default(), cycle, exhausted: Vec::new() })
     }
 
     pub fn kind(&self) -> EngineKind {
@@ -48,15 +48,17 @@ impl Driver {
     }
 
     /// Advances by at most `most` generations, and says how many.
-    pub fn stride(&mut self, most: &BigUint, watch: &Watch) -> Result<BigUint, Stopped> {
-        watch.check().map_err(|cause| Stopped { done: BigUint::zero(), cause })?;
-        if let Some(period) = self.cycle.as_ref().and_then(Cycle::period).filter(|&period| *most >= period.into()) {
+    pub fn stride(&mut self, most: &BigUint, stop_check: &StopCheck) -> Result<BigUint, Stopped> {
+        stop_check.check().map_err(|cause| Stopped { done: BigUint::zero(), cause })?;
+        if let Some(period) =
+            self.cycle.as_ref().and_then(CycleDetector::period).filter(|&period| *most >= period.into())
+        {
             return Ok(most - most % period);
         }
         let seconds_left =
             if self.leader.rate > 0.0 { most.to_f64().unwrap_or(f64::MAX) / self.leader.rate } else { 0.0 };
-        let by_challenger = self.is_auto.then(|| self.reconsider(most, seconds_left, watch)).flatten();
-        let (done, cause) = match by_challenger.map_or_else(|| self.lead(most, seconds_left, watch), Ok) {
+        let by_challenger = self.is_auto.then(|| self.reconsider(most, seconds_left, stop_check)).flatten();
+        let (done, cause) = match by_challenger.map_or_else(|| self.lead(most, seconds_left, stop_check), Ok) {
             Ok(done) => (done, None),
             Err(Stopped { done, cause }) => (done, Some(cause)),
         };
@@ -70,19 +72,19 @@ impl Driver {
     }
 
     /// One stride of the leader.
-    fn lead(&mut self, most: &BigUint, seconds_left: f64, watch: &Watch) -> Result<BigUint, Stopped> {
+    fn lead(&mut self, most: &BigUint, seconds_left: f64, stop_check: &StopCheck) -> Result<BigUint, Stopped> {
         // Short at first, to measure early, and later long enough for the threads' start not to count.
-        let target = (self.choice.seconds / 16.0).clamp(5e-4, 2e-2);
+        let target = (self.policy.seconds / 16.0).clamp(5e-4, 2e-2);
         // Finding a cycle, confirming it and running the remainder each take up to as long as the run so far.
-        let hunts = seconds_left > (4.0 * self.choice.seconds).max(0.2);
+        let hunts = seconds_left > (4.0 * self.policy.seconds).max(0.2);
         let (stride, target) = match &self.cycle {
             Some(cycle) if cycle.is_confirming() => (cycle.stride(&self.leader.stride), target),
             Some(cycle) if hunts && cycle.period().is_none() => (cycle.stride(&self.leader.stride), cycle.interval()),
             _ => (self.leader.next_stride(most), target),
         };
         let (stride, before) = (most.min(&stride).clone(), self.leader.seconds);
-        let advanced = self.leader.advance(&stride, target, watch);
-        self.choice.seconds += self.leader.seconds - before;
+        let advanced = self.leader.advance(&stride, target, stop_check);
+        self.policy.seconds += self.leader.seconds - before;
         if let Some(cycle) = &mut self.cycle {
             match &advanced {
                 Ok(()) => cycle.observe(&stride, &*self.leader.engine, hunts),
@@ -93,40 +95,47 @@ impl Driver {
     }
 
     /// Changes the leader if another engine would do better. Returns the generations of a trial that was won.
-    fn reconsider(&mut self, most: &BigUint, seconds_left: f64, watch: &Watch) -> Option<BigUint> {
+    fn reconsider(&mut self, most: &BigUint, seconds_left: f64, stop_check: &StopCheck) -> Option<BigUint> {
         if self.leader.rate == 0.0 {
             return None;
         }
-        if let Some(kind) = self.choice.better_stepper(&self.leader, &self.setup, seconds_left) {
-            if let Ok(runner) = Runner::new(kind, &self.snapshot(), self.setup_beside_leader()) {
-                self.promote(runner);
+        if let Some(kind) = self.policy.better_stepper(&self.leader, &self.setup, seconds_left) {
+            if let Ok(timed) = TimedEngine::new(kind, &self.snapshot(), self.setup_beside_leader()) {
+                self.promote(timed);
             }
             return None;
         }
-        let (kind, budget) = self.choice.trial(&self.leader, &self.setup, seconds_left)?;
+        let (kind, budget) = self.policy.trial(&self.leader, &self.setup, seconds_left)?;
         let start = Instant::now();
         let deadline = start + Duration::from_secs_f64(budget);
-        let watch = Watch { deadline: Some(watch.deadline.map_or(deadline, |own| own.min(deadline))), ..*watch };
-        let Some(winner) = self.try_out(kind, budget, most, &watch) else {
-            self.choice.trial_failed(start.elapsed().as_secs_f64());
+        let stop_check =
+            StopCheck { deadline: Some(stop_check.deadline.map_or(deadline, |own| own.min(deadline))), ..*stop_check };
+        let Some(winner) = self.try_out(kind, budget, most, &stop_check) else {
+            self.policy.trial_failed(start.elapsed().as_secs_f64());
             return None;
         };
-        self.choice.trial_won(&winner);
+        self.policy.trial_won(&winner);
         self.promote(winner);
         Some(self.leader.done.clone())
     }
 
-    /// Runs another engine on a copy of the pattern, until it outpaces the leader or `watch` stops it.
-    fn try_out(&mut self, kind: EngineKind, budget: f64, most: &BigUint, watch: &Watch) -> Option<Runner> {
-        let pattern = Some(self.snapshot()).filter(|pattern| self.choice.is_worth_trying(kind, pattern, budget))?;
-        let mut challenger = Runner::new(kind, &pattern, self.setup_beside_leader()).ok()?;
+    /// Runs another engine on a copy of the pattern, until it outpaces the leader or `stop_check` stops it.
+    fn try_out(
+        &mut self,
+        kind: EngineKind,
+        budget: f64,
+        most: &BigUint,
+        stop_check: &StopCheck,
+    ) -> Option<TimedEngine> {
+        let pattern = Some(self.snapshot()).filter(|pattern| self.policy.is_worth_trying(kind, pattern, budget))?;
+        let mut challenger = TimedEngine::new(kind, &pattern, self.setup_beside_leader()).ok()?;
         drop(pattern);
         // HashLife may need a long run-up, but the tiles show their pace at once.
         let strides = if kind == EngineKind::HashLife { usize::MAX } else { 4 };
         for _ in 0..strides {
             let stride = challenger.next_stride(&(most - &challenger.done));
-            (!stride.is_zero()).then(|| challenger.advance(&stride, budget / 4.0, watch).ok())??;
-            if challenger.rate > self.choice.pace_to_win(&self.leader) * self.leader.rate {
+            (!stride.is_zero()).then(|| challenger.advance(&stride, budget / 4.0, stop_check).ok())??;
+            if challenger.rate > self.policy.pace_to_win(&self.leader) * self.leader.rate {
                 return Some(challenger);
             }
         }
@@ -138,8 +147,8 @@ impl Driver {
         Setup { memory: self.setup.memory.saturating_sub(self.leader.engine.bytes()), ..self.setup.clone() }
     }
 
-    fn promote(&mut self, runner: Runner) {
-        self.leader = runner;
+    fn promote(&mut self, timed: TimedEngine) {
+        self.leader = timed;
         self.leader.engine.set_memory(self.setup.memory);
     }
 
@@ -147,18 +156,18 @@ impl Driver {
     fn change_for_memory(&mut self) -> bool {
         self.exhausted.push(self.leader.kind);
         let pattern = self.snapshot();
-        let mut kinds = Vec::from(choice::first_choices(&pattern, &self.setup));
+        let mut kinds = Vec::from(policy::first_choices(&pattern, &self.setup));
         kinds.retain(|kind| !self.exhausted.contains(kind));
-        start_any(&kinds, &pattern, &self.setup).map(|runner| self.promote(runner)).is_ok()
+        start_any(&kinds, &pattern, &self.setup).map(|timed| self.promote(timed)).is_ok()
     }
 }
 
 /// Starts the first of these engines that can run the pattern. If none can, the error names the least memory needed.
-fn start_any(kinds: &[EngineKind], pattern: &Pattern, setup: &Setup) -> Result<Runner, Error> {
+fn start_any(kinds: &[EngineKind], pattern: &Pattern, setup: &Setup) -> Result<TimedEngine, Error> {
     let mut refusals = Vec::new();
     for &kind in kinds {
-        match Runner::new(kind, pattern, setup.clone()) {
-            Ok(runner) => return Ok(runner),
+        match TimedEngine::new(kind, pattern, setup.clone()) {
+            Ok(timed) => return Ok(timed),
             Err(refusal) => refusals.push(refusal),
         }
     }

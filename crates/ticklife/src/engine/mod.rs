@@ -1,15 +1,15 @@
 //! The ways of advancing a pattern, and the choice among them.
 
-mod choice;
 mod cycle;
 mod dense;
 mod driver;
 mod hashlife;
-mod runner;
+mod policy;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod tiles;
-mod workers;
+mod timed;
 
 use std::fmt;
 use std::str::FromStr;
@@ -21,7 +21,7 @@ use num_bigint::BigUint;
 use crate::kernel::Kernel;
 use crate::{Error, Pattern, Topology};
 pub(crate) use driver::Driver;
-pub(crate) use workers::Workers;
+pub(crate) use threads::Threads;
 
 /// A way of advancing a pattern. All give the same cells, and differ only in time and memory.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -71,7 +71,7 @@ impl FromStr for EngineKind {
 /// A pattern in the form that one method advances best. Constructors refuse what they cannot run.
 pub(crate) trait Engine: Send + Sync {
     /// Advances by exactly `generations`, or stops on a whole generation before that.
-    fn advance(&mut self, generations: &BigUint, watch: &Watch) -> Result<(), Stopped>;
+    fn advance(&mut self, generations: &BigUint, stop_check: &StopCheck) -> Result<(), Stopped>;
 
     fn snapshot(&self) -> Pattern;
 
@@ -109,17 +109,17 @@ pub(crate) struct Setup {
     pub odd: bool,
     /// The most bytes to use.
     pub memory: usize,
-    pub workers: Workers,
+    pub threads: Threads,
 }
 
 /// The reasons to stop that come from outside. Engines check it every millisecond or so.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Watch<'a> {
+pub(crate) struct StopCheck<'a> {
     pub cancel: Option<&'a AtomicBool>,
     pub deadline: Option<Instant>,
 }
 
-impl Watch<'_> {
+impl StopCheck<'_> {
     pub fn check(&self) -> Result<(), Error> {
         if self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {
             Err(Error::Cancelled)

@@ -1,4 +1,4 @@
-//! From bytes to text: gzip, and the encodings that editors save in.
+//! From bytes to text: gzip is expanded, and files that hold no text are named.
 
 use std::borrow::Cow;
 use std::io::{self, BufReader, Read};
@@ -6,6 +6,7 @@ use std::io::{self, BufReader, Read};
 use flate2::bufread::GzDecoder;
 
 use super::{Error, limits};
+use crate::encoding;
 use crate::memory::Size;
 
 const GZIP: &[u8] = b"\x1f\x8b";
@@ -76,51 +77,15 @@ fn inflate(mut packed: &[u8], most: usize, out: &mut impl io::Write) -> Result<u
     Ok(length)
 }
 
-/// The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252, which includes Latin-1.
+/// The text of a file, unless it is of a kind that holds none.
 pub fn to_text(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
     if let Some((_, kind)) = FOREIGN.iter().find(|(start, _)| bytes.starts_with(start)) {
         return Err(Error::new(format!("not a pattern, but {kind}")));
     }
-    let text = match *bytes {
-        [0xff, 0xfe, 0, 0, ..] | [1..=255, 0, 0, 0, 1..=255, 0, ..] => utf32(bytes, u32::from_le_bytes).into(),
-        [0, 0, 0xfe, 0xff, ..] | [0, 0, 0, 1..=255, ..] => utf32(bytes, u32::from_be_bytes).into(),
-        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes).into(),
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes).into(),
-        _ => utf8_or_windows(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)),
-    };
+    let text = encoding::decode(bytes);
     // NULs at the very end are padding.
     if text.trim_end_matches('\0').bytes().take(4096).any(|byte| byte == 0) {
-        return Err(Error::new("not a pattern, but binary data"));
+        return Err(Error::new("not a pattern, but binary data or text in another encoding; save text as UTF-8"));
     }
     Ok(text)
-}
-
-fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> String {
-    bytes
-        .as_chunks()
-        .0
-        .iter()
-        .map(|&bytes| char::from_u32(unit(bytes)).unwrap_or(char::REPLACEMENT_CHARACTER))
-        .collect()
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.as_chunks().0.iter().map(|&bytes| unit(bytes));
-    char::decode_utf16(units).map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-}
-
-/// UTF-8, with any byte that is not valid in it taken as Windows-1252: pasting can mix the two in one file.
-fn utf8_or_windows(bytes: &[u8]) -> Cow<'_, str> {
-    const FROM_128: &str = "€\u{fffd}‚ƒ„…†‡ˆ‰Š‹Œ\u{fffd}Ž\u{fffd}\u{fffd}‘’“”•–—˜™š›œ\u{fffd}žŸ";
-    if let Ok(text) = str::from_utf8(bytes) {
-        return text.into();
-    }
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(
-            chunk.invalid().iter().map(|&byte| FROM_128.chars().nth(usize::from(byte - 128)).unwrap_or(byte.into())),
-        );
-    }
-    text.into()
 }

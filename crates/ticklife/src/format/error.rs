@@ -2,6 +2,7 @@
 
 use std::{error, fmt, io};
 
+use crate::ErrorKind;
 use crate::message::{abridged, printable};
 
 /// An input that cannot be read, or an output that cannot be written.
@@ -40,6 +41,13 @@ impl Error {
     /// The same error as a cause of its own, for a file that is inside the one that it will name.
     pub(super) fn in_member(mut self, path: &str) -> Self {
         Self { source: self.source.take(), ..Self::new(self.in_file(path)) }
+    }
+
+    /// What sort of error this is.
+    pub fn kind(&self) -> ErrorKind {
+        let Some(source) = &self.source else { return ErrorKind::Invalid };
+        let of_system = source.downcast_ref::<io::Error>().map(|failure| ErrorKind::Io(failure.kind()));
+        of_system.or(source.downcast_ref().map(crate::Error::kind)).unwrap_or(ErrorKind::Invalid)
     }
 
     /// The line at fault, counted from 1, if the fault is on one line.

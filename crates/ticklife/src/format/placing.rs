@@ -4,7 +4,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::{Document, Error};
 use crate::geometry::Joins;
-use crate::{Bounds, Edges, Topology};
+use crate::{Bounds, Edges, Pattern, Symmetry, Topology};
 
 impl Document {
     /// `grid` with its edges or its width and height replaced, ready for [`place_on`](Self::place_on).
@@ -34,6 +34,26 @@ impl Document {
         let side = |side: Option<u32>, length: BigUint| side.unwrap_or(length.try_into().unwrap_or(u32::MAX));
         make(side(grid.width, frame.width()), side(grid.height, frame.height()))
             .or_else(|_| refuse(&format!("at {}x{}, it is too large for a board", frame.width(), frame.height())))
+    }
+
+    /// Turns or flips the pattern. On a bounded grid the whole grid turns in place, as an array would.
+    ///
+    /// Fails, and changes nothing, if that would exchange the sides of a grid whose edges are twisted or shifted.
+    pub fn transform(&mut self, symmetry: Symmetry) -> Result<(), Error> {
+        let (grid, mut pattern) = (self.topology, self.pattern.transform(symmetry));
+        if let Some((width, height)) = grid.width.zip(grid.height) {
+            let (left, top) = (-i64::from(width / 2), -i64::from(height / 2));
+            let corners = [(left, top), (left + i64::from(width) - 1, top + i64::from(height) - 1)];
+            let turned = Pattern::from_cells(corners).transform(symmetry).bounds().expect("there are two corners");
+            if turned.width() != width.into() {
+                let refusal = |_| Error::new(format!("the grid {grid} cannot be turned on its side"));
+                self.topology = self.grid_from(grid, None, Some((height, width))).map_err(refusal)?;
+            }
+            let place = self.topology.bounds().expect("both sides are finite");
+            pattern = pattern.translate(place.left - turned.left, place.top - turned.top);
+        }
+        self.pattern = pattern;
+        Ok(())
     }
 
     /// Moves the pattern to another grid. Fails, and changes nothing, if the live cells do not fit.

@@ -175,7 +175,7 @@ fn examine_boards(session: &mut Session) -> Result<Option<Finding>, Failure> {
     let first = Start::new(&starts::varied(MAIN_SIZE).next().expect("there are boards"), TICKS);
     let mut found = first_flaw(session, [first.clone()])?;
     // Of a program that prints only its last board, a single tick is all that can be seen whole.
-    let shows_every_tick = session.run(&first).is_ok_and(|run| run.frames.len() as u64 > TICKS);
+    let shows_every_tick = session.run(&first).is_ok_and(|run| run.frames.len() > 2);
     let varied = |size| {
         starts::varied(size).take(EVIDENCE).map(|board| Start::new(&board, if shows_every_tick { TICKS } else { 1 }))
     };
@@ -198,6 +198,19 @@ fn examine_boards(session: &mut Session) -> Result<Option<Finding>, Failure> {
     if let Flaw::Cells(fault, wrong_regions) = &mut smallest.flaw {
         *wrong_regions = inference::wrong_regions(&runs, &session.right);
         explain(fault, &runs, session);
+        // The words must fit the start that is shown beside them.
+        let own = inference::explanations(&[session.run(&smallest.start)?.frames], &session.right);
+        for cause in &mut fault.causes {
+            let again = own
+                .iter()
+                .find(|own| own.cause.mistake == Mistake::SkippedTick && cause.mistake == Mistake::SkippedTick);
+            let (height, width) = (runs[0][0].cells.height(), runs[0][0].cells.width());
+            if let Some(again) = again {
+                cause.description = again.cause.description.clone();
+            } else if (height, width) != MAIN_SIZE {
+                cause.description += &format!(" This is so on a board of {height} rows and {width} columns.");
+            }
+        }
     }
     Ok(Some(smallest))
 }
@@ -216,7 +229,8 @@ fn flaw_from(session: &mut Session, start: &Start) -> Result<Option<Flaw>, Failu
         Err(Failure::Crashed(message)) => return Ok(Some(Flaw::Crash(message))),
         other => other?,
     };
-    let spoils_boards = |fault: &Cause| run.frames.is_empty() || fault.mistake == Mistake::WrongStart;
+    let spoils_boards =
+        |fault: &Cause| run.frames.is_empty() || [Mistake::WrongStart, Mistake::SkippedTick].contains(&fault.mistake);
     if let Some(cause) = run.faults.iter().find(|fault| spoils_boards(fault)) {
         return Ok(Some(Flaw::Other(cause.clone())));
     } else if Model::uniform(session.right).prints(&run.frames) {

@@ -44,7 +44,7 @@ pub fn of(assignment: Assignment) -> Vec<Requirement> {
             requirement(format, &small, false),
             requirement(equals, &small, false),
             requirement(capacity, &blinker, true),
-            requirement(history, &small, true),
+            requirement(history, &small, false),
             requirement(separate_games, &small[..1], false),
             requirement(helpers, &[("01010 11011 01101 11010 01011", 1), ("1101 1111 0111", 1)], true),
         ],
@@ -155,12 +155,15 @@ fn own_copy(session: &mut Session, start: &Start) -> Outcome {
 }
 
 fn separate_games(session: &mut Session, start: &Start) -> Outcome {
-    session.tell(Question::New(&start.rows, 2))?;
-    let before = session.current_board(0)?;
-    session.tell(Question::NewOther(&inverse(&start.rows), 2))?;
-    if session.current_board(0)? != before {
-        let advice = "Keep the cells in an instance variable, which is one without the word static.";
-        return fault(Mistake::SharedBoard, "Constructing a second game changes the board of the first.", advice);
+    let state = |session: &mut Session| Ok((session.number(Question::Counter)?, session.current_board(1)?));
+    session.tell(Question::New(&start.rows, 3))?;
+    session.tell(Question::Step)?;
+    let before = state(session)?;
+    session.tell(Question::NewOther(&inverse(&start.rows), 3))?;
+    if state(session)? != before {
+        let advice =
+            "Keep the cells and the count of ticks in instance variables, which are those without the word static.";
+        return fault(Mistake::SharedBoard, "Constructing a second game changes the first.", advice);
     }
     Ok(None)
 }

@@ -96,6 +96,8 @@ impl<'a> Session<'a> {
         for (rows, tick) in self.follow(start, Self::current_board)?.into_iter().zip(0..) {
             match Grid::from_rows(&rows.unwrap_or_default()) {
                 Ok(board) if (board.height(), board.width()) == start.size() => boards.push(board),
+                // The first sheet's boards are read from the array itself, so toString cannot be at fault.
+                _ if self.assignment == Assignment::Board && tick == 0 => return Ok(unread(wrong_universe(start))),
                 Ok(board) => return Ok(unread(wrong_size(&board, tick, start))),
                 Err(_) => {
                     let description = format!("toString gives {}, which shows no board.", quoted(&self.text()?));
@@ -125,6 +127,12 @@ impl<'a> Session<'a> {
 
     fn run_printing(&mut self, start: &Start) -> Result<Run, Failure> {
         let printed = self.bytes(Question::Print(&start.rows, start.ticks))?;
+        // A program may repeat the first line of its input, and on a narrow board that would pass for a row.
+        let header = format!("{} {} {}", start.size().0, start.size().1, start.ticks);
+        let lines = printed.split_inclusive(|&byte| byte == b'\n');
+        let printed =
+            Vec::from_iter(lines.map(|line| if line.trim_ascii() == header.as_bytes() { b"\n" } else { line }))
+                .concat();
         let options = Options { start: Some(start.grid()), ticks: Some(start.ticks), ..Options::default() };
         let read = |options: &Options, style| reading::read(&printed, options, &self.right, style);
         let error = match read(&options, self.style.as_ref()).or_else(|error| read(&options, None).map_err(|_| error)) {
@@ -150,6 +158,12 @@ impl<'a> Session<'a> {
         };
         Ok(Run { frames: Vec::new(), faults: vec![fault] })
     }
+}
+
+fn wrong_universe(start: &Start) -> Cause {
+    let description = format!("After the constructor, universe is not an array of {0} by {0} cells.", start.size().0);
+    let advice = "Store the parameter with `this.dimensionLength = dimensionLength`, and make the array that size.";
+    Cause::new(Mistake::WrongStart, description, advice)
 }
 
 const WHOLE_BOARD: &str = "Give every board as many rows and columns as the start has, and show them all.";

@@ -15,27 +15,36 @@ const FEWEST_WRONG: usize = 4;
 pub fn cause(runs: &[Vec<Frame>], right: &Behaviour) -> Option<Cause> {
     let steps = Vec::from_iter(runs.iter().flat_map(|frames| model::steps(frames)));
     let places = || region::places(steps[0].before);
-    let wrong = |place: Place| steps.iter().filter(|step| right.lives(step, place) != step.after[place].is_alive()).count();
+    let wrong =
+        |place: Place| steps.iter().filter(|step| right.lives(step, place) != step.after[place].is_alive()).count();
     let is_unwritten = |&place: &Place| {
-        let always = |holds: fn(bool, bool) -> bool| steps.iter().all(|step| holds(step.before[place].is_alive(), step.after[place].is_alive()));
+        let always = |holds: fn(bool, bool) -> bool| {
+            steps.iter().all(|step| holds(step.before[place].is_alive(), step.after[place].is_alive()))
+        };
         (always(|_, lives| !lives) || always(|is_alive, lives| is_alive == lives)) && wrong(place) >= FEWEST_WRONG
     };
     let depends_on_more = |&place: &Place| {
         let mut outcomes = HashMap::new();
-        steps.iter().any(|step| *outcomes.entry(arrangement(step.before, place)).or_insert(step.after[place]) != step.after[place])
+        steps.iter().any(|step| {
+            *outcomes.entry(arrangement(step.before, place)).or_insert(step.after[place]) != step.after[place]
+        })
     };
     let board = steps.first()?.before;
     let unwritten = Vec::from_iter(places().filter(is_unwritten));
     let cause = if 2 * unwritten.len() > places().filter(|&place| wrong(place) > 0).count() {
         let picture = region::drawn(board.height(), board.width(), |row, column| unwritten.contains(&(row, column)));
         let advice = "Look at the indices that you assign to, and at where your loops start and stop.";
-        Cause::new(Mistake::CellsNotUpdated, "The cells marked x never get a new state, whatever their neighbours.", advice)
-            .with_picture(picture.to_string().replace('0', ". ").replace('1', "x "))
+        Cause::new(
+            Mistake::CellsNotUpdated,
+            "The cells marked x never get a new state, whatever their neighbours.",
+            advice,
+        )
+        .with_picture(picture.to_string().replace('0', ". ").replace('1', "x "))
     } else {
         let (row, column) = places().find(depends_on_more)?;
         let description = format!(
             "On two {}x{} boards that have the same nine cells around row {row}, column {column}, that cell comes out \
-            differently. So the program also looks at a cell that is no neighbour, or at the new board.",
+            differently. So the program also looks at a cell that is no neighbour, or at the new board, or carries its count over from the cell before.",
             board.width(),
             board.height()
         );

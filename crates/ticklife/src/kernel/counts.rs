@@ -48,19 +48,19 @@ impl Counts {
         Self { coefficients: std::array::from_fn(|term| [Zero, IfDead, IfAlive, One][coefficient(term)]) }
     }
 
-    pub fn circuit(self) -> Counter {
+    pub fn circuit(self) -> CountsCircuit {
         let choices = std::array::from_fn(|word| if word < Coefficient::One as usize { 0 } else { u32::MAX });
-        Counter { coefficients: self.coefficients, choices: RefCell::new(Choices(choices)) }
+        CountsCircuit { coefficients: self.coefficients, choices: RefCell::new(Choices(choices)) }
     }
 }
 
 /// [`Counts`] at work. It keeps its table so that the two constant functions are stored only once.
-pub(super) struct Counter {
+pub(super) struct CountsCircuit {
     coefficients: [Coefficient; 9],
     choices: RefCell<Choices>,
 }
 
-impl Counter {
+impl CountsCircuit {
     /// The next states of two cells, from their [`totals`].
     #[inline(always)]
     pub fn decide<S: Simd, V: Vector<S>>(&self, totals: &[[V; 4]; 2], cells: [V; 2]) -> [V; 2] {
@@ -84,7 +84,7 @@ impl Counter {
     }
 }
 
-impl Circuit for Counter {
+impl Circuit for CountsCircuit {
     #[inline(always)]
     fn next_two<S: Simd, V: Vector<S>>(&self, lines: [&Line<V>; 4]) -> [V; 2] {
         self.decide(&totals(lines), [lines[1].cells[1], lines[2].cells[1]])

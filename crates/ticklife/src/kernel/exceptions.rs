@@ -5,7 +5,7 @@
 
 use fearless_simd::Simd;
 
-use super::counts::{Counter, Counts, totals};
+use super::counts::{Counts, CountsCircuit, totals};
 use super::{Circuit, Line, Vector};
 use crate::rule::Table;
 
@@ -62,18 +62,18 @@ impl Exceptions {
         (cost <= MOST_COST).then(|| Self { usual: Counts::new(usual[0], usual[1]), groups })
     }
 
-    pub fn circuit(&self) -> Excepter<'_> {
-        Excepter { usual: self.usual.circuit(), groups: &self.groups }
+    pub fn circuit(&self) -> ExceptionsCircuit<'_> {
+        ExceptionsCircuit { usual: self.usual.circuit(), groups: &self.groups }
     }
 }
 
 /// [`Exceptions`] at work.
-pub(super) struct Excepter<'a> {
-    usual: Counter,
+pub(super) struct ExceptionsCircuit<'a> {
+    usual: CountsCircuit,
     groups: &'a [Group],
 }
 
-impl Excepter<'_> {
+impl ExceptionsCircuit<'_> {
     #[inline(always)]
     fn decide<S: Simd, V: Vector<S>>(&self, lines: [&Line<V>; 4], neighbours: &[[V; 2]; 8]) -> [V; 2] {
         let (totals, cells) = (totals(lines), [lines[1].cells[1], lines[2].cells[1]]);
@@ -118,7 +118,7 @@ impl Group {
     }
 }
 
-impl Circuit for Excepter<'_> {
+impl Circuit for ExceptionsCircuit<'_> {
     #[inline(always)]
     fn next_two<S: Simd, V: Vector<S>>(&self, rows: [&Line<V>; 4]) -> [V; 2] {
         self.decide(rows, &neighbours_in_rows(rows))

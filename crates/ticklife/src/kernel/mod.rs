@@ -13,11 +13,12 @@ mod exceptions;
 mod lookup;
 pub(crate) mod window;
 
-use fearless_simd::{Level, Simd, SimdInt, dispatch};
+use fearless_simd::{Level, Simd, SimdInt};
 
 use crate::Rule;
 use crate::pattern::layers_for;
 use crate::rule::Table;
+use crate::simd::dispatch;
 use bytes::ByteKernel;
 use conway::Conway;
 use counts::Counts;
@@ -144,7 +145,7 @@ impl Kernel {
 /// The fastest circuit that computes a rule, on the widest vectors that the processor has.
 #[derive(Clone)]
 pub(crate) struct BitKernel {
-    level: Level,
+    pub level: Level,
     circuits: Circuits,
     /// For even and odd generations.
     pub tables: [Table; 2],

@@ -29,16 +29,6 @@ fn least(ceilings: Vec<u64>) -> usize {
     ceilings.into_iter().min().and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX)
 }
 
-/// glibc maps 64 MiB for each thread's heap, so where the address space is limited they must share one.
-#[allow(unsafe_code, reason = "a call to the C library")]
-pub(crate) fn prepare_for_threads() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if address_space() < usize::MAX {
-        // SAFETY: the call only changes a setting of the allocator, under its lock.
-        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
-    }
-}
-
 /// The machine's memory and the limits of the control groups around this process.
 #[cfg(target_os = "linux")]
 fn ceilings() -> Vec<u64> {
@@ -47,14 +37,16 @@ fn ceilings() -> Vec<u64> {
     let machine = read_to_string("/proc/meminfo").ok().and_then(|text| text.split_whitespace().nth(1)?.parse().ok());
     let mut found = Vec::from_iter(machine.map(|kibibytes: u64| kibibytes * 1024));
     for line in read_to_string("/proc/self/cgroup").unwrap_or_default().lines() {
-        let (mount, file, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-            [_, "", group] => ("/sys/fs/cgroup", "memory.max", group),
-            [_, "memory", group] => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", group),
+        let (mount, files, group): (_, &[_], _) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+            [_, "", group] => ("/sys/fs/cgroup", &["memory.max", "memory.high"], group),
+            [_, "memory", group] => ("/sys/fs/cgroup/memory", &["memory.limit_in_bytes"], group),
             _ => continue,
         };
-        let limit =
-            |group: &Path| read_to_string(format!("{mount}{}/{file}", group.display())).ok()?.trim().parse().ok();
-        found.extend(Path::new(group).ancestors().filter_map::<u64, _>(limit));
+        for (group, file) in Path::new(group).ancestors().flat_map(|group| files.iter().map(move |file| (group, file)))
+        {
+            let limit = read_to_string(format!("{mount}{}/{file}", group.display())).unwrap_or_default();
+            found.extend(limit.trim().parse::<u64>());
+        }
     }
     found
 }
@@ -68,14 +60,9 @@ fn ceilings() -> Vec<u64> {
 
 /// What `ulimit -v` and `ulimit -d` allow.
 #[cfg(unix)]
-#[allow(unsafe_code, clippy::unnecessary_cast, reason = "a system call, whose integer types differ between systems")]
 fn process_ceilings() -> Vec<u64> {
-    let limit_on = |resource| {
-        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-        // SAFETY: the call writes one `rlimit`, and `limit` is one.
-        (unsafe { libc::getrlimit(resource, &mut limit) } == 0).then_some(limit.rlim_cur as u64)
-    };
-    [libc::RLIMIT_AS, libc::RLIMIT_DATA].into_iter().filter_map(limit_on).collect()
+    use rustix::process::{Resource, getrlimit};
+    [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current).collect()
 }
 
 #[cfg(not(unix))]

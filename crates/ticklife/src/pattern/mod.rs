@@ -3,6 +3,7 @@
 mod algebra;
 mod builder;
 mod editing;
+mod hash;
 mod leaf;
 mod patch;
 mod random;

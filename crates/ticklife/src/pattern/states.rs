@@ -6,12 +6,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use foldhash::HashMap;
 use num_traits::ToPrimitive;
 
 use super::{Builder, Pattern};
 use crate::bitmap::{Bitmap, pack_row, set_bits, unpack_row};
+use crate::simd::dispatch;
 use crate::{Bounds, Error, memory};
 
 /// The layers after the first, placed from the pattern's corner so that moving it leaves them alone.

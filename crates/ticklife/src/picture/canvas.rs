@@ -2,7 +2,7 @@
 
 use noto_sans_mono_bitmap::{FontWeight, get_raster};
 
-use super::palette::{ALIVE, DEAD, Ink, PAGE, Palette, TINT};
+use super::palette::{ALIVE, ColourIndex, DEAD, PAGE, Palette, TINT};
 use super::surface::{Rect, STROKE, Surface, Text};
 use super::{Raster, Viewport};
 use crate::Pattern;
@@ -10,7 +10,7 @@ use crate::Pattern;
 pub(super) struct Canvas<'a> {
     pub width: u16,
     pub height: u16,
-    pub pixels: Vec<Ink>,
+    pub pixels: Vec<ColourIndex>,
     palette: &'a Palette,
     raster: Raster,
 }
@@ -21,7 +21,7 @@ impl<'a> Canvas<'a> {
         Self { width, height, pixels, palette, raster: Raster::default() }
     }
 
-    fn pixel(&mut self, x: i32, y: i32) -> Option<&mut Ink> {
+    fn pixel(&mut self, x: i32, y: i32) -> Option<&mut ColourIndex> {
         let is_inside = (0..self.width.into()).contains(&x) && (0..self.height.into()).contains(&y);
         is_inside.then(|| &mut self.pixels[y as usize * usize::from(self.width) + x as usize])
     }
@@ -35,14 +35,14 @@ impl<'a> Canvas<'a> {
             let along = ((across * dx + down * dy) / (dx * dx + dy * dy).max(f32::EPSILON)).clamp(0.0, 1.0);
             let cover = (STROKE / 2.0 + 0.5 - (across - along * dx).hypot(down - along * dy)).min(1.0);
             if let Some(pixel) = self.pixel(x, y).filter(|_| cover > 0.0) {
-                *pixel = ((cover * f32::from(ALIVE)) as Ink).max(if *pixel < PAGE { *pixel } else { DEAD });
+                *pixel = ((cover * f32::from(ALIVE)) as ColourIndex).max(if *pixel < PAGE { *pixel } else { DEAD });
             }
         }
     }
 }
 
 impl Surface for Canvas<'_> {
-    fn fill(&mut self, ink: Ink, rects: impl IntoIterator<Item = Rect>) {
+    fn fill(&mut self, ink: ColourIndex, rects: impl IntoIterator<Item = Rect>) {
         let whole = Rect::new(0, 0, self.width.into(), self.height.into());
         for rect in rects.into_iter().filter_map(|rect| rect.within(whole)) {
             for y in rect.top as usize..rect.bottom as usize {
@@ -68,7 +68,7 @@ impl Surface for Canvas<'_> {
             for (row, y) in glyph.rows().zip(top..) {
                 for (&cover, x) in row.iter().zip(left..).filter(|pixel| *pixel.0 != 0) {
                     if let Some(pixel) = self.pixel(x, y) {
-                        *pixel = PAGE + (u32::from(text.ink - PAGE) * u32::from(cover)).div_ceil(255) as Ink;
+                        *pixel = PAGE + (u32::from(text.ink - PAGE) * u32::from(cover)).div_ceil(255) as ColourIndex;
                     }
                 }
             }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::canvas::Canvas;
-use super::palette::{Ink, Palette, UNCHANGED};
+use super::palette::{ColourIndex, Palette, UNCHANGED};
 
 pub(super) fn png(canvas: &Canvas, palette: &Palette, out: impl Write) -> io::Result<()> {
     let mut encoder = png::Encoder::new(out, canvas.width.into(), canvas.height.into());
@@ -24,7 +24,7 @@ pub(super) fn png(canvas: &Canvas, palette: &Palette, out: impl Write) -> io::Re
 /// A GIF that plays for ever, in which each frame holds only what has changed.
 pub(super) struct Gif<W: Write> {
     encoder: gif::Encoder<W>,
-    shown: Vec<Ink>,
+    shown: Vec<ColourIndex>,
     /// The time so far, in seconds.
     clock: f64,
 }

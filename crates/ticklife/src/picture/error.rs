@@ -21,3 +21,10 @@ pub enum Error {
 pub(super) fn require(holds: bool, complaint: impl FnOnce() -> String) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(Error::Refused(complaint())) }
 }
+
+impl Error {
+    /// What sort of error this is.
+    pub fn kind(&self) -> crate::ErrorKind {
+        if let Self::Stopped(cause) = self { cause.kind() } else { crate::ErrorKind::Invalid }
+    }
+}

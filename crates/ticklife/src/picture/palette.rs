@@ -5,30 +5,30 @@ use crate::rule::mix;
 use crate::{Pattern, Rule};
 
 /// A place in the palette. The first ramp runs from a dead cell to a live one, and the second from the page to text.
-pub(super) type Ink = u8;
+pub(super) type ColourIndex = u8;
 
-pub(super) const DEAD: Ink = 0;
+pub(super) const DEAD: ColourIndex = 0;
 /// The area under a graph.
-pub(super) const TINT: Ink = 4;
-pub(super) const GRID: Ink = 8;
-pub(super) const ALIVE: Ink = 63;
-pub(super) const PAGE: Ink = 64;
+pub(super) const TINT: ColourIndex = 4;
+pub(super) const GRID: ColourIndex = 8;
+pub(super) const ALIVE: ColourIndex = 63;
+pub(super) const PAGE: ColourIndex = 64;
 /// The outline of a panel.
-pub(super) const FAINT: Ink = PAGE + 7;
+pub(super) const FAINT: ColourIndex = PAGE + 7;
 /// Axes, and the edge of a board.
-pub(super) const EDGE: Ink = PAGE + 18;
-pub(super) const LABEL: Ink = PAGE + 23;
-pub(super) const HEADING: Ink = PAGE + 31;
+pub(super) const EDGE: ColourIndex = PAGE + 18;
+pub(super) const LABEL: ColourIndex = PAGE + 23;
+pub(super) const HEADING: ColourIndex = PAGE + 31;
 /// In a GIF, a pixel that is as it was in the frame before.
-pub(super) const UNCHANGED: Ink = HEADING + 1;
+pub(super) const UNCHANGED: ColourIndex = HEADING + 1;
 
 /// The places after that are for the states of a rule that has colours.
-const FIRST_STATE: Ink = UNCHANGED + 1;
+const FIRST_STATE: ColourIndex = UNCHANGED + 1;
 
 pub(super) struct Palette {
     pub colours: Vec<[u8; 3]>,
     /// The ink for each shade of a raster, or if `has_states`, for each state.
-    inks: [Ink; 256],
+    inks: [ColourIndex; 256],
     has_states: bool,
 }
 
@@ -40,7 +40,8 @@ impl Palette {
             .map_or(options.colours.unwrap_or(Colours::LIGHT), |own| Colours { dead: own[0], alive: own[1] });
         let text = if brightness(dead) > 128.0 { [0x14, 0x1c, 0x28] } else { [0xee, 0xf2, 0xf7] };
         let page = if options.layout == Layout::Graph { dead } else { mix(dead, text, 0.06) };
-        let ramp = |from, to, last: Ink| (0..=last).map(move |ink| mix(from, to, f32::from(ink) / f32::from(last)));
+        let ramp =
+            |from, to, last: ColourIndex| (0..=last).map(move |ink| mix(from, to, f32::from(ink) / f32::from(last)));
         let mut colours =
             Vec::from_iter(ramp(dead, alive, ALIVE).chain(ramp(page, text, HEADING - PAGE)).chain([dead]));
         let (live_states, mut inks) = (rule.states() - 1, inks_by_shade());
@@ -59,7 +60,7 @@ impl Palette {
                 } else {
                     UNSHARED + (state - 1 - UNSHARED) * left / rest
                 };
-                inks[state] = FIRST_STATE + place as Ink;
+                inks[state] = FIRST_STATE + place as ColourIndex;
                 if colours.len() == usize::from(inks[state]) {
                     colours.push(own.as_ref().map_or_else(|| themed(state), |own| own[state]));
                 }
@@ -69,7 +70,7 @@ impl Palette {
     }
 
     /// The ink of each pixel, which is [`DEAD`] only where no cell is alive.
-    pub fn draw(&self, raster: &mut Raster, pattern: &Pattern, viewport: &Viewport) -> Vec<Ink> {
+    pub fn draw(&self, raster: &mut Raster, pattern: &Pattern, viewport: &Viewport) -> Vec<ColourIndex> {
         let pixels =
             if self.has_states { raster.draw_states(pattern, viewport) } else { raster.draw(pattern, viewport) };
         pixels.iter().map(|&pixel| self.inks[usize::from(pixel)]).collect()
@@ -84,8 +85,8 @@ impl Colours {
 }
 
 /// The ink for each shade of a raster.
-fn inks_by_shade() -> [Ink; 256] {
-    std::array::from_fn(|shade| (strength(shade as u8) * f32::from(ALIVE)).round() as Ink)
+fn inks_by_shade() -> [ColourIndex; 256] {
+    std::array::from_fn(|shade| (strength(shade as u8) * f32::from(ALIVE)).round() as ColourIndex)
 }
 
 /// How far a shade is from a dead cell's colour toward a live one's.

@@ -62,7 +62,7 @@ impl Schedule {
         let longest = options.generations.clone().unwrap_or_else(|| &straight.step * counts.plenty);
         let patience = longest.to_u64().unwrap_or(u64::MAX).min(LONGEST_PERIOD);
         // Whatever stops the search will stop the recording too, which reports it.
-        let Ok(Some((period, dx, dy))) = period(universe, patience, LARGEST_POPULATION, &control.watch()) else {
+        let Ok(Some((period, dx, dy))) = period(universe, patience, LARGEST_POPULATION, &control.stop_check()) else {
             return straight;
         };
         let (dx, dy) = if options.is_animation() { (dx, dy) } else { (0, 0) };

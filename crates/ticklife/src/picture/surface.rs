@@ -3,7 +3,7 @@
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster_width};
 
 use super::Viewport;
-use super::palette::Ink;
+use super::palette::ColourIndex;
 use crate::Pattern;
 
 /// Pixels from `left` and `top` up to, but without, `right` and `bottom`.
@@ -36,7 +36,7 @@ impl Rect {
 pub(super) struct Text<'a> {
     pub words: &'a str,
     pub size: RasterHeight,
-    pub ink: Ink,
+    pub ink: ColourIndex,
 }
 
 impl<'a> Text<'a> {
@@ -60,7 +60,7 @@ impl<'a> Text<'a> {
 
 /// It begins filled with the page's colour.
 pub(super) trait Surface {
-    fn fill(&mut self, ink: Ink, rects: impl IntoIterator<Item = Rect>);
+    fn fill(&mut self, ink: ColourIndex, rects: impl IntoIterator<Item = Rect>);
 
     /// The live cells that `viewport` shows, with its top left pixel at `at`.
     fn cells(&mut self, at: (i32, i32), pattern: &Pattern, viewport: &Viewport);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::palette::{ALIVE, DEAD, Ink, PAGE, Palette, TINT};
+use super::palette::{ALIVE, ColourIndex, DEAD, PAGE, Palette, TINT};
 use super::surface::{Rect, STROKE, Surface, Text};
 use super::{Raster, Viewport, Zoom};
 use crate::Pattern;
@@ -34,14 +34,14 @@ impl<'a> Svg<'a> {
         self.text.extend([&line, "\n"]);
     }
 
-    fn colour(&self, ink: Ink) -> String {
+    fn colour(&self, ink: ColourIndex) -> String {
         let [red, green, blue] = self.palette.colours[usize::from(ink)];
         format!("#{red:02x}{green:02x}{blue:02x}")
     }
 }
 
 impl Surface for Svg<'_> {
-    fn fill(&mut self, ink: Ink, rects: impl IntoIterator<Item = Rect>) {
+    fn fill(&mut self, ink: ColourIndex, rects: impl IntoIterator<Item = Rect>) {
         /// XML parsers refuse very long attributes.
         const RECTS_A_PATH: usize = 4096;
         let outline = |rect: Rect| {
@@ -60,10 +60,10 @@ impl Surface for Svg<'_> {
         let cell = viewport.zoom.cell();
         let (left, top, zoom) = (&viewport.left / cell, &viewport.top / cell, Zoom::Out(viewport.zoom.level() as u32));
         let small = Viewport { left, top, width: viewport.width / cell, height: viewport.height / cell, zoom };
-        let mut runs: BTreeMap<Ink, Vec<Rect>> = BTreeMap::new();
+        let mut runs: BTreeMap<ColourIndex, Vec<Rect>> = BTreeMap::new();
         for (inks, y) in self.palette.draw(&mut self.raster, pattern, &small).chunks(small.width.into()).zip(0..) {
             let mut x = 0;
-            for run in inks.chunk_by(Ink::eq) {
+            for run in inks.chunk_by(ColourIndex::eq) {
                 if run[0] != DEAD {
                     runs.entry(run[0]).or_default().push(Rect::new(x, y, run.len() as i32, 1));
                 }

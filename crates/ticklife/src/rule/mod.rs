@@ -107,6 +107,22 @@ impl Rule {
         Error::UnfitRule { rule: self.to_string(), why }
     }
 
+    /// Parses a notation or a built-in name. Unlike `parse`, this never reads the disk or the environment.
+    ///
+    /// ```
+    /// use ticklife::Rule;
+    ///
+    /// assert_eq!(Rule::from_notation("HighLife")?, Rule::from_notation("23/36")?);
+    /// assert!(Rule::from_notation("Langtons-Loops").is_err());
+    /// # Ok::<(), ticklife::RuleError>(())
+    /// ```
+    pub fn from_notation(text: &str) -> Result<Self, RuleError> {
+        let text = text.trim();
+        let spelled =
+            notation::parse(text).unwrap_or_else(|| Err("it is neither a notation nor a built-in name".into()));
+        spelled.or_else(|cause| names::rule_named(text).ok_or_else(|| RuleError::invalid("rule", text, &cause)))
+    }
+
     /// Parses a rule that may end in a grid, as `B3/S23:T64,64` does.
     pub fn parse_with_grid(text: &str) -> Result<(Self, Option<Topology>), RuleError> {
         Self::find(text, &[])
@@ -128,6 +144,16 @@ impl Rule {
     /// The text of the `.rule` file that the rule was read from, if it was.
     pub fn definition(&self) -> Option<&str> {
         if let Origin::File(definition) = &self.origin { Some(&definition.text) } else { None }
+    }
+
+    /// The name of the file in which this rule is looked for, as in `WireWorld.rule`.
+    pub fn file_name(&self) -> String {
+        format!("{}.rule", places::stem(&self.name))
+    }
+
+    /// For a History rule, the rule that runs its live cells alone.
+    pub fn without_history(&self) -> Option<Self> {
+        Self::from_notation(self.name.strip_suffix("History").filter(|_| matches!(self.logic, Logic::History(_)))?).ok()
     }
 
     /// The definition, if it came with a pattern and so cannot be found again by the rule's name.

@@ -31,7 +31,7 @@ fn golly_folders() -> Vec<PathBuf> {
 }
 
 /// A rule's file without its extension. With no separator left in it, it cannot name anything outside a folder.
-fn stem(name: &str) -> String {
+pub(super) fn stem(name: &str) -> String {
     name.replace(['/', '\\', ':'], "_")
 }
 

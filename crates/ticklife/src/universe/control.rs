@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::Universe;
 #[cfg(doc)]
 use crate::Error;
-use crate::engine::Watch;
+use crate::engine::StopCheck;
 
 /// Ways to follow and to stop [`Universe::advance_with`], and other long work.
 ///
@@ -23,7 +23,7 @@ use crate::engine::Watch;
 #[derive(Default)]
 #[must_use]
 pub struct Control<'a> {
-    watch: Watch<'a>,
+    stop_check: StopCheck<'a>,
     progress: Option<Observer<'a>>,
 }
 
@@ -32,13 +32,13 @@ type Observer<'a> = Box<dyn FnMut(&Universe) + 'a>;
 impl<'a> Control<'a> {
     /// Stops with [`Error::Cancelled`] soon after another thread or a signal handler sets `flag`.
     pub fn cancel_on(mut self, flag: &'a AtomicBool) -> Self {
-        self.watch.cancel = Some(flag);
+        self.stop_check.cancel = Some(flag);
         self
     }
 
     /// Stops with [`Error::TimedOut`] soon after `deadline`.
     pub fn deadline(mut self, deadline: Instant) -> Self {
-        self.watch.deadline = Some(deadline);
+        self.stop_check.deadline = Some(deadline);
         self
     }
 
@@ -51,7 +51,7 @@ impl<'a> Control<'a> {
 
 impl fmt::Debug for Control<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Watch { cancel, deadline, .. } = self.watch;
+        let StopCheck { cancel, deadline, .. } = self.stop_check;
         f.debug_struct("Control").field("cancel", &cancel).field("deadline", &deadline).finish_non_exhaustive()
     }
 }
@@ -59,15 +59,15 @@ impl fmt::Debug for Control<'_> {
 /// For a caller that makes several advances under one control.
 impl<'a> Control<'a> {
     pub(crate) fn without_observer(&self) -> Self {
-        Self::watching(self.watch)
+        Self::checking(self.stop_check)
     }
 
-    pub(crate) fn watching(watch: Watch<'a>) -> Self {
-        Self { watch, progress: None }
+    pub(crate) fn checking(stop_check: StopCheck<'a>) -> Self {
+        Self { stop_check, progress: None }
     }
 
-    pub(crate) fn watch(&self) -> Watch<'a> {
-        self.watch
+    pub(crate) fn stop_check(&self) -> StopCheck<'a> {
+        self.stop_check
     }
 
     pub(crate) fn report(&mut self, universe: &Universe) {

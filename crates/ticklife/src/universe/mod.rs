@@ -3,7 +3,7 @@
 mod control;
 mod document;
 mod fate;
-mod outlook;
+mod lookahead;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use crate::engine::{Driver, Setup, Stopped, Workers};
+use crate::engine::{Driver, Setup, Stopped, Threads};
 use crate::kernel::Kernel;
 use crate::{Bounds, EngineKind, Error, Pattern, Rule, Topology, memory};
 pub use control::Control;
@@ -175,7 +175,7 @@ impl Universe {
             }
             // Dropped first, so that a large board is not held twice.
             self.pattern.take();
-            match driver.stride(&remaining, &control.watch()) {
+            match driver.stride(&remaining, &control.stop_check()) {
                 Ok(done) => self.generation += done,
                 Err(Stopped { done, cause }) => {
                     self.generation += done;
@@ -196,7 +196,7 @@ impl Universe {
             topology: self.topology,
             odd: self.generation.bit(0),
             memory: memory::limit(self.settings.memory),
-            workers: Workers::new(self.settings.threads),
+            threads: Threads::new(self.settings.threads),
         }
     }
 

@@ -75,6 +75,11 @@ fn any_layout_is_learnt() {
         )
     };
     grades(|_, _, board| format!("{board:?}\n"));
+    grades(|_, _, board| format!("{}{}\n", draw(board, ["-", "*"], ""), "-".repeat(board[0].len())));
+    grades(|tick, last, board| {
+        let echo = if tick == 0 { format!("{} {} {last}\n", board.len(), board[0].len()) } else { String::new() };
+        format!("{echo}{}\n", draw(board, ["0", "1"], " "))
+    });
     grades(|tick, _, board| format!("{tick}\n{}", draw(board, ["0", "1"], "")));
     grades(|_, _, board| draw(board, ["0", "1"], " "));
     grades(|_, _, board| framed(board, [" ", "*"], "+", "-", "|"));
@@ -98,7 +103,8 @@ fn a_program_need_not_print_every_board() {
     grades(only(|tick, _| tick > 0));
     grades(only(|tick, last| tick == last));
     grades(only(|tick, last| tick == 0 || tick == last));
-    assert_eq!(graded(life, only(|tick, last| tick < last)).mistakes()[0], Mistake::SkippedTick);
+    let one_short = graded(life, only(|tick, last| tick < last));
+    assert_eq!(one_short.summary(), "The last board is the one for tick 2, but 3 ticks were asked for.");
 }
 
 #[test]

@@ -76,6 +76,7 @@ fn the_suggested_seed_exposes_each_mistake_however_it_is_written() {
         (SwappedAxes, "own state", Box::new(|b| each(b, |y, x| conway(at(b, x, y), neighbours(b, y, x))))),
         (CountsItself, "its own", Box::new(counting(|b, y, x| neighbours(b, y, x) + at(b, y, x)))),
         (CountsItself, "nine", Box::new(counting(|b, y, x| (neighbours(b, y, x) + at(b, y, x)).wrapping_sub(1)))),
+        (SharedBoard, "one array", Box::new(|b| vec![life(b)[7].clone(); 8])),
         (SkippedTick, "two steps", Box::new(|b| life(&life(b)))),
         (SkippedTick, "right one for tick 2", Box::new(once(1, |b| life(&life(b)), life))),
         (SkippedTick, "Tick 1 only repeats", Box::new(once(1, Rows::clone, life))),
@@ -196,7 +197,7 @@ fn the_suggested_seed_exposes_each_slip_in_each_region() {
         let expect = |mistake, step: &dyn Fn(&Rows) -> Rows| {
             let report = report(&print(&run(seed.clone(), step)));
             // A corner is one cell, so in a few ticks several slips may leave it alike.
-            let words = if mistake == ExtraNeighbour { "counted twice" } else { "never written" };
+            let words = if mistake == ExtraNeighbour { "counted twice" } else { "never counted" };
             let is_rival = name.contains('-') && report.to_string().replace("\n    ", " ").contains(words);
             assert!(report.mistakes() == [mistake] || is_rival, "{name}: {report}");
             assert_eq!(report.region().unwrap().name(), name);

@@ -127,6 +127,7 @@ fn headings_borders_and_labels() {
             format!("  {numbers}\n{}", lines(spaced(board), |index, row| format!("{index}: {row}")))
         });
     }
+    reads(|_, board| format!("{}Press Enter to continue...", draw(board, [".", "O"], "")));
     reads(|tick, board| lines(format!("Tick {tick}\n{}", draw(board, [".", "O"], "")), |_, line| format!("> {line}")));
 }
 
@@ -232,7 +233,12 @@ fn a_counter_must_count_but_a_title_need_not() {
         &|tick| format!("At time tick {tick}:\nCurrent time tick = {}", tick + 1),
     ];
     wrong.iter().for_each(|heading| assert_eq!(mistakes(heading), [Mistake::WrongCounter], "{}", heading(2)));
-    let right: [&dyn Fn(usize) -> String; 7] = [
+    let right: [&dyn Fn(usize) -> String; 12] = [
+        &|_| "Press 1 to tick, 0 to quit".into(),
+        &|_| "Next generation? (0 = quit)".into(),
+        &|tick| format!("Deaths this tick: {}", [0, 3, 3, 2, 5][tick]),
+        &|tick| format!("{tick}th generation: {} alive", [9, 12, 7, 8, 5][tick]),
+        &|tick| format!("{tick}. generation, {} alive", [9, 12, 7, 8, 5][tick]),
         &|_| "Homework 4".into(),
         &|_| "Day 4, step 1".into(),
         &|tick| format!("Round 1, generation {tick}"),
@@ -290,6 +296,9 @@ fn headings_give_the_ticks() {
     let text = |ticks: &[(&str, usize)]| {
         String::from_iter(ticks.iter().map(|&(title, tick)| format!("{title}\n{}", print(&boards[tick..=tick]))))
     };
+    let below =
+        report(&String::from_iter([0, 2, 4].map(|tick| format!("{}Generation {tick}\n", print(&boards[tick..=tick])))));
+    assert_eq!(below.verdict(), Verdict::Correct);
     let sparse = report(&text(&[("Start", 0), ("After 4 generations:", 4)]));
     assert!(sparse.fault.is_none() && sparse.warnings[0].contains("4 ticks after"));
     assert_eq!(report(&text(&[("Start", 0), ("After 4 generations:", 3)])).fault.unwrap().tick, 4);
@@ -350,7 +359,15 @@ fn a_damaged_trace_is_survived() {
 #[test]
 fn a_line_of_live_cells_between_boards_is_a_border() {
     let read = report("Tick 0\n.....\n.###.\n.....\n#####\nTick 1\n..#..\n..#..\n..#..\n#####\n");
-    assert!(read.fault.is_none() && read.height == 3 && read.warnings[0].contains("borders"), "{read}");
+    assert!(read.fault.is_none() && read.height == 3 && read.warnings[0].contains("border"), "{read}");
+}
+
+#[test]
+fn a_line_of_dashes_is_a_border_if_the_boards_are_right_without_it() {
+    let boards = run(soup(8, 8, 1), life);
+    let text = (0..5).map(|tick| format!("Tick {tick}\n{}--------\n", draw(&boards[tick], ["-", "*"], "")));
+    let read = report(&String::from_iter(text));
+    assert!(read.verdict() == Verdict::Correct && read.height == 8 && read.warnings[0].contains("a border"), "{read}");
 }
 
 #[test]

@@ -83,16 +83,29 @@ fn every_format_survives_every_wrapper() {
 #[test]
 fn every_format_survives_every_encoding() {
     let encodings: &[fn(&str) -> Vec<u8>] = &[
-        |file| file.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |file| file.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        |file| file.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
-        |file| file.chars().flat_map(|c| u32::from(c).to_be_bytes()).collect(),
+        |file| [0xfeff].into_iter().chain(file.encode_utf16()).flat_map(u16::to_le_bytes).collect(),
+        |file| [0xfeff].into_iter().chain(file.encode_utf16()).flat_map(u16::to_be_bytes).collect(),
         |file| gzip(file),
         |file| gzip(gzip(file)),
         |file| [gzip(&file.as_bytes()[..5]), gzip(&file.as_bytes()[5..]), vec![0; 9]].concat(),
     ];
     let files = FILES.iter().flat_map(|file| [file.to_string(), format!("\u{feff}{file}")]);
     check_gliders(files.flat_map(|file| encodings.iter().map(move |encode| encode(&file))));
+}
+
+#[test]
+fn another_encoding_is_named_and_never_misread() {
+    let read = |bytes: &[u8]| ticklife::format::read(bytes, &Default::default());
+    let glider = format!("{HEADER}\n{BODY}\n");
+    let unmarked = Vec::from_iter(glider.encode_utf16().flat_map(u16::to_le_bytes));
+    let wide = Vec::from_iter(format!("\u{feff}{glider}").chars().flat_map(|c| u32::from(c).to_le_bytes()));
+    // In Windows-1252 these are a middle dot for a dead cell, and an O or a bullet for a live one.
+    for bytes in [&unmarked[..], &wide, b"\xb7O\xb7\n\xb7\xb7O\nOOO\n", b"\xb7\x95\xb7\n\xb7\xb7\x95\n\x95\x95\x95\n"] {
+        assert!(read(bytes).unwrap_err().to_string().contains("UTF-8"), "{bytes:?}");
+    }
+    let commented = read(&[b"#C Andr\xe9\n", glider.as_bytes()].concat()).unwrap();
+    assert_eq!((commented.comments, commented.pattern.population()), (vec!["Andr\u{fffd}".into()], 5u8.into()));
+    check_gliders(["<pre>&middot;O&middot;\n&middot;&middot;O\nOOO</pre>"]);
 }
 
 #[test]

@@ -112,9 +112,13 @@ final class Driver {
     /** Compiles every file in the folder. One that has errors is left out if the sheet's class can do without it. */
     private Object compile() throws IOException, Refusal {
         List<JavaFileObject> files = new ArrayList<>(List.of(read(source)));
+        // Of two classes that have one name, the first is kept.
+        Comparator<Path> nearestFirst = Comparator.<Path, Boolean>comparing(path -> !Objects.equals(path.getParent(), source.getParent()))
+                .thenComparing(Comparator.naturalOrder());
         try (Stream<Path> paths = Files.walk(Path.of("."))) {
-            for (Path path : paths.map(Path::normalize).sorted().collect(Collectors.toList())) {
-                boolean isSource = path.toString().endsWith(".java") && !path.endsWith("module-info.java");
+            for (Path path : paths.map(Path::normalize).sorted(nearestFirst).collect(Collectors.toList())) {
+                // No class can be named as "Cell copy.java" and "module-info.java" are.
+                boolean isSource = path.getFileName().toString().matches("\\p{javaJavaIdentifierPart}+\\.java");
                 if (isSource && Files.isRegularFile(path) && !path.equals(source)) {
                     files.add(read(path));
                 }
@@ -160,7 +164,7 @@ final class Driver {
         try (Stream<Path> paths = Files.walk(classes)) {
             Optional<Path> file = paths.filter(path -> path.endsWith(name + ".class")).findFirst();
             Path path = classes.relativize(file.orElseThrow(() -> new Refusal(source + " has no class " + name + ".")));
-            ClassLoader loader = new URLClassLoader(new URL[] {classes.toUri().toURL()}, null);
+            ClassLoader loader = new URLClassLoader(new URL[] {classes.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
             return loader.loadClass(path.toString().replace(File.separatorChar, '.').replace(".class", ""));
         }
     }
@@ -215,19 +219,20 @@ final class Driver {
         if (cell == null || cell.isPrimitive()) {
             throw lacking("field Cell[][] universe");
         }
-        Object dead = open(cell.getDeclaredConstructor()).newInstance();
-        Object alive = open(cell.getDeclaredConstructor()).newInstance();
+        Object sample = open(cell.getDeclaredConstructor()).newInstance();
         Method setAlive = open(cell.getDeclaredMethod("setAlive", boolean.class));
-        setAlive.invoke(dead, false);
-        setAlive.invoke(alive, true);
         for (Field state : cell.getDeclaredFields()) {
-            if (!Objects.equals(open(state).get(dead), state.get(alive))) {
+            setAlive.invoke(sample, false);
+            Object dead = open(state).get(sample);
+            setAlive.invoke(sample, true);
+            Object alive = state.get(sample);
+            if (!Objects.equals(dead, alive) && !Modifier.isStatic(state.getModifiers())) {
                 Object[][] cells = (Object[][]) field("universe").get(game);
                 int[][] rows = new int[cells.length][];
                 for (int r = 0; r < rows.length; r++) {
                     rows[r] = new int[cells[r].length];
                     for (int c = 0; c < rows[r].length; c++) {
-                        rows[r][c] = Objects.equals(state.get(cells[r][c]), state.get(alive)) ? 1 : 0;
+                        rows[r][c] = Objects.equals(state.get(cells[r][c]), alive) ? 1 : 0;
                     }
                 }
                 return rows;

@@ -39,11 +39,15 @@ pub fn submissions(export: &Path) -> Result<(Vec<Submission>, Option<Workspace>)
 
     let (mut found, mut strays) = (Vec::new(), Vec::new());
     let mut groups: BTreeMap<(String, String), Vec<(PathBuf, PathBuf)>> = BTreeMap::new();
+    let title = title_of(&entries);
     for path in entries {
         let name = name_of(&path);
         match Upload::named(&name) {
             _ if path.is_dir() => found.push(Submission::whole(name, &path)),
-            Some(Upload { student, id, file }) => groups.entry((student, id)).or_default().push((path, file.into())),
+            Some(Upload { student, id, file, has_title }) => {
+                let student = student.strip_prefix(&title).filter(|_| has_title).unwrap_or(&student);
+                groups.entry((student.into(), id)).or_default().push((path, file.into()));
+            }
             None if has_extension(&path, "zip") => found.push(Submission::whole(name[..name.len() - 4].into(), &path)),
             None => strays.push(name),
         }
@@ -64,6 +68,14 @@ pub fn submissions(export: &Path) -> Result<(Vec<Submission>, Option<Workspace>)
     Ok((found, unpacked))
 }
 
+/// The words, each with its `_`, that come before every student's name in Blackboard's files.
+fn title_of(entries: &[PathBuf]) -> String {
+    let uploads = entries.iter().filter_map(|path| Upload::named(&name_of(path))).filter(|upload| upload.has_title);
+    let prefixes = Vec::from_iter(uploads.map(|upload| upload.student));
+    let mut titles = prefixes.iter().take(1).flat_map(|first| first.rmatch_indices('_').map(|(at, _)| &first[..=at]));
+    titles.find(|title| prefixes.iter().all(|prefix| prefix.starts_with(title))).unwrap_or_default().into()
+}
+
 fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
@@ -73,7 +85,7 @@ fn unwrapped(entries: &[PathBuf]) -> Result<Option<Vec<PathBuf>>> {
     let is_work =
         |path: &&PathBuf| path.is_dir() || has_extension(path, "zip") || Upload::named(&name_of(path)).is_some();
     let [only] = Vec::from_iter(entries.iter().filter(is_work))[..] else { return Ok(None) };
-    if !only.is_dir() || java::sheet_classes(&workspace::files_in(only)).len() == 1 {
+    if !only.is_dir() || only.join("src").is_dir() || java::sheet_classes(&workspace::files_in(only)).len() == 1 {
         return Ok(None);
     }
     let inner = workspace::entries_of(only)?;
@@ -88,6 +100,8 @@ struct Upload {
     id: String,
     /// The name that follows the prefix.
     file: String,
+    /// Whether `student` starts with the assignment's title. Only other students' files show where that ends.
+    has_title: bool,
 }
 
 impl Upload {
@@ -96,18 +110,22 @@ impl Upload {
         let is_number = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
         let upload = |student: &[&str], id: &str, file: &[&str]| {
             let student = student.strip_suffix(&["LATE"]).or(student.strip_suffix(&["late"])).unwrap_or(student);
-            Some(Self { student: student.join("_"), id: id.into(), file: file.join("_") })
+            Some(Self { student: student.join("_"), id: id.into(), file: file.join("_"), has_title: false })
                 .filter(|own| !own.file.is_empty())
         };
-        let by_system = (1..words.len()).find_map(|at| match words[at..] {
+        let position =
+            |word: &str| words.iter().position(|own| *own == word).filter(|&at| at >= 2 && at + 1 < words.len());
+        let by_system = if let Some(at) = position("assignsubmission") {
             // Moodle: Jane Doe_4711_assignsubmission_file_Board.java
-            [id, "assignsubmission", _, ref file @ ..] => upload(&words[..at], id, file),
+            upload(&words[..at - 1], words[at - 1], &words[at + 2..])
+        } else if let Some(at) = position("attempt").filter(|&at| words[at + 1].contains('-')) {
             // Blackboard: Homework 4_jdoe_attempt_2026-01-31-12-00-00_Board.java
-            [student, "attempt", _, ref file @ ..] => upload(&[student], "", file),
+            return upload(&words[..at], "", &words[at + 2..]).map(|upload| Self { has_title: true, ..upload });
+        } else {
             // Canvas: doejane_1234_5678_Board-1.java
-            [id, other, ref file @ ..] if is_number(id) && is_number(other) => upload(&words[..at], id, file),
-            _ => None,
-        });
+            let at = (1..words.len() - 1).find(|&at| is_number(words[at]) && is_number(words[at + 1]));
+            at.and_then(|at| upload(&words[..at], words[at], &words[at + 2..]))
+        };
         let (file, student) = words.split_last()?;
         by_system.or_else(|| upload(student, "", &[file]).filter(|_| !student.is_empty() && file.ends_with(".java")))
     }
@@ -116,18 +134,25 @@ impl Upload {
 /// Each file under its own name, without the number that a second upload gets. Of several uploads the last counts.
 fn latest(uploads: &[(PathBuf, PathBuf)]) -> Vec<(PathBuf, PathBuf)> {
     let mut numbered = Vec::from_iter(uploads.iter().map(|(path, file)| {
-        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        let split = stem.strip_suffix(')').map_or(stem.rsplit_once('-'), |open| open.rsplit_once('('));
-        let (stem, number) =
-            split.and_then(|(stem, number)| Some((stem.trim_end(), number.parse().ok()?))).unwrap_or((&stem, 0u64));
+        let whole = file.file_stem().unwrap_or_default().to_string_lossy();
+        let (mut stem, mut numbers) = (&*whole, Vec::new());
+        while let Some((rest, number)) = without_number(stem) {
+            (stem, numbers) = (rest, [vec![number], numbers].concat());
+        }
         let extension = file.extension().map_or(String::new(), |extension| format!(".{}", extension.display()));
-        (number, path.clone(), PathBuf::from(format!("{stem}{extension}")))
+        (numbers, path.clone(), PathBuf::from(format!("{stem}{extension}")))
     }));
     numbered.sort();
     BTreeMap::from_iter(numbered.into_iter().map(|(_, path, file)| (file, path)))
         .into_iter()
         .map(|(file, path)| (path, file))
         .collect()
+}
+
+/// A name such as `Board-2` or `Board (2)`, and its number apart.
+fn without_number(stem: &str) -> Option<(&str, u64)> {
+    let (stem, number) = stem.strip_suffix(')').map_or(stem.rsplit_once('-'), |open| open.rsplit_once('('))?;
+    Some((stem.trim_end(), number.parse().ok()?))
 }
 
 #[cfg(test)]
@@ -140,7 +165,7 @@ mod tests {
             ("doejane_1234_5678_Board-1.java", "doejane", "Board-1.java"),
             ("doejane_LATE_1234_5678_my_life.py", "doejane", "my_life.py"),
             ("Jane Doe_4711_assignsubmission_file_Board.java", "Jane Doe", "Board.java"),
-            ("Homework 4_jdoe_attempt_2026-01-31-12-00-00_Board.java", "jdoe", "Board.java"),
+            ("Homework 4_jdoe_attempt_2026-01-31-12-00-00_Board.java", "Homework 4_jdoe", "Board.java"),
             ("doe_jane_Board.java", "doe_jane", "Board.java"),
         ] {
             let upload = Upload::named(name).unwrap();
@@ -153,10 +178,10 @@ mod tests {
 
     #[test]
     fn the_last_upload_of_a_file_counts() {
-        let uploads = ["Board-10.java", "Board-2.java", "Board.java", "Cell (1).java", "two-words.txt"];
+        let uploads = ["Board-10.java", "Board-2.java", "Board.java", "Cell (1)-1.java", "two-words.txt"];
         let kept = latest(&uploads.map(|name| (name.into(), name.into())));
         let expected =
-            [("Board-10.java", "Board.java"), ("Cell (1).java", "Cell.java"), ("two-words.txt", "two-words.txt")];
+            [("Board-10.java", "Board.java"), ("Cell (1)-1.java", "Cell.java"), ("two-words.txt", "two-words.txt")];
         assert_eq!(kept, expected.map(|(path, file)| (path.into(), file.into())));
     }
 }

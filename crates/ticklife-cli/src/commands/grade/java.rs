@@ -15,7 +15,7 @@ use tempfile::TempDir;
 use ticklife::grade::{Answer, Assignment, Failure, Program, Question, Rows};
 
 use super::process::{Limits, Process};
-use super::workspace::{self, Workspace};
+use super::workspace::Workspace;
 
 const INSTALL: &str = "marking Java needs a JDK, version 11 or later, with java and javac on the PATH; install \
     default-jdk-headless on Debian or Ubuntu, openjdk with Homebrew, or Microsoft.OpenJDK.21 with winget";
@@ -70,8 +70,7 @@ pub fn sheet_classes(files: &[PathBuf]) -> Vec<&PathBuf> {
     let named = |name: &str| Vec::from_iter(files.iter().filter(|path| path.ends_with(name)));
     let (boards, games) = (named("Board.java"), named("GameOfLife.java"));
     // Under the first sheet, a student's own test program may well be called GameOfLife.
-    let is_second_sheet =
-        |path: &&PathBuf| fs::read(path).is_ok_and(|text| String::from_utf8_lossy(&text).contains("evolveOnce"));
+    let is_second_sheet = |path: &&PathBuf| read(path).is_ok_and(|text| text.contains("evolveOnce"));
     if boards.is_empty() || games.iter().any(is_second_sheet) { games } else { boards }
 }
 
@@ -156,23 +155,36 @@ impl<'a> Java<'a> {
     }
 }
 
+fn read(path: &Path) -> std::io::Result<String> {
+    fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).replace('\u{feff}', ""))
+}
+
 /// Adds a `Cell` beside a `Board` that was handed in without one, since students are given that class.
 fn supply_cell(workspace: &Workspace, board: &Path) -> std::io::Result<()> {
-    let read = |path: &Path| fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let declares_cell = |line: &str| {
+        let mut words =
+            line.split([' ', '\t', '{']).filter(|word| !["", "public", "private", "static", "final"].contains(word));
+        words.next() == Some("class") && words.next() == Some("Cell")
+    };
     let has_cell = |path: &PathBuf| {
-        path.ends_with("Cell.java")
-            || workspace::has_extension(path, "java") && read(path).is_ok_and(|text| text.contains("class Cell"))
+        path.ends_with("Cell.java") || path == board && read(path).is_ok_and(|text| text.lines().any(declares_cell))
     };
     if workspace.files().iter().any(has_cell) {
         return Ok(());
     }
-    let source = read(board)?;
-    let package = source
-        .trim_start_matches('\u{feff}')
-        .lines()
-        .find(|line| line.trim_start().starts_with("package "))
-        .unwrap_or_default();
-    fs::write(board.with_file_name("Cell.java"), format!("{package}\n{}", include_str!("Cell.java")))
+    let cell = board.with_file_name("Cell.java");
+    fs::write(&cell, include_str!("Cell.java"))?;
+    put_in_package_of(board, &cell)
+}
+
+/// Gives a file that is in no package the package of the sheet's class.
+pub fn put_in_package_of(class: &Path, file: &Path) -> std::io::Result<()> {
+    let package = |text: &str| text.lines().find(|line| line.trim_start().starts_with("package ")).map(String::from);
+    let text = read(file)?;
+    match (package(&read(class)?), package(&text)) {
+        (Some(package), None) => fs::write(file, format!("{package}\n{text}")),
+        _ => Ok(()),
+    }
 }
 
 impl Program for Java<'_> {

@@ -220,7 +220,7 @@ impl Grade {
         submission.parts.iter().try_for_each(|(source, name)| workspace.copy(source, name))?;
         let files = workspace.files();
         let is_packed = match self.run {
-            Some(_) => files.iter().all(|path| has_extension(path, "zip")),
+            Some(_) => files.iter().all(|path| has_extension(path, "zip") || workspace::is_document(path)),
             None => java::sheet_classes(&files).is_empty(),
         };
         if is_packed {
@@ -230,6 +230,11 @@ impl Grade {
             let name = given.file_name().context("--given needs a file")?;
             if !workspace.files().iter().any(|path| path.ends_with(name)) {
                 workspace.copy(given, name.as_ref())?;
+                if let Some(class) =
+                    java::sheet_classes(&workspace.files()).first().filter(|_| has_extension(given, "java"))
+                {
+                    java::put_in_package_of(class, &workspace.folder.join(name))?;
+                }
             }
         }
         Ok(())

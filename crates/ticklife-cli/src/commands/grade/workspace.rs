@@ -84,7 +84,8 @@ impl Workspace {
             self.unpack(archive).with_context(|| archive.file_name().unwrap_or_default().display().to_string())?;
             fs::remove_file(archive)?;
         }
-        if let ([only], [_, ..]) = (&entries_of(&self.folder)?[..], &archives[..]) {
+        let entries = Vec::from_iter(entries_of(&self.folder)?.into_iter().filter(|path| !is_document(path)));
+        if let ([only], [_, ..]) = (&entries[..], &archives[..]) {
             self.folder = if only.is_dir() { only.clone() } else { self.folder.clone() };
         }
         Ok(())
@@ -103,6 +104,13 @@ impl Workspace {
         }
         Ok(())
     }
+}
+
+/// Whether a file is something for people to read, such as a report, and no part of a program.
+pub fn is_document(path: &Path) -> bool {
+    ["pdf", "doc", "docx", "odt", "md", "txt", "html", "png", "jpg"]
+        .iter()
+        .any(|extension| has_extension(path, extension))
 }
 
 fn is_program(metadata: &fs::Metadata) -> bool {

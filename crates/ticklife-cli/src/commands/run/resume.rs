@@ -39,7 +39,7 @@ impl Saved {
         // Loose beside the file, it would override the rule of that name in every pattern there.
         let folder = rule_folder(&self.path);
         fs::create_dir_all(&folder).with_context(|| format!("cannot save the rule in {}", folder.display()))?;
-        let file = folder.join(format!("{}.rule", notes.rule.to_string().replace(['/', '\\', ':'], "_")));
+        let file = folder.join(notes.rule.file_name());
         Destination::open(&file)?.write(|out| Ok(out.write_all(definition.as_bytes())?))?;
         Ok(Some(folder))
     }

@@ -1,7 +1,5 @@
 //! The player's palette, in the colours that the terminal has.
 
-use std::env;
-
 use ratatui::style::{Color, Modifier, Style};
 
 use crate::viewer::player::Palette;
@@ -18,10 +16,9 @@ pub(super) enum Depth {
 
 impl Depth {
     pub fn of_terminal() -> Self {
-        let variable = |name| env::var_os(name).unwrap_or_default();
-        if !variable("NO_COLOR").is_empty() || variable("TERM").as_encoded_bytes().starts_with(b"vt") {
+        if anstyle_query::no_color() {
             Self::None
-        } else if ["truecolor", "24bit"].iter().any(|&name| variable("COLORTERM") == name) {
+        } else if anstyle_query::truecolor() {
             Self::Full
         } else {
             Self::Indexed
@@ -31,7 +28,7 @@ impl Depth {
     fn colour(self, rgb: Rgb) -> Color {
         match self {
             Self::None => Color::Reset,
-            Self::Indexed => Color::Indexed(nearest_index(rgb)),
+            Self::Indexed => Color::Indexed(anstyle_lossy::rgb_to_xterm(anstyle::RgbColor(rgb[0], rgb[1], rgb[2])).0),
             Self::Full => Color::Rgb(rgb[0], rgb[1], rgb[2]),
         }
     }
@@ -93,18 +90,4 @@ impl Paint {
 
 fn is_light([red, green, blue]: Rgb) -> bool {
     30 * u32::from(red) + 59 * u32::from(green) + 11 * u32::from(blue) > 12_800
-}
-
-/// In xterm's cube of 6x6x6 colours from 16, or its 24 greys from 232. Those below 16 differ between terminals.
-fn nearest_index(rgb: Rgb) -> u8 {
-    const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
-    let steps = rgb.map(|value| (0..6).min_by_key(|&step| LEVELS[usize::from(step)].abs_diff(value)).unwrap_or(0u8));
-    let mean = rgb.iter().map(|&value| u16::from(value)).sum::<u16>() / 3;
-    let grey = (mean.saturating_sub(3) / 10).min(23) as u8;
-    let distance = |other: Rgb| rgb.iter().zip(other).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>();
-    if distance([8 + 10 * grey; 3]) < distance(steps.map(|step| LEVELS[usize::from(step)])) {
-        232 + grey
-    } else {
-        16 + 36 * steps[0] + 6 * steps[1] + steps[2]
-    }
 }

@@ -120,39 +120,31 @@ fn restore() {
 
 #[cfg(unix)]
 mod jobs {
-    #![allow(unsafe_code, reason = "no safe call gives a signal its usual effect for a moment")]
-
+    use std::io;
     use std::sync::mpsc::Sender;
-    use std::{io, mem, ptr, thread};
 
-    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
-    use signal_hook::iterator::Signals;
+    use rustix::process::{Signal, getpgrp, getpid, getsid, kill_current_process_group, kill_process};
+    use signal_hook::consts::{SIGCONT, SIGHUP, SIGQUIT, SIGTSTP};
 
     use super::{Control, Ending, Message};
 
     pub fn forward_signals(sender: Sender<Message>) -> io::Result<()> {
-        let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT])?;
         crate::signals::defer(true);
-        let forward = move || {
-            for signal in &mut signals {
-                let _ = sender.send(Message::Control(match signal {
-                    SIGTSTP => Control::Suspend,
-                    SIGCONT => Control::Retake,
-                    _ => Control::End(Ending::Interrupted),
-                }));
-            }
-        };
-        thread::Builder::new().name("signals".into()).spawn(forward).map(drop)
+        crate::signals::listen(&[SIGHUP, SIGQUIT, SIGTSTP, SIGCONT], move |signal| {
+            let _ = sender.send(Message::Control(match signal {
+                SIGTSTP => Control::Suspend,
+                SIGCONT => Control::Retake,
+                _ => Control::End(Ending::Interrupted),
+            }));
+        })
     }
 
-    /// Returns when the process is continued. Unlike SIGSTOP, SIGTSTP does nothing if no shell is there to do that.
+    /// Returns when the process is continued.
     pub fn stop(whole_job: bool) {
-        // SAFETY: all zeros is a valid `sigaction`, that of the usual effect, and the pointers are to live values.
-        unsafe {
-            let (usual, mut ours) = (mem::zeroed(), mem::zeroed());
-            libc::sigaction(SIGTSTP, &usual, &mut ours);
-            libc::kill(if whole_job { 0 } else { libc::getpid() }, SIGTSTP);
-            libc::sigaction(SIGTSTP, &ours, ptr::null_mut());
+        // A shell that can continue a job gives it a process group apart from that of the session's first process.
+        if getsid(None).is_ok_and(|session| session != getpgrp()) {
+            let _ =
+                if whole_job { kill_current_process_group(Signal::STOP) } else { kill_process(getpid(), Signal::STOP) };
         }
     }
 }

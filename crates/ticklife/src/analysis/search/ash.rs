@@ -2,8 +2,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::field::{Area, Field, HEIGHT, STEP, WIDTH};
-use super::fleet::rows_of;
+use super::escaped_ships::rows_of;
+use super::field::{FieldArea, HEIGHT, STEP, SoupField, WIDTH};
 use crate::kernel::Circuit;
 use crate::kernel::window::Window;
 
@@ -24,8 +24,8 @@ pub(super) struct Ash {
 
 impl Ash {
     #[inline(always)]
-    pub fn copy<S: Simd>(&mut self, simd: S, circuit: &impl Circuit, field: &Field) {
-        let Area { columns: [left, right], bands: [top, bottom] } = field.used;
+    pub fn copy<S: Simd>(&mut self, simd: S, circuit: &impl Circuit, field: &SoupField) {
+        let FieldArea { columns: [left, right], bands: [top, bottom] } = field.used;
         self.stride = MARGIN + (right + 1 - left) * WIDTH / 8 + MARGIN;
         for bitmap in [&mut self.alive, &mut self.ever_alive] {
             bitmap.clear();

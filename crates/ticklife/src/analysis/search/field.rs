@@ -21,24 +21,24 @@ pub(super) const HEIGHT: usize = 6;
 /// The bits of a window's rows that belong to its own column.
 const OWN: u32 = 0x0fff_fff0;
 const COLUMNS: usize = 64;
-/// A storey is 64 bands.
-const STOREYS: usize = 8;
-const BANDS: usize = 64 * STOREYS;
+/// The words that it takes to hold a bit for each band of a column.
+const BAND_WORDS: usize = 8;
+const BANDS: usize = 64 * BAND_WORDS;
 /// A soup that needs more windows in a step is left to the engines.
 const MOST_VISITS: usize = 512;
 /// The columns and bands along the edges that are never stepped, so that looking near a live cell stays in range.
-const FRINGE: Area = Area { columns: [4, COLUMNS - 5], bands: [16, BANDS - 24] };
-/// Where a soup's top left cell goes: in the middle of a column and of a storey.
+const FRINGE: FieldArea = FieldArea { columns: [4, COLUMNS - 5], bands: [16, BANDS - 24] };
+/// Where a soup's top left cell goes: in the middle of a column, and of the 64 bands that share a word.
 pub(super) const ORIGIN: Cell = Cell::new((COLUMNS / 2 * WIDTH + 4) as i64, ((BANDS / 2 - 32) * STEP) as i64);
 
 /// The first and the last of some columns and of some bands.
 #[derive(Clone, Copy)]
-pub(super) struct Area {
+pub(super) struct FieldArea {
     pub columns: [usize; 2],
     pub bands: [usize; 2],
 }
 
-impl Area {
+impl FieldArea {
     const NONE: Self = Self { columns: [usize::MAX, 0], bands: [usize::MAX, 0] };
 
     #[inline(always)]
@@ -73,7 +73,7 @@ pub(super) struct Visit {
     pub band: usize,
 }
 
-pub(super) struct Field {
+pub(super) struct SoupField {
     /// By column, row within the band, and band: the layout of a window, so that one load fetches eight bands.
     /// The spare columns and bands let any masked index pass without a check.
     cells: Box<[[[u32; BANDS + 8]; STEP]; COLUMNS + 2]>,
@@ -81,62 +81,63 @@ pub(super) struct Field {
     visits: Box<[Visit; MOST_VISITS]>,
     visited: usize,
     /// It holds every cell that has been alive.
-    pub used: Area,
+    pub used: FieldArea,
 }
 
 /// The bands that the next step must compute.
 struct Awake {
-    /// For each column and storey, a bit for each band.
-    bands: [[u64; STOREYS]; COLUMNS + 2],
-    /// For each storey, a bit for each column that has any.
-    columns: [u64; STOREYS],
-    /// A bit for each storey that has any.
-    storeys: u64,
+    /// For each column, a bit for each band, in words of 64 bands.
+    bands: [[u64; BAND_WORDS]; COLUMNS + 2],
+    /// For each of those words, a bit for each column in which it is not 0.
+    columns: [u64; BAND_WORDS],
+    /// A bit for each of those words that is not 0 in some column.
+    words: u64,
 }
 
 impl Awake {
-    const NONE: Self = Self { bands: [[0; _]; _], columns: [0; _], storeys: 0 };
+    const NONE: Self = Self { bands: [[0; _]; _], columns: [0; _], words: 0 };
 
     /// Wakes bands from `band` on, in three columns from `column` on: those that the column's byte of `bytes` names.
     #[inline(always)]
     fn wake(&mut self, column: usize, band: usize, bytes: u32) {
-        let (storey, offset) = (band / 64, band % 64);
+        let (word, offset) = (band / 64, band % 64);
         if offset <= 56 {
-            return self.add(column, storey, offset, bytes);
+            return self.add(column, word, offset, bytes);
         }
         let lower = 0x01_0101 * (0xff >> (offset - 56));
-        self.add(column, storey, offset, bytes & lower);
-        self.add(column, storey + 1, 0, (bytes & !lower) >> (64 - offset));
+        self.add(column, word, offset, bytes & lower);
+        self.add(column, word + 1, 0, (bytes & !lower) >> (64 - offset));
     }
 
     /// No branch here depends on the cells.
     #[inline(always)]
-    fn add(&mut self, column: usize, storey: usize, offset: usize, bytes: u32) {
-        let (column, storey) = (column % COLUMNS, storey % STOREYS);
+    fn add(&mut self, column: usize, word: usize, offset: usize, bytes: u32) {
+        let (column, word) = (column % COLUMNS, word % BAND_WORDS);
         let mut touched = 0;
         for (side, &byte) in bytes.to_le_bytes()[..3].iter().enumerate() {
-            self.bands[column + side][storey] |= u64::from(byte) << offset;
+            self.bands[column + side][word] |= u64::from(byte) << offset;
             touched |= u64::from(byte != 0) << side;
         }
-        self.columns[storey] |= touched << column;
-        self.storeys |= u64::from(bytes != 0) << storey;
+        self.columns[word] |= touched << column;
+        self.words |= u64::from(bytes != 0) << word;
     }
 }
 
-impl Field {
+impl SoupField {
     pub fn new() -> Self {
         Self {
             cells: vec![[[0; _]; _]; COLUMNS + 2].try_into().expect("the length is right"),
             awake: Awake::NONE,
             visits: vec![Visit::default(); MOST_VISITS].try_into().expect("the length is right"),
             visited: 0,
-            used: Area::NONE,
+            used: FieldArea::NONE,
         }
     }
 
     /// Replaces everything with sixteen rows of sixteen cells at [`ORIGIN`].
     pub fn start(&mut self, rows: &[u16; 16]) {
-        let Area { columns: [left, right], bands: [top, bottom] } = std::mem::replace(&mut self.used, Area::NONE);
+        let FieldArea { columns: [left, right], bands: [top, bottom] } =
+            std::mem::replace(&mut self.used, FieldArea::NONE);
         for column in left..=right {
             self.cells[column].iter_mut().for_each(|rows| rows[top..=bottom].fill(0));
         }
@@ -153,7 +154,7 @@ impl Field {
 
     /// Whether everything on the field has period 1 or 2.
     pub fn is_asleep(&self) -> bool {
-        self.awake.storeys == 0
+        self.awake.words == 0
     }
 
     pub fn visits(&self) -> &[Visit] {
@@ -196,19 +197,19 @@ impl Field {
     #[inline(always)]
     fn place_windows(&mut self) -> Option<()> {
         let (mut used, mut visited) = (self.used, 0);
-        for storey in set_bits(self.awake.storeys).map(|storey| storey % STOREYS) {
-            for column in set_bits(std::mem::take(&mut self.awake.columns[storey])) {
-                let mut bands = std::mem::take(&mut self.awake.bands[column][storey]);
+        for word in set_bits(self.awake.words).map(|word| word % BAND_WORDS) {
+            for column in set_bits(std::mem::take(&mut self.awake.columns[word])) {
+                let mut bands = std::mem::take(&mut self.awake.bands[column][word]);
                 while bands != 0 {
                     let offset = bands.trailing_zeros() as usize;
                     bands &= !(((1 << HEIGHT) - 1) << offset);
-                    let (visit, band) = (self.visits.get_mut(visited)?, 64 * storey + offset);
+                    let (visit, band) = (self.visits.get_mut(visited)?, 64 * word + offset);
                     (visit.column, visit.band, visited) = (column, band, visited + 1);
                     used.include(column, [band, band + HEIGHT - 1]);
                 }
             }
         }
-        used.is_inside(&FRINGE).then(|| (self.used, self.visited, self.awake.storeys) = (used, visited, 0))
+        used.is_inside(&FRINGE).then(|| (self.used, self.visited, self.awake.words) = (used, visited, 0))
     }
 
     /// A column with four cells of each neighbour, from `band` down.
@@ -262,7 +263,7 @@ impl Field {
 
     /// The live cells, in no particular order.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        let Area { columns: [left, right], bands: [top, bottom] } = self.used;
+        let FieldArea { columns: [left, right], bands: [top, bottom] } = self.used;
         let rows = (left..=right).flat_map(move |column| (top * STEP..(bottom + 1) * STEP).map(move |y| (column, y)));
         rows.flat_map(|(column, y)| {
             let bits = set_bits((self.cells[column][y % STEP][y / STEP] >> STEP).into());

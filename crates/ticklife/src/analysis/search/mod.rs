@@ -1,11 +1,11 @@
 //! Running random soups and counting what they leave behind.
 
 mod ash;
+mod census_taker;
+mod escaped_ships;
 mod field;
-mod fleet;
-mod pot;
 mod saved;
-mod sifter;
+mod soup_run;
 mod tally;
 
 use std::cmp::Reverse;
@@ -15,11 +15,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::space::Space;
-use crate::engine::{Watch, Workers};
+use super::space::RuleOnGrid;
+use crate::engine::{StopCheck, Threads};
 use crate::rule::Table;
 use crate::{Bounds, Control, Error, Pattern, Rule, Topology};
-use sifter::{Settled, Sifter};
+use census_taker::{CensusTaker, Settled};
 pub use tally::{SoupRange, Tally, TallyError};
 
 /// A thread finds the exact lifespans of its best candidates when it has this many.
@@ -70,34 +70,34 @@ impl Search {
     /// neighbourhood than 3x3.
     pub fn run(&self, control: Control, progress: impl FnMut(u64) + Send) -> Result<Tally, Error> {
         self.topology.check_holds(&Bounds::new(-8, -8, 7, 7))?;
-        let (space, table) = (Space::new(&self.rule, self.topology), self.rule.table_for("a search")?);
-        let queue = Queue {
+        let (space, table) = (RuleOnGrid::new(&self.rule, self.topology), self.rule.table_for("a search")?);
+        let queue = SoupQueue {
             first: self.first,
             soups: self.soups.min(u64::MAX - self.first),
             taken: AtomicU64::new(0),
-            watch: control.watch(),
+            stop_check: control.stop_check(),
             progress: Mutex::new(progress),
         };
         let useful = usize::try_from(self.soups).unwrap_or(usize::MAX);
-        Workers::new(self.threads).run(useful, |threads| {
-            let mut shares = Vec::from_iter((0..threads).map(|_| Share::new(self, &space, table)));
-            for_each(&mut shares, |share| share.work(&queue))?;
+        Threads::new(self.threads).run(useful, |threads| {
+            let mut threads_work = Vec::from_iter((0..threads).map(|_| ThreadWork::new(self, &space, table)));
+            for_each(&mut threads_work, |own| own.work(&queue))?;
 
             // Candidates are dealt out anew, so that all threads together look at little more than the best ten.
             let mut tally = Tally::new(self, queue.taken.load(Ordering::Relaxed));
-            let mut candidates = Vec::from_iter(shares.iter_mut().flat_map(|share| share.candidates.drain(..)));
+            let mut candidates = Vec::from_iter(threads_work.iter_mut().flat_map(|own| own.candidates.drain(..)));
             candidates.sort_unstable();
             loop {
-                shares.iter().for_each(|share| tally.add_soups_of(&share.tally));
-                for share in &mut shares {
-                    share.tally = Tally::new(self, 0);
-                    share.candidates.extend(candidates.pop().filter(|&(age, _)| age >= tally.notable_lifespan()));
+                threads_work.iter().for_each(|own| tally.add_soups_of(&own.tally));
+                for own in &mut threads_work {
+                    own.tally = Tally::new(self, 0);
+                    own.candidates.extend(candidates.pop().filter(|&(age, _)| age >= tally.notable_lifespan()));
                 }
-                if shares[0].candidates.is_empty() {
-                    shares.iter().for_each(|share| share.sifter.report(&mut tally));
+                if threads_work[0].candidates.is_empty() {
+                    threads_work.iter().for_each(|own| own.census_taker.report(&mut tally));
                     return Ok(tally);
                 }
-                for_each(&mut shares, Share::measure_candidates)?;
+                for_each(&mut threads_work, ThreadWork::measure_candidates)?;
             }
         })
     }
@@ -113,25 +113,28 @@ impl Search {
 }
 
 /// A single share runs on this thread, which is then in no pool.
-fn for_each<T: Send>(shares: &mut [T], work: impl Fn(&mut T) -> Result<(), Error> + Sync + Send) -> Result<(), Error> {
-    match shares {
-        [share] => work(share),
-        _ => shares.par_iter_mut().try_for_each(work),
+fn for_each<T: Send>(
+    threads_work: &mut [T],
+    work: impl Fn(&mut T) -> Result<(), Error> + Sync + Send,
+) -> Result<(), Error> {
+    match threads_work {
+        [own] => work(own),
+        _ => threads_work.par_iter_mut().try_for_each(work),
     }
 }
 
 /// Hands out soups one at a time, so that whenever it stops, those taken are an unbroken range.
-struct Queue<'a, F> {
+struct SoupQueue<'a, F> {
     first: u64,
     soups: u64,
     taken: AtomicU64,
-    watch: Watch<'a>,
+    stop_check: StopCheck<'a>,
     progress: Mutex<F>,
 }
 
-impl<F: FnMut(u64)> Queue<'_, F> {
+impl<F: FnMut(u64)> SoupQueue<'_, F> {
     fn take(&self) -> Option<u64> {
-        self.watch.check().ok()?;
+        self.stop_check.check().ok()?;
         let next = |taken: u64| (taken < self.soups).then(|| taken + 1);
         let taken = self.taken.fetch_update(Ordering::Relaxed, Ordering::Relaxed, next).ok()?;
         if taken % REPORT_EVERY == 0
@@ -145,9 +148,9 @@ impl<F: FnMut(u64)> Queue<'_, F> {
 
 /// What one thread has done. No two share a line of the cache.
 #[repr(align(128))]
-struct Share<'a> {
+struct ThreadWork<'a> {
     search: &'a Search,
-    sifter: Sifter<'a>,
+    census_taker: CensusTaker<'a>,
     /// Its unsettled and longest-lived soups.
     tally: Tally,
     /// Soups that may be among the longest-lived, each after an age by which it had settled. That age comes free, and
@@ -155,16 +158,21 @@ struct Share<'a> {
     candidates: Vec<(u64, Reverse<u64>)>,
 }
 
-impl<'a> Share<'a> {
-    fn new(search: &'a Search, space: &'a Space, table: &Table) -> Self {
-        Self { search, sifter: Sifter::new(search, space, table), tally: Tally::new(search, 0), candidates: Vec::new() }
+impl<'a> ThreadWork<'a> {
+    fn new(search: &'a Search, space: &'a RuleOnGrid, table: &Table) -> Self {
+        Self {
+            search,
+            census_taker: CensusTaker::new(search, space, table),
+            tally: Tally::new(search, 0),
+            candidates: Vec::new(),
+        }
     }
 
-    fn work(&mut self, queue: &Queue<impl FnMut(u64)>) -> Result<(), Error> {
+    fn work(&mut self, queue: &SoupQueue<impl FnMut(u64)>) -> Result<(), Error> {
         let (mut oldest, mut contenders) = (0, 0);
         while let Some(soup) = queue.take() {
             let notable = self.tally.notable_lifespan();
-            match self.sifter.sift(soup, notable)? {
+            match self.census_taker.count_objects(soup, notable)? {
                 Some(Settled { by, is_close }) if by >= notable => {
                     self.candidates.push((by, Reverse(soup)));
                     oldest = oldest.max(by);
@@ -186,7 +194,7 @@ impl<'a> Share<'a> {
         while let Some((age, Reverse(soup))) =
             self.candidates.pop().filter(|&(age, _)| age >= self.tally.notable_lifespan())
         {
-            self.tally.add_lifespans([(self.search.id(soup), self.sifter.lifespan(soup, age)?)]);
+            self.tally.add_lifespans([(self.search.id(soup), self.census_taker.lifespan(soup, age)?)]);
         }
         self.candidates.clear();
         Ok(())

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::lines::Line;
 use crate::format::board::block;
-use crate::format::board::ink::Ink;
+use crate::format::board::symbols::CellSymbols;
 
 #[derive(Debug, Clone)]
 pub struct Alphabet {
@@ -42,7 +42,9 @@ impl Alphabet {
                         candidates.insert(([' ', only], length));
                     }
                     // Boards may have nothing alive at all.
-                    if only == '0' || Ink::choose(&[only]).is_ok_and(|ink| !ink.dead.is_empty()) && only != '-' {
+                    if only == '0'
+                        || CellSymbols::choose(&[only]).is_ok_and(|symbols| !symbols.dead.is_empty()) && only != '-'
+                    {
                         candidates.insert(([only, only], marks));
                     }
                 }

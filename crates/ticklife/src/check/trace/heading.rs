@@ -20,12 +20,26 @@ pub fn counters(line: &str) -> Vec<Counter> {
     if let Some(value) = line.strip_prefix('#').and_then(|number| number.trim().parse().ok()) {
         return vec![Counter { label: "#".into(), unit: "#", value }];
     }
+    // The words and the number of a counter are in one clause, unlike those of "Press 1 to tick, 0 to quit".
+    line.split(['?', ';', '|']).flat_map(|part| part.split(", ")).take(8).flat_map(counters_in_clause).collect()
+}
+
+fn counters_in_clause(clause: &str) -> Vec<Counter> {
+    /// After one of these, as in "Deaths this tick: 3", the number is not that of the board below.
+    const OTHER_USES: [&str; 9] = ["this", "next", "previous", "per", "each", "every", "to", "max", "maximum"];
     let is_in_word = |c: char| c.is_alphanumeric() || ".,\u{2212}".contains(c);
-    let words = line.split(|c| !is_in_word(c)).map(|word| word.trim_matches(['.', ',']).trim_end_matches('\u{2212}'));
+    let words = clause.split(|c| !is_in_word(c)).map(|word| word.trim_matches(['.', ',']).trim_end_matches('\u{2212}'));
     let words = Vec::from_iter(words.filter(|word| !word.is_empty()).take(32));
-    let number = |word: &str| word.replace(',', "").replace('\u{2212}', "-").parse().ok();
+    let number = |word: &str| -> Option<i128> { word.replace(',', "").replace('\u{2212}', "-").parse().ok() };
     let counter = |at: usize| {
+        let before = at.checked_sub(1).map_or("", |before| words[before]);
+        let ordinal = ["st", "nd", "rd", "th"]
+            .iter()
+            .find_map(|end| before.strip_suffix(end))
+            .filter(|digits| number(digits).is_some());
         let (unit, count) = match words[at..] {
+            _ if OTHER_USES.contains(&before) => return None,
+            [word, ..] if ordinal.is_some() => (word, ordinal?),
             ["after", count, word, ..] => (word.strip_suffix('s').unwrap_or(word), count),
             // These measure a program's speed.
             [_, _, "ms" | "s" | "us" | "ns" | "seconds", ..] => return None,
@@ -34,7 +48,8 @@ pub fn counters(line: &str) -> Vec<Counter> {
         };
         let unit = unit.strip_suffix("count").unwrap_or(unit);
         let (unit, value) = (WORDS.into_iter().find(|&word| word == unit)?, number(count)?);
-        let label = Vec::from_iter(words[..=at].iter().copied().filter(|word| number(word).is_none())).join(" ");
+        let label =
+            Vec::from_iter(words[..=at].iter().copied().filter(|word| !word.contains(char::is_numeric))).join(" ");
         Some(Counter { label, unit, value })
     };
     (0..words.len()).filter_map(counter).collect()

@@ -17,10 +17,12 @@ pub struct Block<'a> {
 }
 
 impl Block<'_> {
-    /// The boards of this height that it holds, if they were printed with nothing between them.
+    /// The boards of this height that it holds, if they were printed with nothing between them, or only a line that
+    /// passes for one more row.
     pub fn split(mut self, height: usize) -> Vec<Self> {
-        let is_several = self.rows.len().is_multiple_of(height);
-        let later = if is_several { self.rows.split_off(height) } else { Vec::new() };
+        let fits = |height: &usize| self.rows.len().is_multiple_of(*height);
+        let height = [height, height + 1].into_iter().find(fits).unwrap_or(self.rows.len());
+        let later = self.rows.split_off(height);
         let later =
             later.chunks(height).map(|rows| Self { rows: rows.into(), counters: Vec::new(), may_be_reprint: false });
         [self].into_iter().chain(later).collect()
@@ -39,7 +41,8 @@ pub fn with_headings_apart<'a>(lines: Vec<Line<'a>>, alphabet: &Alphabet, cells:
             .then_some(row)
     };
     let split = |line: Line<'a>| {
-        let parts = line.text.rsplit_once(':').or(line.text.split_once('=')).filter(|_| !alphabet.spells(&line));
+        let parts = line.text.rsplit_once(':').or(line.text.split_once('=')).or(after_prompt(line.text));
+        let parts = parts.filter(|_| !alphabet.spells(&line));
         let parts = parts.filter(|(words, _)| words.contains(char::is_alphanumeric)).and_then(|(words, rest)| {
             let row = rest.strip_prefix(' ').and_then(|rest| row_in(&line, rest)).or_else(|| row_in(&line, rest))?;
             Some([Some(Line { text: words, cells: String::new(), ..line }), Some(row)])
@@ -47,6 +50,12 @@ pub fn with_headings_apart<'a>(lines: Vec<Line<'a>>, alphabet: &Alphabet, cells:
         parts.unwrap_or([Some(line), None])
     };
     lines.into_iter().flat_map(split).flatten().collect()
+}
+
+/// A prompt such as `Press Enter to continue...`, and what follows it on its line when nobody has pressed anything.
+fn after_prompt(line: &str) -> Option<(&str, &str)> {
+    let is_prompt = text::strip_prefix(line.trim_start(), "press ").is_some();
+    line.split_once("...").or(line.split_once('.')).filter(|_| is_prompt)
 }
 
 /// Whether a line could be a tick's number or a population.
@@ -79,6 +88,12 @@ pub fn blocks<'a>(lines: &'a [Line<'a>], alphabet: &Alphabet) -> Result<Vec<Bloc
             }
         }
         next = row + 1;
+    }
+    // A counter that comes after the last board, and not before the first, is printed below its board.
+    let last = Vec::from_iter(lines[next..].iter().take(64).flat_map(|line| heading::counters(line.text)));
+    let is_in = |block: &Block| block.counters.iter().any(|own| last.iter().any(|counter| counter.label == own.label));
+    if blocks.len() > 1 && !is_in(&blocks[0]) && blocks[1..].iter().all(is_in) {
+        blocks.iter_mut().rev().fold(last, |below, block| std::mem::replace(&mut block.counters, below));
     }
     Ok(blocks)
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::format::board::{block, ink, literal, matrix, picture, table};
+use crate::format::board::{block, literal, matrix, picture, symbols, table};
 use crate::format::reader::Reader;
 use crate::format::{Error, text};
 
@@ -28,7 +28,7 @@ impl Line<'_> {
 
     /// The distinct marks in order, if they are few.
     pub fn symbols(&self) -> Option<Vec<char>> {
-        let mut symbols = ink::symbols(&self.cells)?;
+        let mut symbols = symbols::distinct(&self.cells)?;
         symbols.sort_unstable();
         Some(symbols)
     }

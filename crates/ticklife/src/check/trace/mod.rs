@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use crate::Grid;
 use crate::bitmap::Bitmap;
-use crate::format::board::ink::Ink;
+use crate::format::board::symbols::CellSymbols;
 use crate::format::reader::Reader;
 use crate::format::{Error, clean, decode, limits, text};
 use crate::message::quoted;
@@ -192,13 +192,6 @@ fn read_view(all: &str, view: View, palette: Palette, known: &Known) -> Result<O
     if let Some(row) = rows().find(|row| row.has_other_numbers) {
         reader.warn(row.text, "every number other than 0 was read as a live cell");
     }
-    let is_ruled = |end: fn(&Block) -> usize| {
-        blocks.iter().all(|block| block.rows[end(block)].cells.trim().chars().all(|mark| mark == '-'))
-    };
-    let may_be_ruled = lettering.marks[0] == '-' && known.height.is_none();
-    if may_be_ruled && (is_ruled(|_| 0) || is_ruled(|block| block.rows.len() - 1)) {
-        reader.warn(first.text, "lines of dashes as wide as the board were read as dead cells, and not as borders");
-    }
     let warnings = reader.document.warnings;
     Ok(Some(Trace { boards, lettering, certainty, warnings, crash: None, text: String::new() }))
 }
@@ -240,8 +233,8 @@ fn choose_marks(alphabet: &Alphabet, alive: Option<char>) -> Result<([char; 2], 
         }
         (None, ['0', '1']) => (['0', '1'], Certainty::Known),
         (None, [' ', live]) => (with_live(live), Certainty::Usual),
-        (None, _) => match Ink::choose(&alphabet.marks) {
-            Ok(Ink { dead, doubt }) if dead.len() == 1 => {
+        (None, _) => match CellSymbols::choose(&alphabet.marks) {
+            Ok(CellSymbols { dead, doubt }) if dead.len() == 1 => {
                 let live = if dead.contains(&first) { second } else { first };
                 (with_live(live), if doubt.is_some() { Certainty::Guessed } else { Certainty::Usual })
             }

@@ -9,7 +9,7 @@ use anstyle_parse::{DefaultCharAccumulator, Params, Parser, Perform};
 use indexmap::IndexSet;
 
 use crate::check::region::Place;
-use crate::format::board::{ink, picture};
+use crate::format::board::{picture, symbols};
 use crate::format::text::SOFT_BREAK;
 
 /// The line that is put between frames. Blank lines would not do, since some programs leave those between rows.
@@ -160,7 +160,7 @@ impl Screen<'_> {
 
     fn show_row(&mut self, glyphs: &[Glyph]) {
         let plain = String::from_iter(glyphs.iter().map(|glyph| glyph.character));
-        let symbols = ink::symbols(picture::bare(&plain)).filter(|symbols| symbols.len() < 2);
+        let symbols = symbols::distinct(picture::bare(&plain)).filter(|symbols| symbols.len() < 2);
         let (Some(palette), Some(symbols)) = (&mut self.palette, symbols) else { return self.shown.push_str(&plain) };
         self.shown.extend(glyphs.iter().map(|&Glyph { character, colour, .. }| {
             let colour = self.colours[colour as usize];

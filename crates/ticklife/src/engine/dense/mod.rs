@@ -17,7 +17,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
-use super::{Engine, Setup, Stopped, Watch};
+use super::{Engine, Setup, StopCheck, Stopped};
 use crate::bitmap::Bitmap;
 use crate::kernel::Kernel;
 use crate::{Bounds, Error, Pattern, Topology, memory};
@@ -101,7 +101,7 @@ impl Dense {
         margins.min().map_or(u64::MAX, |margin| margin as u64)
     }
 
-    fn pass(&mut self, generations: usize, threads: usize, watch: &Watch) -> Result<(), Error> {
+    fn pass(&mut self, generations: usize, threads: usize, stop_check: &StopCheck) -> Result<(), Error> {
         let distance = (generations * self.setup.kernel.reach()) as u64;
         self.make_room(distance)?;
         let (width, height, stride) = (self.board().width(), self.board().height(), self.board().stride());
@@ -109,7 +109,7 @@ impl Dense {
         let mut next =
             Vec::from_iter(self.layers.iter().map(|_| unshared.next().unwrap_or_else(|| Bitmap::new(width, height))));
         drop(unshared);
-        let plan = Plan::new(self.board(), &self.setup.kernel, threads);
+        let plan = PieceSize::new(self.board(), &self.setup.kernel, threads);
         let mut bands = Vec::from_iter((0..height).step_by(plan.rows).map(|top| (top, Vec::new())));
         for layer in &mut next {
             bands
@@ -120,7 +120,7 @@ impl Dense {
         let band = |(top, mut targets): (usize, Vec<&mut [u64]>)| {
             (0..stride).step_by(plan.words).try_for_each(|first| {
                 let (words, rows) = (first..stride.min(first + plan.words), top..height.min(top + plan.rows));
-                self.advance_piece(words, rows, generations, &mut targets, watch)
+                self.advance_piece(words, rows, generations, &mut targets, stop_check)
             })
         };
         match threads {
@@ -140,9 +140,9 @@ impl Dense {
         rows: Range<usize>,
         generations: usize,
         targets: &mut [&mut [u64]],
-        watch: &Watch,
+        stop_check: &StopCheck,
     ) -> Result<(), Error> {
-        watch.check()?;
+        stop_check.check()?;
         let (&Setup { topology, odd, .. }, layers) = (&self.setup, &self.layers[..]);
         match &self.setup.kernel {
             Kernel::Bits(kernel) => {
@@ -152,7 +152,8 @@ impl Dense {
             }
             Kernel::Bytes(kernel) => {
                 let starts_odd = self.left.bit(0) != self.top.bit(0);
-                StatePiece { kernel, layers, topology, words, rows, generations, odd, starts_odd }.run(targets, watch)
+                StatePiece { kernel, layers, topology, words, rows, generations, odd, starts_odd }
+                    .run(targets, stop_check)
             }
         }
     }
@@ -164,7 +165,7 @@ impl Dense {
             Kernel::Bytes(_) => BYTE_PASS,
             // A halo wastes two rows of a piece for each generation, and rearranging the piece costs about two
             // generations. The sum of those shares is least at the square root of the piece's height.
-            kernel => Plan::new(self.board(), kernel, threads).rows.isqrt().clamp(8, 40) as u64,
+            kernel => PieceSize::new(self.board(), kernel, threads).rows.isqrt().clamp(8, 40) as u64,
         }
     }
 }
@@ -175,17 +176,18 @@ fn margin(kernel: &Kernel) -> u64 {
 }
 
 impl Engine for Dense {
-    fn advance(&mut self, generations: &BigUint, watch: &Watch) -> Result<(), Stopped> {
+    fn advance(&mut self, generations: &BigUint, stop_check: &StopCheck) -> Result<(), Stopped> {
         let total = generations.to_u64().unwrap_or(u64::MAX);
         // One generation costs about as much as three in a long pass.
         let work = self.board().width() * self.board().height() * (self.best_pass(1).min(total) as usize + 2);
-        self.setup.workers.run(work * self.setup.kernel.cell_cost() / WORK_FOR_A_THREAD, |threads| {
+        self.setup.threads.run(work * self.setup.kernel.cell_cost() / WORK_FOR_A_THREAD, |threads| {
             let (best, mut done) = (self.best_pass(threads), 0);
             while done < total {
                 let passes = ((total - done).saturating_add(best / 2) / best).max(1);
                 // Even where possible, so that `busy_share` compares blinkers with themselves.
                 let length = (total - done).div_ceil(passes).next_multiple_of(best.min(2)).min(total - done);
-                self.pass(length as usize, threads, watch).map_err(|cause| Stopped { done: done.into(), cause })?;
+                self.pass(length as usize, threads, stop_check)
+                    .map_err(|cause| Stopped { done: done.into(), cause })?;
                 done += length;
             }
             Ok(())
@@ -231,12 +233,12 @@ impl Engine for Dense {
 }
 
 /// The size of the pieces that a board is cut into.
-struct Plan {
+struct PieceSize {
     words: usize,
     rows: usize,
 }
 
-impl Plan {
+impl PieceSize {
     fn new(board: &Bitmap, kernel: &Kernel, threads: usize) -> Self {
         let rows_of = |most: usize| board.height().div_ceil(board.height().div_ceil(most).next_multiple_of(threads));
         if let Kernel::Bytes(_) = kernel {

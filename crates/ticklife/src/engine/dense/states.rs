@@ -4,12 +4,13 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use crate::bitmap::{Bitmap, pack_row, unpack_row};
-use crate::engine::Watch;
+use crate::engine::StopCheck;
 use crate::geometry::Joins;
-use crate::kernel::bytes::{ByteKernel, SLACK, Sheet};
+use crate::kernel::bytes::{ByteKernel, SLACK, StateRows};
+use crate::simd::dispatch;
 use crate::{Error, Topology};
 
 thread_local! {
@@ -55,7 +56,7 @@ impl Axis {
 
 impl StatePiece<'_> {
     /// `targets` are the whole of `rows` in each layer of the next board.
-    pub fn run(&self, targets: &mut [&mut [u64]], watch: &Watch) -> Result<(), Error> {
+    pub fn run(&self, targets: &mut [&mut [u64]], stop_check: &StopCheck) -> Result<(), Error> {
         let (board, rule, Topology { width, height, joins }) = (&self.layers[0], &self.kernel.rule, self.topology);
         let (reach, columns) = (rule.reach(), 64 * self.words.start..board.width().min(64 * self.words.end));
         let halo = reach * self.generations;
@@ -75,9 +76,17 @@ impl StatePiece<'_> {
             let (odd, starts_odd) =
                 (self.odd ^ (generation % 2 == 1), self.starts_odd ^ ((across.origin + down.origin) % 2 != 0));
             if !columns.is_empty() && !rows.is_empty() {
-                let sheet =
-                    Sheet { from, to, stride, columns, rows: rows.clone(), odd, starts_odd, has_past: generation > 0 };
-                self.kernel.step(sheet, &|| watch.check())?;
+                let state_rows = StateRows {
+                    from,
+                    to,
+                    stride,
+                    columns,
+                    rows: rows.clone(),
+                    odd,
+                    starts_odd,
+                    has_past: generation > 0,
+                };
+                self.kernel.step(state_rows, &|| stop_check.check())?;
                 // A step can run past the end of a row.
                 rows.for_each(|row| to[row * stride + across.usable.end] = 0);
             }

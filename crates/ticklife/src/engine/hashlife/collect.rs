@@ -2,9 +2,9 @@
 //!
 //! Nodes refer only to the level below, so marking is one sweep down the levels and compacting one sweep up.
 
-use super::base::Base;
+use super::leaves::LeafSquare;
 use super::node::{Future, PENDING, UNKNOWN};
-use super::store::Store;
+use super::store::NodeStore;
 use super::task::Task;
 use crate::pattern::Id;
 
@@ -15,25 +15,25 @@ pub(super) struct Root {
     pub id: Id,
 }
 
-/// For the leaves and then each tier, which ids are kept.
+/// Says of each id whether it is kept. The leaves come first, and then each level of nodes.
 struct Marks(Vec<Vec<bool>>);
 
 impl Marks {
-    fn bytes<L: Base>(&self) -> usize {
+    fn bytes<L: LeafSquare>(&self) -> usize {
         let mut counts = self.0.iter().map(|marks| marks.iter().filter(|&&marked| marked).count());
-        Store::<L>::bytes_for(counts.next().unwrap_or(0), counts)
+        NodeStore::<L>::bytes_for(counts.next().unwrap_or(0), counts)
     }
 }
 
-impl<L: Base> Store<L> {
+impl<L: LeafSquare> NodeStore<L> {
     /// Frees nodes until at most `target` bytes are in use, or as few as can be. `root` and the `tasks` get their
     /// nodes' new ids.
     pub fn collect(&mut self, root: &mut Root, tasks: &mut [Task], target: usize) {
         // The tables must be made anew anyway, and the marks fit in their place.
-        self.leaves.drop_table();
-        self.tiers.iter_mut().for_each(|tier| tier.shelf.drop_table());
-        // For the leaves and then each tier, the ids that are held from outside.
-        let mut held = Vec::from_iter((0..=self.tiers.len()).map(|_| Vec::new()));
+        self.leaves.drop_buckets();
+        self.levels.iter_mut().for_each(|nodes| nodes.table.drop_buckets());
+        // The ids that the root and the tasks refer to, level by level from the leaves up.
+        let mut held = Vec::from_iter((0..=self.levels.len()).map(|_| Vec::new()));
         held[root.level - L::LEVEL].push(&mut root.id);
         for Task { level, queue, awaited, centres, .. } in tasks {
             let index = *level - L::LEVEL;
@@ -49,22 +49,22 @@ impl<L: Base> Store<L> {
 
     /// Marks the `held` nodes, their futures and what all those are made of, and perhaps the futures of that too.
     fn mark(&self, held: &[Vec<&mut Id>], with_futures: bool) -> Marks {
-        let lengths = [self.leaves.len()].into_iter().chain(self.tiers.iter().map(|tier| tier.shelf.len()));
+        let lengths = [self.leaves.len()].into_iter().chain(self.levels.iter().map(|nodes| nodes.table.len()));
         let mut marks = Vec::from_iter(lengths.map(|length| vec![false; length]));
         for (marks, held) in marks.iter_mut().zip(held) {
             marks[0] = true;
             held.iter().for_each(|id| marks[**id as usize] = true);
         }
-        for (index, tier) in self.tiers.iter().enumerate().rev() {
+        for (index, level) in self.levels.iter().enumerate().rev() {
             let (below, ours) = marks.split_at_mut(index + 1);
-            let (below, ours, nodes) = (&mut below[index], &ours[0], tier.shelf.view());
+            let (below, ours, nodes) = (&mut below[index], &ours[0], level.table.view());
             let futures =
-                |id: Id| [nodes.item(id).value.get(), tier.partial.get(id as usize).map_or(UNKNOWN, Future::get)];
+                |id: Id| [nodes.item(id).value.get(), level.partial.get(id as usize).map_or(UNKNOWN, Future::get)];
             let mut keep =
                 |ids: &[Id]| ids.iter().filter(|&&id| id < PENDING).for_each(|&id| below[id as usize] = true);
             held[index + 1].iter().for_each(|id| keep(&futures(**id)));
             for (id, _) in (0..).zip(ours).filter(|&(_, &marked)| marked) {
-                keep(nodes.item(id).key());
+                keep(&nodes.item(id).key());
                 if with_futures {
                     keep(&futures(id));
                 }
@@ -76,23 +76,23 @@ impl<L: Base> Store<L> {
     fn compact(&mut self, Marks(marks): Marks, held: Vec<Vec<&mut Id>>) {
         let mut below = Vec::new();
         for (index, (marks, held)) in marks.into_iter().zip(held).enumerate() {
-            if let Some(tier) = index.checked_sub(1).map(|index| &mut self.tiers[index]) {
+            if let Some(level) = index.checked_sub(1).map(|index| &mut self.levels[index]) {
                 // A future that was not kept becomes unknown.
                 let renumbered = |id: Id| below.get(id as usize).copied().unwrap_or(id);
-                let nodes = keep_marked(tier.shelf.items_mut(), &marks);
-                for node in nodes.iter_mut() {
-                    *node.key_mut() = node.key().map(renumbered);
+                let nodes = keep_marked(level.table.items_mut(), &marks);
+                for node in nodes.iter() {
+                    node.set_key(node.key().map(renumbered));
                     node.value.set(renumbered(node.value.get()));
                 }
                 let count = nodes.len();
-                tier.shelf.keep_first(count);
-                if !tier.partial.is_empty() {
-                    keep_marked(&mut tier.partial, &marks)
+                level.table.keep_first(count);
+                if !level.partial.is_empty() {
+                    keep_marked(&mut level.partial, &marks)
                         .iter()
                         .for_each(|future| future.set(renumbered(future.get())));
-                    tier.partial.truncate(count);
-                    tier.partial.shrink_to_fit();
-                    tier.cover_with_partial_futures();
+                    level.partial.truncate(count);
+                    level.partial.shrink_to_fit();
+                    level.cover_with_partial_futures();
                 }
             } else {
                 let count = keep_marked(self.leaves.items_mut(), &marks).len();

@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::shelf::Counter;
-use super::store::Span;
+use super::store::FutureSpan;
+use super::table::PaddedCounter;
 use super::task::Task;
 use crate::pattern::Id;
 
@@ -13,15 +13,15 @@ const SHORTEST_SHARED: usize = 8;
 
 /// Holds at most one offer.
 #[derive(Default)]
-pub(super) struct Exchange {
+pub(super) struct WorkExchange {
     /// The highest level on which an idle worker would take work, or 0. It is only a hint.
-    wanted: Counter,
+    wanted: PaddedCounter,
     /// The level of the offer, or 0.
-    offered: Counter,
-    offer: Mutex<(Span, Vec<Id>)>,
+    offered: PaddedCounter,
+    offer: Mutex<(FutureSpan, Vec<Id>)>,
 }
 
-impl Exchange {
+impl WorkExchange {
     /// Offers half of a new task, if someone wants it.
     #[inline(always)]
     pub fn share(&self, task: &mut Task) {

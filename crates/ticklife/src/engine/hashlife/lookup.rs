@@ -1,4 +1,4 @@
-//! Finding many squares on a shelf at once.
+//! Finding many squares in a node table at once.
 //!
 //! A look-up is two cache misses, the second dependent on the first, and a dependent miss costs over ten times as
 //! much as one that overlaps others. So each stage is done for a whole batch before the next. Whether a square is
@@ -9,13 +9,13 @@ use std::sync::atomic::Ordering;
 use bytemuck::Zeroable;
 use fearless_simd::Simd;
 
+use super::buffer::Buffer;
 use super::node::{Key, PENDING};
-use super::scratch::Scratch;
-use super::shelf::{Counter, Shelf, UnusedIds, View};
+use super::table::{NodeTable, PaddedCounter, TableView, UnusedIds};
 use crate::pattern::Id;
 
-/// The shelf of this level must grow. The batch can then be tried again.
-pub(super) struct Full(pub usize);
+/// The table of this level must grow. The batch can then be tried again.
+pub(super) struct TableFull(pub usize);
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Probe<K> {
@@ -24,30 +24,30 @@ pub(super) struct Probe<K> {
     /// Where its answer goes.
     place: u32,
     guess: Id,
-    /// Not about this probe: these fields together list the probes whose guesses did not settle them.
+    /// This field is not about its own probe. Across the batch, it lists the probes whose guesses were not enough.
     unsettled: u32,
 }
 
-pub(super) struct Lookup<'a, K, V> {
-    pub view: View<'a, K, V>,
-    shelf: &'a Shelf<K, V>,
+pub(super) struct BatchLookup<'a, K: Key, V> {
+    pub view: TableView<'a, K, V>,
+    table: &'a NodeTable<K, V>,
     level: usize,
     probes: &'a mut [Probe<K>],
     count: usize,
     unused: &'a mut UnusedIds,
-    bytes: &'a Counter,
+    bytes: &'a PaddedCounter,
 }
 
-impl<'a, K: Key, V: Zeroable + Send + Sync> Lookup<'a, K, V> {
+impl<'a, K: Key, V: Zeroable + Send + Sync> BatchLookup<'a, K, V> {
     /// Starts a batch of at most `most` squares. New ones get `unused` ids, and are added to `bytes`.
     #[inline(always)]
     pub fn new(
-        (shelf, level, bytes): (&'a Shelf<K, V>, usize, &'a Counter),
+        (table, level, bytes): (&'a NodeTable<K, V>, usize, &'a PaddedCounter),
         most: usize,
-        probes: &'a mut Scratch<Probe<K>>,
+        probes: &'a mut Buffer<Probe<K>>,
         unused: &'a mut UnusedIds,
     ) -> Self {
-        Self { view: shelf.view(), shelf, level, probes: probes.set_len(most), count: 0, unused, bytes }
+        Self { view: table.view(), table, level, probes: probes.set_len(most), count: 0, unused, bytes }
     }
 
     /// Adds a square to the batch, unless it is empty.
@@ -67,7 +67,7 @@ impl<'a, K: Key, V: Zeroable + Send + Sync> Lookup<'a, K, V> {
         answers: &mut [Id],
         answer: impl Fn(Id, &V) -> Id,
         mut late: impl FnMut(&mut Id, u32, Id),
-    ) -> Result<(), Full> {
+    ) -> Result<(), TableFull> {
         let (view, probes) = (self.view, &mut self.probes[..self.count]);
         for probe in probes.iter_mut() {
             probe.hash = probe.key.hash();
@@ -83,14 +83,15 @@ impl<'a, K: Key, V: Zeroable + Send + Sync> Lookup<'a, K, V> {
             let item = view.item(probe.guess);
             let answer = answer(probe.guess, &item.value);
             answers[probe.place as usize] = answer;
-            let is_unsettled = (*item.key() != probe.key) | (answer >= PENDING);
+            let is_unsettled = (item.key_with(simd) != probe.key) | (answer >= PENDING);
             probes[unsettled].unsettled = index as u32;
             unsettled += usize::from(is_unsettled);
         }
         for probe in probes[..unsettled].iter().map(|entry| &probes[entry.unsettled as usize]) {
             if self.unused.count() == 0 {
-                *self.unused = Some(self.shelf.take_ids()).filter(|ids| ids.count() > 0).ok_or(Full(self.level))?;
-                self.bytes.0.fetch_add(self.unused.count() * Shelf::<K, V>::ITEM_BYTES, Ordering::Relaxed);
+                *self.unused =
+                    Some(self.table.take_ids()).filter(|ids| ids.count() > 0).ok_or(TableFull(self.level))?;
+                self.bytes.0.fetch_add(self.unused.count() * NodeTable::<K, V>::ITEM_BYTES, Ordering::Relaxed);
             }
             late(
                 &mut answers[probe.place as usize],
@@ -107,8 +108,8 @@ impl<'a, K: Key, V: Zeroable + Send + Sync> Lookup<'a, K, V> {
         mut self,
         simd: S,
         keys: impl Iterator<Item = K>,
-        ids: &mut Scratch<Id>,
-    ) -> Result<(), Full> {
+        ids: &mut Buffer<Id>,
+    ) -> Result<(), TableFull> {
         for (place, (key, id)) in keys.zip(ids.set_len(self.probes.len())).enumerate() {
             self.ask(key, place);
             *id = 0;

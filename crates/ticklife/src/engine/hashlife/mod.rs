@@ -1,54 +1,56 @@
 //! HashLife: the future of each distinct square is worked out once.
 //!
-//! The pattern is a quadtree in which equal squares are one node, and a node remembers what its centre becomes. A
+//! The pattern is a quadtree in which equal squares are one node, and a node remembers its *future*, which is what its centre becomes. A
 //! pattern that repeats itself in space or time then advances in time proportional to the logarithm of the
 //! generations. The cost is nearly all cache misses in the hash tables, and the layout follows from that: see
-//! [`shelf`] for the tables, [`task`] for the recursion and [`worker`] for how threads share it.
+//! [`table`] for the tables, [`task`] for the recursion and [`worker`] for how threads share it.
 
-mod base;
+mod atomic_words;
+mod buffer;
 mod collect;
 mod exchange;
+mod leaves;
 mod lookup;
 mod node;
-mod scratch;
-mod shelf;
 mod step;
 mod store;
+mod table;
 mod task;
 mod worker;
 
 use std::hash::BuildHasher;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
-use super::{Engine, Setup, Stopped, Watch};
+use super::{Engine, Setup, StopCheck, Stopped};
 use crate::kernel::Kernel;
 use crate::pattern::{Id, Leaf, Patch, Quad, Tree};
+use crate::simd::dispatch;
 use crate::{Error, Pattern, memory};
-use base::Base;
+use buffer::Buffer;
 use collect::Root;
+use leaves::LeafSquare;
 use node::UNKNOWN;
-use scratch::Scratch;
-use store::Store;
+use store::NodeStore;
 use worker::Worker;
 
 /// What HashLife may use of the memory that it is allowed.
 fn usable(allowed: usize) -> usize {
     /// Beyond this, one level could run out of ids.
     const MOST_BYTES: u64 = 40 << 30;
-    // Shelves map up to twice what they have touched.
+    // The node tables map up to twice the memory that they have touched.
     ((allowed as u64).min(MOST_BYTES) as usize).min(memory::address_space() / 5 * 2)
 }
 
-struct HashLife<L: Base> {
+struct HashLife<L: LeafSquare> {
     setup: Setup,
     kernel: L::Kernel,
-    store: Store<L>,
-    /// At least one.
+    store: NodeStore<L>,
+    /// There is always at least one.
     workers: Vec<Worker<L>>,
-    /// Of a level above the first tier.
+    /// Its quarters are nodes, and never leaves.
     root: Root,
     /// The first cell of the root's south-east quarter, which stays put as the root grows and shrinks.
     centre: (BigInt, BigInt),
@@ -69,14 +71,14 @@ pub(super) fn start(pattern: &Pattern, setup: Setup) -> Result<Box<dyn Engine>, 
     })
 }
 
-impl<L: Base> HashLife<L> {
+impl<L: LeafSquare> HashLife<L> {
     fn new(pattern: &Pattern, kernel: L::Kernel, mut setup: Setup) -> Result<Self, Error> {
         setup.memory = usable(setup.memory);
-        L::with_tree(pattern, L::FIRST_TIER + 1, |tree| {
-            memory::check(Store::bytes_for_tree(tree) as u128, setup.memory)?;
+        L::with_tree(pattern, L::LOWEST_NODE_LEVEL + 1, |tree| {
+            memory::check(NodeStore::bytes_for_tree(tree) as u128, setup.memory)?;
             let ((left, top), half) = (pattern.corner(), tree.side() >> 1);
             Ok(Self {
-                store: Store::new(tree),
+                store: NodeStore::new(tree),
                 workers: vec![Worker::default()],
                 root: Root { level: tree.level(), id: tree.root() },
                 centre: (left + &half, top + &half),
@@ -89,10 +91,10 @@ impl<L: Base> HashLife<L> {
     }
 
     fn join<const N: usize>(&mut self, level: usize, quads: [Quad; N]) -> [Id; N] {
-        let mut ids = Scratch::default();
-        self.store.add_tiers_up_to(level);
+        let mut ids = Buffer::default();
+        self.store.add_levels_up_to(level);
         loop {
-            let lookup = self.workers[0].desk.finder.nodes(&self.store, level, N);
+            let lookup = self.workers[0].scratch.lookups.nodes(&self.store, level, N);
             match dispatch!(Level::new(), simd => lookup.ids_of(simd, quads.into_iter(), &mut ids)) {
                 Ok(()) => return std::array::from_fn(|index| ids[index]),
                 Err(full) => self.store.grow(full),
@@ -109,16 +111,16 @@ impl<L: Base> HashLife<L> {
     /// Puts the root in the middle of a square twice as wide.
     fn pad(&mut self) {
         let Root { level, id } = self.root;
-        let [nw, ne, sw, se] = self.store.tier(level).quad(id);
+        let [nw, ne, sw, se] = self.store.on_level(level).quad(id);
         let quarters = self.join(level, [[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]]);
         self.root = Root { level: level + 1, id: self.join(level + 1, [quarters])[0] };
     }
 
     /// Drops empty borders from the root.
     fn trim(&mut self) {
-        while self.root.level > L::FIRST_TIER + 1 {
+        while self.root.level > L::LOWEST_NODE_LEVEL + 1 {
             let Root { level, id } = self.root;
-            let quarters = self.store.tier(level).quad(id).map(|id| self.store.tier(level - 1).quad(id));
+            let quarters = self.store.on_level(level).quad(id).map(|id| self.store.on_level(level - 1).quad(id));
             if (0..16).any(|index| index / 4 + index % 4 != 3 && quarters[index / 4][index % 4] != 0) {
                 break;
             }
@@ -133,24 +135,24 @@ impl<L: Base> HashLife<L> {
         // A level's partial futures depend only on the bits of the step below a quarter of its side.
         let lowest_change = (generations ^ &self.partial_step).trailing_zeros().unwrap_or(u64::MAX);
         let lowest_bit = generations.trailing_zeros().unwrap_or(0);
-        for (tier, level) in self.store.tiers.iter_mut().zip(L::FIRST_TIER as u64..) {
+        for (nodes, level) in self.store.levels.iter_mut().zip(L::LOWEST_NODE_LEVEL as u64..) {
             if changes_parity {
-                tier.shelf.items_mut()[1..].iter().for_each(|node| node.value.set(UNKNOWN));
+                nodes.table.items_mut()[1..].iter().for_each(|node| node.value.set(UNKNOWN));
             }
             let is_partial = lowest_bit <= level - 2;
             if changes_parity || lowest_change < level - 2 || !is_partial {
-                tier.partial = memory::empty();
+                nodes.partial = memory::empty();
             }
             if is_partial {
-                tier.cover_with_partial_futures();
+                nodes.cover_with_partial_futures();
             }
         }
         (self.partial_step, self.futures_odd) = (generations.clone(), self.setup.odd);
     }
 }
 
-impl<L: Base> Engine for HashLife<L> {
-    fn advance(&mut self, generations: &BigUint, watch: &Watch) -> Result<(), Stopped> {
+impl<L: LeafSquare> Engine for HashLife<L> {
+    fn advance(&mut self, generations: &BigUint, stop_check: &StopCheck) -> Result<(), Stopped> {
         // The result is the root's middle half. Cells in its middle quarter cannot leave that in an eighth of its
         // side, even at the speed of light.
         let level = (self.root.level + 2).max((generations - 1u8).bits() as usize + 3);
@@ -158,7 +160,8 @@ impl<L: Base> Engine for HashLife<L> {
             self.pad();
         }
         self.prepare_futures(generations);
-        let stepped = if self.root.level == level { self.step(generations, watch) } else { Err(Error::OutOfMemory) };
+        let stepped =
+            if self.root.level == level { self.step(generations, stop_check) } else { Err(Error::OutOfMemory) };
         self.trim();
         if stepped == Err(Error::OutOfMemory) {
             // This leaves room for a snapshot.
@@ -170,8 +173,8 @@ impl<L: Base> Engine for HashLife<L> {
     }
 
     fn snapshot(&self) -> Pattern {
-        let leaf = |id: Id| *self.store.leaves.view().item(id).key();
-        let tree = Tree::unfold(self.root.level, self.root.id, |level, id| self.store.tier(level).quad(id), leaf);
+        let leaf = |id: Id| self.store.leaves.view().item(id).key();
+        let tree = Tree::unfold(self.root.level, self.root.id, |level, id| self.store.on_level(level).quad(id), leaf);
         let half = tree.side() >> 1;
         L::pattern(tree, &self.centre.0 - &half, &self.centre.1 - &half)
     }

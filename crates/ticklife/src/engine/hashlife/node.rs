@@ -2,17 +2,20 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
+use fearless_simd::Simd;
 
-use crate::pattern::{Id, Quad, Square};
+use super::atomic_words;
+use crate::pattern::{Id, Leaf, Patch, Quad};
 
 /// The future of a node that nobody has asked about.
 pub(super) const UNKNOWN: Id = Id::MAX;
 /// The future of a node that some worker has queued. Anything less is an id.
 pub(super) const PENDING: Id = UNKNOWN - 1;
 
-/// What a node's centre becomes. Workers may overwrite each other's entries, since all find the same, and
-/// whoever misses one works it out again.
+/// The id of what a node's centre becomes, which Golly calls the node's result.
+///
+/// Workers may overwrite each other's entries. All of them find the same future, and one that is lost is found again.
 #[derive(Zeroable)]
 pub(super) struct Future(AtomicU32);
 
@@ -37,27 +40,62 @@ impl Future {
 }
 
 /// A square as a table knows it: its cells, or the ids of its quarters. The default is the empty square.
-pub(crate) trait Key: Pod + Default + Eq + Send + Sync {
+pub(super) trait Key: Copy + Default + Eq + Send + Sync {
+    /// The same bits in atomic words, so that one thread can write a square while others read the table.
+    type Shared: Zeroable + Send + Sync;
+
+    fn load(shared: &Self::Shared) -> Self;
+
+    fn load_with<S: Simd>(simd: S, shared: &Self::Shared) -> Self;
+
+    fn store(self, shared: &Self::Shared);
+
     fn hash(&self) -> u32;
 }
 
-impl Key for Quad {
-    /// Ids are close to consecutive, which a plain multiplication spreads evenly.
-    #[inline(always)]
-    fn hash(&self) -> u32 {
-        let [north, south]: [u64; 2] = bytemuck::cast(*self);
-        let sum = north.wrapping_mul(0x9e37_79b9_85a3_08d3).wrapping_add(south.wrapping_mul(0x6a09_e667_bb67_ae85));
-        (sum >> 32) as u32
-    }
+/// Implements [`Key`] for a square that fills so many words, with this hash function.
+macro_rules! key {
+    ($square:ty, $words:literal, $hash:ident) => {
+        impl Key for $square {
+            type Shared = [AtomicU32; $words];
+
+            #[inline(always)]
+            fn load(shared: &Self::Shared) -> Self {
+                bytemuck::cast(atomic_words::load_each(shared))
+            }
+
+            #[inline(always)]
+            fn load_with<S: Simd>(simd: S, shared: &Self::Shared) -> Self {
+                bytemuck::cast(atomic_words::load(simd, shared))
+            }
+
+            #[inline(always)]
+            fn store(self, shared: &Self::Shared) {
+                let words: [u32; $words] = bytemuck::cast(self);
+                shared.iter().zip(words).for_each(|(word, bits)| word.store(bits, Ordering::Relaxed));
+            }
+
+            #[inline(always)]
+            fn hash(&self) -> u32 {
+                ($hash(&bytemuck::cast::<_, [u64; $words / 2]>(*self)) >> 32) as u32
+            }
+        }
+    };
 }
 
-impl<L: Square + Pod + Send + Sync> Key for L {
-    #[inline(always)]
-    fn hash(&self) -> u32 {
-        let hash =
-            |&bytes: &[u8; 16]| mix(u128::from_le_bytes(bytes) as u64, (u128::from_le_bytes(bytes) >> 64) as u64);
-        (bytemuck::bytes_of(self).as_chunks().0.iter().map(hash).reduce(mix).unwrap_or(0) >> 32) as u32
-    }
+key!(Quad, 4, hash_of_ids);
+key!(Leaf, 8, hash_of_cells);
+key!(Patch<4>, 4, hash_of_cells);
+
+/// Ids are close to consecutive, which a plain multiplication spreads evenly.
+#[inline(always)]
+fn hash_of_ids(&[north, south]: &[u64; 2]) -> u64 {
+    north.wrapping_mul(0x9e37_79b9_85a3_08d3).wrapping_add(south.wrapping_mul(0x6a09_e667_bb67_ae85))
+}
+
+#[inline(always)]
+fn hash_of_cells(words: &[u64]) -> u64 {
+    words.as_chunks().0.iter().map(|&[low, high]| mix(low, high)).reduce(mix).unwrap_or(0)
 }
 
 /// The two halves of a wide product, XORed. The constants are the first hexadecimal digits of pi.

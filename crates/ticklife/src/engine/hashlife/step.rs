@@ -1,53 +1,64 @@
-//! One step: shifts in which the workers share the store, and pauses in which it grows or is cleared of garbage.
+//! One step of the root. The workers share the nodes, and all pause when a table must grow or garbage be collected.
 
 use num_bigint::BigUint;
 
 use super::HashLife;
-use super::base::Base;
 use super::collect::Root;
-use super::exchange::Exchange;
-use super::worker::{Pause, Shift, Stint, Worker};
+use super::exchange::WorkExchange;
+use super::leaves::LeafSquare;
+use super::worker::{PauseReason, SharedState, Worker};
 use crate::Error;
-use crate::engine::Watch;
+use crate::engine::StopCheck;
 
-/// Threads are worth starting only once a shift has run this many stages.
-const TURNS_ALONE: usize = if cfg!(test) { 8 } else { 400 };
+/// Threads are worth starting only once the first worker has run this many stages without a pause.
+const STAGES_ALONE: usize = if cfg!(test) { 8 } else { 400 };
 /// Batches shrink as they are shared, and the look-ups in a small batch do not overlap.
 const MOST_THREADS: usize = 4;
 
-impl<L: Base> HashLife<L> {
+impl<L: LeafSquare> HashLife<L> {
     /// Replaces the root with its centre `generations` later, which is less than a quarter of its side.
-    pub(super) fn step(&mut self, generations: &BigUint, watch: &Watch) -> Result<(), Error> {
-        let (exchange, threads) = (Exchange::default(), self.setup.workers);
+    pub(super) fn step(&mut self, generations: &BigUint, stop_check: &StopCheck) -> Result<(), Error> {
+        let (exchange, threads) = (WorkExchange::default(), self.setup.threads);
         self.workers[0].start(self.root);
-        let mut work = |threads, turns| self.work(threads, turns, generations, watch, &exchange);
-        let outcome = match work(1, TURNS_ALONE) {
+        let mut work = |threads, most_stages| self.work(threads, most_stages, generations, stop_check, &exchange);
+        let outcome = match work(1, STAGES_ALONE) {
             Ok(false) => threads.run_apart(MOST_THREADS, |threads| work(threads, usize::MAX)),
             outcome => outcome,
         };
         self.workers.iter_mut().for_each(|worker| worker.abandon(&self.store, &exchange));
         outcome?;
         let Root { level, id } = self.root;
-        self.root = Root { level: level - 1, id: self.store.tier(level).partial[id as usize].get() };
+        self.root = Root { level: level - 1, id: self.store.on_level(level).partial[id as usize].get() };
         Ok(())
     }
 
-    /// Says whether the step was finished before a shift ran out of `turns`. Several `threads` are those of the pool
-    /// that this runs in.
+    /// Says whether the step was finished. It is not if a worker ran `most_stages` without a pause.
+    ///
+    /// If `threads` is more than one, this must be called inside their pool.
     fn work(
         &mut self,
         threads: usize,
-        turns: usize,
+        most_stages: usize,
         generations: &BigUint,
-        watch: &Watch,
-        exchange: &Exchange,
+        stop_check: &StopCheck,
+        exchange: &WorkExchange,
     ) -> Result<bool, Error> {
         self.workers.resize_with(threads.max(self.workers.len()), Worker::default);
         let (odd, memory) = (self.setup.odd, self.setup.memory);
         while let [first, others @ ..] = &mut self.workers[..threads] {
             let (store, kernel) = (&self.store, &self.kernel);
-            let shift = &Shift { store, exchange, generations, odd, memory, watch, turns, is_over: false.into() };
-            let run = |worker, has_root| L::run(kernel, Stint { worker, shift, has_root });
+            let shared = &SharedState {
+                kernel,
+                store,
+                exchange,
+                generations,
+                odd,
+                memory,
+                stop_check,
+                most_stages,
+                is_over: false.into(),
+            };
+            let run = |worker: &mut Worker<L>, has_root| worker.work(shared, has_root);
             if others.is_empty() {
                 run(first, true);
             } else {
@@ -61,8 +72,8 @@ impl<L: Base> HashLife<L> {
             }
             // Any other worker that paused will do so again if it still has to.
             match self.workers[..threads].iter_mut().find_map(|worker| worker.pause.take()) {
-                Some(Pause::Full(full)) => self.store.grow(full),
-                Some(Pause::Crowded) => {
+                Some(PauseReason::TableFull(full)) => self.store.grow(full),
+                Some(PauseReason::OverMemoryLimit) => {
                     self.workers[1..].iter_mut().for_each(|worker| worker.abandon(&self.store, exchange));
                     self.collect(memory / 2);
                     // Any fuller, and there would be more collecting than work.
@@ -70,8 +81,8 @@ impl<L: Base> HashLife<L> {
                         return Err(Error::OutOfMemory);
                     }
                 }
-                Some(Pause::OutOfTurns) => return Ok(false),
-                Some(Pause::Stopped(cause)) => return Err(cause),
+                Some(PauseReason::OutOfStages) => return Ok(false),
+                Some(PauseReason::Stopped(cause)) => return Err(cause),
                 None => {}
             }
         }

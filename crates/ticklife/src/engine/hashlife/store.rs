@@ -4,20 +4,20 @@ use std::sync::atomic::Ordering;
 
 use fearless_simd::Simd;
 
-use super::base::Base;
-use super::lookup::{Full, Lookup, Probe};
+use super::buffer::Buffer;
+use super::leaves::LeafSquare;
+use super::lookup::{BatchLookup, Probe, TableFull};
 use super::node::Future;
-use super::scratch::Scratch;
-use super::shelf::{Counter, Shelf, UnusedIds, View};
+use super::table::{NodeTable, PaddedCounter, TableView, UnusedIds};
 use crate::memory::{self, BigVec};
 use crate::pattern::{Id, Quad, Tree};
 
 /// What a level costs before it holds anything.
-const TIER_BYTES: usize = 1024;
+const LEVEL_BYTES: usize = 1024;
 
 /// Which of a node's two futures is meant.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Span {
+pub(super) enum FutureSpan {
     /// A quarter of its side later, which is the longest time that the node decides its centre for.
     #[default]
     Full,
@@ -26,41 +26,41 @@ pub(super) enum Span {
 }
 
 /// One level above the leaves.
-pub(super) struct Tier {
+pub(super) struct NodeLevel {
     /// The nodes, with their full futures.
-    pub shelf: Shelf<Quad, Future>,
+    pub table: NodeTable<Quad, Future>,
     /// Their partial futures, or nothing. They are kept apart because most levels never have any.
     pub partial: BigVec<Future>,
 }
 
-impl Tier {
+impl NodeLevel {
     fn new(quads: &[Quad]) -> Self {
-        let shelf = Shelf::<Quad, Future>::new(quads);
-        shelf.view().item(0).value.set(0);
-        Self { shelf, partial: memory::empty() }
+        let table = NodeTable::<Quad, Future>::new(quads);
+        table.view().item(0).value.set(0);
+        Self { table, partial: memory::empty() }
     }
 
     #[inline(always)]
     pub fn quad(&self, id: Id) -> Quad {
-        *self.shelf.view().item(id).key()
+        self.table.view().item(id).key()
     }
 
     #[inline(always)]
-    pub fn futures(&self, span: Span) -> Futures<'_> {
-        Futures { span, nodes: self.shelf.view(), partial: &self.partial }
+    pub fn futures(&self, span: FutureSpan) -> Futures<'_> {
+        Futures { span, nodes: self.table.view(), partial: &self.partial }
     }
 
-    /// Gives every id on the shelf a partial future.
+    /// Gives every id in the table a partial future.
     pub fn cover_with_partial_futures(&mut self) {
-        memory::extend_with_zeroes(&mut self.partial, self.shelf.capacity());
+        memory::extend_with_zeroes(&mut self.partial, self.table.capacity());
         self.partial[0].set(0);
     }
 }
 
 /// The futures of one span on one level.
 pub(super) struct Futures<'a> {
-    span: Span,
-    nodes: View<'a, Quad, Future>,
+    span: FutureSpan,
+    nodes: TableView<'a, Quad, Future>,
     partial: &'a [Future],
 }
 
@@ -68,35 +68,38 @@ impl Futures<'_> {
     #[inline(always)]
     pub fn of(&self, id: Id) -> &Future {
         match self.span {
-            Span::Full => &self.nodes.item(id).value,
-            Span::Partial => &self.partial[id as usize],
+            FutureSpan::Full => &self.nodes.item(id).value,
+            FutureSpan::Partial => &self.partial[id as usize],
         }
     }
 }
 
-pub(super) struct Store<L> {
-    pub leaves: Shelf<L, ()>,
+pub(super) struct NodeStore<L: LeafSquare> {
+    pub leaves: NodeTable<L, ()>,
     /// From the level above the leaves up.
-    pub tiers: Vec<Tier>,
+    pub levels: Vec<NodeLevel>,
     /// The most memory that all this can be taking.
-    pub bytes: Counter,
+    pub bytes: PaddedCounter,
 }
 
-impl<L: Base> Store<L> {
+impl<L: LeafSquare> NodeStore<L> {
     /// The tree's nodes keep their ids.
     pub fn new(tree: &Tree<L>) -> Self {
-        let tiers = (L::FIRST_TIER..=tree.level()).map(|level| Tier::new(tree.branches(level))).collect();
-        Self { leaves: Shelf::new(tree.leaves()), tiers, bytes: Counter(Self::bytes_for_tree(tree).into()) }
+        let levels = (L::LOWEST_NODE_LEVEL..=tree.level()).map(|level| NodeLevel::new(tree.branches(level))).collect();
+        Self { leaves: NodeTable::new(tree.leaves()), levels, bytes: PaddedCounter(Self::bytes_for_tree(tree).into()) }
     }
 
     pub fn bytes_for_tree(tree: &Tree<L>) -> usize {
-        Self::bytes_for(tree.leaves().len(), (L::FIRST_TIER..=tree.level()).map(|level| tree.branches(level).len()))
+        Self::bytes_for(
+            tree.leaves().len(),
+            (L::LOWEST_NODE_LEVEL..=tree.level()).map(|level| tree.branches(level).len()),
+        )
     }
 
     /// The memory for this many leaves, and nodes on each level.
     pub fn bytes_for(leaves: usize, nodes: impl Iterator<Item = usize>) -> usize {
-        leaves * Shelf::<L, ()>::ITEM_BYTES
-            + nodes.map(|nodes| TIER_BYTES + nodes * Shelf::<Quad, Future>::ITEM_BYTES).sum::<usize>()
+        leaves * NodeTable::<L, ()>::ITEM_BYTES
+            + nodes.map(|nodes| LEVEL_BYTES + nodes * NodeTable::<Quad, Future>::ITEM_BYTES).sum::<usize>()
     }
 
     #[inline(always)]
@@ -105,53 +108,63 @@ impl<L: Base> Store<L> {
     }
 
     #[inline(always)]
-    pub fn tier(&self, level: usize) -> &Tier {
-        &self.tiers[level - L::FIRST_TIER]
+    pub fn on_level(&self, level: usize) -> &NodeLevel {
+        &self.levels[level - L::LOWEST_NODE_LEVEL]
     }
 
-    pub fn add_tiers_up_to(&mut self, level: usize) {
-        while L::FIRST_TIER + self.tiers.len() <= level {
-            self.tiers.push(Tier::new(&[Quad::default()]));
-            *self.bytes.0.get_mut() += TIER_BYTES;
+    pub fn add_levels_up_to(&mut self, level: usize) {
+        while L::LOWEST_NODE_LEVEL + self.levels.len() <= level {
+            self.levels.push(NodeLevel::new(&[Quad::default()]));
+            *self.bytes.0.get_mut() += LEVEL_BYTES;
         }
     }
 
     /// Makes room on a level.
-    pub fn grow(&mut self, Full(level): Full) {
-        let Some(tier) = level.checked_sub(L::FIRST_TIER).map(|index| &mut self.tiers[index]) else {
+    pub fn grow(&mut self, TableFull(level): TableFull) {
+        let Some(nodes) = level.checked_sub(L::LOWEST_NODE_LEVEL).map(|index| &mut self.levels[index]) else {
             return self.leaves.grow();
         };
-        tier.shelf.grow();
-        if !tier.partial.is_empty() {
-            tier.cover_with_partial_futures();
+        nodes.table.grow();
+        if !nodes.partial.is_empty() {
+            nodes.cover_with_partial_futures();
         }
     }
 }
 
 /// What one thread needs in order to find squares in a store, and add them.
 #[derive(Default)]
-pub(super) struct Finder<L> {
-    node_probes: Scratch<Probe<Quad>>,
-    leaf_probes: Scratch<Probe<L>>,
+pub(super) struct LookupBuffers<L> {
+    node_probes: Buffer<Probe<Quad>>,
+    leaf_probes: Buffer<Probe<L>>,
     /// The ids that it has taken and not used, from the leaves up.
     unused: Vec<UnusedIds>,
 }
 
-impl<L: Base> Finder<L> {
+impl<L: LeafSquare> LookupBuffers<L> {
     /// Gives up its unused ids, which a collection of garbage has made void.
     pub fn forget_ids(&mut self) {
         self.unused.clear();
     }
 
     #[inline(always)]
-    pub fn nodes<'a>(&'a mut self, store: &'a Store<L>, level: usize, most: usize) -> Lookup<'a, Quad, Future> {
+    pub fn nodes<'a>(
+        &'a mut self,
+        store: &'a NodeStore<L>,
+        level: usize,
+        most: usize,
+    ) -> BatchLookup<'a, Quad, Future> {
         let unused = entry(&mut self.unused, level - L::LEVEL);
-        Lookup::new((&store.tier(level).shelf, level, &store.bytes), most, &mut self.node_probes, unused)
+        BatchLookup::new((&store.on_level(level).table, level, &store.bytes), most, &mut self.node_probes, unused)
     }
 
     #[inline(always)]
-    pub fn leaves<'a>(&'a mut self, store: &'a Store<L>, most: usize) -> Lookup<'a, L, ()> {
-        Lookup::new((&store.leaves, L::LEVEL, &store.bytes), most, &mut self.leaf_probes, entry(&mut self.unused, 0))
+    pub fn leaves<'a>(&'a mut self, store: &'a NodeStore<L>, most: usize) -> BatchLookup<'a, L, ()> {
+        BatchLookup::new(
+            (&store.leaves, L::LEVEL, &store.bytes),
+            most,
+            &mut self.leaf_probes,
+            entry(&mut self.unused, 0),
+        )
     }
 
     /// Sets `ids` to the middles of the squares that these quarters, all of the given level, make.
@@ -159,18 +172,18 @@ impl<L: Base> Finder<L> {
     pub fn centres<S: Simd>(
         &mut self,
         simd: S,
-        store: &Store<L>,
+        store: &NodeStore<L>,
         level: usize,
         quads: &[Quad],
-        ids: &mut Scratch<Id>,
-    ) -> Result<(), Full> {
+        ids: &mut Buffer<Id>,
+    ) -> Result<(), TableFull> {
         if level == L::LEVEL {
-            let centre = |quad: &Quad| L::centre(quad.map(|id| store.leaves.view().item(id).key()));
+            let centre = |quad: &Quad| L::centre(quad.map(|id| store.leaves.view().item(id).key()).each_ref());
             self.leaves(store, quads.len()).ids_of(simd, quads.iter().map(centre), ids)
         } else {
-            let tier = store.tier(level);
+            let nodes = store.on_level(level);
             let centre =
-                |&[nw, ne, sw, se]: &Quad| [tier.quad(nw)[3], tier.quad(ne)[2], tier.quad(sw)[1], tier.quad(se)[0]];
+                |&[nw, ne, sw, se]: &Quad| [nodes.quad(nw)[3], nodes.quad(ne)[2], nodes.quad(sw)[1], nodes.quad(se)[0]];
             self.nodes(store, level, quads.len()).ids_of(simd, quads.iter().map(centre), ids)
         }
     }

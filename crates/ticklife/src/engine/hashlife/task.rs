@@ -8,18 +8,18 @@
 //! Any number of generations takes one descent. A level whose bit of the number is 1 makes a full first round, and
 //! one whose bit is 0 skips it. The second round is partial, and leaves the lower bits to the levels below.
 //!
-//! A stage that finds a shelf full leaves its task as it was.
+//! A stage that finds a node table full leaves its task as it was.
 
 use std::mem::swap;
 
 use fearless_simd::Simd;
 use num_bigint::BigUint;
 
-use super::base::Base;
-use super::lookup::{Full, Lookup};
+use super::buffer::Buffer;
+use super::leaves::{LeafBatch, LeafSquare};
+use super::lookup::{BatchLookup, TableFull};
 use super::node::{Future, PENDING, UNKNOWN};
-use super::scratch::Scratch;
-use super::store::{Finder, Span, Store};
+use super::store::{FutureSpan, LookupBuffers, NodeStore};
 use crate::pattern::{Id, Quad};
 
 /// The most nodes in a batch: enough to overlap the cache misses, and few enough to stay in the cache.
@@ -29,14 +29,14 @@ const BATCH: usize = 160;
 #[derive(Default)]
 pub(super) struct Task {
     pub level: usize,
-    pub span: Span,
+    pub span: FutureSpan,
     /// The batch in hand is at the end.
-    pub queue: Scratch<Id>,
+    pub queue: Buffer<Id>,
     pub stage: Stage,
     /// What the present round gives, two levels below: nine or four for each node of the batch.
-    pub centres: Scratch<Id>,
+    pub centres: Buffer<Id>,
     /// The centres that are still missing.
-    pub awaited: Scratch<Awaited>,
+    pub awaited: Buffer<AwaitedFuture>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -49,7 +49,7 @@ pub(super) enum Stage {
 
 /// A place among a task's centres, and the square of the level below whose future goes there.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Awaited {
+pub(super) struct AwaitedFuture {
     place: u32,
     pub id: Id,
 }
@@ -57,14 +57,14 @@ pub(super) struct Awaited {
 impl Task {
     /// The span of the futures that the present round needs.
     #[inline(always)]
-    pub fn awaited_span(&self) -> Span {
-        if self.stage == Stage::FirstHalf { Span::Full } else { self.span }
+    pub fn awaited_span(&self) -> FutureSpan {
+        if self.stage == Stage::FirstHalf { FutureSpan::Full } else { self.span }
     }
 
     /// Fills in the awaited futures that are known, and says whether that was all of them.
     #[inline(always)]
-    pub fn gather<L: Base>(&mut self, store: &Store<L>) -> bool {
-        let (futures, mut left) = (store.tier(self.level - 1).futures(self.awaited_span()), 0);
+    pub fn gather<L: LeafSquare>(&mut self, store: &NodeStore<L>) -> bool {
+        let (futures, mut left) = (store.on_level(self.level - 1).futures(self.awaited_span()), 0);
         let (awaited, centres) = (&mut self.awaited[..], &mut self.centres[..]);
         for index in 0..awaited.len() {
             let future = futures.of(awaited[index].id).get();
@@ -78,12 +78,12 @@ impl Task {
 
     /// Becomes the task of finding those futures that `above` awaits and nobody has queued, each once.
     #[inline(always)]
-    pub fn claim<L: Base>(&mut self, store: &Store<L>, above: &Self) {
+    pub fn claim<L: LeafSquare>(&mut self, store: &NodeStore<L>, above: &Self) {
         (self.level, self.span) = (above.level - 1, above.awaited_span());
         let (futures, queue, mut count) =
-            (store.tier(self.level).futures(self.span), self.queue.set_len(above.awaited.len()), 0);
+            (store.on_level(self.level).futures(self.span), self.queue.set_len(above.awaited.len()), 0);
         let spare = bytemuck::Zeroable::zeroed();
-        for &Awaited { id, .. } in &above.awaited[..] {
+        for &AwaitedFuture { id, .. } in &above.awaited[..] {
             let is_unknown = futures.of(id).get() == UNKNOWN;
             std::hint::select_unpredictable(is_unknown, futures.of(id), &spare).set(PENDING);
             queue[count] = id;
@@ -100,38 +100,42 @@ impl Task {
 
 /// The lists that one thread fills anew for every stage.
 #[derive(Default)]
-pub(super) struct Desk<L> {
-    pub finder: Finder<L>,
-    quads: Scratch<Quad>,
-    leaves: Scratch<L>,
-    ids: Scratch<Id>,
-    awaited: Scratch<Awaited>,
+pub(super) struct Scratch<L> {
+    pub lookups: LookupBuffers<L>,
+    quads: Buffer<Quad>,
+    leaves: Buffer<L>,
+    ids: Buffer<Id>,
+    awaited: Buffer<AwaitedFuture>,
 }
 
-impl<L: Base> Desk<L> {
-    /// Takes the batch of a task that awaits nothing through its next stage, in a step of `generations`. `future_of`
-    /// gives the middle of four leaves after some generations.
+impl<L: LeafSquare> Scratch<L> {
+    /// Takes the batch of a task that awaits nothing through its next stage, in a step of `generations`.
+    ///
+    /// `run_leaves` works out the futures of the lowest nodes. It is not inlined, so that all this is compiled once
+    /// for each instruction set, and not again for each circuit.
     #[inline(always)]
     pub fn advance<S: Simd>(
         &mut self,
         simd: S,
-        store: &Store<L>,
+        store: &NodeStore<L>,
         task: &mut Task,
         generations: &BigUint,
-        future_of: &mut impl FnMut([&L; 4], usize) -> L,
-    ) -> Result<(), Full> {
+        run_leaves: &dyn Fn(LeafBatch<L>),
+    ) -> Result<(), TableFull> {
         let level = task.level as u64;
         match (task.stage, task.span) {
-            _ if task.level == L::FIRST_TIER => self.run_leaves(simd, store, task, generations, future_of),
-            (Stage::Start, Span::Partial) if generations.trailing_zeros().is_none_or(|bit| bit >= level - 2) => {
+            _ if task.level == L::LOWEST_NODE_LEVEL => self.run_lowest(simd, store, task, generations, run_leaves),
+            (Stage::Start, FutureSpan::Partial) if generations.trailing_zeros().is_none_or(|bit| bit >= level - 2) => {
                 self.stand_still(simd, store, task)
             }
-            (Stage::Start, Span::Partial) if !generations.bit(level - 3) => self.skip_first_half(simd, store, task),
+            (Stage::Start, FutureSpan::Partial) if !generations.bit(level - 3) => {
+                self.skip_first_half(simd, store, task)
+            }
             (Stage::Start, _) => self.start_first_half(simd, store, task),
             (Stage::FirstHalf, _) => self.start_second_half(simd, store, task),
             (Stage::SecondHalf, _) => {
                 let quads = task.centres.as_chunks().0;
-                self.finder.nodes(store, task.level - 1, quads.len()).ids_of(
+                self.lookups.nodes(store, task.level - 1, quads.len()).ids_of(
                     simd,
                     quads.iter().copied(),
                     &mut self.ids,
@@ -143,50 +147,50 @@ impl<L: Base> Desk<L> {
     }
 
     #[inline(always)]
-    fn start_first_half<S: Simd>(&mut self, simd: S, store: &Store<L>, task: &mut Task) -> Result<(), Full> {
-        let (batch, nodes) = (task.batch(), store.tier(task.level).shelf.view());
-        let mut lookup = self.finder.nodes(store, task.level - 1, 5 * batch.len());
-        batch.iter().flat_map(|&id| nodes.item(id).key()).for_each(|&quarter| lookup.view.prefetch_item(quarter));
+    fn start_first_half<S: Simd>(&mut self, simd: S, store: &NodeStore<L>, task: &mut Task) -> Result<(), TableFull> {
+        let (batch, nodes) = (task.batch(), store.on_level(task.level).table.view());
+        let mut lookup = self.lookups.nodes(store, task.level - 1, 5 * batch.len());
+        batch.iter().flat_map(|&id| nodes.item(id).key()).for_each(|quarter| lookup.view.prefetch_item(quarter));
         let (centres, awaited, mut count) =
             (self.ids.set_len(9 * batch.len()), self.awaited.set_len(9 * batch.len()), 0);
         for ((&id, centres), first) in batch.iter().zip(centres.as_chunks_mut::<9>().0).zip((0..).step_by(9)) {
             // The four squares at the corners are the node's own quarters, and need no look-up.
-            let (ids, item) = (*nodes.item(id).key(), |id: Id| lookup.view.item(id));
+            let (ids, item) = (nodes.item(id).key(), |id: Id| lookup.view.item(id));
             let [nw, ne, sw, se] = [item(ids[0]), item(ids[1]), item(ids[2]), item(ids[3])];
             *centres = [nw.value.get(), 0, ne.value.get(), 0, 0, 0, sw.value.get(), 0, se.value.get()];
             for (place, id) in [(0, ids[0]), (2, ids[1]), (6, ids[2]), (8, ids[3])] {
-                awaited[count] = Awaited { place: (first + place) as u32, id };
+                awaited[count] = AwaitedFuture { place: (first + place) as u32, id };
                 count += usize::from(centres[place] >= PENDING);
             }
-            let squares = nine_squares([*nw.key(), *ne.key(), *sw.key(), *se.key()]);
+            let squares = nine_squares([nw.key_with(simd), ne.key_with(simd), sw.key_with(simd), se.key_with(simd)]);
             lookup.ask(squares[1], first + 1);
             lookup.ask(squares[3], first + 3);
             lookup.ask(squares[4], first + 4);
             lookup.ask(squares[5], first + 5);
             lookup.ask(squares[7], first + 7);
         }
-        count += find_futures(simd, lookup, Span::Full, centres, &mut awaited[count..])?;
+        count += find_futures(simd, lookup, FutureSpan::Full, centres, &mut awaited[count..])?;
         self.begin_round(task, Stage::FirstHalf, count);
         Ok(())
     }
 
     /// Takes the centres of the nine squares as they are.
     #[inline(always)]
-    fn skip_first_half<S: Simd>(&mut self, simd: S, store: &Store<L>, task: &mut Task) -> Result<(), Full> {
-        let (tier, below, batch) = (store.tier(task.level), store.tier(task.level - 1), task.batch());
+    fn skip_first_half<S: Simd>(&mut self, simd: S, store: &NodeStore<L>, task: &mut Task) -> Result<(), TableFull> {
+        let (nodes, below, batch) = (store.on_level(task.level), store.on_level(task.level - 1), task.batch());
         for (squares, &id) in self.quads.set_len(9 * batch.len()).as_chunks_mut().0.iter_mut().zip(batch) {
-            let [nw, ne, sw, se] = tier.quad(id);
+            let [nw, ne, sw, se] = nodes.quad(id);
             *squares = nine_squares([below.quad(nw), below.quad(ne), below.quad(sw), below.quad(se)]);
         }
-        self.finder.centres(simd, store, task.level - 2, &self.quads, &mut self.ids)?;
+        self.lookups.centres(simd, store, task.level - 2, &self.quads, &mut self.ids)?;
         self.begin_round(task, Stage::FirstHalf, 0);
         Ok(())
     }
 
     #[inline(always)]
-    fn start_second_half<S: Simd>(&mut self, simd: S, store: &Store<L>, task: &mut Task) -> Result<(), Full> {
+    fn start_second_half<S: Simd>(&mut self, simd: S, store: &NodeStore<L>, task: &mut Task) -> Result<(), TableFull> {
         let nines = task.centres.as_chunks::<9>().0;
-        let mut lookup = self.finder.nodes(store, task.level - 1, 4 * nines.len());
+        let mut lookup = self.lookups.nodes(store, task.level - 1, 4 * nines.len());
         let (centres, awaited) = (self.ids.set_len(4 * nines.len()), self.awaited.set_len(4 * nines.len()));
         for ((&[a, b, c, d, e, f, g, h, i], centres), first) in
             nines.iter().zip(centres.as_chunks_mut().0).zip((0..).step_by(4))
@@ -204,35 +208,33 @@ impl<L: Base> Desk<L> {
 
     /// After no generations, a node's future is its centre.
     #[inline(always)]
-    fn stand_still<S: Simd>(&mut self, simd: S, store: &Store<L>, task: &mut Task) -> Result<(), Full> {
+    fn stand_still<S: Simd>(&mut self, simd: S, store: &NodeStore<L>, task: &mut Task) -> Result<(), TableFull> {
         for (quad, &id) in self.quads.set_len(task.batch().len()).iter_mut().zip(task.batch()) {
-            *quad = store.tier(task.level).quad(id);
+            *quad = store.on_level(task.level).quad(id);
         }
-        self.finder.centres(simd, store, task.level - 1, &self.quads, &mut self.ids)?;
+        self.lookups.centres(simd, store, task.level - 1, &self.quads, &mut self.ids)?;
         self.finish_batch(store, task);
         Ok(())
     }
 
     #[inline(always)]
-    fn run_leaves<S: Simd>(
+    fn run_lowest<S: Simd>(
         &mut self,
         simd: S,
-        store: &Store<L>,
+        store: &NodeStore<L>,
         task: &mut Task,
         generations: &BigUint,
-        future_of: &mut impl FnMut([&L; 4], usize) -> L,
-    ) -> Result<(), Full> {
-        let (nodes, leaves, full) = (store.tier(L::FIRST_TIER).shelf.view(), store.leaves.view(), 1 << (L::LEVEL - 1));
+        run_leaves: &dyn Fn(LeafBatch<L>),
+    ) -> Result<(), TableFull> {
+        let (nodes, leaves, full) =
+            (store.on_level(L::LOWEST_NODE_LEVEL).table.view(), store.leaves.view(), 1 << (L::LEVEL - 1));
         let generations = match task.span {
-            Span::Full => full,
-            Span::Partial => generations.iter_u32_digits().next().unwrap_or(0) as usize % full,
+            FutureSpan::Full => full,
+            FutureSpan::Partial => generations.iter_u32_digits().next().unwrap_or(0) as usize % full,
         };
-        task.batch().iter().flat_map(|&id| nodes.item(id).key()).for_each(|&leaf| leaves.prefetch_item(leaf));
-        for (future, &id) in self.leaves.set_len(task.batch().len()).iter_mut().zip(task.batch()) {
-            let (leaf, [nw, ne, sw, se]) = (|id: Id| leaves.item(id).key(), *nodes.item(id).key());
-            *future = future_of([leaf(nw), leaf(ne), leaf(sw), leaf(se)], generations);
-        }
-        self.finder.leaves(store, self.leaves.len()).ids_of(simd, self.leaves.iter().copied(), &mut self.ids)?;
+        let (ids, futures) = (task.batch(), self.leaves.set_len(task.batch().len()));
+        run_leaves(LeafBatch { nodes, leaves, ids, generations, futures });
+        self.lookups.leaves(store, self.leaves.len()).ids_of(simd, self.leaves.iter().copied(), &mut self.ids)?;
         self.finish_batch(store, task);
         Ok(())
     }
@@ -248,8 +250,8 @@ impl<L: Base> Desk<L> {
 
     /// Takes the ids as the futures of the task's batch.
     #[inline(always)]
-    fn finish_batch(&self, store: &Store<L>, task: &mut Task) {
-        let futures = store.tier(task.level).futures(task.span);
+    fn finish_batch(&self, store: &NodeStore<L>, task: &mut Task) {
+        let futures = store.on_level(task.level).futures(task.span);
         task.batch().iter().zip(&self.ids[..]).for_each(|(&id, &future)| futures.of(id).set(future));
         task.queue.set_len(task.queue.len() - self.ids.len());
         task.centres.set_len(0);
@@ -261,14 +263,14 @@ impl<L: Base> Desk<L> {
 #[inline(always)]
 fn find_futures<S: Simd>(
     simd: S,
-    lookup: Lookup<Quad, Future>,
-    span: Span,
+    lookup: BatchLookup<Quad, Future>,
+    span: FutureSpan,
     centres: &mut [Id],
-    awaited: &mut [Awaited],
-) -> Result<usize, Full> {
-    let (hidden, mut count) = (if span == Span::Full { 0 } else { UNKNOWN }, 0);
+    awaited: &mut [AwaitedFuture],
+) -> Result<usize, TableFull> {
+    let (hidden, mut count) = (if span == FutureSpan::Full { 0 } else { UNKNOWN }, 0);
     let list = |_: &mut Id, place, id| {
-        awaited[count] = Awaited { place, id };
+        awaited[count] = AwaitedFuture { place, id };
         count += 1;
     };
     lookup.finish(simd, centres, |_, future| future.get() | hidden, list)?;

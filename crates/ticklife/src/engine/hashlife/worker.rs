@@ -10,53 +10,55 @@ use std::time::{Duration, Instant};
 use fearless_simd::Simd;
 use num_bigint::BigUint;
 
-use super::base::Base;
 use super::collect::Root;
-use super::exchange::Exchange;
-use super::lookup::Full;
+use super::exchange::WorkExchange;
+use super::leaves::{LeafBatch, LeafSquare};
+use super::lookup::TableFull;
 use super::node::{PENDING, UNKNOWN};
-use super::store::{Span, Store};
-use super::task::{Desk, Stage, Task};
+use super::store::{FutureSpan, NodeStore};
+use super::task::{Scratch, Stage, Task};
 use crate::Error;
-use crate::engine::Watch;
+use crate::engine::StopCheck;
+use crate::simd::dispatch;
 
 /// After this long a worker does the awaited work itself, or, if it awaits nothing, sleeps between its looks for some.
-const PATIENCE: Duration = Duration::from_micros(200);
+const LONGEST_WAIT: Duration = Duration::from_micros(200);
 
-/// Why a worker ended a shift before the step was done.
-pub(super) enum Pause {
-    Full(Full),
+/// Why a worker stopped all the workers before the step was done.
+pub(super) enum PauseReason {
+    TableFull(TableFull),
     /// The store is over its limit on memory.
-    Crowded,
-    OutOfTurns,
+    OverMemoryLimit,
+    OutOfStages,
     Stopped(Error),
 }
 
 /// What the workers of one step have in common, until one of them pauses or the first has finished.
-pub(super) struct Shift<'a, L> {
-    pub store: &'a Store<L>,
-    pub exchange: &'a Exchange,
+pub(super) struct SharedState<'a, L: LeafSquare> {
+    pub kernel: &'a L::Kernel,
+    pub store: &'a NodeStore<L>,
+    pub exchange: &'a WorkExchange,
     pub generations: &'a BigUint,
     pub odd: bool,
     pub memory: usize,
-    pub watch: &'a Watch<'a>,
+    pub stop_check: &'a StopCheck<'a>,
     /// The most stages that a worker may run.
-    pub turns: usize,
+    pub most_stages: usize,
     pub is_over: AtomicBool,
 }
 
-/// Each has cache lines of its own.
+/// The state of one thread. It is aligned so that no two threads write to the same cache line.
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct Worker<L> {
     /// Each is on a lower level than the one before. Those past `depth` are kept only for their lists.
     tasks: Vec<Task>,
     depth: usize,
-    pub desk: Desk<L>,
-    pub pause: Option<Pause>,
+    pub scratch: Scratch<L>,
+    pub pause: Option<PauseReason>,
 }
 
-impl<L: Base> Worker<L> {
+impl<L: LeafSquare> Worker<L> {
     pub fn tasks(&mut self) -> &mut [Task] {
         &mut self.tasks[..self.depth]
     }
@@ -64,15 +66,15 @@ impl<L: Base> Worker<L> {
     /// Starts on the partial future of a root.
     pub fn start(&mut self, root: Root) {
         let task = self.next_task();
-        (task.level, task.span, task.queue.set_len(1)[0]) = (root.level, Span::Partial, root.id);
+        (task.level, task.span, task.queue.set_len(1)[0]) = (root.level, FutureSpan::Partial, root.id);
         self.depth += 1;
     }
 
     /// Drops its tasks, and any that is on offer. What they have found stays known.
-    pub fn abandon(&mut self, store: &Store<L>, exchange: &Exchange) {
+    pub fn abandon(&mut self, store: &NodeStore<L>, exchange: &WorkExchange) {
         self.depth += usize::from(exchange.take(usize::MAX, self.next_task()));
         for task in self.tasks() {
-            let futures = store.tier(task.level).futures(task.span);
+            let futures = store.on_level(task.level).futures(task.span);
             task.queue.iter().for_each(|&id| futures.of(id).release());
             *task = Task::default();
         }
@@ -81,7 +83,7 @@ impl<L: Base> Worker<L> {
 
     /// Gives up what a collection of garbage has made void, and the lists that are not in use.
     pub fn tidy(&mut self) {
-        self.desk.finder.forget_ids();
+        self.scratch.lookups.forget_ids();
         self.tasks.truncate(self.depth);
     }
 
@@ -95,87 +97,85 @@ impl<L: Base> Worker<L> {
 
     /// Queues the futures that the last task awaits, and nobody else has.
     #[inline(always)]
-    fn descend(&mut self, shift: &Shift<L>) {
+    fn descend(&mut self, shared: &SharedState<L>) {
         self.next_task();
         let [.., above, task] = &mut self.tasks[..=self.depth] else { return };
-        task.claim(shift.store, above);
-        shift.exchange.share(task);
+        task.claim(shared.store, above);
+        shared.exchange.share(task);
         self.depth += usize::from(!task.queue.is_empty());
     }
 
     /// Waits until there is something to do: the last task's next stage, or an offer from below it.
-    fn wait(&mut self, shift: &Shift<L>) {
+    fn wait(&mut self, shared: &SharedState<L>) {
         let awaited = self.tasks().last().map(|task| (task.level - 1, task.awaited_span(), task.awaited[0].id));
         let (start, highest) = (Instant::now(), awaited.map_or(usize::MAX, |(level, ..)| level));
-        while !shift.is_over.load(Relaxed) {
-            if shift.exchange.take(highest, self.next_task()) {
+        while !shared.is_over.load(Relaxed) {
+            if shared.exchange.take(highest, self.next_task()) {
                 self.depth += 1;
                 return;
             }
-            let futures = awaited.map(|(level, span, id)| (shift.store.tier(level).futures(span), id));
+            let futures = awaited.map(|(level, span, id)| (shared.store.on_level(level).futures(span), id));
             match futures.map(|(futures, id)| (futures.of(id).get(), futures)) {
-                Some((..PENDING, _)) => return shift.exchange.stop_asking(),
-                Some((future, futures)) if future == UNKNOWN || start.elapsed() > PATIENCE => {
+                Some((..PENDING, _)) => return shared.exchange.stop_asking(),
+                Some((future, futures)) if future == UNKNOWN || start.elapsed() > LONGEST_WAIT => {
                     self.tasks[self.depth - 1].awaited.iter().for_each(|awaited| futures.of(awaited.id).release());
-                    shift.exchange.stop_asking();
-                    return self.descend(shift);
+                    shared.exchange.stop_asking();
+                    return self.descend(shared);
                 }
-                None if start.elapsed() > PATIENCE => std::thread::sleep(PATIENCE / 2),
+                None if start.elapsed() > LONGEST_WAIT => std::thread::sleep(LONGEST_WAIT / 2),
                 _ => std::hint::spin_loop(),
             }
-            shift.exchange.ask(highest);
+            shared.exchange.ask(highest);
         }
     }
 }
 
-/// A worker on a shift. When it ends, even by a panic, the shift is over for all.
-pub(crate) struct Stint<'a, L> {
-    pub(super) worker: &'a mut Worker<L>,
-    pub(super) shift: &'a Shift<'a, L>,
-    pub(super) has_root: bool,
-}
+/// Stops every other worker when dropped, so that a panic cannot leave them waiting.
+struct StopOthers<'a>(&'a AtomicBool);
 
-impl<L> Drop for Stint<'_, L> {
+impl Drop for StopOthers<'_> {
     fn drop(&mut self) {
-        self.shift.is_over.store(true, Relaxed);
+        self.0.store(true, Relaxed);
     }
 }
 
-impl<L: Base> Stint<'_, L> {
-    pub fn is_odd(&self) -> bool {
-        self.shift.odd
+impl<L: LeafSquare> Worker<L> {
+    /// Runs stages until the root's future is known, or until any worker must pause.
+    pub fn work(&mut self, shared: &SharedState<L>, has_root: bool) {
+        let _stop_others = StopOthers(&shared.is_over);
+        dispatch!(L::simd_level(shared.kernel), simd => self.run_stages(simd, shared, has_root));
     }
 
-    /// `future_of` gives the middle of four leaves after some generations.
     #[inline(always)]
-    pub fn work<S: Simd>(self, simd: S, mut future_of: impl FnMut([&L; 4], usize) -> L) {
-        let (worker, shift, mut turn) = (&mut *self.worker, self.shift, 0);
-        worker.pause = loop {
-            turn += 1;
-            if shift.is_over.load(Relaxed) || self.has_root && worker.depth == 0 {
+    fn run_stages<S: Simd>(&mut self, simd: S, shared: &SharedState<L>, has_root: bool) {
+        let run_leaves = |batch: LeafBatch<L>| L::run(shared.kernel, shared.odd, batch);
+        let mut stages = 0;
+        self.pause = loop {
+            stages += 1;
+            if shared.is_over.load(Relaxed) || has_root && self.depth == 0 {
                 break None;
-            } else if turn > shift.turns {
-                break Some(Pause::OutOfTurns);
-            } else if let Some(Err(cause)) = (turn % 256 == 1).then(|| shift.watch.check()) {
-                break Some(Pause::Stopped(cause));
+            } else if stages > shared.most_stages {
+                break Some(PauseReason::OutOfStages);
+            } else if let Some(Err(cause)) = (stages % 256 == 1).then(|| shared.stop_check.check()) {
+                break Some(PauseReason::Stopped(cause));
             }
-            let Some(task) = worker.tasks[..worker.depth].last_mut() else {
-                worker.wait(shift);
+            let Some(task) = self.tasks[..self.depth].last_mut() else {
+                self.wait(shared);
                 continue;
             };
-            if task.stage != Stage::Start && !task.gather(shift.store) {
-                worker.wait(shift);
+            if task.stage != Stage::Start && !task.gather(shared.store) {
+                self.wait(shared);
                 continue;
-            } else if let Err(full) = worker.desk.advance(simd, shift.store, task, shift.generations, &mut future_of) {
-                break Some(Pause::Full(full));
+            } else if let Err(full) = self.scratch.advance(simd, shared.store, task, shared.generations, &run_leaves) {
+                break Some(PauseReason::TableFull(full));
             } else if task.queue.is_empty() {
-                worker.depth -= 1;
+                self.depth -= 1;
             } else if !task.awaited.is_empty() {
-                worker.descend(shift);
+                self.descend(shared);
             }
             // Before a stage was through, a collection would free what it had made so far, again and again.
-            if shift.store.bytes() > shift.memory {
-                break Some(Pause::Crowded);
+            if shared.store.bytes() > shared.memory {
+                break Some(PauseReason::OverMemoryLimit);
             }
         };
     }

@@ -12,8 +12,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use super::runner::Runner;
-use super::{Driver, EngineKind, Setup, Watch, Workers};
+use super::timed::TimedEngine;
+use super::{Driver, EngineKind, Setup, StopCheck, Threads};
 use crate::geometry::{Axis, Joins};
 use crate::kernel::Kernel;
 use crate::pattern::splitmix64;
@@ -99,7 +99,7 @@ fn world(
 
 fn setup(law: &Law, topology: Topology, threads: usize) -> Setup {
     let kernel = Kernel::new(&law.rule, Level::new());
-    Setup { kernel, topology, odd: false, memory: 1 << 30, workers: Workers::new(threads.try_into().ok()) }
+    Setup { kernel, topology, odd: false, memory: 1 << 30, threads: Threads::new(threads.try_into().ok()) }
 }
 
 fn engines_for(Setup { topology, kernel, .. }: &Setup) -> &'static [EngineKind] {
@@ -108,16 +108,16 @@ fn engines_for(Setup { topology, kernel, .. }: &Setup) -> &'static [EngineKind] 
 }
 
 fn advanced(kind: EngineKind, pattern: &Pattern, setup: &Setup, generations: u64) -> Pattern {
-    let mut engine = Runner::new(kind, pattern, setup.clone()).unwrap().engine;
-    engine.advance(&generations.into(), &Watch::default()).unwrap();
+    let mut engine = TimedEngine::new(kind, pattern, setup.clone()).unwrap().engine;
+    engine.advance(&generations.into(), &StopCheck::default()).unwrap();
     engine.snapshot()
 }
 
 /// Drives for `generations` or until stopped. Returns how many were done, and why that is all.
-fn drive(driver: &mut Driver, generations: &BigUint, watch: &Watch) -> (BigUint, Option<Error>) {
+fn drive(driver: &mut Driver, generations: &BigUint, stop_check: &StopCheck) -> (BigUint, Option<Error>) {
     let mut done = BigUint::ZERO;
     while done < *generations {
-        match driver.stride(&(generations - &done), watch) {
+        match driver.stride(&(generations - &done), stop_check) {
             Ok(stride) => done += stride,
             Err(stopped) => return (done + stopped.done, Some(stopped.cause)),
         }
@@ -135,13 +135,13 @@ fn check_against_naive((mut naive, odd): (Naive, bool), strides: &[u64]) -> Resu
         engines_for(&setup).iter().flat_map(|kind| levels().into_iter().map(move |level| (kind, level)))
     {
         let setup = Setup { kernel: Kernel::new(&naive.law.rule, level), ..setup.clone() };
-        engines.push((kind, level, Runner::new(kind, &naive.pattern(), setup).unwrap().engine));
+        engines.push((kind, level, TimedEngine::new(kind, &naive.pattern(), setup).unwrap().engine));
     }
     for &stride in strides {
         naive.advance(stride);
         let expected = naive.pattern();
         for (kind, level, engine) in &mut engines {
-            engine.advance(&stride.into(), &Watch::default()).unwrap();
+            engine.advance(&stride.into(), &StopCheck::default()).unwrap();
             prop_assert_eq!(&engine.snapshot(), &expected, "{} on {:?}", kind, level);
         }
     }
@@ -232,8 +232,8 @@ proptest! {
         let (start, setup) = (soup(40, 40, seed), setup(&law, topology, 1));
         let expected = advanced(Dense, &start, &setup, strides.iter().sum());
         for &kind in &engines_for(&setup)[1..] {
-            let mut engine = Runner::new(kind, &start, setup.clone()).unwrap().engine;
-            strides.iter().for_each(|&stride| engine.advance(&stride.into(), &Watch::default()).unwrap());
+            let mut engine = TimedEngine::new(kind, &start, setup.clone()).unwrap().engine;
+            strides.iter().for_each(|&stride| engine.advance(&stride.into(), &StopCheck::default()).unwrap());
             prop_assert_eq!(&engine.snapshot(), &expected, "{}", kind);
         }
     }
@@ -244,7 +244,7 @@ proptest! {
         prop_assume!(naive.topology.bounds().is_some());
         let mut driver = Driver::new(&naive.pattern(), Setup { odd, ..setup(&naive.law, naive.topology, 1) }, kind).unwrap();
         let generations = 10u64.pow(18) + extra;
-        prop_assert_eq!(drive(&mut driver, &generations.into(), &Watch::default()).1, None);
+        prop_assert_eq!(drive(&mut driver, &generations.into(), &StopCheck::default()).1, None);
 
         // Nine cells and a background have at most 1024 states, so by then the cycle has begun.
         naive.advance(1024);
@@ -288,8 +288,8 @@ proptest! {
         let setup = setup(&rule, Topology::plane(), threads);
         prop_assume!(engines_for(&setup).contains(&HashLife));
         let start = (0..9).fold(Pattern::default(), |all, copy| all.union(&soup(70, 70, seed).translate(copy % 3 * 96, copy / 3 * 80)));
-        let mut hashlife = Runner::new(HashLife, &start, setup.clone()).unwrap().engine;
-        strides.iter().for_each(|&stride| hashlife.advance(&stride.into(), &Watch::default()).unwrap());
+        let mut hashlife = TimedEngine::new(HashLife, &start, setup.clone()).unwrap().engine;
+        strides.iter().for_each(|&stride| hashlife.advance(&stride.into(), &StopCheck::default()).unwrap());
         prop_assert!(hashlife.snapshot() == advanced(Dense, &start, &setup, strides.iter().sum()));
     }
 
@@ -302,9 +302,9 @@ proptest! {
             all.union(&glider.transform(Symmetry::ALL[index as usize % 8]).translate(place(2 * index), place(2 * index + 1)))
         });
         let setup = setup(&life(), Topology::plane(), 2);
-        let [mut tiles, mut hashlife] = [Tiles, HashLife].map(|kind| Runner::new(kind, &scattered, setup.clone()).unwrap().engine);
+        let [mut tiles, mut hashlife] = [Tiles, HashLife].map(|kind| TimedEngine::new(kind, &scattered, setup.clone()).unwrap().engine);
         for stride in strides {
-            for engine in [&mut tiles, &mut hashlife] { engine.advance(&stride.into(), &Watch::default()).unwrap(); }
+            for engine in [&mut tiles, &mut hashlife] { engine.advance(&stride.into(), &StopCheck::default()).unwrap(); }
             prop_assert!(tiles.snapshot() == hashlife.snapshot());
             prop_assert_eq!(tiles.quick_population().map(BigUint::from), Some(hashlife.snapshot().population()));
         }
@@ -313,8 +313,8 @@ proptest! {
     #[test]
     fn collections_in_mid_step_change_nothing(seed: u64, memory in 150_000..400_000usize, generations in 1000..3000u64, threads in 1..5usize) {
         let (start, setup) = (soup(64, 64, seed), setup(&life(), Topology::plane(), threads));
-        let mut roomy = Runner::new(HashLife, &start, setup.clone()).unwrap().engine;
-        roomy.advance(&generations.into(), &Watch::default()).unwrap();
+        let mut roomy = TimedEngine::new(HashLife, &start, setup.clone()).unwrap().engine;
+        roomy.advance(&generations.into(), &StopCheck::default()).unwrap();
         prop_assume!(roomy.bytes() > 2 * memory, "no collection would be needed");
         let cramped = advanced(HashLife, &start, &Setup { memory, ..setup.clone() }, generations);
         prop_assert_eq!(cramped, advanced(Tiles, &start, &setup, generations));
@@ -328,7 +328,7 @@ proptest! {
         let (mut expected, mut remaining) = (start, 5000);
         while remaining > 0 {
             let deadline = Some(Instant::now() + Duration::from_micros(microseconds));
-            let (done, cause) = drive(&mut driver, &remaining.into(), &Watch { deadline, cancel: None });
+            let (done, cause) = drive(&mut driver, &remaining.into(), &StopCheck { deadline, cancel: None });
             let done = u64::try_from(done).unwrap();
             prop_assert_eq!(cause, (done < remaining).then_some(Error::TimedOut));
             if done > 0 {
@@ -346,7 +346,7 @@ fn a_growing_pattern_stops_whole_at_the_limit_on_memory() {
     let start = soup(10, 10, 1);
     for &kind in EngineKind::ALL {
         let mut driver = Driver::new(&start, Setup { memory: 200_000, ..seeds.clone() }, kind).unwrap();
-        let (done, cause) = drive(&mut driver, &1_000_000u32.into(), &Watch::default());
+        let (done, cause) = drive(&mut driver, &1_000_000u32.into(), &StopCheck::default());
         assert_eq!(cause, Some(Error::OutOfMemory), "{kind}");
         let done = u64::try_from(done).unwrap();
         assert!(done > 30, "{kind} made only {done} generations");
@@ -358,9 +358,9 @@ fn a_growing_pattern_stops_whole_at_the_limit_on_memory() {
 fn hashlife_ends_when_one_stage_is_more_than_its_memory_spares() {
     for memory in (30_000..150_000).step_by(7_000) {
         let (start, setup) = (soup(200, 200, 1), Setup { memory, ..setup(&life(), Topology::plane(), 1) });
-        let mut engine = Runner::new(HashLife, &start, setup.clone()).unwrap().engine;
-        let watch = Watch { deadline: Some(Instant::now() + Duration::from_secs(60)), cancel: None };
-        match engine.advance(&100u8.into(), &watch) {
+        let mut engine = TimedEngine::new(HashLife, &start, setup.clone()).unwrap().engine;
+        let stop_check = StopCheck { deadline: Some(Instant::now() + Duration::from_secs(60)), cancel: None };
+        match engine.advance(&100u8.into(), &stop_check) {
             Ok(()) => assert!(engine.snapshot() == advanced(Dense, &start, &setup, 100)),
             Err(stopped) => assert_eq!((stopped.cause, engine.snapshot()), (Error::OutOfMemory, start)),
         }
@@ -371,9 +371,10 @@ fn hashlife_ends_when_one_stage_is_more_than_its_memory_spares() {
 fn a_cancelled_engine_keeps_its_cells() {
     let (start, setup) = (soup(50, 50, 1), setup(&life(), Topology::plane(), 1));
     for &kind in engines_for(&setup) {
-        let mut engine = Runner::new(kind, &start, setup.clone()).unwrap().engine;
-        let stopped =
-            engine.advance(&99u8.into(), &Watch { cancel: Some(&AtomicBool::new(true)), deadline: None }).unwrap_err();
+        let mut engine = TimedEngine::new(kind, &start, setup.clone()).unwrap().engine;
+        let stopped = engine
+            .advance(&99u8.into(), &StopCheck { cancel: Some(&AtomicBool::new(true)), deadline: None })
+            .unwrap_err();
         assert_eq!((stopped.done, stopped.cause, engine.snapshot()), (BigUint::ZERO, Error::Cancelled, start.clone()));
     }
 }
@@ -398,7 +399,7 @@ fn an_oscillator_on_a_tube_is_skipped_exactly() {
     let setup = setup(&life(), Topology { width: Some(100), height: None, joins: Joins::Straight }, 1);
     for kind in [Auto, Dense, Tiles] {
         let mut driver = Driver::new(&pentadecathlon, setup.clone(), kind).unwrap();
-        assert_eq!(drive(&mut driver, &10u64.pow(18).into(), &Watch::default()).1, None);
+        assert_eq!(drive(&mut driver, &10u64.pow(18).into(), &StopCheck::default()).1, None);
         assert_eq!(driver.snapshot(), advanced(Dense, &pentadecathlon, &setup, 30 + 10u64.pow(18) % 15));
     }
 }

@@ -2,9 +2,9 @@
 
 use num_traits::ToPrimitive;
 
-use super::atlas::{MISSING, Tile};
-use super::gliders::{Cell, Glider, Gliders};
-use super::{Block, Group, HALO, SIDE, Tiles};
+use super::gliders::{Cell, EscapingGliders, Glider};
+use super::map::{MISSING, Tile};
+use super::{HALO, SIDE, TileCells, TileSet, Tiles};
 use crate::bitmap::set_bits;
 
 /// The most tiles that a glider and its wake take up.
@@ -21,7 +21,7 @@ impl Tiles {
 
     /// Takes out each glider that has its tiles to itself and a clear path.
     pub(super) fn release_gliders(&mut self) {
-        let (time, mut released) = (self.time(), Gliders::default());
+        let (time, mut released) = (self.time(), EscapingGliders::default());
         for tile in Vec::from_iter(self.awake.iter().flat_map(|group| group.tiles())) {
             if let Some((island, cells)) = self.small_island(tile)
                 && let Some(glider) = Glider::of(&cells, time)
@@ -29,8 +29,8 @@ impl Tiles {
                 && released.admit(&glider, time)
             {
                 for tile in island {
-                    (self.cells[tile as usize], self.before[tile as usize]) = (Block::EMPTY, Block::EMPTY);
-                    self.atlas.remove(tile);
+                    (self.cells[tile as usize], self.before[tile as usize]) = (TileCells::EMPTY, TileCells::EMPTY);
+                    self.map.remove(tile);
                 }
                 released.add(glider);
             }
@@ -38,14 +38,14 @@ impl Tiles {
         if released.len() == 0 {
             return;
         }
-        let present = &self.atlas.present;
+        let present = &self.map.present;
         self.awake.iter_mut().for_each(|group| group.bits &= present[group.word as usize]);
         self.awake.retain(|group| group.bits != 0);
-        for findings in &mut self.findings {
-            findings.wanting.retain(|&(tile, _)| present[tile as usize / 64] >> (tile % 64) & 1 == 1);
+        for wake_list in &mut self.wake_list {
+            wake_list.wanting.retain(|&(tile, _)| present[tile as usize / 64] >> (tile % 64) & 1 == 1);
         }
         let mut blocked = Vec::new();
-        self.atlas.tiles().for_each(|tile| released.take_near(self.atlas.places[tile as usize], time, &mut blocked));
+        self.map.tiles().for_each(|tile| released.take_near(self.map.places[tile as usize], time, &mut blocked));
         released.iter().for_each(|&glider| self.gliders.add(glider));
         self.take_back(blocked);
     }
@@ -58,7 +58,7 @@ impl Tiles {
         let (mut island, mut cells) = (vec![first], Vec::new());
         for index in 0.. {
             let Some(&tile) = island.get(index) else { break };
-            let (block, (column, row)) = (&self.cells[tile as usize], self.atlas.places[tile as usize]);
+            let (block, (column, row)) = (&self.cells[tile as usize], self.map.places[tile as usize]);
             if cells.len() + block.population() as usize > 5 || island.len() > MOST_TILES {
                 return None;
             }
@@ -66,7 +66,7 @@ impl Tiles {
             cells.extend(
                 (0..32).flat_map(|y| set_bits(block.row(y).into()).map(move |x| (left + x as i64, top + y as i64))),
             );
-            for near in self.atlas.links[tile as usize] {
+            for near in self.map.links[tile as usize] {
                 if near != MISSING && !island.contains(&near) {
                     island.push(near);
                 }
@@ -77,10 +77,10 @@ impl Tiles {
 
     /// Makes a tile if need be, and wakes it. Any glider that a new one is in the way of goes to `blocked`.
     pub(super) fn rouse(&mut self, place: (i64, i64), blocked: &mut Vec<Glider>) {
-        let before = self.atlas.len();
+        let before = self.map.len();
         let tile = self.tile_at(place);
-        self.awake.push(Group { word: tile / 64, bits: 1 << (tile % 64) });
-        if self.atlas.len() > before && self.gliders.len() > 0 {
+        self.awake.push(TileSet { word: tile / 64, bits: 1 << (tile % 64) });
+        if self.map.len() > before && self.gliders.len() > 0 {
             self.gliders.take_near(place, self.time(), blocked);
         }
     }

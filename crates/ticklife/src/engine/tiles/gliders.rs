@@ -87,9 +87,9 @@ pub(super) fn fly_under(table: &Table) -> bool {
 
 /// For each heading, gliders in the order of their lanes.
 #[derive(Default)]
-pub(super) struct Gliders([Vec<Glider>; 4]);
+pub(super) struct EscapingGliders([Vec<Glider>; 4]);
 
-impl Gliders {
+impl EscapingGliders {
     pub fn len(&self) -> usize {
         self.0.iter().map(Vec::len).sum()
     }

@@ -7,32 +7,32 @@
 //!
 //! Threads read one array of cells and write separate parts of the other, so they meet only between visits.
 
-mod atlas;
+mod axis;
 mod escape;
 mod gliders;
-mod ruler;
+mod map;
 mod states;
 mod visit;
 
 use std::hash::BuildHasher;
 
 use bytemuck::Zeroable;
-use fearless_simd::dispatch;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 use rayon::prelude::*;
 
-use super::{Engine, Setup, Stopped, Watch};
+use super::{Engine, Setup, StopCheck, Stopped};
 use crate::bitmap::set_bits;
 use crate::geometry::Joins;
 use crate::kernel::Kernel;
 use crate::memory::{self, BigVec};
 use crate::pattern::{Builder, Leaf};
+use crate::simd::dispatch;
 use crate::{Bounds, Error, Pattern};
-use atlas::{Atlas, Tile};
-use gliders::Gliders;
-use ruler::Ruler;
-use visit::{Findings, Visit};
+use axis::TileAxis;
+use gliders::EscapingGliders;
+use map::{Tile, TileMap};
+use visit::{Visit, WakeList};
 
 const SIDE: i64 = 24;
 const HALO: i64 = 4;
@@ -44,9 +44,9 @@ const TILE_BYTES: usize = 640;
 /// A tile's cells, laid out as its window with a dead halo.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Zeroable)]
 #[repr(C, align(64))]
-struct Block([[u32; 8]; 4]);
+struct TileCells([[u32; 8]; 4]);
 
-impl Block {
+impl TileCells {
     const EMPTY: Self = Self([[0; 8]; 4]);
 
     #[inline(always)]
@@ -61,12 +61,12 @@ impl Block {
 
 /// Some of the 64 tiles whose indices start at 64 times `word`.
 #[derive(Clone, Copy)]
-struct Group {
+struct TileSet {
     word: u32,
     bits: u64,
 }
 
-impl Group {
+impl TileSet {
     #[inline(always)]
     fn tiles(self) -> impl Iterator<Item = Tile> {
         set_bits(self.bits).map(move |bit| 64 * self.word + bit as Tile)
@@ -78,16 +78,16 @@ pub(crate) struct Tiles {
     /// Where the first cell of tile (0, 0) is.
     left: BigInt,
     top: BigInt,
-    atlas: Atlas,
+    map: TileMap,
     /// The blocks that a tile has, the live cells first.
     layers: usize,
-    cells: BigVec<Block>,
+    cells: BigVec<TileCells>,
     /// The cells a visit ago.
-    before: BigVec<Block>,
+    before: BigVec<TileCells>,
     /// In order of their words, each word once.
-    awake: Vec<Group>,
+    awake: Vec<TileSet>,
     /// One for each thread.
-    findings: Vec<Findings>,
+    wake_list: Vec<WakeList>,
     /// The generations in the visits that `awake` and `before` come from, or 0 before the first.
     visit_length: usize,
     /// Whether `before` holds no real cells yet, so that no tile may fall asleep on the strength of it.
@@ -98,7 +98,7 @@ pub(crate) struct Tiles {
     age: BigUint,
     /// Whether gliders may leave the tiles, and those that have.
     has_gliders: bool,
-    gliders: Gliders,
+    gliders: EscapingGliders,
 }
 
 impl Tiles {
@@ -117,19 +117,19 @@ impl Tiles {
         let leaves = pattern.leaf_count();
         memory::check(u128::from(leaves) * (layers * TILE_BYTES) as u128 * 4 / 9, setup.memory)?;
         let [columns, rows] =
-            [topology.width, topology.height].map(|side| Ruler::new(side, topology.joins == Joins::Straight));
+            [topology.width, topology.height].map(|side| TileAxis::new(side, topology.joins == Joins::Straight));
         let flies = matches!(&setup.kernel, Kernel::Bits(kernel) if kernel.tables.iter().all(gliders::fly_under));
         let mut tiles = Self {
             setup,
             age: BigUint::zero(),
             has_gliders: flies && topology.is_plane() && frame.width().max(frame.height()).bits() <= escape::SIZE_BITS,
-            gliders: Gliders::default(),
-            atlas: Atlas::new(columns, rows),
+            gliders: EscapingGliders::default(),
+            map: TileMap::new(columns, rows),
             layers,
             cells: memory::zeroed(2 * layers),
             before: memory::zeroed(2 * layers),
             awake: Vec::new(),
-            findings: Vec::new(),
+            wake_list: Vec::new(),
             visit_length: 0,
             restless: false,
             sweep_at: 0,
@@ -166,45 +166,45 @@ impl Tiles {
     }
 
     fn tile_at(&mut self, place: (i64, i64)) -> Tile {
-        let tile = self.atlas.tile_at(place);
+        let tile = self.map.tile_at(place);
         for cells in [&mut self.cells, &mut self.before] {
-            cells.resize(self.atlas.links.len() * self.layers, Block::EMPTY);
+            cells.resize(self.map.links.len() * self.layers, TileCells::EMPTY);
         }
         tile
     }
 
     /// Forgets which tiles sleep, since that holds for one length of visit only.
     fn wake_all(&mut self, visit_length: usize, threads: usize) {
-        self.awake = self.atlas.present.iter().zip(0..).map(|(&bits, word)| Group { word, bits }).collect();
-        self.findings.iter_mut().for_each(|findings| findings.wanting.clear());
+        self.awake = self.map.present.iter().zip(0..).map(|(&bits, word)| TileSet { word, bits }).collect();
+        self.wake_list.iter_mut().for_each(|wake_list| wake_list.wanting.clear());
         // Against dead cells, a visit of no generations wakes exactly the tiles that live cells can reach.
-        self.before.fill(Block::EMPTY);
+        self.before.fill(TileCells::EMPTY);
         self.visit(0, threads);
-        self.before.fill(Block::EMPTY);
+        self.before.fill(TileCells::EMPTY);
         (self.visit_length, self.restless) = (visit_length, true);
     }
 
     /// Makes and wakes the missing tiles that changes have reached.
     fn grow(&mut self) -> Result<(), Error> {
         let wanted =
-            self.findings.iter().flat_map(|findings| &findings.wanting).map(|want| want.1.count_ones() as usize);
+            self.wake_list.iter().flat_map(|wake_list| &wake_list.wanting).map(|want| want.1.count_ones() as usize);
         let wanted: usize = wanted.sum();
         if wanted == 0 {
             return Ok(());
         }
         let most = (self.setup.memory / (self.layers * TILE_BYTES)).min(Tile::MAX as usize - 64);
-        if self.atlas.len() + wanted > self.sweep_at.min(most) {
+        if self.map.len() + wanted > self.sweep_at.min(most) {
             self.sweep();
             // With next to no room, nearly every visit would sweep.
-            if self.atlas.len() + wanted > most - most / 32 {
+            if self.map.len() + wanted > most - most / 32 {
                 return Err(Error::OutOfMemory);
             }
         }
         let mut blocked = Vec::new();
-        for thread in 0..self.findings.len() {
-            while let Some((tile, directions)) = self.findings[thread].wanting.pop() {
+        for thread in 0..self.wake_list.len() {
+            while let Some((tile, directions)) = self.wake_list[thread].wanting.pop() {
                 for direction in set_bits(directions.into()) {
-                    if let Some(place) = self.atlas.beside(tile, direction) {
+                    if let Some(place) = self.map.beside(tile, direction) {
                         self.rouse(place, &mut blocked);
                     }
                 }
@@ -217,13 +217,15 @@ impl Tiles {
 
     /// Frees the tiles that are empty and asleep, or hold just a glider.
     fn sweep(&mut self) {
-        let mut asleep = self.atlas.present.clone();
+        let mut asleep = self.map.present.clone();
         self.awake.iter().for_each(|group| asleep[group.word as usize] &= !group.bits);
         // From the end, so that the first indices are reused first.
         for (word, bits) in asleep.into_iter().enumerate().rev() {
-            for tile in (Group { word: word as u32, bits }).tiles() {
-                if self.blocks(tile)[0] == Block::EMPTY && self.before[tile as usize * self.layers] == Block::EMPTY {
-                    self.atlas.remove(tile);
+            for tile in (TileSet { word: word as u32, bits }).tiles() {
+                if self.blocks(tile)[0] == TileCells::EMPTY
+                    && self.before[tile as usize * self.layers] == TileCells::EMPTY
+                {
+                    self.map.remove(tile);
                 }
             }
         }
@@ -235,10 +237,10 @@ impl Tiles {
     }
 
     fn plan_sweep(&mut self) {
-        self.sweep_at = self.atlas.len() + self.atlas.len() / 4 + 64;
+        self.sweep_at = self.map.len() + self.map.len() / 4 + 64;
     }
 
-    fn blocks(&self, tile: Tile) -> &[Block] {
+    fn blocks(&self, tile: Tile) -> &[TileCells] {
         &self.cells[tile as usize * self.layers..][..self.layers]
     }
 
@@ -255,28 +257,28 @@ impl Tiles {
     fn visit(&mut self, generations: usize, threads: usize) -> usize {
         let count = self.awake_count();
         let threads = threads.min(count / self.tiles_for_a_thread()).max(1);
-        self.findings.resize_with(self.findings.len().max(threads), Findings::default);
-        let (atlas, cells, layers, odd) = (&self.atlas, &self.cells[..], self.layers, self.setup.odd);
+        self.wake_list.resize_with(self.wake_list.len().max(threads), WakeList::default);
+        let (map, cells, layers, odd) = (&self.map, &self.cells[..], self.layers, self.setup.odd);
         // Equal numbers of tiles, in order of their indices, so that a tile mostly stays with one thread.
         let (mut awake, mut next, mut first, mut dealt) = (&self.awake[..], &mut self.before[..], 0, 0);
-        let shares = self.findings[..threads].iter_mut().zip(1..).map(|(findings, share)| {
-            let fills_share = |group: &Group| {
+        let shares = self.wake_list[..threads].iter_mut().zip(1..).map(|(wake_list, share)| {
+            let fills_share = |group: &TileSet| {
                 dealt += group.bits.count_ones() as usize;
                 dealt * threads >= count * share
             };
             let groups = if share == threads { None } else { awake.iter().position(fills_share) };
             let ours = awake.split_off(..groups.map_or(awake.len(), |last| last + 1)).unwrap_or_default();
-            let end = awake.first().map_or(atlas.links.len(), |group| 64 * group.word as usize);
+            let end = awake.first().map_or(map.links.len(), |group| 64 * group.word as usize);
             let next = next.split_off_mut(..(end - first) * layers).unwrap_or_default();
             Visit {
-                atlas,
+                map,
                 awake: ours,
                 cells,
                 next,
                 first: std::mem::replace(&mut first, end),
                 generations,
                 odd,
-                findings,
+                wake_list,
             }
         });
         let run = |visit: Visit| match &self.setup.kernel {
@@ -290,7 +292,7 @@ impl Tiles {
         if !std::mem::take(&mut self.restless) {
             self.awake.clear();
         }
-        self.findings.iter_mut().for_each(|findings| self.awake.append(&mut findings.woken));
+        self.wake_list.iter_mut().for_each(|wake_list| self.awake.append(&mut wake_list.woken));
         tidy(&mut self.awake);
         std::mem::swap(&mut self.cells, &mut self.before);
         self.setup.odd ^= generations % 2 == 1;
@@ -299,18 +301,24 @@ impl Tiles {
     }
 
     /// Makes `visits` visits of this `length`, counting their generations in `done`.
-    fn run(&mut self, visits: &BigUint, length: usize, watch: &Watch, done: &mut BigUint) -> Result<(), Error> {
-        let busy = if length == self.visit_length { self.awake_count() } else { self.atlas.len() };
+    fn run(
+        &mut self,
+        visits: &BigUint,
+        length: usize,
+        stop_check: &StopCheck,
+        done: &mut BigUint,
+    ) -> Result<(), Error> {
+        let busy = if length == self.visit_length { self.awake_count() } else { self.map.len() };
         // Starting the threads is worth some thousands of tiles.
         let (total, cost) = (visits.to_usize().unwrap_or(usize::MAX), self.setup.kernel.cell_cost());
         let useful = if busy.saturating_mul(total) < 2000 / cost { 1 } else { busy / self.tiles_for_a_thread() };
-        self.setup.workers.run(useful, |threads| {
+        self.setup.threads.run(useful, |threads| {
             if length != self.visit_length {
                 self.wake_all(length, threads);
             }
             let (mut made, mut unwatched, end) = (0usize, usize::MAX, &self.age + visits * length);
             while made < total && !self.awake.is_empty() {
-                let watched = if unwatched > 10_000 { watch.check().map(|()| unwatched = 0) } else { Ok(()) };
+                let watched = if unwatched > 10_000 { stop_check.check().map(|()| unwatched = 0) } else { Ok(()) };
                 watched.and_then(|()| self.grow()).inspect_err(|_| *done += made * length)?;
                 unwatched += self.visit(length, threads) * cost;
                 made += 1;
@@ -327,7 +335,7 @@ impl Tiles {
 }
 
 /// Sorts groups by their words, and merges those of one word.
-fn tidy(groups: &mut Vec<Group>) {
+fn tidy(groups: &mut Vec<TileSet>) {
     groups.sort_by_key(|group| group.word);
     groups.dedup_by(|later, kept| {
         kept.bits |= if later.word == kept.word { later.bits } else { 0 };
@@ -336,7 +344,7 @@ fn tidy(groups: &mut Vec<Group>) {
 }
 
 impl Engine for Tiles {
-    fn advance(&mut self, generations: &BigUint, watch: &Watch) -> Result<(), Stopped> {
+    fn advance(&mut self, generations: &BigUint, stop_check: &StopCheck) -> Result<(), Stopped> {
         const LONGEST: usize = HALO as usize;
         // A change of length wakes every tile. Short advances tend to be repeated, so they use one length throughout.
         let length = match generations.to_usize() {
@@ -347,7 +355,7 @@ impl Engine for Tiles {
         let mut done = BigUint::zero();
         for (visits, length) in [(generations / length, length), (usize::from(rest > 0).into(), rest)] {
             if !visits.is_zero()
-                && let Err(cause) = self.run(&visits, length, watch, &mut done)
+                && let Err(cause) = self.run(&visits, length, stop_check, &mut done)
             {
                 return Err(Stopped { done, cause });
             }
@@ -356,10 +364,10 @@ impl Engine for Tiles {
     }
 
     fn snapshot(&self) -> Pattern {
-        let Atlas { columns, rows, places, .. } = &self.atlas;
+        let TileMap { columns, rows, places, .. } = &self.map;
         let layer = |layer: usize| {
             let mut builder = Builder::default();
-            for tile in self.atlas.tiles().filter(|&tile| self.blocks(tile)[layer] != Block::EMPTY) {
+            for tile in self.map.tiles().filter(|&tile| self.blocks(tile)[layer] != TileCells::EMPTY) {
                 let ((column, row), block) = (places[tile as usize], &self.blocks(tile)[layer]);
                 let (left, top, own) = (columns.start(column), rows.start(row), (1 << columns.own_cells(column)) - 1);
                 for y in 0..rows.own_cells(row) {
@@ -373,32 +381,30 @@ impl Engine for Tiles {
     }
 
     fn quick_population(&self) -> Option<u64> {
-        let in_tiles = self.atlas.tiles().map(|tile| u64::from(self.blocks(tile)[0].population()));
+        let in_tiles = self.map.tiles().map(|tile| u64::from(self.blocks(tile)[0].population()));
         // On a grid, the last tiles overlap their neighbours.
         self.setup.topology.is_plane().then(|| in_tiles.sum::<u64>() + 5 * self.gliders.len() as u64)
     }
 
     fn fingerprint(&self) -> u64 {
-        let live = self.atlas.tiles().filter(|&tile| self.blocks(tile)[0] != Block::EMPTY);
+        let live = self.map.tiles().filter(|&tile| self.blocks(tile)[0] != TileCells::EMPTY);
         let hash = |tile: Tile| {
-            foldhash::quality::FixedState::default().hash_one((self.atlas.places[tile as usize], self.blocks(tile)))
+            foldhash::quality::FixedState::default().hash_one((self.map.places[tile as usize], self.blocks(tile)))
         };
         live.map(hash).fold(0, u64::wrapping_add)
     }
 
     fn busy_share(&self) -> f64 {
-        let extent = |ruler: &Ruler, along: fn(&(i64, i64)) -> i64| {
+        let extent = |axis: &TileAxis, along: fn(&(i64, i64)) -> i64| {
             let gliders = self.gliders.iter().map(|glider| along(&glider.cells(self.time())[0]) / SIDE);
-            let places = self.atlas.places.iter().map(along).chain(gliders);
-            let length = ruler.length().unwrap_or_else(|| {
+            let places = self.map.places.iter().map(along).chain(gliders);
+            let length = axis.length().unwrap_or_else(|| {
                 let (low, high) = places.fold((0, 0), |(low, high), at| (at.min(low), at.max(high)));
                 (high - low + 1) * SIDE + 2 * i64::from(super::dense::MARGIN)
             });
             length as f64 / SIDE as f64
         };
-        self.awake_count() as f64
-            / extent(&self.atlas.columns, |place| place.0)
-            / extent(&self.atlas.rows, |place| place.1)
+        self.awake_count() as f64 / extent(&self.map.columns, |place| place.0) / extent(&self.map.rows, |place| place.1)
     }
 
     fn set_memory(&mut self, bytes: usize) {

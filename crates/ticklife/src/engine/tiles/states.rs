@@ -2,8 +2,8 @@
 
 use fearless_simd::{prelude::*, u8x32, u32x8};
 
-use super::visit::{Fit, Layer, Visit};
-use super::{Block, HALO, SIDE};
+use super::visit::{Layer, Spacing, Visit};
+use super::{HALO, SIDE, TileCells};
 use crate::bitmap::{pack, unpack};
 use crate::kernel::bytes::{ByteKernel, SLACK};
 use crate::kernel::window::Window;
@@ -11,15 +11,15 @@ use crate::kernel::window::Window;
 impl Visit<'_> {
     #[inline(always)]
     pub fn run_states<S: Simd>(mut self, simd: S, kernel: &ByteKernel, layers: usize) {
-        self.findings.make_room(self.atlas);
+        self.wake_list.make_room(self.map);
         let mut squares = [[0; 32 * 32 + SLACK]; 2];
         for tile in self.awake.iter().flat_map(|group| group.tiles()) {
-            let is_regular = self.atlas.irregular[tile as usize / 64] >> (tile % 64) & 1 == 0;
-            let (fit, usable) = if is_regular { (Fit::REGULAR, [u32::MAX; 2]) } else { self.fit(tile) };
+            let is_regular = self.map.irregular[tile as usize / 64] >> (tile % 64) & 1 == 0;
+            let (spacing, usable) = if is_regular { (Spacing::REGULAR, [u32::MAX; 2]) } else { self.spacing(tile) };
             squares[0].fill(0);
             for index in 0..layers {
-                let Window([a, b, c, d]) = self.gather(simd, tile, Layer { index, of: layers }, fit);
-                let block = Block([a.to_array(), b.to_array(), c.to_array(), d.to_array()]);
+                let Window([a, b, c, d]) = self.gather(simd, tile, Layer { index, of: layers }, spacing);
+                let block = TileCells([a.to_array(), b.to_array(), c.to_array(), d.to_array()]);
                 for (row, states) in squares[0].chunks_exact_mut(32).take(32).enumerate() {
                     (u8x32::from_slice(simd, states) + unpack(simd, block.row(row), index)).store_slice(states);
                 }
@@ -32,7 +32,7 @@ impl Visit<'_> {
             let states = kernel.run_square(&mut squares, self.generations, self.odd, clear_beyond_edges);
             let mut changes = u32x8::splat(simd, 0);
             for index in 0..layers {
-                let mut block = Block::EMPTY;
+                let mut block = TileCells::EMPTY;
                 for row in HALO as usize..(HALO + SIDE) as usize {
                     block.0[row % 4][row / 4] = pack(u8x32::from_slice(simd, &states[32 * row..][..32]), index);
                 }

@@ -2,51 +2,51 @@
 
 use fearless_simd::{prelude::*, u8x64, u32x8};
 
-use super::atlas::{Atlas, MISSING, Tile};
-use super::{Block, Group, HALO, INTERIOR, SIDE};
+use super::map::{MISSING, Tile, TileMap};
+use super::{HALO, INTERIOR, SIDE, TileCells, TileSet};
 use crate::kernel::window::Window;
 use crate::kernel::{Circuit, Job};
 
 /// What one thread has found, kept between visits so that it stays in that thread's cache.
 #[derive(Default)]
 #[repr(align(128))]
-pub(super) struct Findings {
+pub(super) struct WakeList {
     /// A byte for each tile, set to wake it. Bytes can be set without being read, where bits cannot.
     flags: Vec<u8>,
     /// The tiles to visit next.
-    pub woken: Vec<Group>,
+    pub woken: Vec<TileSet>,
     /// Tiles that have changed beside missing neighbours, with a bit for each such direction.
     pub wanting: Vec<(Tile, u8)>,
 }
 
-impl Findings {
-    pub fn make_room(&mut self, atlas: &Atlas) {
-        self.flags.resize(atlas.links.len().next_multiple_of(64), 0);
+impl WakeList {
+    pub fn make_room(&mut self, map: &TileMap) {
+        self.flags.resize(map.links.len().next_multiple_of(64), 0);
     }
 }
 
 /// One thread's share of a visit.
 pub(super) struct Visit<'a> {
-    pub atlas: &'a Atlas,
-    pub awake: &'a [Group],
-    pub cells: &'a [Block],
+    pub map: &'a TileMap,
+    pub awake: &'a [TileSet],
+    pub cells: &'a [TileCells],
     /// The cells of a visit ago, to be replaced, from tile `first` on.
-    pub next: &'a mut [Block],
+    pub next: &'a mut [TileCells],
     pub first: usize,
     pub generations: usize,
     pub odd: bool,
-    pub findings: &'a mut Findings,
+    pub wake_list: &'a mut WakeList,
 }
 
 /// How a tile lies among its neighbours.
 #[derive(Clone, Copy)]
-pub(super) struct Fit {
+pub(super) struct Spacing {
     /// The distances from the neighbour before and to the one after.
     across: [u32; 2],
     down: [u32; 2],
 }
 
-impl Fit {
+impl Spacing {
     pub const REGULAR: Self = Self { across: [SIDE as u32; 2], down: [SIDE as u32; 2] };
 }
 
@@ -64,20 +64,20 @@ impl Job for Visit<'_> {
 
     #[inline(always)]
     fn run<S: Simd, C: Circuit>(mut self, simd: S, circuits: &[C; 2]) {
-        self.findings.make_room(self.atlas);
+        self.wake_list.make_room(self.map);
         let circuit = |generation: usize| &circuits[(generation + usize::from(self.odd)) % 2];
         let circuits = [circuit(0), circuit(1)];
-        for &Group { word, bits } in self.awake {
-            let irregular = self.atlas.irregular[word as usize];
-            for tile in (Group { word, bits: bits & !irregular }).tiles() {
-                let mut window = self.gather(simd, tile, ONLY_LAYER, Fit::REGULAR);
+        for &TileSet { word, bits } in self.awake {
+            let irregular = self.map.irregular[word as usize];
+            for tile in (TileSet { word, bits: bits & !irregular }).tiles() {
+                let mut window = self.gather(simd, tile, ONLY_LAYER, Spacing::REGULAR);
                 for generation in 0..self.generations {
                     window = window.step(circuits[generation % 2]);
                 }
                 let changes = self.replace(simd, tile, ONLY_LAYER, window);
                 self.wake(simd, tile, changes);
             }
-            for tile in (Group { word, bits: bits & irregular }).tiles() {
+            for tile in (TileSet { word, bits: bits & irregular }).tiles() {
                 self.visit_irregular(simd, tile, circuits);
             }
         }
@@ -88,8 +88,8 @@ impl Job for Visit<'_> {
 impl Visit<'_> {
     #[inline(always)]
     fn visit_irregular<S: Simd>(&mut self, simd: S, tile: Tile, circuits: [&impl Circuit; 2]) {
-        let (fit, [columns, rows]) = self.fit(tile);
-        let mut window = self.gather(simd, tile, ONLY_LAYER, fit);
+        let (spacing, [columns, rows]) = self.spacing(tile);
+        let mut window = self.gather(simd, tile, ONLY_LAYER, spacing);
         let (usable_columns, usable_rows) = (u32x8::splat(simd, columns), u32x8::splat(simd, rows));
         let lane_rows = usable_rows >> u32x8::from_slice(simd, &[0, 4, 8, 12, 16, 20, 24, 28]);
         let mut usable = [usable_columns; 4];
@@ -108,9 +108,12 @@ impl Visit<'_> {
 
     /// How a tile lies, and a bit for each column and each row of its window that is not beyond a dead edge.
     #[inline(always)]
-    pub fn fit(&self, tile: Tile) -> (Fit, [u32; 2]) {
-        let (Atlas { columns, rows, .. }, (column, row)) = (self.atlas, self.atlas.places[tile as usize]);
-        (Fit { across: columns.spacing(column), down: rows.spacing(row) }, [columns.usable(column), rows.usable(row)])
+    pub fn spacing(&self, tile: Tile) -> (Spacing, [u32; 2]) {
+        let (TileMap { columns, rows, .. }, (column, row)) = (self.map, self.map.places[tile as usize]);
+        (
+            Spacing { across: columns.spacing(column), down: rows.spacing(row) },
+            [columns.usable(column), rows.usable(row)],
+        )
     }
 
     /// Overlapping neighbours read other cells than those along the rim, so any change must wake them all.
@@ -121,10 +124,10 @@ impl Visit<'_> {
 
     /// A tile with the halo that its eight neighbours give it.
     #[inline(always)]
-    pub fn gather<S: Simd>(&self, simd: S, tile: Tile, layer: Layer, fit: Fit) -> Window<S> {
-        let Fit { across: [from_west, to_east], down } = fit;
+    pub fn gather<S: Simd>(&self, simd: S, tile: Tile, layer: Layer, spacing: Spacing) -> Window<S> {
+        let Spacing { across: [from_west, to_east], down } = spacing;
         let block = |tile: Tile| &self.cells[tile as usize * layer.of + layer.index];
-        let [nw, n, ne, w, e, sw, s, se] = self.atlas.links[tile as usize];
+        let [nw, n, ne, w, e, sw, s, se] = self.map.links[tile as usize];
         let (west, east) = ([block(nw), block(w), block(sw)], [block(ne), block(e), block(se)]);
         let middle = [block(n), block(tile), block(s)];
         let mut window = Window([u32x8::splat(simd, 0); 4]);
@@ -160,8 +163,8 @@ impl Visit<'_> {
         // Within each byte, bit 1 is the top four rows and bit 6 the bottom four.
         let rims = u32x8::from_slice(simd, &[0x02, 0x0200, 0x02_0000, 0xff, 0xff_0000, 0x40, 0x4000, 0x40_0000]);
         let affected = (places & rims).simd_ne(0);
-        let links = u32x8::load_array_ref(simd, &self.atlas.links[tile as usize]);
-        let Findings { flags, wanting, .. } = &mut *self.findings;
+        let links = u32x8::load_array_ref(simd, &self.map.links[tile as usize]);
+        let WakeList { flags, wanting, .. } = &mut *self.wake_list;
         // The flag of the missing tile, which is never visited, takes the writes that are not wanted.
         for &woken in affected.select(links, u32x8::splat(simd, MISSING)).as_array() {
             flags[woken as usize] = u8::MAX;
@@ -176,7 +179,7 @@ impl Visit<'_> {
     /// Moves the flags that are set into `woken`.
     #[inline(always)]
     pub fn collect_woken<S: Simd>(&mut self, simd: S) {
-        let Findings { flags, woken, .. } = &mut *self.findings;
+        let WakeList { flags, woken, .. } = &mut *self.wake_list;
         let (flags, _) = flags.as_chunks_mut::<64>();
         flags[0][..2].fill(0);
         let visited: u32 = self.awake.iter().map(|group| group.bits.count_ones()).sum();
@@ -188,7 +191,7 @@ impl Visit<'_> {
         }
         // Where nearly everything sleeps, it is quicker to look beside the tiles that did not.
         for tile in self.awake.iter().flat_map(|group| group.tiles()) {
-            for &near in self.atlas.links[tile as usize].iter().chain(&[tile]) {
+            for &near in self.map.links[tile as usize].iter().chain(&[tile]) {
                 take_flags(simd, &mut flags[near as usize / 64], near / 64, woken);
             }
         }
@@ -196,10 +199,10 @@ impl Visit<'_> {
 }
 
 #[inline(always)]
-fn take_flags<S: Simd>(simd: S, flags: &mut [u8; 64], word: u32, woken: &mut Vec<Group>) {
+fn take_flags<S: Simd>(simd: S, flags: &mut [u8; 64], word: u32, woken: &mut Vec<TileSet>) {
     let bits = u8x64::load_array_ref(simd, flags).simd_ge(0x80).to_bitmask();
     if bits != 0 {
-        woken.push(Group { word, bits });
+        woken.push(TileSet { word, bits });
         flags.fill(0);
     }
 }
@@ -208,7 +211,7 @@ fn take_flags<S: Simd>(simd: S, flags: &mut [u8; 64], word: u32, woken: &mut Vec
 #[inline(always)]
 fn stack<S: Simd>(
     simd: S,
-    [north, middle, south]: [&Block; 3],
+    [north, middle, south]: [&TileCells; 3],
     phase: usize,
     [from_north, to_south]: [u32; 2],
 ) -> u32x8<S> {

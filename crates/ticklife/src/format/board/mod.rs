@@ -4,12 +4,12 @@
 //! with words around it.
 
 pub mod block;
-pub mod ink;
 pub mod literal;
 pub mod matrix;
 mod panels;
 pub mod picture;
 pub mod plaintext;
+pub mod symbols;
 pub mod table;
 
 use super::reader::Reader;
@@ -53,7 +53,7 @@ pub fn read(reader: &mut Reader) -> Result<bool, Error> {
         // Rows of 0 and 1 pass for a picture too, and so may a short title or a damaged row beside them.
         (Some(numbers), Some(drawn))
             if drawn.rows > numbers.rows
-                && (drawn.rows >= 2 * numbers.rows || picture::has_clear_ink(&drawn, reader)) =>
+                && (drawn.rows >= 2 * numbers.rows || picture::has_clear_symbols(&drawn, reader)) =>
         {
             (drawn, false)
         }

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::block::{self, Block};
-use super::ink::{self, Ink};
 use super::plaintext;
+use super::symbols::{self, CellSymbols};
 use crate::Bounds;
 use crate::format::canvas::{self, Canvas};
 use crate::format::reader::Reader;
@@ -40,7 +40,7 @@ pub fn is_list(row: &str) -> bool {
 }
 
 fn is_drawn(row: &str) -> bool {
-    ink::symbols(row).is_some_and(|symbols| ink::could_draw(&symbols))
+    symbols::distinct(row).is_some_and(|symbols| symbols::could_draw(&symbols))
 }
 
 fn is_row(line: &str) -> bool {
@@ -51,13 +51,13 @@ fn is_row(line: &str) -> bool {
 }
 
 /// Whether a block's characters can be told apart as live and dead.
-pub fn has_clear_ink(block: &Block, reader: &Reader) -> bool {
+pub fn has_clear_symbols(block: &Block, reader: &Reader) -> bool {
     let rows = text::lines(block.span(reader.text)).filter(|line| !block::is_comment(line) && is_row(line));
-    let mut symbols = Vec::from_iter(rows.filter_map(|row| ink::symbols(bare(row))).flatten());
+    let mut symbols = Vec::from_iter(rows.filter_map(|row| symbols::distinct(bare(row))).flatten());
     symbols.retain(|symbol| !SEPARATORS.contains(symbol));
     symbols.sort_unstable();
     symbols.dedup();
-    Ink::choose(&symbols).is_ok()
+    CellSymbols::choose(&symbols).is_ok()
 }
 
 /// The block of a picture's rows. Lines of dashes are among them only if the picture is drawn in dashes.
@@ -103,7 +103,7 @@ pub fn read(reader: &mut Reader, lines: &[&str]) -> Result<(), Error> {
     let mut last_new = lines[0];
     for (row, &line) in rows.iter().zip(lines) {
         let found =
-            ink::symbols(row).ok_or_else(|| reader.error(line, "this row has too many different characters"))?;
+            symbols::distinct(row).ok_or_else(|| reader.error(line, "this row has too many different characters"))?;
         for symbol in found {
             if !symbols.contains(&symbol) && symbols.len() < 8 {
                 symbols.push(symbol);
@@ -111,12 +111,12 @@ pub fn read(reader: &mut Reader, lines: &[&str]) -> Result<(), Error> {
             }
         }
     }
-    let ink = Ink::choose(&symbols).map_err(|cause| reader.error(last_new, cause))?;
-    let mut doubts = Vec::from_iter(ink.doubt.clone());
-    let draws_dead = !ink.dead.is_empty();
+    let chosen = CellSymbols::choose(&symbols).map_err(|cause| reader.error(last_new, cause))?;
+    let mut doubts = Vec::from_iter(chosen.doubt.clone());
+    let draws_dead = !chosen.dead.is_empty();
     dedent(&mut rows, draws_dead, plaintext::indentation(reader.text));
     doubts.extend(narrow(&mut rows, &symbols, draws_dead).map(String::from));
-    doubts.extend(close_gaps(&mut rows, &ink.dead).map(String::from));
+    doubts.extend(close_gaps(&mut rows, &chosen.dead).map(String::from));
     doubts.into_iter().for_each(|doubt| reader.warn(lines[0], doubt));
     let tabs = |row: &str| row.trim_ascii_end().matches('\t').count();
     let has_odd_blank = |row: &str| {
@@ -134,7 +134,7 @@ pub fn read(reader: &mut Reader, lines: &[&str]) -> Result<(), Error> {
     let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0).max(1) as u64;
     let mut canvas = Canvas::new(width, rows.len() as u64, reader.text.len());
     for (row, y) in rows.iter().zip(0..) {
-        draw(row, y, &ink.dead, &mut canvas);
+        draw(row, y, &chosen.dead, &mut canvas);
         canvas.check_memory(1)?;
     }
     reader.document.format = Some(Format::Cells);

@@ -19,12 +19,7 @@ pub fn visible(text: &str) -> Cow<'_, str> {
             // Converting a Windows file to Windows line endings doubles the carriage return.
             '\r' if rest.starts_with("\r\n") => {}
             '\r' => out.push('\n'),
-            '\x1b' if rest.starts_with('[') => {
-                characters = rest[1..].trim_start_matches(|c| matches!(c, ' '..='?')).chars();
-                if characters.as_str().starts_with(|c| matches!(c, '@'..='~')) {
-                    characters.next();
-                }
-            }
+            '\x1b' => characters = after_escape(rest).chars(),
             '\u{85}' | '\u{2028}' | '\u{2029}' => out.push(SOFT_BREAK),
             '\0' | '\x0c' | '\x1a' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' => {}
             '\u{2060}'..='\u{2069}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}' => {}
@@ -33,6 +28,27 @@ pub fn visible(text: &str) -> Cow<'_, str> {
         }
     }
     out.into()
+}
+
+/// What follows an escape sequence, given the text after its first byte. One that is not finished ends with its line.
+fn after_escape(rest: &str) -> &str {
+    struct IsFinished(bool);
+
+    impl anstyle_parse::Perform for IsFinished {
+        fn print(&mut self, _: char) {
+            self.0 = true;
+        }
+    }
+
+    // The parser prints the first character that is no part of the sequence.
+    let (mut parser, mut is_finished) =
+        (anstyle_parse::Parser::<anstyle_parse::DefaultCharAccumulator>::new(), IsFinished(false));
+    parser.advance(&mut is_finished, b'\x1b');
+    let end = rest.bytes().position(|byte| {
+        parser.advance(&mut is_finished, byte);
+        is_finished.0 || !byte.is_ascii() || b"\x1b\t\r\n".contains(&byte)
+    });
+    &rest[end.unwrap_or(rest.len())..]
 }
 
 /// A line with ASCII in place of its typographic and full-width forms.

@@ -2,80 +2,65 @@
 
 use std::borrow::Cow;
 
-use crate::format::text::{self, SOFT_BREAK};
+use html5gum::{DefaultEmitter, Token, Tokenizer};
+
+use crate::format::text::SOFT_BREAK;
 
 /// The elements that start or end a line.
-const BLOCKS: &[&str] = &[
-    "blockquote",
-    "body",
-    "br",
-    "code",
-    "dd",
-    "div",
-    "dt",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "html",
-    "li",
-    "nowiki",
-    "p",
-    "pre",
-    "table",
-    "textarea",
-    "title",
-    "tr",
-];
+const BLOCKS: &str = "blockquote body br code dd div dt h1 h2 h3 h4 html li nowiki p pre table textarea title tr";
 
-/// The name of the tag that starts `text`, in lower case, and whether it is a closing one.
-fn tag_name(text: &str) -> Option<(String, bool)> {
-    let inside = text.strip_prefix('<')?;
-    let (name, rest) = text::split_while(inside.strip_prefix('/').unwrap_or(inside), |c| c.is_ascii_alphanumeric());
-    let is_tag = name.starts_with(char::is_alphabetic) && rest.chars().next().is_none_or(|c| "> /-:\t\r\n".contains(c));
-    is_tag.then(|| (name.to_ascii_lowercase(), inside.starts_with('/')))
+fn is_block(name: &str) -> bool {
+    BLOCKS.split(' ').any(|block| block == name)
 }
 
+fn tokens(page: &str) -> impl Iterator<Item = Token<usize>> {
+    let mut emitter = DefaultEmitter::new_with_span();
+    emitter.naively_switch_states(true);
+    Tokenizer::new_with_emitter(page, emitter).flatten()
+}
+
+/// A tag's name, whether it opens its element, and its place in the page.
+fn tag(token: &Token<usize>) -> Option<(Cow<'_, str>, bool, std::ops::Range<usize>)> {
+    match token {
+        Token::StartTag(tag) => Some((String::from_utf8_lossy(&tag.name), true, tag.span.start..tag.span.end)),
+        Token::EndTag(tag) => Some((String::from_utf8_lossy(&tag.name), false, tag.span.start..tag.span.end)),
+        _ => None,
+    }
+}
+
+/// Whether a line has a tag of the kinds that surround a pattern on a page.
 pub fn has_tag(line: &str) -> bool {
-    let is_known = |name: &str| BLOCKS.contains(&name) || ["span", "tt"].contains(&name);
-    line.match_indices('<').any(|(at, _)| tag_name(&line[at..]).is_some_and(|(name, _)| is_known(&name)))
+    let is_known = |token| tag(&token).is_some_and(|(name, ..)| is_block(&name) || name == "span" || name == "tt");
+    // The added `>` finishes a tag whose attributes go on in the next line.
+    line.contains('<') && tokens(&format!("{line}>")).any(is_known)
 }
 
 /// What a browser would show, with a line for each row of a table and tabs between its cells.
 pub fn to_text(page: &str) -> String {
-    let mut out = Text::default();
-    let mut rest = page;
-    while let Some(start) = rest.find('<') {
-        out.push(&rest[..start]);
-        rest = &rest[start..];
-        let (name, closes) = tag_name(rest).unwrap_or_default();
-        let terminator = match name.as_str() {
-            "script" | "style" if !closes => format!("</{}>", &rest[1..=name.len()]),
-            "" if rest.starts_with("<!--") => "-->".into(),
-            "" if !rest.starts_with("<!") && !rest.starts_with("<?") => {
-                out.push("<");
-                rest = &rest[1..];
-                continue;
-            }
-            _ => ">".into(),
-        };
-        let tag;
-        (tag, rest) = rest.split_at(rest.find(&terminator).map_or(rest.len(), |end| end + terminator.len()));
-        out.owed_lines += tag.matches('\n').count();
-        match name.as_str() {
-            "tr" => (out.in_row, out.cells) = (!closes, 0),
-            "td" | "th" if !closes => out.start_cell(),
+    let (mut out, mut is_hidden) = (Text::default(), false);
+    let lines_in = |bytes: &[u8]| memchr::memchr_iter(b'\n', bytes).count();
+    for token in tokens(page) {
+        match &token {
+            Token::String(words) if !is_hidden => out.push(&String::from_utf8_lossy(words)),
+            Token::String(unseen) | Token::Comment(unseen) => out.owed_lines += lines_in(unseen),
+            _ => {}
+        }
+        let Some((name, opens, place)) = tag(&token) else { continue };
+        out.owed_lines += lines_in(&page.as_bytes()[place.clone()]);
+        match &*name {
+            "script" | "style" => is_hidden = opens,
+            "tr" => (out.in_row, out.cells) = (opens, 0),
+            "td" | "th" if opens => out.start_cell(),
             "pre" | "code" => out.in_row = false,
             _ => {}
         }
-        let ends_line = rest.trim_start_matches([' ', '\r']).starts_with('\n');
+        let ends_line = page.as_bytes()[place.end..].iter().find(|byte| !b" \r".contains(byte)) == Some(&b'\n');
         let is_empty_line = out.text.ends_with(['\n', SOFT_BREAK]);
-        if BLOCKS.contains(&name.as_str()) && !out.in_row && !ends_line && (name == "br" || !is_empty_line) {
+        if is_block(&name) && !out.in_row && !ends_line && (name == "br" || !is_empty_line) {
             out.text.push(SOFT_BREAK);
         }
     }
-    out.push(rest);
-    out.text
+    out.text.replace('\u{a0}', " ")
 }
 
 #[derive(Default)]
@@ -109,36 +94,9 @@ impl Text {
 
 /// A line with characters in place of `&gt;`, `&#36;` and their like.
 pub fn decode_entities(line: &str) -> Cow<'_, str> {
-    let Some((first, rest)) = line.split_once('&') else { return line.into() };
-    let mut decoded = String::from(first);
-    for piece in rest.split('&') {
-        match piece.split_once(';').and_then(|(name, rest)| Some((entity(name)?, rest))) {
-            Some((character, rest)) => decoded.extend([character.encode_utf8(&mut [0; 4]), rest]),
-            None => decoded.extend(["&", piece]),
-        }
+    if !line.contains('&') {
+        return line.into();
     }
-    decoded.into()
-}
-
-fn entity(name: &str) -> Option<char> {
-    const NAMED: [(&str, char); 8] = [
-        ("amp", '&'),
-        ("apos", '\''),
-        ("dollar", '$'),
-        ("excl", '!'),
-        ("gt", '>'),
-        ("lt", '<'),
-        ("nbsp", ' '),
-        ("quot", '"'),
-    ];
-    let code = match (text::strip_prefix(name, "#x"), name.strip_prefix('#')) {
-        (Some(digits), _) => u32::from_str_radix(digits, 16).ok()?,
-        (_, Some(digits)) => digits.parse().ok()?,
-        _ => NAMED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?.1.into(),
-    };
-    char::from_u32(code).map(|character| match character {
-        '\n' => SOFT_BREAK,
-        _ if character.is_whitespace() => ' ',
-        _ => character,
-    })
+    // With no `<` left, the line is one piece of text.
+    to_text(&line.replace('<', "&lt;")).replace('\n', SOFT_BREAK.encode_utf8(&mut [0; 4])).into()
 }

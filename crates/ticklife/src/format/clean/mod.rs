@@ -118,7 +118,7 @@ fn end_of_suspect_lines(text: &str) -> usize {
     if bytes.last().is_some_and(|&byte| is_suspect(byte)) {
         return text.len();
     }
-    let end = fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => last_suspect_block(bytes));
+    let end = crate::simd::dispatch!(fearless_simd::Level::new(), _simd => last_suspect_block(bytes));
     let is_at_fault = |&at: &usize| is_suspect(bytes[at]) || (bytes[at] == b'\r' && bytes[at + 1] != b'\n');
     let last = end.and_then(|end| (0..end).rfind(is_at_fault));
     last.map_or(0, |last| memchr::memchr(b'\n', &bytes[last..]).map_or(text.len(), |at| last + at + 1))

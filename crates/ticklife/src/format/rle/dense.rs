@@ -21,8 +21,7 @@ pub fn decode(bytes: &[u8], start: usize, letters: [u8; 2], x: &mut u64, y: u64,
     if start < CONTEXT {
         return start;
     }
-    let end =
-        fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => blocks(bytes, start, letters, x, y, canvas));
+    let end = crate::simd::dispatch!(fearless_simd::Level::new(), _simd => blocks(bytes, start, letters, x, y, canvas));
     end - bytes[start..end].iter().rev().take_while(|byte| byte.is_ascii_digit()).count()
 }
 

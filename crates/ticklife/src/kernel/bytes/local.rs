@@ -5,7 +5,7 @@
 
 use fearless_simd::{prelude::*, u8x16, u8x32};
 
-use super::Sheet;
+use super::StateRows;
 use crate::rule::Table;
 
 /// What a neighbour adds to an index if it is a History boundary, which kills the cells beside it.
@@ -41,7 +41,7 @@ impl Local {
     }
 
     #[inline(always)]
-    pub fn step<S: Simd>(&self, simd: S, Sheet { from, to, stride, columns, rows, .. }: Sheet) {
+    pub fn step<S: Simd>(&self, simd: S, StateRows { from, to, stride, columns, rows, .. }: StateRows) {
         // Short rows run into each other, so that a vector takes several.
         let (rows, length) = match stride {
             ..=32 => (rows.start..rows.start + 1, (rows.len() - 1) * stride + columns.len()),

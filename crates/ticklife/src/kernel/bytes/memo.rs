@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use fearless_simd::{prelude::*, u8x32};
 
-use super::Sheet;
+use super::StateRows;
 use crate::bitmap::set_bits;
 use crate::rule::Transitions;
 
@@ -39,7 +39,7 @@ impl Memo {
     }
 
     #[inline(always)]
-    pub fn step<S: Simd>(&self, simd: S, Sheet { from, to, stride, columns, rows, has_past, .. }: Sheet) {
+    pub fn step<S: Simd>(&self, simd: S, StateRows { from, to, stride, columns, rows, has_past, .. }: StateRows) {
         let entries = self.transitions.memo.get_or_init(|| bytemuck::zeroed_slice_box(1 << PLACE_BITS));
         let (entries, chunks) = (&entries[..1 << PLACE_BITS], columns.len().div_ceil(32));
         // Found first, since the past is about to be overwritten. With no past, empty space stands in for one.

@@ -10,21 +10,22 @@ mod wide;
 use std::ops::Range;
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use crate::rule::Logic;
+use crate::simd::dispatch;
 use crate::{Error, Rule};
 use local::Local;
 use memo::Memo;
 use wide::Sums;
 
-/// The spare bytes that a sheet needs after its last row.
+/// The spare bytes that [`StateRows`] need after the last row.
 pub(crate) const SLACK: usize = 64;
 
 /// One generation of a rectangle of cells, which has as many known cells around it as the rule reaches.
 ///
 /// Up to 31 cells after the end of each row may be written too. If `stride` is at most 32, so may those before it.
-pub(crate) struct Sheet<'a> {
+pub(crate) struct StateRows<'a> {
     pub from: &'a [u8],
     pub to: &'a mut [u8],
     pub stride: usize,
@@ -69,11 +70,11 @@ impl ByteKernel {
     }
 
     /// Where one generation takes long, `check` is asked now and then whether to go on.
-    pub fn step(&self, sheet: Sheet, check: &dyn Fn() -> Result<(), Error>) -> Result<(), Error> {
+    pub fn step(&self, state_rows: StateRows, check: &dyn Fn() -> Result<(), Error>) -> Result<(), Error> {
         match &*self.method {
-            Method::Local(local) => dispatch!(self.level, simd => local.step(simd, sheet)),
-            Method::Wide(sums) => dispatch!(self.level, simd => sums.step(simd, sheet, check))?,
-            Method::Memo(memo) => dispatch!(self.level, simd => memo.step(simd, sheet)),
+            Method::Local(local) => dispatch!(self.level, simd => local.step(simd, state_rows)),
+            Method::Wide(sums) => dispatch!(self.level, simd => sums.step(simd, state_rows, check))?,
+            Method::Memo(memo) => dispatch!(self.level, simd => memo.step(simd, state_rows)),
         }
         Ok(())
     }
@@ -92,9 +93,9 @@ impl ByteKernel {
         for generation in 0..generations {
             let (known, odd) = (generation + 1..stride - generation - 1, odd ^ (generation % 2 == 1));
             let has_past = generation > 0;
-            let sheet =
-                Sheet { from, to, stride, columns: known.clone(), rows: known, odd, starts_odd: false, has_past };
-            let _never_stopped = self.step(sheet, &|| Ok(()));
+            let state_rows =
+                StateRows { from, to, stride, columns: known.clone(), rows: known, odd, starts_odd: false, has_past };
+            let _never_stopped = self.step(state_rows, &|| Ok(()));
             mend(to);
             (from, to) = (to, from);
         }

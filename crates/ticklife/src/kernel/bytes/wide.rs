@@ -9,7 +9,7 @@ use std::sync::Arc;
 use fearless_simd::{mask8x32, prelude::*, u8x32, u16x16, u32x16};
 use num_traits::AsPrimitive;
 
-use super::Sheet;
+use super::StateRows;
 use crate::Error;
 use crate::rule::Wide;
 
@@ -60,10 +60,15 @@ impl Sums {
     }
 
     #[inline(always)]
-    pub fn step<S: Simd>(&self, simd: S, sheet: Sheet, check: &dyn Fn() -> Result<(), Error>) -> Result<(), Error> {
+    pub fn step<S: Simd>(
+        &self,
+        simd: S,
+        state_rows: StateRows,
+        check: &dyn Fn() -> Result<(), Error>,
+    ) -> Result<(), Error> {
         match self.fits_16_bits {
-            true => self.step_in::<S, u16x16<S>>(simd, sheet, check),
-            false => self.step_in::<S, u32x16<S>>(simd, sheet, check),
+            true => self.step_in::<S, u16x16<S>>(simd, state_rows, check),
+            false => self.step_in::<S, u32x16<S>>(simd, state_rows, check),
         }
     }
 
@@ -71,13 +76,13 @@ impl Sums {
     fn step_in<S: Simd, V: Lanes<S>>(
         &self,
         simd: S,
-        sheet: Sheet,
+        state_rows: StateRows,
         check: &dyn Fn() -> Result<(), Error>,
     ) -> Result<(), Error>
     where
         u32: AsPrimitive<V::Element>,
     {
-        let Sheet { from, to, stride, columns, rows, odd, starts_odd, .. } = sheet;
+        let StateRows { from, to, stride, columns, rows, odd, starts_odd, .. } = state_rows;
         let (reach, grain) = (self.rule.reach(), self.rule.shape.grain());
         let (seen, kept_rows) = (columns.len().next_multiple_of(BLOCK) + 2 * reach, 2 * reach + PAD + 1);
         let width = (seen + 2 * PAD).next_multiple_of(LANES);

@@ -41,11 +41,9 @@ impl Definition {
         Self { source: source.into(), text: Self::decode(text.as_ref()), first_line, is_enclosed: true }
     }
 
-    /// Only comments can hold anything but ASCII, so the encoding matters little.
+    /// The text of a file, with every line ending in `\n` and only plain blanks.
     pub fn decode(bytes: &[u8]) -> String {
-        // UTF-16 is ASCII with a NUL beside each character.
-        let text = String::from_utf8_lossy(bytes).replace('\0', "").replace("\r\n", "\n").replace('\r', "\n");
-        text.trim_start_matches(['\u{feff}', '\u{fffd}']).replace('\u{a0}', " ")
+        crate::encoding::decode(bytes).replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ")
     }
 
     /// The name on its `@RULE` line.

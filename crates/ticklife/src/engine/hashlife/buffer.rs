@@ -4,12 +4,12 @@ use std::ops::{Deref, DerefMut};
 
 /// A list whose length changes at no cost, because it never forgets or clears what it held.
 #[derive(Default)]
-pub(super) struct Scratch<T> {
+pub(super) struct Buffer<T> {
     items: Vec<T>,
     length: usize,
 }
 
-impl<T: Copy + Default> Scratch<T> {
+impl<T: Copy + Default> Buffer<T> {
     /// The items up to the old length stay, and any others are arbitrary.
     #[inline(always)]
     pub fn set_len(&mut self, length: usize) -> &mut [T] {
@@ -26,7 +26,7 @@ impl<T: Copy + Default> Scratch<T> {
     }
 }
 
-impl<T> Deref for Scratch<T> {
+impl<T> Deref for Buffer<T> {
     type Target = [T];
 
     #[inline(always)]
@@ -35,7 +35,7 @@ impl<T> Deref for Scratch<T> {
     }
 }
 
-impl<T> DerefMut for Scratch<T> {
+impl<T> DerefMut for Buffer<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.items[..self.length]

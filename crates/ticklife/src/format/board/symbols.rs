@@ -14,7 +14,7 @@ fn weight(symbol: char) -> Option<usize> {
 }
 
 /// The distinct characters of a row, apart from blanks, if they are few enough to be a picture's.
-pub fn symbols(row: &str) -> Option<Vec<char>> {
+pub fn distinct(row: &str) -> Option<Vec<char>> {
     const MOST: usize = 8;
     let mut found = Vec::new();
     let (mut rest, mut latest) = (row, [b' '; 2]);
@@ -53,14 +53,14 @@ pub fn could_draw(symbols: &[char]) -> bool {
 }
 
 /// How to read a picture's characters.
-pub struct Ink {
+pub struct CellSymbols {
     /// The characters for dead cells, apart from blanks.
     pub dead: Vec<char>,
     /// Where the choice was not plain, a sentence that says what it was.
     pub doubt: Option<String>,
 }
 
-impl Ink {
+impl CellSymbols {
     /// Decides from all the characters of a picture.
     pub fn choose(symbols: &[char]) -> Result<Self, String> {
         let name = |symbol: &char| quoted(symbol.encode_utf8(&mut [0; 4]));
@@ -68,6 +68,10 @@ impl Ink {
         let (faint, bold): (Vec<char>, Vec<char>) = symbols.iter().partition(|&&symbol| boldness(symbol) == 0);
         let are_classic = bold.iter().all(|&symbol| CLASSIC.contains(symbol));
         match (&faint[..], &bold[..]) {
+            // This stands for every stray byte alike, so it may be the live cells, the dead ones or both.
+            _ if symbols.contains(&char::REPLACEMENT_CHARACTER) => {
+                Err("some cells are drawn in characters of another encoding; save the file as UTF-8".into())
+            }
             ([], &[only]) if weight(only).is_none() && only.is_ascii() => {
                 Err(format!("not a pattern: it has only the character {}", name(&only)))
             }

@@ -40,12 +40,12 @@ impl Universe {
         if self.topology.bounds().is_some() {
             return Ok(self.bounds());
         }
-        let (watch, mut later) = (control.watch(), self.clone());
+        let (stop_check, mut later) = (control.stop_check(), self.clone());
         later.advance_with(&WAIT.unsigned_abs().into(), control)?;
         let (later, mut staying) = (later.snapshot(), self.snapshot());
         for (x, y) in [(WAIT / 4, WAIT / 4), (WAIT / 2, 0), (WAIT, 0)] {
             for (dx, dy) in [(x, y), (-y, x), (-x, -y), (y, -x)] {
-                watch.check()?;
+                stop_check.check()?;
                 staying = staying.difference(&later.translate(dx, dy));
             }
         }

@@ -1,12 +1,12 @@
-//! Spaceships that are lifted off the field and moved by arithmetic, for as long as nothing is near them.
+//! Spaceships that are taken off the field and moved by arithmetic, for as long as nothing is near them.
 //!
 //! This is exact: a ship is put back before anything could touch it, so a glider that is overtaken, or that flies into
 //! ash, does what it would have done. Any small ship whose period divides a step is recognised, under any rule.
 
 use fearless_simd::{prelude::*, u32x8};
 
-use super::field::{Field, STEP, Visit, WIDTH};
-use crate::analysis::encounter::Course;
+use super::field::{STEP, SoupField, Visit, WIDTH};
+use crate::analysis::encounter::MovingBox;
 use crate::analysis::space::Cell;
 use crate::bitmap::set_bits;
 use crate::kernel::Circuit;
@@ -18,7 +18,7 @@ const CLEARANCE: Cell = Cell::new(5, 5);
 const LONGEST: u64 = 18;
 
 /// How much of a window is tried as a ship.
-pub(super) struct Sight {
+pub(super) struct ShipWindow {
     /// The columns, and how many bands are left out above and below.
     core: (u32, u32),
     /// The columns in which the bands that a window gets right must hold nothing else, for a try to be worth it.
@@ -27,10 +27,10 @@ pub(super) struct Sight {
     spread: (u32, u32),
 }
 
-impl Sight {
+impl ShipWindow {
     /// For one ship among other things.
     pub const NARROW: Self = Self { core: (0x00ff_fe00, 2), surroundings: 0x03ff_ff80, spread: (9, 2) };
-    /// For ships that fly too close together to be lifted one by one.
+    /// For ships that fly too close together to be taken off one by one.
     pub const WIDE: Self = Self { core: (0x0fff_fff0, 1), surroundings: 0x0fff_fff0, spread: (16, 4) };
 }
 
@@ -83,13 +83,13 @@ impl Ship {
 
     /// The corners of the rectangle that must be empty for it to fly through the next step.
     #[inline(always)]
-    fn berth(&self, now: i64) -> [Cell; 2] {
+    fn needed_space(&self, now: i64) -> [Cell; 2] {
         [self.bounds[0] + self.shift * now - CLEARANCE, self.bounds[1] + self.shift * now + CLEARANCE]
     }
 
     #[inline(always)]
-    fn is_clear<S: Simd>(&self, simd: S, field: &Field, now: i64) -> bool {
-        let ([first, last], [near, far]) = (self.berth(now), field.used.corners());
+    fn is_clear<S: Simd>(&self, simd: S, field: &SoupField, now: i64) -> bool {
+        let ([first, last], [near, far]) = (self.needed_space(now), field.used.corners());
         if (last.x < near.x) | (last.y < near.y) | (far.x < first.x) | (far.y < first.y) {
             return true;
         }
@@ -100,9 +100,9 @@ impl Ship {
     }
 
     /// In which time is counted in steps.
-    fn course(&self) -> Course {
+    fn moving_box(&self) -> MovingBox {
         let [first, last] = self.bounds;
-        Course {
+        MovingBox {
             spans: [[first.x, last.x], [first.y, last.y]].map(|span| span.map(i128::from)),
             step: self.shift,
             time: 1,
@@ -129,18 +129,28 @@ pub(super) fn rows_of<S: Simd>(window: Window<S>) -> [u32; 32] {
 }
 
 #[derive(Default)]
-pub(super) struct Fleet {
+pub(super) struct EscapedShips {
     pub ships: Vec<Ship>,
 }
 
-impl Fleet {
-    /// Lifts the ships that account for the changes in windows of the latest step.
+impl EscapedShips {
+    /// Takes off the field the ships that account for the changes in windows of the latest step.
     #[inline(always)]
-    pub fn lift<S: Simd>(&mut self, simd: S, circuits: &[impl Circuit; 2], field: &mut Field, sight: &Sight, now: i64) {
+    pub fn take_off_field<S: Simd>(
+        &mut self,
+        simd: S,
+        circuits: &[impl Circuit; 2],
+        field: &mut SoupField,
+        ship_window: &ShipWindow,
+        now: i64,
+    ) {
         for index in 0..field.visits().len() {
-            let Some(mut ship) = spot(simd, circuits, field, &field.visits()[index], sight, now) else { continue };
-            let meeting =
-                |other: &Ship| ship.course().overlap(&other.course(), now, [true; 2]).map(|steps| *steps.start());
+            let Some(mut ship) = find_ship(simd, circuits, field, &field.visits()[index], ship_window, now) else {
+                continue;
+            };
+            let meeting = |other: &Ship| {
+                ship.moving_box().overlap(&other.moving_box(), now, [true; 2]).map(|steps| *steps.start())
+            };
             let meetings =
                 Vec::from_iter(self.ships.iter().enumerate().filter_map(|(i, other)| Some((i, meeting(other)?))));
             ship.due = meetings.iter().map(|meeting| meeting.1).min().unwrap_or(i64::MAX);
@@ -158,11 +168,11 @@ impl Fleet {
 
     /// Puts back the ships that cannot safely fly the next step. Returns `None` if one of them is off the field.
     #[inline(always)]
-    pub fn land<S: Simd>(&mut self, simd: S, field: &mut Field, now: i64) -> Option<()> {
+    pub fn put_back<S: Simd>(&mut self, simd: S, field: &mut SoupField, now: i64) -> Option<()> {
         for index in (0..self.ships.len()).rev() {
             let ship = &self.ships[index];
             if ship.due <= now || !ship.is_clear(simd, field, now) {
-                Field::holds(ship.berth(now)).then(|| ship.cells(now).for_each(|cell| field.flip(cell)))?;
+                SoupField::holds(ship.needed_space(now)).then(|| ship.cells(now).for_each(|cell| field.flip(cell)))?;
                 self.ships.swap_remove(index);
             }
         }
@@ -170,10 +180,10 @@ impl Fleet {
     }
 
     /// Whether no ship will ever meet another, or come near the part of the field that has been used.
-    pub fn has_left(&self, field: &Field, now: i64) -> bool {
+    pub fn has_left(&self, field: &SoupField, now: i64) -> bool {
         let [near, far] = field.used.corners();
         self.ships.iter().all(|ship| {
-            let ([first, last], Cell { x: dx, y: dy }) = (ship.berth(now), ship.shift);
+            let ([first, last], Cell { x: dx, y: dy }) = (ship.needed_space(now), ship.shift);
             let across = last.x < near.x && dx <= 0 || far.x < first.x && dx >= 0;
             ship.due == i64::MAX && (across || last.y < near.y && dy <= 0 || far.y < first.y && dy >= 0)
         })
@@ -182,25 +192,25 @@ impl Fleet {
 
 /// The ship around the changes in a window, if there is one.
 #[inline(always)]
-fn spot<S: Simd>(
+fn find_ship<S: Simd>(
     simd: S,
     circuits: &[impl Circuit; 2],
-    field: &Field,
+    field: &SoupField,
     visit: &Visit,
-    sight: &Sight,
+    ship_window: &ShipWindow,
     now: i64,
 ) -> Option<Ship> {
     let bands = u32x8::load_array_ref(simd, &visit.changes).simd_ne(0).to_bitmask();
     let columns = visit.changes.iter().fold(0, |all, changes| all | changes);
     let ([top, bottom], [left, right]) =
         ([bands.trailing_zeros(), bands.checked_ilog2()?], [columns.trailing_zeros(), columns.checked_ilog2()?]);
-    if right - left > sight.spread.0 || bottom - top > sight.spread.1 {
+    if right - left > ship_window.spread.0 || bottom - top > ship_window.spread.1 {
         return None;
     }
     let x = visit.column * WIDTH + (left + right) as usize / 2 - STEP - 16;
     let band = visit.band + (top + bottom) as usize / 2 - 4;
-    let core = rectangle(simd, sight.core);
-    let ring = core ^ rectangle(simd, (sight.surroundings, 1));
+    let core = rectangle(simd, ship_window.core);
+    let ring = core ^ rectangle(simd, (ship_window.surroundings, 1));
     let Window([a, b, c, d]) = field.window_at(simd, x, band);
     if ((a | b | c | d) & ring).simd_ne(0).any_true() {
         return None;
@@ -213,8 +223,8 @@ fn spot<S: Simd>(
             *swept |= rows;
         }
     }
-    // Nearly all that is not a ship casts a different shadow by now.
-    if shadow(before) != shadow(after) {
+    // Nearly everything that is not a ship has changed its set of live columns by now.
+    if live_columns(before) != live_columns(after) {
         return None;
     }
     Ship::seen(&rows_of(before), &rows_of(after), &rows_of(swept), Cell::new(x as i64, (band * STEP) as i64), now)
@@ -222,7 +232,7 @@ fn spot<S: Simd>(
 
 /// The columns with live cells, pushed to the left.
 #[inline(always)]
-fn shadow<S: Simd>(Window([a, b, c, d]): Window<S>) -> u32 {
+fn live_columns<S: Simd>(Window([a, b, c, d]): Window<S>) -> u32 {
     let columns = (a | b | c | d).as_array().iter().fold(0, |all, rows| all | rows);
     columns >> (columns.trailing_zeros() % 32)
 }

@@ -1,4 +1,7 @@
-//! An engine with a stopwatch: it advances a stride at a time, and sizes its strides by how long they take.
+//! An engine whose work is timed.
+//!
+//! A long advance is cut into *strides*, each of which is one call to the engine. The time that a stride takes decides
+//! the length of the next.
 
 use std::time::Instant;
 
@@ -7,10 +10,10 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::dense::Dense;
 use super::tiles::Tiles;
-use super::{Engine, EngineKind, Setup, Stopped, Watch};
+use super::{Engine, EngineKind, Setup, StopCheck, Stopped};
 use crate::{Error, Pattern};
 
-pub(super) struct Runner {
+pub(super) struct TimedEngine {
     pub kind: EngineKind,
     pub engine: Box<dyn Engine>,
     /// The generations in the next stride, a power of two.
@@ -24,7 +27,7 @@ pub(super) struct Runner {
     pub rate: f64,
 }
 
-impl Runner {
+impl TimedEngine {
     pub fn new(kind: EngineKind, pattern: &Pattern, setup: Setup) -> Result<Self, Error> {
         let shortest_stride = shortest_stride(kind, &setup);
         let engine: Box<dyn Engine> = match kind {
@@ -51,9 +54,9 @@ impl Runner {
     }
 
     /// Advances by `generations`, and sizes the next stride to take about `target` seconds.
-    pub fn advance(&mut self, generations: &BigUint, target: f64, watch: &Watch) -> Result<(), Stopped> {
+    pub fn advance(&mut self, generations: &BigUint, target: f64, stop_check: &StopCheck) -> Result<(), Stopped> {
         let start = Instant::now();
-        self.engine.advance(generations, watch).inspect_err(|stopped| self.done += &stopped.done)?;
+        self.engine.advance(generations, stop_check).inspect_err(|stopped| self.done += &stopped.done)?;
         let seconds = start.elapsed().as_secs_f64().max(1e-9);
         self.done += generations;
         self.seconds += seconds;

@@ -7,17 +7,17 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::field::STEP;
-use super::pot::Pot;
+use super::soup_run::SoupRun;
 use super::{Search, Tally};
 use crate::analysis::encounter::encounters;
-use crate::analysis::fate::{Budget, Fate, Study};
+use crate::analysis::fate::{Budget, Fate, FateSearch};
 use crate::analysis::lifespan::is_just;
 use crate::analysis::orbit::Orbit;
-use crate::analysis::run::Run;
+use crate::analysis::run::AgedUniverse;
 use crate::analysis::separate::objects;
-use crate::analysis::space::{Cell, Space};
+use crate::analysis::space::{Cell, RuleOnGrid};
 use crate::bitmap::set_bits;
-use crate::engine::Watch;
+use crate::engine::StopCheck;
 use crate::kernel::BitKernel;
 use crate::rule::Table;
 use crate::{Control, Error, Pattern, Settings, Universe};
@@ -29,13 +29,14 @@ const MOST_SHAPES: usize = 1 << 16;
 /// How long before the age by which it had settled a soup is nearly always still busy.
 const LAST_STRETCH: u64 = 256;
 
-pub(super) struct Sifter<'a> {
+/// Runs soups on one thread, and counts the objects that they leave.
+pub(super) struct CensusTaker<'a> {
     search: &'a Search,
-    space: &'a Space,
+    space: &'a RuleOnGrid,
     kernel: BitKernel,
-    pot: Pot,
-    catalogue: Catalogue,
-    /// The objects of the present soup, as indices into the catalogue.
+    soup_run: SoupRun,
+    memo: ObjectMemo,
+    /// The objects of the present soup, as indices into the memo.
     found: Vec<usize>,
 }
 
@@ -47,16 +48,16 @@ pub(super) struct Settled {
 }
 
 #[derive(Default)]
-struct Catalogue {
+struct ObjectMemo {
     /// For each apgcode, how many have been counted and the first soup that had one.
     objects: IndexMap<String, (u64, u64), RandomState>,
     /// The objects in a cluster, by its rows. Most soups have no cluster that has not been seen before.
     shapes: HashMap<Box<[u64]>, Box<[usize]>>,
 }
 
-impl Catalogue {
+impl ObjectMemo {
     /// Adds to `found` the objects in a cluster with these rows. Its `orbit` is needed only if its shape is new.
-    fn recognise(&mut self, space: &Space, rows: &[u64], orbit: impl FnOnce() -> Orbit, found: &mut Vec<usize>) {
+    fn recognise(&mut self, space: &RuleOnGrid, rows: &[u64], orbit: impl FnOnce() -> Orbit, found: &mut Vec<usize>) {
         if let Some(known) = self.shapes.get(rows) {
             return found.extend(known.iter());
         }
@@ -68,8 +69,8 @@ impl Catalogue {
         self.shapes.insert(rows.into(), found[first..].into());
     }
 
-    fn classify(&mut self, space: &Space, orbit: &Orbit, found: &mut Vec<usize>) {
-        for code in objects(space, orbit, &Watch::default()).expect("nothing can stop it") {
+    fn classify(&mut self, space: &RuleOnGrid, orbit: &Orbit, found: &mut Vec<usize>) {
+        for code in objects(space, orbit, &StopCheck::default()).expect("nothing can stop it") {
             let entry = self.objects.entry(code);
             found.push(entry.index());
             entry.or_insert((0, u64::MAX));
@@ -78,9 +79,9 @@ impl Catalogue {
 }
 
 /// The orbit of rows that come back after `period` generations, moved by `shift`.
-fn orbit_of(space: &Space, rows: &[u64], period: usize, shift: Cell) -> Orbit {
+fn orbit_of(space: &RuleOnGrid, rows: &[u64], period: usize, shift: Cell) -> Orbit {
     let cells = rows.iter().zip(0..).flat_map(|(&row, y)| set_bits(row).map(move |x| Cell::new(x as i64, y)));
-    Orbit::trace(space, cells.collect(), period, shift, &Watch::default())
+    Orbit::trace(space, cells.collect(), period, shift, &StopCheck::default())
         .expect("nothing can stop it")
         .shortened(space)
 }
@@ -97,70 +98,70 @@ fn shape_of(cells: &[Cell]) -> Option<Vec<u64>> {
     Some(rows)
 }
 
-impl<'a> Sifter<'a> {
-    pub fn new(search: &'a Search, space: &'a Space, table: &Table) -> Self {
+impl<'a> CensusTaker<'a> {
+    pub fn new(search: &'a Search, space: &'a RuleOnGrid, table: &Table) -> Self {
         let kernel = BitKernel::new(table);
-        Self { search, space, kernel, pot: Pot::new(), catalogue: Catalogue::default(), found: Vec::new() }
+        Self { search, space, kernel, soup_run: SoupRun::new(), memo: ObjectMemo::default(), found: Vec::new() }
     }
 
     /// Counts the objects that a soup leaves, or returns `None` if it does not settle. Its age matters only if that
     /// is at least `notable`.
-    pub fn sift(&mut self, soup: u64, notable: u64) -> Result<Option<Settled>, Error> {
+    pub fn count_objects(&mut self, soup: u64, notable: u64) -> Result<Option<Settled>, Error> {
         let id = self.search.id(soup);
         self.found.clear();
         let settled = if !self.space.topology.is_plane() {
-            self.sift_slowly(&id, self.start(&id)?, notable)?
-        } else if let Some(by) = self.pot.run(&self.kernel, &id, BUDGET.generations)
-            && self.sift_pot().is_some()
+            self.count_by_identifying(&id, self.start(&id)?, notable)?
+        } else if let Some(by) = self.soup_run.run(&self.kernel, &id, BUDGET.generations)
+            && self.count_field().is_some()
         {
             Some(Settled { by, is_close: true })
         } else {
-            self.sift_slowly(&id, self.run(self.pot.pattern(), self.pot.age())?, notable)?
+            self.count_by_identifying(&id, self.run(self.soup_run.pattern(), self.soup_run.age())?, notable)?
         };
         for &object in &self.found {
-            let (count, sample) = &mut self.catalogue.objects[object];
+            let (count, sample) = &mut self.memo.objects[object];
             (*count, *sample) = (*count + 1, soup.min(*sample));
         }
         Ok(settled)
     }
 
-    fn sift_pot(&mut self) -> Option<()> {
-        let Self { space, pot, catalogue, found, .. } = self;
-        pot.ash.clusters(|rows| catalogue.recognise(space, rows, || orbit_of(space, rows, 2, Cell::ZERO), found))?;
-        for ship in &pot.fleet.ships {
+    fn count_field(&mut self) -> Option<()> {
+        let Self { space, soup_run, memo, found, .. } = self;
+        soup_run.ash.clusters(|rows| memo.recognise(space, rows, || orbit_of(space, rows, 2, Cell::ZERO), found))?;
+        for ship in &soup_run.escaped_ships.ships {
             let rows = ship.rows.map(u64::from);
-            catalogue.recognise(space, &rows, || orbit_of(space, &rows, STEP, ship.shift), found);
+            memo.recognise(space, &rows, || orbit_of(space, &rows, STEP, ship.shift), found);
         }
         Some(())
     }
 
     /// Finishes a soup as `identify` would.
-    fn sift_slowly(&mut self, id: &str, run: Run, notable: u64) -> Result<Option<Settled>, Error> {
+    fn count_by_identifying(&mut self, id: &str, run: AgedUniverse, notable: u64) -> Result<Option<Settled>, Error> {
         self.found.clear();
-        let mut study = Study::new(self.space, run, Watch::default());
-        let (age, orbits) = match fate(&mut study, BUDGET)? {
+        let mut fate_search = FateSearch::new(self.space, run, StopCheck::default());
+        let (age, orbits) = match fate(&mut fate_search, BUDGET)? {
             Some(Fate::Scatters(age, orbits)) => (age, orbits),
-            Some(Fate::Repeats(cycle)) => match study.orbit(cycle)? {
-                Some(orbit) => (study.run.next_beat(self.space), vec![orbit]),
+            Some(Fate::Repeats(cycle)) => match fate_search.orbit(cycle)? {
+                Some(orbit) => (fate_search.run.next_even_phase(self.space), vec![orbit]),
                 None => return Ok(None),
             },
             Some(Fate::Grows(_)) | None => return Ok(None),
         };
         let mut by = age;
         if self.space.topology.is_plane() && (1..=age).contains(&notable) {
-            self.pot.run(&self.kernel, id, notable - 1);
-            let time = self.pot.age() as i64 - age as i64;
-            if is_just(&orbits, time, &self.pot.pattern())
-                && encounters(self.space, &orbits, time, &study.watch)?.is_empty()
+            self.soup_run.run(&self.kernel, id, notable - 1);
+            let time = self.soup_run.age() as i64 - age as i64;
+            if is_just(&orbits, time, &self.soup_run.pattern())
+                && encounters(self.space, &orbits, time, &fate_search.stop_check)?.is_empty()
             {
-                by = self.pot.age();
+                by = self.soup_run.age();
             }
         }
         for orbit in orbits {
             // Beside an edge, the same shape may do something else.
             match shape_of(&orbit.phases[0]).filter(|_| self.space.topology.is_plane()) {
-                Some(rows) => self.catalogue.recognise(self.space, &rows, || orbit, &mut self.found),
-                None => self.catalogue.classify(self.space, &orbit, &mut self.found),
+                Some(rows) => self.memo.recognise(self.space, &rows, || orbit, &mut self.found),
+                None => self.memo.classify(self.space, &orbit, &mut self.found),
             }
         }
         Ok(Some(Settled { by, is_close: false }))
@@ -171,45 +172,46 @@ impl<'a> Sifter<'a> {
         let id = self.search.id(soup);
         let mut past = vec![self.start(&id)?];
         if self.space.topology.is_plane() {
-            self.pot.run(&self.kernel, &id, age.saturating_sub(LAST_STRETCH));
-            past.push(self.run(self.pot.pattern(), self.pot.age())?);
+            self.soup_run.run(&self.kernel, &id, age.saturating_sub(LAST_STRETCH));
+            past.push(self.run(self.soup_run.pattern(), self.soup_run.age())?);
         }
-        let mut study = Study::new(self.space, past[past.len() - 1].at(age, &Watch::default())?, Watch::default());
-        study.past = past;
+        let mut fate_search =
+            FateSearch::new(self.space, past[past.len() - 1].at(age, &StopCheck::default())?, StopCheck::default());
+        fate_search.past = past;
         let unlimited = Budget { generations: u64::MAX, population: u64::MAX, cells_a_round: u64::MAX, ..BUDGET };
-        Ok(match fate(&mut study, unlimited)? {
-            Some(Fate::Scatters(age, orbits)) => study.scattering_into(age, &orbits)?.age,
-            Some(Fate::Repeats(cycle)) => study.entry_into(cycle)?.age,
+        Ok(match fate(&mut fate_search, unlimited)? {
+            Some(Fate::Scatters(age, orbits)) => fate_search.scattering_into(age, &orbits)?.age,
+            Some(Fate::Repeats(cycle)) => fate_search.entry_into(cycle)?.age,
             Some(Fate::Grows(_)) | None => unreachable!("the soup has been seen to settle"),
         })
     }
 
-    fn start(&self, id: &str) -> Result<Run, Error> {
+    fn start(&self, id: &str) -> Result<AgedUniverse, Error> {
         self.run(self.search.place(Pattern::soup(id)), 0)
     }
 
-    fn run(&self, pattern: Pattern, age: u64) -> Result<Run, Error> {
+    fn run(&self, pattern: Pattern, age: u64) -> Result<AgedUniverse, Error> {
         let mut universe = Universe::new(pattern, self.search.rule.clone(), self.search.topology)?;
         universe.set_generation(age);
         universe.set_settings(Settings { threads: Some(NonZeroUsize::MIN), ..Settings::default() });
-        Ok(Run { universe, age })
+        Ok(AgedUniverse { universe, age })
     }
 
     /// Adds all the objects that were counted.
     pub fn report(&self, tally: &mut Tally) {
-        for (code, &(count, sample)) in self.catalogue.objects.iter().filter(|(_, (count, _))| *count > 0) {
+        for (code, &(count, sample)) in self.memo.objects.iter().filter(|(_, (count, _))| *count > 0) {
             tally.add_objects(code, count, self.search.id(sample));
         }
     }
 }
 
 /// A soup that comes this far has usually settled already, which is quickly seen.
-fn fate(study: &mut Study, budget: Budget) -> Result<Option<Fate>, Error> {
-    if study.run.population() > budget.population {
+fn fate(fate_search: &mut FateSearch, budget: Budget) -> Result<Option<Fate>, Error> {
+    if fate_search.run.population() > budget.population {
         return Ok(None);
     }
-    match study.glance(12)? {
-        None => study.fate(budget, &mut Control::default()),
+    match fate_search.fate_within(12)? {
+        None => fate_search.fate(budget, &mut Control::default()),
         settled => Ok(settled),
     }
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::ruler::Ruler;
+use super::axis::TileAxis;
 use crate::memory::{self, BigVec};
 
 /// A tile's index in every array.
@@ -16,9 +16,9 @@ pub(super) const WALL: Tile = 1;
 /// The steps to a tile's neighbours, in reading order, so that direction d is opposite to 7 - d.
 pub(super) const DIRECTIONS: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
-pub(super) struct Atlas {
-    pub columns: Ruler,
-    pub rows: Ruler,
+pub(super) struct TileMap {
+    pub columns: TileAxis,
+    pub rows: TileAxis,
     pub links: BigVec<[Tile; 8]>,
     /// Each tile's column and row.
     pub places: BigVec<(i64, i64)>,
@@ -30,8 +30,8 @@ pub(super) struct Atlas {
     free: Vec<Tile>,
 }
 
-impl Atlas {
-    pub fn new(columns: Ruler, rows: Ruler) -> Self {
+impl TileMap {
+    pub fn new(columns: TileAxis, rows: TileAxis) -> Self {
         let (links, places) = (memory::zeroed(2), memory::zeroed(2));
         Self {
             columns,
@@ -92,7 +92,7 @@ impl Atlas {
     }
 
     pub fn tiles(&self) -> impl Iterator<Item = Tile> {
-        self.present.iter().zip(0..).flat_map(|(&bits, word)| super::Group { word, bits }.tiles())
+        self.present.iter().zip(0..).flat_map(|(&bits, word)| super::TileSet { word, bits }.tiles())
     }
 }
 

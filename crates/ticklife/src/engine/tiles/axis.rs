@@ -8,7 +8,7 @@ use crate::pattern::Leaf;
 /// Around a torus the tiles rarely come out even, so the last one overlaps its neighbours. Cells in an overlap are
 /// stored and computed in both tiles, and always agree.
 #[derive(Clone, Copy)]
-pub(super) struct Ruler {
+pub(super) struct TileAxis {
     /// `None` is infinite.
     length: Option<i64>,
     wraps: bool,
@@ -16,7 +16,7 @@ pub(super) struct Ruler {
     last: i64,
 }
 
-impl Ruler {
+impl TileAxis {
     pub fn new(length: Option<u32>, wraps: bool) -> Self {
         let length = length.map(i64::from);
         Self { length, wraps: wraps && length.is_some(), last: length.map_or(i64::MAX, |length| (length - 1) / SIDE) }

@@ -7,7 +7,7 @@
 use num_traits::ToPrimitive;
 
 use super::dense::Dense;
-use super::runner::Runner;
+use super::timed::TimedEngine;
 use super::{EngineKind, Setup};
 use crate::Pattern;
 use crate::pattern::Leaf;
@@ -40,7 +40,7 @@ pub(super) fn first_choices(pattern: &Pattern, setup: &Setup) -> [EngineKind; 3]
 }
 
 #[derive(Default)]
-pub(super) struct Choice {
+pub(super) struct AutoPolicy {
     /// The time spent advancing by engines that were kept.
     pub seconds: f64,
     /// When the busy share is next measured.
@@ -53,9 +53,9 @@ pub(super) struct Choice {
     hashlife_defeats: i32,
 }
 
-impl Choice {
+impl AutoPolicy {
     /// The other of the dense and the tile engine, if it would be clearly faster for the `seconds_left`.
-    pub fn better_stepper(&mut self, leader: &Runner, setup: &Setup, seconds_left: f64) -> Option<EngineKind> {
+    pub fn better_stepper(&mut self, leader: &TimedEngine, setup: &Setup, seconds_left: f64) -> Option<EngineKind> {
         if self.seconds < self.next_look || leader.kind == EngineKind::HashLife || !setup.topology.has_plain_edges() {
             return None;
         }
@@ -71,7 +71,7 @@ impl Choice {
     }
 
     /// The engine whose trial is due, and the seconds that it may take.
-    pub fn trial(&self, leader: &Runner, setup: &Setup, seconds_left: f64) -> Option<(EngineKind, f64)> {
+    pub fn trial(&self, leader: &TimedEngine, setup: &Setup, seconds_left: f64) -> Option<(EngineKind, f64)> {
         let (challenger, allowed) = match leader.kind {
             // HashLife's rate says little about the time left, and no stepping engine makes 10^7 generations a second.
             EngineKind::HashLife => {
@@ -108,7 +108,7 @@ impl Choice {
     }
 
     /// The multiple of the leader's rate that wins a trial.
-    pub fn pace_to_win(&self, leader: &Runner) -> f64 {
+    pub fn pace_to_win(&self, leader: &TimedEngine) -> f64 {
         let is_settling = leader.rate * leader.seconds > 1.25 * leader.done.to_f64().unwrap_or(f64::MAX);
         match leader.kind {
             // A trial shows HashLife at its worst, knowing nothing and taking short strides. It is trusted to improve,
@@ -119,7 +119,7 @@ impl Choice {
         }
     }
 
-    pub fn trial_won(&mut self, winner: &Runner) {
+    pub fn trial_won(&mut self, winner: &TimedEngine) {
         self.hashlife_defeats += i32::from(winner.kind != EngineKind::HashLife);
         (self.seconds, self.wasted, self.next_trial) = (self.seconds + winner.seconds, 0.0, 0.0);
     }

@@ -8,9 +8,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// A number of threads. None is started until some work is large enough to gain from them.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Workers(usize);
+pub(crate) struct Threads(usize);
 
-impl Workers {
+impl Threads {
     /// `wanted` threads, or one for each core.
     pub fn new(wanted: Option<NonZeroUsize>) -> Self {
         static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
@@ -49,6 +49,5 @@ impl Workers {
 
 /// `None` if the system will not start the threads.
 fn start_pool(threads: usize) -> Option<ThreadPool> {
-    crate::memory::prepare_for_threads();
     ThreadPoolBuilder::new().num_threads(threads).build().ok()
 }

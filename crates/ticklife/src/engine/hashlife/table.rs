@@ -1,52 +1,60 @@
-//! The distinct squares of one level, and the hash table that finds them. Many threads can add to it at once.
+//! The node table of one level: its distinct squares, and the hash table that finds them.
 //!
-//! Squares lie in an array in about the order they were made, so their ids stay put when the table grows, and squares
-//! made together share cache lines. The table holds only ids, eight to a bucket, each with some bits of its square's
-//! hash in the bits that the id does not need. One vector comparison therefore finds the right square almost surely.
+//! The squares lie in an array, in about the order in which they were made. A square's *id* is its index there, so ids
+//! stay the same when the table grows, and squares that were made together share cache lines. The hash table holds only
+//! ids, eight to a bucket. The bits of a slot that the id does not need hold a *tag*, which is some bits of the square's
+//! hash. One vector comparison of the tags therefore finds the right square almost surely.
 //!
-//! A thread takes a run of unused ids, writes a square under the next of them, and then publishes that id by swapping
-//! it into an empty slot. No published square or slot changes until someone has the shelf to themselves.
-#![allow(unsafe_code, reason = "threads share the table, and there are no atomic vectors to read it with")]
+//! Many threads can add squares at once, with no lock. A thread takes a run of unused ids, writes a square under the
+//! next of them, and then publishes that id by swapping it into an empty slot. A published square or slot changes only
+//! when the table is borrowed mutably. All that threads share is atomic, so no misuse can cause undefined behaviour.
 
-use std::cell::UnsafeCell;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use bytemuck::Zeroable;
-use fearless_simd::{Level, dispatch, prelude::*, u32x8};
+use fearless_simd::{Level, prelude::*, u32x8};
 
+use super::atomic_words;
 use super::node::Key;
 use crate::bitmap::set_bits;
 use crate::memory::{self, BigVec, HUGE_PAGE, prefetch};
 use crate::pattern::Id;
+use crate::simd::dispatch;
 
 /// The most items for each bucket. Beyond this, too many spill into the next.
 const LOAD: usize = 5;
 
 /// A square, and what is known about it.
 #[derive(Zeroable)]
+#[zeroable(bound = "V: Zeroable")]
 #[repr(C)]
-pub(super) struct Item<K, V> {
-    key: UnsafeCell<K>,
+pub(super) struct Item<K: Key, V> {
+    key: K::Shared,
     pub value: V,
 }
 
-// SAFETY: through a shared reference a key is written only by `View::find_or_add`, before its id is published.
-unsafe impl<K: Send + Sync, V: Sync> Sync for Item<K, V> {}
-
-impl<K, V> Item<K, V> {
+impl<K: Key, V> Item<K, V> {
     #[inline(always)]
-    pub fn key(&self) -> &K {
-        // SAFETY: other modules reach an item only by a published id, so its key is not being written.
-        unsafe { &*self.key.get() }
+    pub fn key(&self) -> K {
+        K::load(&self.key)
     }
 
-    pub fn key_mut(&mut self) -> &mut K {
-        self.key.get_mut()
+    /// The same as [`Self::key`], and quicker where the whole key is wanted.
+    #[inline(always)]
+    pub fn key_with<S: Simd>(&self, simd: S) -> K {
+        K::load_with(simd, &self.key)
+    }
+
+    /// The hash table must be made anew afterwards, unless the item's id has not been published.
+    #[inline(always)]
+    pub fn set_key(&self, key: K) {
+        key.store(&self.key);
     }
 }
 
-/// An empty slot is 0.
+/// Eight slots, each of which is 0 while it is empty.
 #[derive(Zeroable)]
 #[repr(C, align(32))]
 struct Bucket([AtomicU32; 8]);
@@ -54,8 +62,20 @@ struct Bucket([AtomicU32; 8]);
 impl Bucket {
     #[inline(always)]
     fn of<S: Simd>(slots: u32x8<S>) -> Self {
-        // SAFETY: an atomic word has the size and the valid values of a plain one.
-        Self(unsafe { std::mem::transmute::<[u32; 8], [AtomicU32; 8]>(slots.to_array()) })
+        let [a, b, c, d, e, f, g, h] = slots.to_array();
+        Self([a.into(), b.into(), c.into(), d.into(), e.into(), f.into(), g.into(), h.into()])
+    }
+
+    /// All the slots. The squares that they name may not be visible to this thread yet.
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> u32x8<S> {
+        u32x8::load_array(simd, atomic_words::load(simd, &self.0))
+    }
+
+    /// One slot, whose square is then visible to this thread.
+    #[inline(always)]
+    fn acquire(&self, slot: usize) -> u32 {
+        self.0[slot % 8].load(Acquire)
     }
 
     /// The first slot that was empty when the bucket was loaded as `slots`.
@@ -63,47 +83,38 @@ impl Bucket {
     fn first_empty<S: Simd>(&self, slots: u32x8<S>) -> Option<&AtomicU32> {
         self.0.get(slots.simd_eq(0).to_bitmask().trailing_zeros() as usize)
     }
-
-    /// The slots, each as by a relaxed load.
-    #[inline(always)]
-    fn load<S: Simd>(&self, _: S) -> u32x8<S> {
-        // SAFETY: the vector is eight words of this size and alignment, and the token shows that it may be made. Rust
-        // has no atomic vectors, so formally this races with the swaps. But a volatile read is made exactly once, no
-        // processor tears an aligned word, and each id that is used is loaded again atomically.
-        unsafe { std::ptr::from_ref(self).cast::<u32x8<S>>().read_volatile() }
-    }
 }
 
 /// A number that is written often, on a cache line of its own.
 #[derive(Default)]
 #[repr(align(64))]
-pub(super) struct Counter(pub AtomicUsize);
+pub(super) struct PaddedCounter(pub AtomicUsize);
 
-pub(super) struct Shelf<K, V> {
+pub(super) struct NodeTable<K: Key, V> {
     /// The empty square is first, and is not in the table. An unused id has the empty key too.
     items: BigVec<Item<K, V>>,
-    /// A power of two of them.
+    /// Their number is a power of two.
     buckets: BigVec<Bucket>,
-    /// The ids that have been handed out, which may overshoot the items.
-    taken: Counter,
+    /// The number of ids that have been handed out. It may pass the number of items when the table is full.
+    taken: PaddedCounter,
 }
 
-impl<K: Key, V: Zeroable + Send + Sync> Shelf<K, V> {
+impl<K: Key, V: Zeroable + Send + Sync> NodeTable<K, V> {
     /// The most memory that an item takes, with its share of a table that has just grown, and a second value apart.
     pub const ITEM_BYTES: usize = size_of::<Item<K, V>>() + size_of::<V>() + (2 * size_of::<Bucket>()).div_ceil(LOAD);
 
-    /// A shelf of these squares, which are distinct, and start with the empty one.
+    /// A table of these squares, which are distinct. The first must be the empty square.
     pub fn new(keys: &[K]) -> Self {
-        let mut items = memory::zeroed::<Item<K, V>>(keys.len());
-        items.iter_mut().zip(keys).for_each(|(item, key)| *item.key_mut() = *key);
-        let mut shelf = Self { items, buckets: memory::empty(), taken: Counter::default() };
-        shelf.keep_first(keys.len());
-        shelf
+        let items = memory::zeroed::<Item<K, V>>(keys.len());
+        items.iter().zip(keys).for_each(|(item, key)| item.set_key(*key));
+        let mut table = Self { items, buckets: memory::empty(), taken: PaddedCounter::default() };
+        table.keep_first(keys.len());
+        table
     }
 
     /// One more than the highest id that may be in use.
     pub fn len(&self) -> usize {
-        self.taken.0.load(Ordering::Relaxed).min(self.capacity())
+        self.taken.0.load(Relaxed).min(self.capacity())
     }
 
     pub fn capacity(&self) -> usize {
@@ -116,9 +127,9 @@ impl<K: Key, V: Zeroable + Send + Sync> Shelf<K, V> {
     }
 
     #[inline(always)]
-    pub fn view(&self) -> View<'_, K, V> {
+    pub fn view(&self) -> TableView<'_, K, V> {
         let bits = self.buckets.len().trailing_zeros();
-        View {
+        TableView {
             items: &self.items,
             buckets: &self.buckets,
             bits,
@@ -126,12 +137,12 @@ impl<K: Key, V: Zeroable + Send + Sync> Shelf<K, V> {
         }
     }
 
-    /// Frees the table, which [`Self::keep_first`] must make again before any look-up.
-    pub fn drop_table(&mut self) {
+    /// Frees the hash table, which [`Self::keep_first`] must make again before any look-up.
+    pub fn drop_buckets(&mut self) {
         self.buckets = memory::empty();
     }
 
-    /// Frees all but the first `count` items, and makes the table for those.
+    /// Frees all but the first `count` items, and makes the hash table for those.
     pub fn keep_first(&mut self, count: usize) {
         self.items.truncate(count);
         self.items.shrink_to_fit();
@@ -140,13 +151,13 @@ impl<K: Key, V: Zeroable + Send + Sync> Shelf<K, V> {
         dispatch!(Level::new(), simd => self.enter(simd, 1..count as Id));
     }
 
-    /// Makes room for more.
+    /// Doubles the room for squares.
     pub fn grow(&mut self) {
         dispatch!(Level::new(), simd => self.split_buckets(simd));
         self.fit_items(self.len());
     }
 
-    /// Gives the items, of which `count` are taken, the room that the table has.
+    /// Lengthens the array of items to what the hash table can hold. The first `count` of them are in use.
     fn fit_items(&mut self, count: usize) {
         memory::extend_with_zeroes(&mut self.items, self.buckets.len() * LOAD);
         *self.taken.0.get_mut() = count;
@@ -185,7 +196,7 @@ impl<K: Key, V: Zeroable + Send + Sync> Shelf<K, V> {
                 let (mut index, mut tag) = view.place(hash);
                 loop {
                     match view.buckets[index].first_empty(view.buckets[index].load(simd)) {
-                        Some(slot) => break slot.store(tag | id, Ordering::Relaxed),
+                        Some(slot) => break slot.store(tag | id, Relaxed),
                         None => (index, tag) = view.spill(index),
                     }
                 }
@@ -193,11 +204,11 @@ impl<K: Key, V: Zeroable + Send + Sync> Shelf<K, V> {
         }
     }
 
-    /// Some unused ids for one thread to fill, or none if the shelf must grow first.
+    /// Some unused ids for one thread to fill, or none if the table must grow first.
     #[cold]
     pub fn take_ids(&self) -> UnusedIds {
         let count = (self.capacity() / 64).clamp(1, 256);
-        let first = self.taken.0.fetch_add(count, Ordering::Relaxed);
+        let first = self.taken.0.fetch_add(count, Relaxed);
         // A page takes long to touch for the first time, so that is done while the other threads are still short of it.
         let [page, next] = [first, first + count].map(|id| (id * size_of::<Item<K, V>>() + HUGE_PAGE / 8) / HUGE_PAGE);
         if let Some(item) = self.items.get(next * HUGE_PAGE / size_of::<Item<K, V>>() + 1).filter(|_| next > page) {
@@ -207,7 +218,7 @@ impl<K: Key, V: Zeroable + Send + Sync> Shelf<K, V> {
     }
 }
 
-/// Ids of one shelf that only their holder may fill.
+/// Ids of one table that have been handed to one thread, which alone fills them.
 #[derive(Default)]
 pub(super) struct UnusedIds(Range<Id>);
 
@@ -218,17 +229,17 @@ impl UnusedIds {
     }
 }
 
-/// A shelf as the loops over it want it, in registers.
-pub(super) struct View<'a, K, V> {
+/// A table's slices and masks, copied out so that a loop can keep them in registers.
+pub(super) struct TableView<'a, K: Key, V> {
     items: &'a [Item<K, V>],
     buckets: &'a [Bucket],
-    /// Of a bucket's number.
+    /// The number of bits in a bucket's index.
     bits: u32,
     /// The bits of a slot that hold an id.
     id_mask: u32,
 }
 
-impl<'a, K: Key, V> View<'a, K, V> {
+impl<'a, K: Key, V> TableView<'a, K, V> {
     #[inline(always)]
     pub fn item(&self, id: Id) -> &'a Item<K, V> {
         &self.items[id as usize]
@@ -263,21 +274,21 @@ impl<'a, K: Key, V> View<'a, K, V> {
         let (bucket, tag) = self.place(hash);
         let bucket = &self.buckets[bucket];
         let matches = (bucket.load(simd) & !self.id_mask).simd_eq(tag).to_bitmask();
-        let first = bucket.0[matches.trailing_zeros() as usize % 8].load(Ordering::Acquire);
+        let first = bucket.acquire(matches.trailing_zeros() as usize);
         std::hint::select_unpredictable(matches == 0, 0, first & self.id_mask)
     }
 
     /// The id of a square that is not empty. If it is new, it gets the first of the `unused` ids.
     ///
-    /// Those are from this shelf, and there is at least one.
+    /// The unused ids must come from this table, and there must be at least one.
     #[inline(always)]
     pub fn find_or_add<S: Simd>(&self, simd: S, key: &K, hash: u32, UnusedIds(unused): &mut UnusedIds) -> Id {
         let (mut index, mut tag) = self.place(hash);
         loop {
             let (bucket, slots) = (&self.buckets[index], self.buckets[index].load(simd));
             for slot in set_bits((slots & !self.id_mask).simd_eq(tag).to_bitmask()) {
-                let id = bucket.0[slot % 8].load(Ordering::Acquire) & self.id_mask;
-                if self.item(id).key() == key {
+                let id = bucket.acquire(slot) & self.id_mask;
+                if self.item(id).key_with(simd) == *key {
                     return id;
                 }
             }
@@ -285,15 +296,14 @@ impl<'a, K: Key, V> View<'a, K, V> {
                 (index, tag) = self.spill(index);
                 continue;
             };
-            let (id, cell) = (unused.start, self.item(unused.start).key.get());
-            // SAFETY: the id was handed to this thread alone, and is not published yet.
-            unsafe { cell.write(*key) };
-            if slot.compare_exchange(0, tag | id, Ordering::Release, Ordering::Relaxed).is_ok() {
+            let (id, item) = (unused.start, self.item(unused.start));
+            item.set_key(*key);
+            if slot.compare_exchange(0, tag | id, Release, Relaxed).is_ok() {
                 unused.start += 1;
                 return id;
             }
-            // SAFETY: likewise.
-            unsafe { cell.write(K::default()) };
+            // Another thread has filled the slot, perhaps with this very square, so the bucket is read again.
+            item.set_key(K::default());
         }
     }
 }

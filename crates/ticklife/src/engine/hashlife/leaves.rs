@@ -1,20 +1,20 @@
-//! The base of the recursion: squares of four leaves are simply run.
+//! The end of the recursion. A node whose quarters are leaves gets its future by being run, cell by cell.
 
-use fearless_simd::{dispatch, prelude::*, u32x8};
+use fearless_simd::{Level, prelude::*, u32x8};
 use num_bigint::BigInt;
 
-use super::node::Key;
-use super::worker::Stint;
+use super::node::{Future, Key};
+use super::table::{Item, TableView};
 use crate::Pattern;
 use crate::kernel::bytes::{ByteKernel, SLACK};
 use crate::kernel::window::Window;
 use crate::kernel::{BitKernel, Circuit, Job};
-use crate::pattern::{Leaf, Patch, Square, Tree};
+use crate::pattern::{Id, Leaf, Patch, Quad, Square, Tree};
 
 /// The smallest squares that HashLife keeps: bits for two states, and bytes for more.
-pub(crate) trait Base: Square + Key {
+pub(super) trait LeafSquare: Square + Key {
     /// The level of the nodes whose quarters are these.
-    const FIRST_TIER: usize = Self::LEVEL + 1;
+    const LOWEST_NODE_LEVEL: usize = Self::LEVEL + 1;
 
     type Kernel: Send + Sync;
 
@@ -23,10 +23,35 @@ pub(crate) trait Base: Square + Key {
 
     fn pattern(tree: Tree<Self>, left: BigInt, top: BigInt) -> Pattern;
 
-    fn run(kernel: &Self::Kernel, stint: Stint<Self>);
+    fn simd_level(kernel: &Self::Kernel) -> Level;
+
+    /// Fills in the batch's futures, starting from a generation that is odd or even.
+    fn run(kernel: &Self::Kernel, odd: bool, batch: LeafBatch<Self>);
 }
 
-impl Base for Leaf {
+/// Some of the lowest nodes, and room for their futures.
+pub(super) struct LeafBatch<'a, L: Key> {
+    pub nodes: TableView<'a, Quad, Future>,
+    pub leaves: TableView<'a, L, ()>,
+    pub ids: &'a [Id],
+    pub generations: usize,
+    pub futures: &'a mut [L],
+}
+
+impl<L: Key> LeafBatch<'_, L> {
+    /// `future_of` gives the middle of four leaves after the batch's generations.
+    #[inline(always)]
+    fn fill(self, mut future_of: impl FnMut([&Item<L, ()>; 4]) -> L) {
+        let Self { nodes, leaves, ids, futures, .. } = self;
+        ids.iter().flat_map(|&id| nodes.item(id).key()).for_each(|leaf| leaves.prefetch_item(leaf));
+        for (future, &id) in futures.iter_mut().zip(ids) {
+            let (leaf, [nw, ne, sw, se]) = (|id: Id| leaves.item(id), nodes.item(id).key());
+            *future = future_of([leaf(nw), leaf(ne), leaf(sw), leaf(se)]);
+        }
+    }
+}
+
+impl LeafSquare for Leaf {
     type Kernel = BitKernel;
 
     fn with_tree<R>(pattern: &Pattern, level: usize, read: impl FnOnce(&Tree) -> R) -> R {
@@ -38,21 +63,30 @@ impl Base for Leaf {
         Pattern::from_tree(tree, left, top)
     }
 
-    fn run(kernel: &BitKernel, stint: Stint<Self>) {
-        kernel.run(stint);
+    fn simd_level(kernel: &BitKernel) -> Level {
+        kernel.level
+    }
+
+    fn run(kernel: &BitKernel, odd: bool, batch: LeafBatch<Self>) {
+        kernel.run(LeafJob { batch, odd });
     }
 }
 
-impl Job for Stint<'_, Leaf> {
+struct LeafJob<'a> {
+    batch: LeafBatch<'a, Leaf>,
+    odd: bool,
+}
+
+impl Job for LeafJob<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Simd, C: Circuit>(self, simd: S, circuits: &[C; 2]) {
-        let circuits = [&circuits[usize::from(self.is_odd())], &circuits[usize::from(!self.is_odd())]];
-        self.work(
-            simd,
+        let circuits = [&circuits[usize::from(self.odd)], &circuits[usize::from(!self.odd)]];
+        let generations = self.batch.generations;
+        self.batch.fill(
             #[inline(always)]
-            |leaves, generations| {
+            |leaves| {
                 let mut window = window_of(simd, leaves);
                 for generation in 0..generations {
                     window = window.step(circuits[generation % 2]);
@@ -64,9 +98,10 @@ impl Job for Stint<'_, Leaf> {
 }
 
 #[inline(always)]
-fn window_of<S: Simd>(simd: S, leaves: [&Leaf; 4]) -> Window<S> {
-    let leaf = |quarter: usize| bytemuck::cast::<_, [u32; 8]>(*leaves[quarter]);
-    let [nw, ne, sw, se] = [leaf(0), leaf(1), leaf(2), leaf(3)];
+fn window_of<S: Simd>(simd: S, leaves: [&Item<Leaf, ()>; 4]) -> Window<S> {
+    let [nw, ne, sw, se] = leaves;
+    let [nw, ne, sw, se]: [[u32; 8]; 4] =
+        bytemuck::cast([nw.key_with(simd), ne.key_with(simd), sw.key_with(simd), se.key_with(simd)]);
     // A lane of a leaf is two rows. The even lanes hold rows 4j and 4j + 1, and the odd lanes the other two.
     let west = u32x8::load_array(simd, nw).deinterleave(u32x8::load_array(simd, sw));
     let east = u32x8::load_array(simd, ne).deinterleave(u32x8::load_array(simd, se));
@@ -86,7 +121,7 @@ fn centre_of<S: Simd>(Window([a, b, c, d]): Window<S>) -> Leaf {
 }
 
 /// Stepping bytes costs far more than a look-up, so their leaves are small.
-impl Base for Patch<4> {
+impl LeafSquare for Patch<4> {
     type Kernel = ByteKernel;
 
     fn with_tree<R>(pattern: &Pattern, level: usize, read: impl FnOnce(&Tree<Self>) -> R) -> R {
@@ -98,13 +133,17 @@ impl Base for Patch<4> {
         Pattern::from_patches(&tree, &left, &top)
     }
 
-    fn run(kernel: &ByteKernel, stint: Stint<Self>) {
-        let (odd, mut squares) = (stint.is_odd(), [[0; 8 * 8 + SLACK]; 2]);
-        let future = |patches: [&Self; 4], generations: usize| {
-            (0..64).for_each(|at| squares[0][at] = Self::among(patches, at % 8, at / 8));
+    fn simd_level(kernel: &ByteKernel) -> Level {
+        kernel.level
+    }
+
+    fn run(kernel: &ByteKernel, odd: bool, batch: LeafBatch<Self>) {
+        let (generations, mut squares) = (batch.generations, [[0; 8 * 8 + SLACK]; 2]);
+        batch.fill(|items| {
+            let patches = items.map(Item::key);
+            (0..64).for_each(|at| squares[0][at] = Self::among(patches.each_ref(), at % 8, at / 8));
             let states = kernel.run_square(&mut squares, generations, odd, |_| {});
             Self::from_fn(|x, y| states[8 * (y + 2) + x + 2])
-        };
-        dispatch!(kernel.level, simd => stint.work(simd, future))
+        });
     }
 }
