@@ -74,7 +74,7 @@ impl Identify {
         }
         let lacks_census = identity.census.is_none() && !matches!(identity.kind, Kind::Dies | Kind::Grows);
         if let Some(rule) = document.rule.without_history() {
-            let rule = console::shell_word(&rule.to_string());
+            let rule = console::shell_word(rule);
             console::note(format_args!("marks on dead cells count too; --rule {rule} identifies just the live ones"));
         } else if lacks_census && document.rule.states() > 2 {
             console::note("apgcodes, heat and a census need a rule of two states on the 3x3 neighbourhood");

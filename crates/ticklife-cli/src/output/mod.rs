@@ -96,7 +96,7 @@ impl Written {
             let advice = document.rule.without_history().map(|rule| {
                 format!(
                     ", even those that mark dead cells; --rule {} keeps just the live ones",
-                    console::shell_word(&rule.to_string())
+                    console::shell_word(rule)
                 )
             });
             console::warning(format_args!("all states above 0 are written as alive{}", advice.unwrap_or_default()));

@@ -125,7 +125,7 @@ fn a_search_that_runs_out_of_time_keeps_its_tally_and_says_how_to_go_on() {
     let finished = folder.ticklife("search --seed it's --first 5 --soups 1e15 --timeout 0.05 -o part.json");
     let soups = folder.json("search --merge part.json")["soups"].as_u64().unwrap();
     assert_eq!(finished.status, Some(3));
-    let advice = format!(r"search --seed 'it'\''s' --first {} --soups {}", 5 + soups, 10u64.pow(15) - soups);
+    let advice = format!("search --seed \"it's\" --first {} --soups {}", 5 + soups, 10u64.pow(15) - soups);
     assert!(finished.stderr.contains(&advice), "{finished:?}");
     assert_eq!(finished.stdout, folder.output(&format!("search --seed it's --first 5 --soups {soups}")));
 }

@@ -160,18 +160,20 @@ impl Doubts<'_> {
             0 => "the blanks at the start of each row were read as dead cells, and not as indentation",
             _ => "some blanks at the start of each row were read as indentation, and not as dead cells",
         };
-        let first = &self.trace.boards[0].cells;
-        let ruled = marks[usize::from(first[((1 - layout.borders[0]) * (first.height() - 1), 0)].is_alive())];
+        let dashes =
+            "a line of dashes on each board was read as dead cells; if it is a border, give the size with --start";
+        let may_be_ruled = marks[0] == '-'
+            && layout.borders == [0; 2]
+            && [[1, 0], [0, 1]].into_iter().any(|side| self.are_uniform(side));
         let has_doubtful_blanks = self.margin() > 0 && (layout.indentation > 0 || self.may_be_indented(layout));
         let warnings = [
             (layout.borders != [0; 2]).then(|| {
                 format!(
                     "the unbroken line of {} beside each board was read as a border, not as cells",
-                    trace::name(ruled)
+                    trace::name(marks[1])
                 )
             }),
-            (marks[0] == '-' && ruled == '-' && layout.borders == [0; 2] && self.are_uniform([0, 1]))
-                .then(|| "the last line of dashes on each board was read as dead cells, and not as a border".into()),
+            may_be_ruled.then(|| dashes.into()),
             has_doubtful_blanks.then(|| blanks.into()),
             (layout.pitch == 2).then(|| "each pair of characters was read as one cell".into()),
             self.warning_of_marks(layout),
@@ -179,23 +181,19 @@ impl Doubts<'_> {
         Ok((layout, warnings.into_iter().flatten().collect()))
     }
 
-    /// Takes off a line above or below every board that passed for a row of live cells, or of dashes for dead ones.
+    /// Takes off a line above or below every board that passed for a row of live cells.
+    ///
+    /// A line of dead cells stays, since it is just what a row that is never written looks like.
     fn with_borders(&self, layout: Layout) -> Layout {
-        let (first, are_dashes_dead) = (&self.trace.boards[0].cells, self.trace.lettering.marks[0] == '-');
-        let is_alive = [0, first.height() - 1].map(|row| first[(row, 0)].is_alive());
-        let is_ruled = |borders: [usize; 2]| {
-            self.are_uniform(borders) && (0..2).all(|side| borders[side] == 0 || is_alive[side] || are_dashes_dead)
-        };
-        let trimmed = [[1, 1], [0, 1], [1, 0]].into_iter().filter(|&borders| is_ruled(borders));
-        let trimmed = trimmed.map(|borders| Layout { borders, ..layout }).filter(|trimmed| trimmed.size(first).0 > 0);
-        let Some(trimmed) = trimmed.min_by_key(|&trimmed| self.fit(trimmed)) else { return layout };
-        let (fit, trimmed_fit) = (self.fit(layout), self.fit(trimmed));
-        // Dashes may well be a border that stays dead by mistake, so they go only if all is right without them.
-        let is_better = match are_dashes_dead && !is_alive.contains(&true) {
-            true => trimmed_fit == Fit::Right && fit > Fit::CommonMistake,
-            false => fit == Fit::Unexplained || trimmed_fit < fit,
-        };
-        if is_better { trimmed } else { layout }
+        let first = &self.trace.boards[0].cells;
+        let is_ruled = |side, row| self.are_uniform(side) && first[(row, 0)].is_alive();
+        let borders = [is_ruled([1, 0], 0), is_ruled([0, 1], first.height() - 1)].map(usize::from);
+        let trimmed = Layout { borders, ..layout };
+        if trimmed == layout || trimmed.size(first).0 == 0 {
+            return layout;
+        }
+        let fit = self.fit(layout);
+        if fit == Fit::Unexplained || self.fit(trimmed) < fit { trimmed } else { layout }
     }
 
     /// Takes off any indentation that passed for dead cells, and halves boards that have two characters for a cell.

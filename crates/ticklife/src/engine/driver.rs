@@ -1,4 +1,7 @@
 //! Running a pattern a stride at a time, changing engines and skipping cycles on the way.
+//!
+//! A deadline or a cancellation can come at any moment, and loses nothing. The stride or the trial that was under way
+//! is kept, and the next call goes on with it.
 
 use std::time::{Duration, Instant};
 
@@ -6,33 +9,48 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::cycle::CycleDetector;
-use super::policy::{self, AutoPolicy};
+use super::dense::Dense;
+use super::policy::{AutoPolicy, PatternSize};
 use super::timed::TimedEngine;
 use super::{EngineKind, Setup, StopCheck, Stopped};
+use crate::pattern::Leaf;
 use crate::{Error, Pattern};
 
 pub(crate) struct Driver {
     /// Its parity is that of the present generation.
     setup: Setup,
+    /// The engine that holds the pattern.
     leader: TimedEngine,
     is_auto: bool,
     policy: AutoPolicy,
-    /// Wherever HashLife, which does better, cannot run.
+    /// The leader waits while this is under way.
+    trial: Option<Trial>,
+    /// There is one wherever HashLife cannot run, since HashLife skips cycles by itself.
     cycle: Option<CycleDetector>,
     /// The engines that have run out of memory since the last stride that did not.
     exhausted: Vec<EngineKind>,
 }
 
+/// Another engine, running a copy of the leader's pattern.
+struct Trial {
+    challenger: TimedEngine,
+    /// The seconds that it may take, and those that copying the pattern took.
+    budget: f64,
+    starting: f64,
+    strides_left: usize,
+}
+
 impl Driver {
     pub fn new(pattern: &Pattern, setup: Setup, kind: EngineKind) -> Result<Self, Error> {
+        let policy = AutoPolicy::new(setup.topology.is_plane(), setup.kernel.tile_cost());
         let leader = match kind {
-            EngineKind::Auto => start_any(&policy::first_choices(pattern, &setup), pattern, &setup)?,
+            EngineKind::Auto => start_any(&first_choices(&policy, pattern, &setup), pattern, &setup)?,
             _ => TimedEngine::new(kind, pattern, setup.clone())?,
         };
         let is_dense_only = setup.kernel.unfit_for_squares().is_some();
-        let is_auto = kind == EngineKind::Auto && !is_dense_only;
+        let is_auto = kind == EngineKind::Auto && !is_dense_only && setup.topology.has_plain_edges();
         let cycle = (!setup.topology.is_plane() || is_dense_only).then(CycleDetector::default);
-        Ok(Self { setup, leader, is_auto, policy: AutoPolicy::default(), cycle, exhausted: Vec::new() })
+        Ok(Self { setup, leader, is_auto, policy, trial: None, cycle, exhausted: Vec::new() })
     }
 
     pub fn kind(&self) -> EngineKind {
@@ -49,7 +67,8 @@ impl Driver {
 
     /// Advances by at most `most` generations, and says how many.
     pub fn stride(&mut self, most: &BigUint, stop_check: &StopCheck) -> Result<BigUint, Stopped> {
-        stop_check.check().map_err(|cause| Stopped { done: BigUint::zero(), cause })?;
+        let stopped = |cause| Stopped { done: BigUint::zero(), cause };
+        stop_check.check().map_err(stopped)?;
         if let Some(period) =
             self.cycle.as_ref().and_then(CycleDetector::period).filter(|&period| *most >= period.into())
         {
@@ -57,7 +76,11 @@ impl Driver {
         }
         let seconds_left =
             if self.leader.rate > 0.0 { most.to_f64().unwrap_or(f64::MAX) / self.leader.rate } else { 0.0 };
-        let by_challenger = self.is_auto.then(|| self.reconsider(most, seconds_left, stop_check)).flatten();
+        if self.is_auto && self.leader.rate > 0.0 && self.trial.is_none() && self.leader.rest_of_stride(most).is_none()
+        {
+            self.reconsider(seconds_left);
+        }
+        let by_challenger = self.go_on_with_trial(most, stop_check).map_err(stopped)?;
         let (done, cause) = match by_challenger.map_or_else(|| self.lead(most, seconds_left, stop_check), Ok) {
             Ok(done) => (done, None),
             Err(Stopped { done, cause }) => (done, Some(cause)),
@@ -73,73 +96,78 @@ impl Driver {
 
     /// One stride of the leader.
     fn lead(&mut self, most: &BigUint, seconds_left: f64, stop_check: &StopCheck) -> Result<BigUint, Stopped> {
-        // Short at first, to measure early, and later long enough for the threads' start not to count.
+        // Strides are short at first, to measure early. Later they are long enough for the threads' start not to count.
         let target = (self.policy.seconds / 16.0).clamp(5e-4, 2e-2);
         // Finding a cycle, confirming it and running the remainder each take up to as long as the run so far.
-        let hunts = seconds_left > (4.0 * self.policy.seconds).max(0.2);
+        let seeks_cycle = seconds_left > (4.0 * self.policy.seconds).max(0.2);
         let (stride, target) = match &self.cycle {
             Some(cycle) if cycle.is_confirming() => (cycle.stride(&self.leader.stride), target),
-            Some(cycle) if hunts && cycle.period().is_none() => (cycle.stride(&self.leader.stride), cycle.interval()),
+            Some(cycle) if seeks_cycle && cycle.period().is_none() => {
+                (cycle.stride(&self.leader.stride), cycle.interval())
+            }
             _ => (self.leader.next_stride(most), target),
         };
-        let (stride, before) = (most.min(&stride).clone(), self.leader.seconds);
+        let (stride, before) =
+            (self.leader.rest_of_stride(most).unwrap_or(most.min(&stride)).clone(), self.leader.seconds);
         let advanced = self.leader.advance(&stride, target, stop_check);
         self.policy.seconds += self.leader.seconds - before;
         if let Some(cycle) = &mut self.cycle {
             match &advanced {
-                Ok(()) => cycle.observe(&stride, &*self.leader.engine, hunts),
+                Ok(()) => cycle.observe(&stride, &*self.leader.engine, seeks_cycle),
                 Err(stopped) => cycle.observe(&stopped.done, &*self.leader.engine, false),
             }
         }
         advanced.map(|()| stride)
     }
 
-    /// Changes the leader if another engine would do better. Returns the generations of a trial that was won.
-    fn reconsider(&mut self, most: &BigUint, seconds_left: f64, stop_check: &StopCheck) -> Option<BigUint> {
-        if self.leader.rate == 0.0 {
-            return None;
-        }
-        if let Some(kind) = self.policy.better_stepper(&self.leader, &self.setup, seconds_left) {
-            if let Ok(timed) = TimedEngine::new(kind, &self.snapshot(), self.setup_beside_leader()) {
-                self.promote(timed);
+    /// Changes the leader if another engine would clearly do better, or starts a trial if one is due.
+    fn reconsider(&mut self, seconds_left: f64) {
+        let (pace, engine) = (self.leader.pace(), &self.leader.engine);
+        if let Some(kind) = self.policy.better_stepper(pace, || engine.busy_share(), seconds_left) {
+            if let Ok(better) = TimedEngine::new(kind, &self.snapshot(), self.setup_beside_leader()) {
+                self.promote(better);
             }
-            return None;
+        } else if let Some((kind, budget)) = self.policy.trial(pace, seconds_left) {
+            let (start, pattern) = (Instant::now(), self.snapshot());
+            let is_worth_trying = self.policy.is_worth_trying(kind, size_of_pattern(&pattern), budget);
+            let challenger = is_worth_trying.then(|| TimedEngine::new(kind, &pattern, self.setup_beside_leader()));
+            // HashLife may be slow for many strides before it is fast, but the tiles show their pace at once.
+            let strides_left = if kind == EngineKind::HashLife { usize::MAX } else { 4 };
+            let starting = start.elapsed().as_secs_f64();
+            match challenger {
+                Some(Ok(challenger)) => self.trial = Some(Trial { challenger, budget, starting, strides_left }),
+                _ => self.policy.trial_failed(starting),
+            }
         }
-        let (kind, budget) = self.policy.trial(&self.leader, &self.setup, seconds_left)?;
-        let start = Instant::now();
-        let deadline = start + Duration::from_secs_f64(budget);
-        let stop_check =
-            StopCheck { deadline: Some(stop_check.deadline.map_or(deadline, |own| own.min(deadline))), ..*stop_check };
-        let Some(winner) = self.try_out(kind, budget, most, &stop_check) else {
-            self.policy.trial_failed(start.elapsed().as_secs_f64());
-            return None;
-        };
-        self.policy.trial_won(&winner);
-        self.promote(winner);
-        Some(self.leader.done.clone())
     }
 
-    /// Runs another engine on a copy of the pattern, until it outpaces the leader or `stop_check` stops it.
-    fn try_out(
-        &mut self,
-        kind: EngineKind,
-        budget: f64,
-        most: &BigUint,
-        stop_check: &StopCheck,
-    ) -> Option<TimedEngine> {
-        let pattern = Some(self.snapshot()).filter(|pattern| self.policy.is_worth_trying(kind, pattern, budget))?;
-        let mut challenger = TimedEngine::new(kind, &pattern, self.setup_beside_leader()).ok()?;
-        drop(pattern);
-        // HashLife may need a long run-up, but the tiles show their pace at once.
-        let strides = if kind == EngineKind::HashLife { usize::MAX } else { 4 };
-        for _ in 0..strides {
-            let stride = challenger.next_stride(&(most - &challenger.done));
-            (!stride.is_zero()).then(|| challenger.advance(&stride, budget / 4.0, stop_check).ok())??;
-            if challenger.rate > self.policy.pace_to_win(&self.leader) * self.leader.rate {
-                return Some(challenger);
+    /// Runs any trial to its end. If the challenger wins, it becomes the leader, and this gives the generations that it made.
+    fn go_on_with_trial(&mut self, most: &BigUint, stop_check: &StopCheck) -> Result<Option<BigUint>, Error> {
+        let Some(mut trial) = self.trial.take() else { return Ok(None) };
+        let seconds_left = (trial.budget - trial.starting - trial.challenger.seconds).max(0.0);
+        let end = Instant::now() + Duration::from_secs_f64(seconds_left);
+        let until_end =
+            StopCheck { deadline: Some(stop_check.deadline.map_or(end, |own| own.min(end))), ..*stop_check };
+        while trial.strides_left > 0 && trial.challenger.done < *most {
+            let stride = trial.challenger.next_stride(&(most - &trial.challenger.done));
+            if trial.challenger.advance(&stride, trial.budget / 4.0, &until_end).is_err() {
+                match stop_check.check() {
+                    Ok(()) => break,
+                    Err(cause) => {
+                        self.trial = Some(trial);
+                        return Err(cause);
+                    }
+                }
             }
+            if self.policy.wins(trial.challenger.pace(), self.leader.pace()) {
+                self.policy.trial_won(trial.challenger.pace());
+                self.promote(trial.challenger);
+                return Ok(Some(self.leader.done.clone()));
+            }
+            trial.strides_left -= 1;
         }
-        None
+        self.policy.trial_failed(trial.starting + trial.challenger.seconds);
+        Ok(None)
     }
 
     /// The setup for an engine that must fit in memory while the leader is still there.
@@ -147,8 +175,8 @@ impl Driver {
         Setup { memory: self.setup.memory.saturating_sub(self.leader.engine.bytes()), ..self.setup.clone() }
     }
 
-    fn promote(&mut self, timed: TimedEngine) {
-        self.leader = timed;
+    fn promote(&mut self, engine: TimedEngine) {
+        self.leader = engine;
         self.leader.engine.set_memory(self.setup.memory);
     }
 
@@ -156,10 +184,25 @@ impl Driver {
     fn change_for_memory(&mut self) -> bool {
         self.exhausted.push(self.leader.kind);
         let pattern = self.snapshot();
-        let mut kinds = Vec::from(policy::first_choices(&pattern, &self.setup));
+        let mut kinds = Vec::from(first_choices(&self.policy, &pattern, &self.setup));
         kinds.retain(|kind| !self.exhausted.contains(kind));
-        start_any(&kinds, &pattern, &self.setup).map(|timed| self.promote(timed)).is_ok()
+        start_any(&kinds, &pattern, &self.setup).map(|engine| self.promote(engine)).is_ok()
     }
+}
+
+fn size_of_pattern(pattern: &Pattern) -> PatternSize {
+    let leaves = pattern.leaf_count() as f64;
+    PatternSize { leaves, distinct: pattern.distinct_leaves().map_or(leaves, |distinct| distinct as f64) }
+}
+
+/// The engines in the order in which to try starting them.
+fn first_choices(policy: &AutoPolicy, pattern: &Pattern, setup: &Setup) -> [EngineKind; 3] {
+    if setup.kernel.unfit_for_squares().is_some() {
+        return [EngineKind::Dense, EngineKind::Tiles, EngineKind::HashLife];
+    }
+    let (size, frame) = (size_of_pattern(pattern), Dense::frame(pattern, setup));
+    let area = (frame.width() * frame.height()).to_f64().unwrap_or(f64::MAX);
+    policy.first_choices(size, size.leaves * Leaf::SIDE.pow(2) as f64 / area)
 }
 
 /// Starts the first of these engines that can run the pattern. If none can, the error names the least memory needed.
@@ -167,7 +210,7 @@ fn start_any(kinds: &[EngineKind], pattern: &Pattern, setup: &Setup) -> Result<T
     let mut refusals = Vec::new();
     for &kind in kinds {
         match TimedEngine::new(kind, pattern, setup.clone()) {
-            Ok(timed) => return Ok(timed),
+            Ok(engine) => return Ok(engine),
             Err(refusal) => refusals.push(refusal),
         }
     }

@@ -71,6 +71,8 @@ impl FromStr for EngineKind {
 /// A pattern in the form that one method advances best. Constructors refuse what they cannot run.
 pub(crate) trait Engine: Send + Sync {
     /// Advances by exactly `generations`, or stops on a whole generation before that.
+    ///
+    /// If `stop_check` stops it, the work that is under way is kept for a call that asks for the generations left.
     fn advance(&mut self, generations: &BigUint, stop_check: &StopCheck) -> Result<(), Stopped>;
 
     fn snapshot(&self) -> Pattern;

@@ -1,16 +1,13 @@
 //! How `auto` chooses. None of this can change a result, only the time that it takes.
 //!
-//! Between the dense and the tile engine the choice follows from the share of the board that is busy, which either
-//! can measure. Nothing but running HashLife tells how it will do, so it is given trials on a copy of the pattern,
-//! and when it leads the tiles are given trials in turn. Failed trials may waste only a small share of the run.
+//! The *leader* is the engine that holds the pattern. Between the dense and the tile engine, the choice follows from
+//! the share of the board that is busy, which either can measure. Only running HashLife tells how it will do. So `auto`
+//! now and then gives it a *trial*, in which it is timed on a copy of the pattern. While HashLife is the faster, the
+//! tile engine gets such trials. Those that fail may waste only a small share of the run.
+//!
+//! Nothing here reads a clock or touches an engine. Every decision follows from the numbers that it is given.
 
-use num_traits::ToPrimitive;
-
-use super::dense::Dense;
-use super::timed::TimedEngine;
-use super::{EngineKind, Setup};
-use crate::Pattern;
-use crate::pattern::Leaf;
+use super::EngineKind::{self, Dense, HashLife, Tiles};
 
 /// Roughly what it takes to load a leaf into the tile engine and visit it a few times.
 const TILES_SECONDS_A_LEAF: f64 = 3e-7;
@@ -21,26 +18,38 @@ const TRIALS_SHARE: f64 = 0.04;
 /// Anything shorter measures mostly noise.
 const SHORTEST_TRIAL: f64 = 3e-3;
 
-/// The engines in the order in which to try starting them.
-pub(super) fn first_choices(pattern: &Pattern, setup: &Setup) -> [EngineKind; 3] {
-    use EngineKind::{Dense as DenseKind, HashLife, Tiles};
-    let leaves = pattern.leaf_count() as f64;
-    let frame = Dense::frame(pattern, setup);
-    let area = (frame.width() * frame.height()).to_f64().unwrap_or(f64::MAX);
-    let distinct = pattern.distinct_leaves().map_or(leaves, |distinct| distinct as f64);
-    if setup.kernel.unfit_for_squares().is_some() {
-        [DenseKind, Tiles, HashLife]
-    } else if setup.topology.is_plane() && leaves * TILES_SECONDS_A_LEAF > distinct * HASHLIFE_SECONDS_A_LEAF + 1e-3 {
-        [HashLife, Tiles, DenseKind]
-    } else if leaves * Leaf::SIDE.pow(2) as f64 / area * setup.kernel.tile_cost() > 1.0 {
-        [DenseKind, Tiles, HashLife]
-    } else {
-        [Tiles, HashLife, DenseKind]
+/// How an engine has done so far.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Pace {
+    pub kind: EngineKind,
+    /// Generations a second in its latest stride.
+    pub rate: f64,
+    /// The time that it has spent advancing, and the generations that it has made in that time.
+    pub seconds: f64,
+    pub done: f64,
+}
+
+/// How large a pattern is, in leaves of its quadtree.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct PatternSize {
+    /// The leaves that have a live cell.
+    pub leaves: f64,
+    /// How many of those differ from each other, or all of them if that is not known.
+    pub distinct: f64,
+}
+
+impl PatternSize {
+    /// Roughly the time that an engine needs before it can show its pace.
+    fn seconds_to_start(self, kind: EngineKind) -> f64 {
+        if kind == HashLife { self.distinct * HASHLIFE_SECONDS_A_LEAF } else { self.leaves * TILES_SECONDS_A_LEAF }
     }
 }
 
-#[derive(Default)]
 pub(super) struct AutoPolicy {
+    /// Whether the grid is the plane, which is the only one that HashLife runs.
+    is_plane: bool,
+    /// What a cell costs in a busy tile, over what it costs on a dense board.
+    tile_cost: f64,
     /// The time spent advancing by engines that were kept.
     pub seconds: f64,
     /// When the busy share is next measured.
@@ -54,73 +63,139 @@ pub(super) struct AutoPolicy {
 }
 
 impl AutoPolicy {
+    pub fn new(is_plane: bool, tile_cost: f64) -> Self {
+        Self { is_plane, tile_cost, seconds: 0.0, next_look: 0.0, wasted: 0.0, next_trial: 0.0, hashlife_defeats: 0 }
+    }
+
+    /// The engines in the order in which to try starting them. `filled` is the share of the board that leaves cover.
+    pub fn first_choices(&self, size: PatternSize, filled: f64) -> [EngineKind; 3] {
+        if self.is_plane && size.seconds_to_start(Tiles) > size.seconds_to_start(HashLife) + 1e-3 {
+            [HashLife, Tiles, Dense]
+        } else if filled * self.tile_cost > 1.0 {
+            [Dense, Tiles, HashLife]
+        } else {
+            [Tiles, HashLife, Dense]
+        }
+    }
+
     /// The other of the dense and the tile engine, if it would be clearly faster for the `seconds_left`.
-    pub fn better_stepper(&mut self, leader: &TimedEngine, setup: &Setup, seconds_left: f64) -> Option<EngineKind> {
-        if self.seconds < self.next_look || leader.kind == EngineKind::HashLife || !setup.topology.has_plain_edges() {
+    pub fn better_stepper(
+        &mut self,
+        leader: Pace,
+        busy_share: impl FnOnce() -> f64,
+        seconds_left: f64,
+    ) -> Option<EngineKind> {
+        if self.seconds < self.next_look || leader.kind == HashLife {
             return None;
         }
         self.next_look = self.seconds * 1.1 + 1e-3;
         // The tile engine's time over the dense engine's. A change costs about a hundred dense generations.
-        let ratio = leader.engine.busy_share() * setup.kernel.tile_cost();
+        let ratio = busy_share() * self.tile_cost;
         let generations_left = seconds_left.max(self.seconds) * leader.rate;
         match leader.kind {
-            EngineKind::Dense if ratio < 0.9 && generations_left > 500.0 => Some(EngineKind::Tiles),
-            EngineKind::Tiles if ratio > 1.3 && generations_left > 500.0 => Some(EngineKind::Dense),
+            Dense if ratio < 0.9 && generations_left > 500.0 => Some(Tiles),
+            Tiles if ratio > 1.3 && generations_left > 500.0 => Some(Dense),
             _ => None,
         }
     }
 
     /// The engine whose trial is due, and the seconds that it may take.
-    pub fn trial(&self, leader: &TimedEngine, setup: &Setup, seconds_left: f64) -> Option<(EngineKind, f64)> {
+    pub fn trial(&self, leader: Pace, seconds_left: f64) -> Option<(EngineKind, f64)> {
         let (challenger, allowed) = match leader.kind {
             // HashLife's rate says little about the time left, and no stepping engine makes 10^7 generations a second.
-            EngineKind::HashLife => {
-                (EngineKind::Tiles, if leader.rate < 1e7 { TRIALS_SHARE * leader.seconds } else { 0.0 })
-            }
+            HashLife => (Tiles, if leader.rate < 1e7 { TRIALS_SHARE * leader.seconds } else { 0.0 }),
             // A chaotic start may settle and take far less than the time that seems to be left. So unless that is
             // enormous, trials get only a part of the time so far, and least on a board that is busy all over.
             kind => {
-                let part = if kind == EngineKind::Dense { TRIALS_SHARE } else { 0.5 };
+                let part = if kind == Dense { TRIALS_SHARE } else { 0.5 };
                 let earned = part * leader.seconds + (seconds_left / 1000.0).min(0.1);
-                (EngineKind::HashLife, earned.min(TRIALS_SHARE * (leader.seconds + seconds_left)))
+                (HashLife, earned.min(TRIALS_SHARE * (leader.seconds + seconds_left)))
             }
         };
         let budget = allowed - self.wasted;
-        (setup.topology.is_plane() && budget > self.next_trial.max(SHORTEST_TRIAL) && budget < seconds_left)
+        (self.is_plane && budget > self.next_trial.max(SHORTEST_TRIAL) && budget < seconds_left)
             .then_some((challenger, budget))
     }
 
     /// Whether a trial could show anything within its `budget`. If not, it is put off until it could.
-    pub fn is_worth_trying(&mut self, challenger: EngineKind, pattern: &Pattern, budget: f64) -> bool {
-        let needed = match (challenger, pattern.distinct_leaves()) {
-            (EngineKind::HashLife, Some(distinct)) => distinct as f64 * HASHLIFE_SECONDS_A_LEAF,
-            (EngineKind::HashLife, None) => pattern.leaf_count() as f64 * HASHLIFE_SECONDS_A_LEAF,
-            _ => pattern.leaf_count() as f64 * TILES_SECONDS_A_LEAF,
-        };
-        self.next_trial = needed;
-        needed < budget
+    pub fn is_worth_trying(&mut self, challenger: EngineKind, size: PatternSize, budget: f64) -> bool {
+        self.next_trial = size.seconds_to_start(challenger);
+        self.next_trial < budget
     }
 
-    /// Each trial is longer than all before it together, since HashLife may need a long run-up.
+    /// Each trial is longer than all before it together, since HashLife may be slow for a long time before it is fast.
     pub fn trial_failed(&mut self, seconds: f64) {
         self.wasted += seconds;
         self.next_trial = self.next_trial.max(self.wasted);
     }
 
-    /// The multiple of the leader's rate that wins a trial.
-    pub fn pace_to_win(&self, leader: &TimedEngine) -> f64 {
-        let is_settling = leader.rate * leader.seconds > 1.25 * leader.done.to_f64().unwrap_or(f64::MAX);
-        match leader.kind {
+    /// Whether the challenger is fast enough to take the lead.
+    pub fn wins(&self, challenger: Pace, leader: Pace) -> bool {
+        let is_settling = leader.rate * leader.seconds > 1.25 * leader.done;
+        let needed = match leader.kind {
             // A trial shows HashLife at its worst, knowing nothing and taking short strides. It is trusted to improve,
             // unless the tiles are improving too, though less each time that it has not.
-            EngineKind::Tiles if !is_settling => (0.3 * 2f64.powi(self.hashlife_defeats)).min(1.0),
-            EngineKind::Dense => 1.0,
+            Tiles if !is_settling => (0.3 * 2f64.powi(self.hashlife_defeats)).min(1.0),
+            Dense => 1.0,
             _ => 1.5,
-        }
+        };
+        challenger.rate > needed * leader.rate
     }
 
-    pub fn trial_won(&mut self, winner: &TimedEngine) {
-        self.hashlife_defeats += i32::from(winner.kind != EngineKind::HashLife);
+    pub fn trial_won(&mut self, winner: Pace) {
+        self.hashlife_defeats += i32::from(winner.kind != HashLife);
         (self.seconds, self.wasted, self.next_trial) = (self.seconds + winner.seconds, 0.0, 0.0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// An engine that has kept one rate for so long.
+    fn steady(kind: EngineKind, rate: f64, seconds: f64) -> Pace {
+        Pace { kind, rate, seconds, done: rate * seconds }
+    }
+
+    #[test]
+    fn the_first_engine_suits_the_pattern_and_the_grid() {
+        let first = |is_plane, distinct, filled| {
+            AutoPolicy::new(is_plane, 3.0).first_choices(PatternSize { leaves: 1e6, distinct }, filled)[0]
+        };
+        assert_eq!([first(true, 1e6, 0.9), first(true, 1e6, 0.01)], [Dense, Tiles]);
+        assert_eq!([first(true, 100.0, 0.01), first(false, 100.0, 0.01)], [HashLife, Tiles]);
+    }
+
+    #[test]
+    fn the_busy_share_decides_between_dense_and_tiles_unless_it_is_close_or_the_end_is_near() {
+        let after = |kind, share: f64, seconds_left| {
+            AutoPolicy::new(false, 3.0).better_stepper(steady(kind, 1e3, 1.0), || share, seconds_left)
+        };
+        assert_eq!([after(Dense, 0.1, 9.0), after(Tiles, 0.9, 9.0)], [Some(Tiles), Some(Dense)]);
+        assert_eq!([after(Dense, 0.35, 9.0), after(Tiles, 0.35, 9.0), after(Dense, 0.1, 0.1)], [None; 3]);
+    }
+
+    #[test]
+    fn trials_that_always_fail_are_few_and_waste_a_small_share_of_the_run() {
+        for kind in [Dense, Tiles, HashLife] {
+            let (mut policy, mut budgets) = (AutoPolicy::new(true, 3.0), Vec::new());
+            for seconds in (1..10_000).map(|step| f64::from(step) / 100.0) {
+                if let Some((_, budget)) = policy.trial(steady(kind, 1e3, seconds), 100.0 - seconds) {
+                    policy.trial_failed(budget);
+                    budgets.push(budget);
+                }
+            }
+            assert!((2..15).contains(&budgets.len()) && budgets.iter().sum::<f64>() <= 4.0, "{kind}: {budgets:?}");
+        }
+        assert_eq!(AutoPolicy::new(false, 3.0).trial(steady(Tiles, 1e3, 50.0), 50.0), None);
+    }
+
+    #[test]
+    fn hashlife_is_trusted_less_each_time_that_it_has_lost_the_lead() {
+        let (mut policy, tiles, hashlife) =
+            (AutoPolicy::new(true, 3.0), steady(Tiles, 1e3, 1.0), steady(HashLife, 500.0, 0.1));
+        assert!(policy.wins(hashlife, tiles) && !policy.wins(hashlife, Pace { done: 100.0, ..tiles }));
+        policy.trial_won(tiles);
+        assert!(!policy.wins(hashlife, tiles));
     }
 }

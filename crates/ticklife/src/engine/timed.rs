@@ -1,7 +1,7 @@
 //! An engine whose work is timed.
 //!
 //! A long advance is cut into *strides*, each of which is one call to the engine. The time that a stride takes decides
-//! the length of the next.
+//! the length of the next. A stride that a deadline cuts short is taken up again by the next call, and is timed as one.
 
 use std::time::Instant;
 
@@ -9,6 +9,7 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::dense::Dense;
+use super::policy::Pace;
 use super::tiles::Tiles;
 use super::{Engine, EngineKind, Setup, StopCheck, Stopped};
 use crate::{Error, Pattern};
@@ -25,6 +26,14 @@ pub(super) struct TimedEngine {
     pub seconds: f64,
     /// Generations a second in the latest stride.
     pub rate: f64,
+    unfinished: Option<Stride>,
+}
+
+struct Stride {
+    generations: BigUint,
+    /// The generations that it has yet to make.
+    left: BigUint,
+    seconds: f64,
 }
 
 impl TimedEngine {
@@ -35,42 +44,57 @@ impl TimedEngine {
             EngineKind::Tiles => Box::new(Tiles::new(pattern, setup)?),
             EngineKind::HashLife | EngineKind::Auto => super::hashlife::start(pattern, setup)?,
         };
-        Ok(Self {
-            kind,
-            engine,
-            stride: shortest_stride.into(),
-            shortest_stride,
-            done: BigUint::zero(),
-            seconds: 0.0,
-            rate: 0.0,
-        })
+        let (stride, done) = (shortest_stride.into(), BigUint::zero());
+        Ok(Self { kind, engine, stride, shortest_stride, done, seconds: 0.0, rate: 0.0, unfinished: None })
+    }
+
+    pub fn pace(&self) -> Pace {
+        Pace { kind: self.kind, rate: self.rate, seconds: self.seconds, done: self.done.to_f64().unwrap_or(f64::MAX) }
+    }
+
+    /// What is left of a stride that was cut short, if that is no more than `most` generations.
+    pub fn rest_of_stride(&self, most: &BigUint) -> Option<&BigUint> {
+        self.unfinished.as_ref().map(|stride| &stride.left).filter(|&left| left <= most && !left.is_zero())
     }
 
     /// The generations to advance by next, when `most` are left.
     pub fn next_stride(&self, most: &BigUint) -> BigUint {
         // A stride of many bits costs HashLife a pass over the whole pattern for each, so those go before it has grown.
         let remainder = if self.kind == EngineKind::HashLife { most % &self.stride } else { BigUint::zero() };
-        most.min(&(&self.stride + remainder)).clone()
+        self.rest_of_stride(most).unwrap_or(most.min(&(&self.stride + remainder))).clone()
     }
 
     /// Advances by `generations`, and sizes the next stride to take about `target` seconds.
     pub fn advance(&mut self, generations: &BigUint, target: f64, stop_check: &StopCheck) -> Result<(), Stopped> {
+        let new = || Stride { generations: generations.clone(), left: generations.clone(), seconds: 0.0 };
+        let mut stride = self.unfinished.take().filter(|stride| stride.left == *generations).unwrap_or_else(new);
         let start = Instant::now();
-        self.engine.advance(generations, stop_check).inspect_err(|stopped| self.done += &stopped.done)?;
-        let seconds = start.elapsed().as_secs_f64().max(1e-9);
-        self.done += generations;
-        self.seconds += seconds;
-        self.rate = generations.to_f64().unwrap_or(f64::MAX) / seconds;
+        let advanced = self.engine.advance(generations, stop_check);
+        let (seconds, done) =
+            (start.elapsed().as_secs_f64(), advanced.as_ref().err().map_or(generations, |stopped| &stopped.done));
+        (self.seconds, stride.seconds) = (self.seconds + seconds, stride.seconds + seconds);
+        self.done += done;
+        stride.left -= done;
+        match &advanced {
+            Ok(()) => self.learn_from(&stride.generations, stride.seconds.max(1e-9), target),
+            Err(Stopped { cause: Error::TimedOut | Error::Cancelled, .. }) => self.unfinished = Some(stride),
+            Err(_) => {}
+        }
+        advanced
+    }
 
-        // HashLife gains from every doubling. Its strides are limited only so that a stop loses a small part of the
-        // work, and apart from their remainders they stay powers of two, as its nodes' futures are.
+    /// Takes note of a finished stride, and makes the next one longer or shorter.
+    fn learn_from(&mut self, generations: &BigUint, seconds: f64, target: f64) {
+        self.rate = generations.to_f64().unwrap_or(f64::MAX) / seconds;
+        // HashLife gains from every doubling. Its strides are limited only so that a run which is stopped for good
+        // loses a small part of its work. Apart from their remainders they stay powers of two, as its futures are.
         let is_hashlife = self.kind == EngineKind::HashLife;
         let target = if is_hashlife { (self.seconds / 8.0).max(1.0) } else { target };
         let bits = self.stride.bits();
         // The time for a whole stride, which may itself be too large for a float.
         let expected = seconds * 256.0 / ((generations << 8u8) >> (bits - 1)).to_f64().unwrap_or(f64::MAX);
         if generations.bits() + 1 < bits || self.done <= self.stride {
-            // A stride that was cut short says little about a whole one.
+            // A stride that is much shorter than usual says little about a whole one.
         } else if bits > 64 && seconds < 1e-4 * bits as f64 {
             // Only a pattern that costs next to nothing gets this far, and doubling would take ages to reach 10^9999.
             self.stride <<= bits;
@@ -79,7 +103,6 @@ impl TimedEngine {
         } else if expected > 4.0 * target && !is_hashlife && self.stride > self.shortest_stride.into() {
             self.stride >>= 1;
         }
-        Ok(())
     }
 }
 

@@ -151,9 +151,9 @@ impl Rule {
         format!("{}.rule", places::stem(&self.name))
     }
 
-    /// For a History rule, the rule that runs its live cells alone.
-    pub fn without_history(&self) -> Option<Self> {
-        Self::from_notation(self.name.strip_suffix("History").filter(|_| matches!(self.logic, Logic::History(_)))?).ok()
+    /// For a History rule, the name of the rule that runs its live cells alone.
+    pub fn without_history(&self) -> Option<&str> {
+        self.name.strip_suffix("History").filter(|_| matches!(self.logic, Logic::History(_)))
     }
 
     /// The definition, if it came with a pattern and so cannot be found again by the rule's name.

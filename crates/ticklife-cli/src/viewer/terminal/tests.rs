@@ -242,8 +242,8 @@ fn no_more_colours_are_used_than_there_are() {
 
 #[test]
 fn a_patterns_notes_stay_text() {
-    let mut window = Window::new("#N a\x1b]0;b\x07\n#C c\x1bcd\nx = 1, y = 1\no!");
-    window.shows(r"a\u{1b}]0;b").keys("i").shows(r"c\u{1b}cd");
+    let mut window = Window::new("#N a\x1b]0;b\x07\x07\n#C c\x1bcd\x08e\nx = 1, y = 1\no!");
+    window.shows("B3/S23  a").keys("i").shows(r"cd\u{8}e");
     assert!(!window.cells().iter().any(|cell| cell.symbol().contains(char::is_control)));
 }
 

@@ -47,6 +47,18 @@ pub(crate) struct Dense {
     top: BigInt,
     /// How far live cells may spread before they could reach the end of a margin.
     room: u64,
+    /// A pass that was cut short. The next one goes on with it, if it is as long.
+    unfinished: Option<Pass>,
+}
+
+/// Advancing the whole board by some generations, a piece at a time.
+struct Pass {
+    generations: usize,
+    piece: PieceSize,
+    /// The layers that are being written.
+    next: Vec<Bitmap>,
+    /// For each row of pieces, the words from the left that are finished.
+    finished: Vec<usize>,
 }
 
 impl Dense {
@@ -57,7 +69,7 @@ impl Dense {
         memory::check(2 * setup.kernel.layers() as u128 * Bitmap::bytes_for(width, height), setup.memory)?;
         let bitmap = |layer| pattern.layer(layer).to_bitmap(&frame.left, &frame.top, width as usize, height as usize);
         let layers = (0..setup.kernel.layers()).map(bitmap).collect();
-        Ok(Self { setup, layers, spare: Vec::new(), left: frame.left, top: frame.top, room: 0 })
+        Ok(Self { setup, layers, spare: Vec::new(), left: frame.left, top: frame.top, room: 0, unfinished: None })
     }
 
     /// The rectangle that would be stepped.
@@ -101,39 +113,49 @@ impl Dense {
         margins.min().map_or(u64::MAX, |margin| margin as u64)
     }
 
+    fn begin_pass(&mut self, generations: usize, threads: usize) -> Pass {
+        let (width, height) = (self.board().width(), self.board().height());
+        let mut unshared = self.spare.drain(..).filter_map(Arc::into_inner);
+        let next = self.layers.iter().map(|_| unshared.next().unwrap_or_else(|| Bitmap::new(width, height))).collect();
+        drop(unshared);
+        let piece = PieceSize::new(self.board(), &self.setup.kernel, threads);
+        Pass { generations, finished: vec![0; height.div_ceil(piece.rows)], piece, next }
+    }
+
     fn pass(&mut self, generations: usize, threads: usize, stop_check: &StopCheck) -> Result<(), Error> {
         let distance = (generations * self.setup.kernel.reach()) as u64;
+        let unfinished = self.unfinished.take().filter(|pass| pass.generations == generations);
         self.make_room(distance)?;
-        let (width, height, stride) = (self.board().width(), self.board().height(), self.board().stride());
-        let mut unshared = self.spare.drain(..).filter_map(Arc::into_inner);
-        let mut next =
-            Vec::from_iter(self.layers.iter().map(|_| unshared.next().unwrap_or_else(|| Bitmap::new(width, height))));
-        drop(unshared);
-        let plan = PieceSize::new(self.board(), &self.setup.kernel, threads);
-        let mut bands = Vec::from_iter((0..height).step_by(plan.rows).map(|top| (top, Vec::new())));
-        for layer in &mut next {
-            bands
-                .iter_mut()
-                .zip(layer.words_mut().chunks_mut(plan.rows * stride))
-                .for_each(|(band, rows)| band.1.push(rows));
+        let mut pass = unfinished.unwrap_or_else(|| self.begin_pass(generations, threads));
+        let (height, stride, piece) = (self.board().height(), self.board().stride(), &pass.piece);
+        let tops = (0..height).step_by(piece.rows);
+        let mut bands = Vec::from_iter(tops.zip(&mut pass.finished).map(|(top, finished)| (top, finished, Vec::new())));
+        for layer in &mut pass.next {
+            let rows = layer.words_mut().chunks_mut(piece.rows * stride);
+            bands.iter_mut().zip(rows).for_each(|((.., targets), rows)| targets.push(rows));
         }
-        let band = |(top, mut targets): (usize, Vec<&mut [u64]>)| {
-            (0..stride).step_by(plan.words).try_for_each(|first| {
-                let (words, rows) = (first..stride.min(first + plan.words), top..height.min(top + plan.rows));
-                self.advance_piece(words, rows, generations, &mut targets, stop_check)
-            })
+        let advance_band = |(top, finished, mut targets): (usize, &mut usize, Vec<&mut [u64]>)| {
+            while *finished < stride {
+                let (words, rows) = (*finished..stride.min(*finished + piece.words), top..height.min(top + piece.rows));
+                self.advance_piece(words, rows, generations, &mut targets, stop_check)?;
+                *finished += piece.words;
+            }
+            Ok(())
         };
-        match threads {
-            1 => bands.into_iter().try_for_each(band)?,
-            _ => bands.into_par_iter().with_max_len(1).try_for_each(band)?,
+        let advanced = match threads {
+            1 => bands.into_iter().try_for_each(advance_band),
+            _ => bands.into_par_iter().with_max_len(1).try_for_each(advance_band),
+        };
+        if advanced.is_err() {
+            self.unfinished = Some(pass);
+            return advanced;
         }
-        self.spare = std::mem::replace(&mut self.layers, next.into_iter().map(Arc::new).collect());
+        self.spare = std::mem::replace(&mut self.layers, pass.next.into_iter().map(Arc::new).collect());
         self.room -= distance;
         self.setup.odd ^= generations % 2 == 1;
         Ok(())
     }
 
-    /// `targets` are the whole of `rows` in each layer of the next board.
     fn advance_piece(
         &self,
         words: Range<usize>,

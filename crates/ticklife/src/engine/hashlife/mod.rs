@@ -31,6 +31,7 @@ use crate::simd::dispatch;
 use crate::{Error, Pattern, memory};
 use buffer::Buffer;
 use collect::Root;
+use exchange::WorkExchange;
 use leaves::LeafSquare;
 use node::UNKNOWN;
 use store::NodeStore;
@@ -58,6 +59,8 @@ struct HashLife<L: LeafSquare> {
     partial_step: BigUint,
     /// Whether the futures start from an odd generation.
     futures_odd: bool,
+    /// Whether a step of `partial_step` was cut short. The root is then still padded, and the first worker has its tasks.
+    is_paused: bool,
 }
 
 /// HashLife with the leaves that suit the rule.
@@ -84,6 +87,7 @@ impl<L: LeafSquare> HashLife<L> {
                 centre: (left + &half, top + &half),
                 partial_step: BigUint::zero(),
                 futures_odd: setup.odd,
+                is_paused: false,
                 kernel,
                 setup,
             })
@@ -129,6 +133,26 @@ impl<L: LeafSquare> HashLife<L> {
         }
     }
 
+    /// Drops any step that was cut short, and gives the first worker the root of a new one.
+    fn begin_step(&mut self, generations: &BigUint) -> Result<(), Error> {
+        if self.is_paused {
+            self.workers[0].abandon(&self.store, &WorkExchange::default());
+            self.trim();
+        }
+        // The result is the root's middle half. Cells in its middle quarter cannot leave that in an eighth of its
+        // side, even at the speed of light.
+        let level = (self.root.level + 2).max((generations - 1u8).bits() as usize + 3);
+        while self.root.level < level {
+            if self.store.bytes() > self.setup.memory.saturating_mul(2) {
+                return Err(Error::OutOfMemory);
+            }
+            self.pad();
+        }
+        self.prepare_futures(generations);
+        self.workers[0].start(self.root);
+        Ok(())
+    }
+
     /// Forgets the futures that do not hold for a step of `generations` from now.
     fn prepare_futures(&mut self, generations: &BigUint) {
         let changes_parity = self.setup.kernel.alternates() && self.futures_odd != self.setup.odd;
@@ -153,15 +177,14 @@ impl<L: LeafSquare> HashLife<L> {
 
 impl<L: LeafSquare> Engine for HashLife<L> {
     fn advance(&mut self, generations: &BigUint, stop_check: &StopCheck) -> Result<(), Stopped> {
-        // The result is the root's middle half. Cells in its middle quarter cannot leave that in an eighth of its
-        // side, even at the speed of light.
-        let level = (self.root.level + 2).max((generations - 1u8).bits() as usize + 3);
-        while self.root.level < level && self.store.bytes() <= self.setup.memory.saturating_mul(2) {
-            self.pad();
+        let is_resumed = self.is_paused && self.partial_step == *generations;
+        let begun = if is_resumed { Ok(()) } else { self.begin_step(generations) };
+        let stepped = begun.and_then(|()| self.step(generations, is_resumed, stop_check));
+        self.is_paused = matches!(stepped, Err(Error::TimedOut | Error::Cancelled));
+        if self.is_paused {
+            return stepped.map_err(|cause| Stopped { done: BigUint::zero(), cause });
         }
-        self.prepare_futures(generations);
-        let stepped =
-            if self.root.level == level { self.step(generations, stop_check) } else { Err(Error::OutOfMemory) };
+        self.workers[0].abandon(&self.store, &WorkExchange::default());
         self.trim();
         if stepped == Err(Error::OutOfMemory) {
             // This leaves room for a snapshot.

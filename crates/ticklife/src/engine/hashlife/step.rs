@@ -17,15 +17,22 @@ const MOST_THREADS: usize = 4;
 
 impl<L: LeafSquare> HashLife<L> {
     /// Replaces the root with its centre `generations` later, which is less than a quarter of its side.
-    pub(super) fn step(&mut self, generations: &BigUint, stop_check: &StopCheck) -> Result<(), Error> {
+    ///
+    /// After an error only the first worker has tasks, and they are all that is needed to go on.
+    pub(super) fn step(
+        &mut self,
+        generations: &BigUint,
+        is_resumed: bool,
+        stop_check: &StopCheck,
+    ) -> Result<(), Error> {
         let (exchange, threads) = (WorkExchange::default(), self.setup.threads);
-        self.workers[0].start(self.root);
         let mut work = |threads, most_stages| self.work(threads, most_stages, generations, stop_check, &exchange);
-        let outcome = match work(1, STAGES_ALONE) {
+        // A step that has outlasted one deadline is long enough for threads.
+        let outcome = match if is_resumed { Ok(false) } else { work(1, STAGES_ALONE) } {
             Ok(false) => threads.run_apart(MOST_THREADS, |threads| work(threads, usize::MAX)),
             outcome => outcome,
         };
-        self.workers.iter_mut().for_each(|worker| worker.abandon(&self.store, &exchange));
+        self.workers[1..].iter_mut().for_each(|worker| worker.abandon(&self.store, &exchange));
         outcome?;
         let Root { level, id } = self.root;
         self.root = Root { level: level - 1, id: self.store.on_level(level).partial[id as usize].get() };
@@ -72,7 +79,10 @@ impl<L: LeafSquare> HashLife<L> {
             }
             // Any other worker that paused will do so again if it still has to.
             match self.workers[..threads].iter_mut().find_map(|worker| worker.pause.take()) {
-                Some(PauseReason::TableFull(full)) => self.store.grow(full),
+                Some(PauseReason::TableFull(full)) => {
+                    self.store.grow(full);
+                    stop_check.check()?;
+                }
                 Some(PauseReason::OverMemoryLimit) => {
                     self.workers[1..].iter_mut().for_each(|worker| worker.abandon(&self.store, exchange));
                     self.collect(memory / 2);
@@ -80,6 +90,7 @@ impl<L: LeafSquare> HashLife<L> {
                     if self.store.bytes() > memory / 4 * 3 {
                         return Err(Error::OutOfMemory);
                     }
+                    stop_check.check()?;
                 }
                 Some(PauseReason::OutOfStages) => return Ok(false),
                 Some(PauseReason::Stopped(cause)) => return Err(cause),

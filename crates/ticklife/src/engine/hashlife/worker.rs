@@ -156,7 +156,7 @@ impl<L: LeafSquare> Worker<L> {
                 break None;
             } else if stages > shared.most_stages {
                 break Some(PauseReason::OutOfStages);
-            } else if let Some(Err(cause)) = (stages % 256 == 1).then(|| shared.stop_check.check()) {
+            } else if let Some(Err(cause)) = (stages % 64 == 0).then(|| shared.stop_check.check()) {
                 break Some(PauseReason::Stopped(cause));
             }
             let Some(task) = self.tasks[..self.depth].last_mut() else {

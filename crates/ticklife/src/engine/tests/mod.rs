@@ -336,7 +336,32 @@ proptest! {
             }
             prop_assert_eq!(&driver.snapshot(), &expected);
             (remaining, microseconds) = (remaining - done, microseconds * 3 / 2);
+            // Now and then the caller changes its mind, so that what was under way is of no use.
+            if remaining > 7 && microseconds % 3 == 0 {
+                prop_assert_eq!(drive(&mut driver, &7u8.into(), &StopCheck::default()).1, None);
+                (expected, remaining) = (advanced(Tiles, &expected, &setup, 7), remaining - 7);
+            }
         }
+        prop_assert_eq!(&driver.snapshot(), &expected);
+    }
+}
+
+/// An engine that dropped its work at a deadline would never finish, since its step takes many such slices.
+#[test]
+fn a_long_step_is_finished_in_short_slices() {
+    let (start, setup) = (soup(4000, 4000, 1), setup(&life(), Topology::torus(4000, 4000).unwrap(), 2));
+    let small = soup(300, 300, 1);
+    for (kind, start, setup) in
+        [(Dense, &start, &setup), (HashLife, &small, &Setup { topology: Topology::plane(), ..setup.clone() })]
+    {
+        let (mut engine, mut left) = (TimedEngine::new(kind, start, setup.clone()).unwrap(), BigUint::from(48u8));
+        let slice = || StopCheck { deadline: Some(Instant::now() + Duration::from_micros(500)), cancel: None };
+        let mut slices = 0;
+        while let Err(stopped) = engine.advance(&left, 1.0, &slice()) {
+            (left, slices) = (left - stopped.done, slices + 1);
+        }
+        assert!(slices > 1 && engine.rate > 0.0 && engine.done == 48u8.into(), "{kind}");
+        assert_eq!(engine.engine.snapshot(), advanced(Tiles, start, setup, 48), "{kind}");
     }
 }
 

@@ -316,11 +316,11 @@ impl Tiles {
             if length != self.visit_length {
                 self.wake_all(length, threads);
             }
-            let (mut made, mut unwatched, end) = (0usize, usize::MAX, &self.age + visits * length);
+            let (mut made, mut since_check, end) = (0usize, usize::MAX, &self.age + visits * length);
             while made < total && !self.awake.is_empty() {
-                let watched = if unwatched > 10_000 { stop_check.check().map(|()| unwatched = 0) } else { Ok(()) };
-                watched.and_then(|()| self.grow()).inspect_err(|_| *done += made * length)?;
-                unwatched += self.visit(length, threads) * cost;
+                let checked = if since_check > 10_000 { stop_check.check().map(|()| since_check = 0) } else { Ok(()) };
+                checked.and_then(|()| self.grow()).inspect_err(|_| *done += made * length)?;
+                since_check += self.visit(length, threads) * cost;
                 made += 1;
             }
             // With every tile asleep, each visit just brings back the cells before.

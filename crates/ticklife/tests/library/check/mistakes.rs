@@ -228,15 +228,15 @@ fn how_often_each_cell_counts_is_solved_for() {
 
 #[test]
 fn slips_in_different_regions_are_found_together() {
-    let top = in_region(|y, x| y == 0 && x % 7 > 0, |_, _, _| 0);
+    let middle = in_region(|y, x| y % 7 > 0 && x % 7 > 0, at);
     let edge =
         in_region(|y, x| y == 7 && x % 7 > 0, |b, y, x| conway(at(b, y, x), neighbours(b, y, x) - at(b, y - 1, x)));
-    let step = |b: &Rows| each(b, |y, x| at(&if y == 7 { edge(b) } else { top(b) }, y, x));
+    let step = |b: &Rows| each(b, |y, x| at(&if y == 7 { edge(b) } else { middle(b) }, y, x));
     let fault = report(&print(&run(seed(), step))).fault.unwrap();
     let found = Vec::from_iter(
         fault.combination.iter().map(|cause| (cause.mistake, cause.description.split(',').next().unwrap())),
     );
-    assert_eq!(found, [(MissedNeighbour, "On the bottom edge"), (CellsNotUpdated, "On the top edge")]);
+    assert_eq!(found, [(MissedNeighbour, "On the bottom edge"), (CellsNotUpdated, "In the middle")]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::time::Instant;
 use ticklife::analysis::{Identity, Kind, common_name, identify};
 use ticklife::{Control, Error, Pattern, Symmetry};
 
-use crate::{cells, census, under, universe};
+use super::{cells, census, under, universe};
 
 fn life(input: &str) -> Identity {
     under("B3/S23", cells(input))

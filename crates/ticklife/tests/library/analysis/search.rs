@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use ticklife::analysis::{Kind, Search, Tally, TallyError};
 use ticklife::{Control, Error, Pattern, Rule};
 
-use crate::under;
+use super::under;
 
 fn search(seed: &str, first: u64, soups: u64, rule: &str) -> Search {
     let mut search = Search::new(seed, soups);

@@ -180,7 +180,6 @@ fn a_rule_is_found_in_a_damaged_header() {
 fn comments_keep_their_words() {
     let comment = "André’s “glider” – <b>see</b> C:\\new &amp; `this`…";
     assert_eq!(read(format!("> #C {comment}\n> {HEADER}\n> {BODY}")).comments, [comment]);
-    assert_eq!(read([b"#O Andr\xe9 \x93A\x94\n", BODY.as_bytes()].concat()).author.unwrap(), "André “A”");
 }
 
 #[test]

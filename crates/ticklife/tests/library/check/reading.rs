@@ -363,11 +363,13 @@ fn a_line_of_live_cells_between_boards_is_a_border() {
 }
 
 #[test]
-fn a_line_of_dashes_is_a_border_if_the_boards_are_right_without_it() {
+fn a_line_of_dashes_may_be_dead_cells_until_the_size_is_known() {
     let boards = run(soup(8, 8, 1), life);
     let text = (0..5).map(|tick| format!("Tick {tick}\n{}--------\n", draw(&boards[tick], ["-", "*"], "")));
-    let read = report(&String::from_iter(text));
-    assert!(read.verdict() == Verdict::Correct && read.height == 8 && read.warnings[0].contains("a border"), "{read}");
+    let (text, mut options) = (String::from_iter(text), Options::default());
+    assert!(report(&text).warnings[0].contains("--start"));
+    options.start = Some(Grid::from_rows(&boards[0]).unwrap());
+    assert_eq!(check::trace(text.as_bytes(), &options).unwrap().verdict(), Verdict::Correct);
 }
 
 #[test]

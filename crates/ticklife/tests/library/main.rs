@@ -1,0 +1,12 @@
+//! The library, through its public interface. These tests are one program, since each program takes long to link.
+
+mod analysis;
+mod check;
+mod classroom;
+mod editing;
+mod examples;
+mod formats;
+mod pattern_algebra;
+mod rule_files;
+mod rules;
+mod timeline;
