@@ -8,7 +8,7 @@ use ticklife::{BigUint, Pattern};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match format::read(bytes, &ReadOptions::default()) {
         Ok(document) => {
-            document.warnings.iter().for_each(|warning| check_message(warning));
+            document.warnings.iter().for_each(|warning| check_message(&warning.to_string()));
             check_round_trip(&document, bytes.len());
         }
         Err(error) => check_message(&error.to_string()),

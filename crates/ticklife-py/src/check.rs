@@ -6,7 +6,7 @@ use pyo3::types::{PyDict, PyList};
 use ticklife::check::{Mistake, Options, Region};
 use ticklife::format;
 
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, sentences};
 use crate::{arrays, job, load};
 
 /// The fields of a `Report`, and the reader's warnings. `trace` is text, or a list of boards.
@@ -44,7 +44,7 @@ pub fn check<'py>(
         let combination = fault.combination.iter().map(|cause| cause.mistake);
         fields.set_item("combination", fault.causes.is_empty().then(|| names(combination)))?;
     }
-    Ok((fields, report.warnings))
+    Ok((fields, sentences(report.warnings)))
 }
 
 /// The board, the ticks and the mistakes that are left untested.

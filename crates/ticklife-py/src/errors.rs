@@ -66,3 +66,8 @@ impl<T, E: Exception> OrRaise<T> for Result<T, E> {
         self.map_err(E::exception)
     }
 }
+
+/// Warnings as the text that Python shows.
+pub fn sentences(warnings: Vec<format::Warning>) -> Vec<String> {
+    warnings.iter().map(ToString::to_string).collect()
+}

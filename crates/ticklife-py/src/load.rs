@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::PyString;
-use ticklife::format::{self, Document, Format, ReadOptions};
+use ticklife::format::{self, Document, Format, ReadOptions, Warning, WarningKind};
 use ticklife::{Edges, Pattern, Rule, Topology};
 
-use crate::errors::{OrRaise, choose};
+use crate::errors::{OrRaise, choose, sentences};
 use crate::state::State;
 use crate::{arrays, job};
 
@@ -95,7 +95,8 @@ impl Loader {
                 let before = document.pattern.highest_state();
                 document.change_rule(rule).or_raise()?;
                 if document.pattern.highest_state() < before {
-                    document.warnings.push("the new rule has two states, so the History states were dropped".into());
+                    let dropped = "the new rule has two states, so the History states were dropped";
+                    document.warnings.push(Warning::new(WarningKind::Omission, dropped));
                 }
             }
             document.frame = document.topology.bounds().or_else(|| document.pattern.bounds());
@@ -115,7 +116,7 @@ impl Loader {
         let grid =
             document.grid_from(named.flatten().unwrap_or(document.topology), self.edges, self.size).or_raise()?;
         document.place_on(grid).or_raise()?;
-        let warnings = std::mem::take(&mut document.warnings);
+        let warnings = sentences(std::mem::take(&mut document.warnings));
         Ok((State::new(document)?, warnings))
     }
 }

@@ -12,7 +12,7 @@ use pyo3::types::PyString;
 use ticklife::Error;
 use ticklife::format::{self, Format};
 
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, sentences};
 use crate::job;
 use crate::state::State;
 
@@ -55,7 +55,7 @@ pub fn write(py: Python, state: State, path: PathBuf, format: Option<&str>, gzip
 fn encode(state: &State, format: Option<Format>, out: &mut dyn Write, cancel: &AtomicBool) -> PyResult<Vec<String>> {
     let document = state.document();
     let format = format.unwrap_or_else(|| Format::fitting(&document));
-    format::write(&document, format, Cancellable { out, cancel }).or_raise()
+    format::write(&document, format, Cancellable { out, cancel }).map(sentences).or_raise()
 }
 
 struct Cancellable<'a> {

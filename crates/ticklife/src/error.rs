@@ -1,7 +1,6 @@
 //! What can go wrong in setting up a universe, advancing it or reading its cells.
 
-use crate::memory::Size;
-use crate::message::quoted;
+use crate::message::{Size, quoted};
 
 /// What sort of thing went wrong, for a caller that reacts to errors without reading them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

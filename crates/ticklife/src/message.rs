@@ -1,5 +1,7 @@
 //! Wording that errors and warnings share, and showing a user's text safely.
 
+use std::fmt;
+
 /// The text with escapes in place of the characters that a terminal would act on.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::new();
@@ -50,5 +52,18 @@ pub(crate) fn list(items: impl Iterator<Item = String>, conjunction: &str) -> St
     match &Vec::from_iter(items)[..] {
         [most @ .., last] if !most.is_empty() => format!("{} {conjunction} {last}", most.join(", ")),
         few => few.concat(),
+    }
+}
+
+/// A number of bytes, shown as people write it.
+pub(crate) struct Size(pub u128);
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const UNITS: [&str; 7] = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+        match (self.0.max(1).ilog(1024) as usize).min(UNITS.len() - 1) {
+            0 => write!(f, "{} bytes", self.0),
+            unit => write!(f, "{:.1} {}", self.0 as f64 / 1024f64.powi(unit as i32), UNITS[unit]),
+        }
     }
 }

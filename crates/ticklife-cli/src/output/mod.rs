@@ -11,7 +11,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use ticklife::format::{self, Document, Format};
+use ticklife::format::{self, Document, Format, Warning, WarningKind};
 use ticklife::picture;
 
 use crate::console;
@@ -82,7 +82,7 @@ pub enum Oversize {
 
 pub struct Written {
     pub format: Format,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 impl Written {
@@ -164,7 +164,8 @@ fn encode(document: &Document, format: Format, oversize: Oversize, out: &mut dyn
         None if oversize == Oversize::UseOtherFormat => {
             let other = if format == Format::Macrocell { Format::Rle } else { Format::Macrocell };
             let mut written = encode(document, other, Oversize::Refuse, out)?;
-            written.warnings.push(format!("the pattern is too large for the {format} format, so it is in {other}"));
+            let change = format!("the pattern is too large for the {format} format, so it is in {other}");
+            written.warnings.push(Warning::new(WarningKind::Loss, change));
             Ok(written)
         }
         None => Err(anyhow!("{error}")),

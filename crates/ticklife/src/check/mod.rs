@@ -18,6 +18,7 @@ mod evidence;
 pub(crate) mod inference;
 mod mistake;
 pub(crate) mod model;
+mod options;
 pub(crate) mod pictures;
 pub(crate) mod reading;
 pub(crate) mod region;
@@ -29,34 +30,19 @@ mod trace;
 mod weights;
 mod wording;
 
-use crate::format::{Document, Error};
+use crate::format::{Document, Error, Warning};
 use crate::{Bounds, CellFate, Edges, Grid, Pattern, Rule, Topology, Universe};
 use behaviour::Behaviour;
 use departure::COMMON;
 use inference::Explanation;
 pub use mistake::{Cause, Mistake};
 use model::{Frame, Model};
+pub use options::Options;
 pub use region::Region;
 use region::Regions;
 use schedule::Schedule;
 pub use suggestion::{Language, Suggestion, suggest};
 pub use trace::Crash;
-
-/// What the program is meant to do, and how to read it.
-#[derive(Debug, Clone, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// A birth/survival rule on eight neighbours, without B0. The default is Life.
-    pub rule: Rule,
-    /// What lies beyond the board. If that is the open plane, it is empty at first and is not printed.
-    pub edges: Edges,
-    /// The character of a live cell. By default it is told from the trace.
-    pub alive: Option<char>,
-    /// The board that the program started from, which it then need not print.
-    pub start: Option<Grid>,
-    /// The tick of the last board, which is not 0. With it, a program may print only that board after its start.
-    pub ticks: Option<u64>,
-}
 
 /// What a check found. It displays as an explanation for the program's author.
 #[derive(Debug, Clone)]
@@ -71,7 +57,7 @@ pub struct Report {
     /// For a trace that is right, the mistakes that would have printed the very same boards.
     pub untested: Vec<Mistake>,
     /// What had to be assumed in reading the trace, a sentence each.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
     /// The number of boards.
     pub boards: usize,
     /// Their columns.

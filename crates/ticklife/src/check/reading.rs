@@ -7,7 +7,7 @@ use super::schedule::Schedule;
 use super::trace::{self, Board, Certainty, Crash, Known, Lettering, Trace};
 use super::{Mistake, Options, inference, region, second_sheet};
 use crate::Grid;
-use crate::format::Error;
+use crate::format::{Error, Warning, WarningKind};
 
 const DEEPEST_INDENTATION: usize = 16;
 
@@ -92,7 +92,8 @@ pub fn read(printed: &[u8], options: &Options, right: &Behaviour, style: Option<
         (_, None) => doubts.settle()?,
     };
     let mut schedule = doubts.schedule(layout)?;
-    let warnings = warnings.into_iter().map(|warning| format!("line {}: {warning}", trace.boards[0].line));
+    let warnings =
+        warnings.into_iter().map(|warning| Warning::new(WarningKind::Guess, warning).on_line(trace.boards[0].line));
     schedule.warnings = trace.warnings.iter().cloned().chain(schedule.warnings).chain(warnings).collect();
     let are_boards_right = Model::uniform(*right).prints(&schedule.frames);
     schedule.faults.extend(second_sheet::faults(&trace.text, &schedule.frames, are_boards_right));
@@ -170,7 +171,7 @@ impl Doubts<'_> {
             (layout.borders != [0; 2]).then(|| {
                 format!(
                     "the unbroken line of {} beside each board was read as a border, not as cells",
-                    trace::name(marks[1])
+                    trace::mark_name(marks[1])
                 )
             }),
             may_be_ruled.then(|| dashes.into()),
@@ -248,7 +249,7 @@ impl Doubts<'_> {
     }
 
     fn warning_of_marks(&self, layout: Layout) -> Option<String> {
-        let mut names = self.trace.lettering.marks.map(trace::name);
+        let mut names = self.trace.lettering.marks.map(trace::mark_name);
         names.rotate_left(layout.is_inverted.into());
         let [dead, alive] = names;
         (layout.is_inverted || self.trace.certainty == Certainty::Guessed)

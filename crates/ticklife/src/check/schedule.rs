@@ -4,7 +4,7 @@ use super::model::{Frame, Model};
 use super::trace::{Board, Counter};
 use super::{Cause, Mistake, Options, pictures};
 use crate::Grid;
-use crate::format::Error;
+use crate::format::{Error, Warning, WarningKind};
 
 /// The cells of a board times the ticks from the first board to the last.
 const MOST_CELL_TICKS: u128 = 1 << 26;
@@ -15,7 +15,7 @@ pub struct Schedule {
     pub frames: Vec<Frame>,
     /// Mistakes that show in something other than a wrong cell.
     pub faults: Vec<Cause>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 impl Schedule {
@@ -109,7 +109,8 @@ impl Schedule {
                 format!("Each board is one tick after the last, but on line {line} the count goes up by {gap}.");
             self.faults.push(Cause::new(Mistake::WrongCounter, description, COUNT_ONCE));
         } else {
-            self.warnings.push(format!("line {line}: by its heading, this board is {gap} ticks after the one before"));
+            let gap = format!("by its heading, this board is {gap} ticks after the one before");
+            self.warnings.push(Warning::new(WarningKind::Guess, gap).on_line(line));
             self.frames = frames;
         }
         Ok(())

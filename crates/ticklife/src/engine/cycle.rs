@@ -4,11 +4,10 @@
 //! birthday paradox about the square root of the period of them are enough. A period is trusted only after the cells
 //! themselves have been seen to repeat.
 
-use std::time::Instant;
-
 use foldhash::HashMap;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+use web_time::Instant;
 
 use super::Engine;
 use crate::Pattern;

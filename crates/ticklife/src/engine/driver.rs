@@ -3,10 +3,11 @@
 //! A deadline or a cancellation can come at any moment, and loses nothing. The stride or the trial that was under way
 //! is kept, and the next call goes on with it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
+use web_time::Instant;
 
 use super::cycle::CycleDetector;
 use super::dense::Dense;

@@ -14,14 +14,18 @@ mod timed;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
 use num_bigint::BigUint;
+use web_time::Instant;
 
 use crate::kernel::Kernel;
 use crate::{Error, Pattern, Topology};
 pub(crate) use driver::Driver;
 pub(crate) use threads::Threads;
+
+/// The dead cells that the dense engine keeps around a pattern in an infinite direction. The tile engine counts them
+/// too, so that both measure the same area.
+const DENSE_MARGIN: u32 = 96;
 
 /// A way of advancing a pattern. All give the same cells, and differ only in time and memory.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

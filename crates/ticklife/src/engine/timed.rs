@@ -3,10 +3,9 @@
 //! A long advance is cut into *strides*, each of which is one call to the engine. The time that a stride takes decides
 //! the length of the next. A stride that a deadline cuts short is taken up again by the next call, and is timed as one.
 
-use std::time::Instant;
-
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
+use web_time::Instant;
 
 use super::dense::Dense;
 use super::policy::Pace;

@@ -1,14 +1,12 @@
 //! The classic patterns that can be opened by name.
 
-use super::{Document, Error, ReadOptions};
-
 /// A pattern that [`open`](super::open) knows by name.
 #[derive(Debug)]
 pub struct BuiltIn {
     name: &'static str,
     description: &'static str,
     /// The body of its RLE.
-    cells: &'static str,
+    pub(super) cells: &'static str,
 }
 
 impl BuiltIn {
@@ -20,11 +18,6 @@ impl BuiltIn {
     /// What it does under Life, in a few words.
     pub fn description(&self) -> &'static str {
         self.description
-    }
-
-    pub(super) fn open(&self, options: &ReadOptions) -> Result<Document, Error> {
-        let document = super::read(self.cells.as_bytes(), options)?;
-        Ok(Document { name: Some(self.name.into()), format: None, ..document })
     }
 }
 

@@ -6,8 +6,7 @@ use std::io::{Cursor, Read};
 use zip::ZipArchive;
 
 use super::{Error, limits};
-use crate::memory::Size;
-use crate::message::{printable, quoted};
+use crate::message::{Size, printable, quoted};
 use crate::rule::{Definition, MOST_FILE_BYTES};
 
 const PATTERNS: [&str; 8] = ["rle", "mc", "mcl", "lif", "life", "l", "cells", "gz"];

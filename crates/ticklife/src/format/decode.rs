@@ -7,7 +7,7 @@ use flate2::bufread::GzDecoder;
 
 use super::{Error, limits};
 use crate::encoding;
-use crate::memory::Size;
+use crate::message::Size;
 
 const GZIP: &[u8] = b"\x1f\x8b";
 

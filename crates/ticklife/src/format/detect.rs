@@ -2,7 +2,7 @@
 
 use super::reader::Reader;
 use super::rle::{self, Header};
-use super::{Error, apgcode, board, life, macrocell, mcell, text};
+use super::{Error, WarningKind, apgcode, board, life, macrocell, mcell, text};
 
 /// Reads the text with the reader that it calls for.
 pub fn read(reader: &mut Reader) -> Result<(), Error> {
@@ -51,7 +51,7 @@ pub fn read(reader: &mut Reader) -> Result<(), Error> {
     }
     if let Some(code) = uncommented().find(|line| apgcode::is_meant(line)) {
         if let Some(second) = text::lines(text::after(all, code)).find(|line| apgcode::is_meant(line.trim())) {
-            reader.warn(second, "another apgcode follows; only the first was read");
+            reader.warn(WarningKind::Omission, second, "another apgcode follows; only the first was read");
         }
         return apgcode::read(reader, code);
     }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use num_bigint::BigUint;
 
-use super::{Error, output};
+use super::{Error, Warning};
 use crate::message::{closest, quoted};
 use crate::{Bounds, Pattern, Rule, Topology};
 
@@ -33,8 +33,8 @@ pub struct Document {
     pub frame: Option<Bounds>,
     /// The format that it was read from. A built-in pattern or a soup has none.
     pub format: Option<Format>,
-    /// What the reader dropped or had to assume, a sentence each.
-    pub warnings: Vec<String>,
+    /// What the reader dropped or had to assume.
+    pub warnings: Vec<Warning>,
 }
 
 impl Document {
@@ -92,19 +92,6 @@ impl Format {
             "lif" | "life" | "life106" => Some(Self::Life106),
             "mc" | "macrocell" => Some(Self::Macrocell),
             _ => None,
-        }
-    }
-
-    /// The format to write when none is asked for: a matrix for a matrix that is still on a bounded grid and has two
-    /// states, and otherwise RLE, or macrocell where RLE would be enormous or too wide for Golly.
-    pub fn fitting(document: &Document) -> Self {
-        if document.format == Some(Self::Matrix) && document.topology.bounds().is_some() && document.rule.states() == 2
-        {
-            Self::Matrix
-        } else if output::suits_rle(&document.pattern) {
-            Self::Rle
-        } else {
-            Self::Macrocell
         }
     }
 

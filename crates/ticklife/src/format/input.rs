@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use super::bundle::{self, Bundle};
 use super::reader::Reader;
-use super::{Document, Error, apgcode, built_in, clean, decode, detect, enclosed, limits};
-use crate::memory::{self, Size};
-use crate::message::{closest, printable, quoted};
+use super::{Document, Error, Warning, WarningKind, apgcode, built_in, clean, decode, detect, enclosed, limits};
+use crate::memory;
+use crate::message::{Size, closest, printable, quoted};
 use crate::rule::Places;
 use crate::{Bounds, Pattern, Rule, Topology};
 
@@ -78,8 +78,9 @@ fn read_in(
     let mut document = read.map_err(|error| error.in_member(path))?;
     if let [_, second, ..] = &patterns[..] {
         let (first, count, second) = (quoted(path), patterns.len(), printable(second));
-        document.warnings.push(format!(
-            "of the archive's {count} patterns, {first} was read; for another add its path, as in /{second}"
+        document.warnings.push(Warning::new(
+            WarningKind::Omission,
+            format!("of the archive's {count} patterns, {first} was read; for another add its path, as in /{second}"),
         ));
     }
     Ok(document)
@@ -149,7 +150,8 @@ pub fn open_named(name: &str, options: &ReadOptions) -> Option<Result<Document, 
     } else if let Some((_, id)) = name.split_once(':').filter(|(kind, _)| kind.eq_ignore_ascii_case("soup")) {
         Some(searched_soup(id, options))
     } else if let Some(pattern) = built_in::find(name) {
-        Some(pattern.open(options))
+        let named = |document| Document { name: Some(pattern.name().into()), format: None, ..document };
+        Some(read(pattern.cells.as_bytes(), options).map(named))
     } else {
         apgcode::is_meant(name).then(|| read(name.as_bytes(), options))
     }

@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use super::output::{self, Lost};
 use super::reader::Reader;
 use super::rows::Rows;
-use super::{Document, Error, Format, limits, text};
+use super::writer::{self, Lost};
+use super::{Document, Error, Format, Warning, WarningKind, limits, text};
 use crate::bitmap::set_bits;
 use crate::message::quoted;
 use crate::pattern::Builder;
@@ -39,7 +39,7 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
         let line = whole.trim_ascii();
         if is_version(line) {
             if cells.bytes() > 0 {
-                reader.warn(line, "a second pattern starts here; only the first was read");
+                reader.warn(WarningKind::Omission, line, "a second pattern starts here; only the first was read");
                 break;
             }
         } else if line.starts_with('#') {
@@ -63,7 +63,7 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
             if let (Some(last), Some("")) =
                 (above.next().filter(|last| text::is_divider(last)), above.next().map(str::trim))
             {
-                reader.warn(last, text::DIVIDER_AS_CELLS);
+                reader.warn(WarningKind::Guess, last, text::DIVIDER_AS_CELLS);
             }
             break;
         } else {
@@ -117,7 +117,7 @@ fn is_closing_words(rest: &str) -> bool {
 }
 
 /// Writes Life 1.06, with the `#D` and `#R` lines of 1.05 where there is something for them to say.
-pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<String>, Error> {
+pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, Error> {
     let bounds = document.pattern.bounds().unwrap_or_else(|| Bounds::new(0, 0, 0, 0));
     let [Ok(left), Ok(top), Ok(_), Ok(_)] =
         [&bounds.left, &bounds.top, &bounds.right, &bounds.bottom].map(i64::try_from)
@@ -126,7 +126,7 @@ pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<String>, E
     };
     let rows = Rows::of_live_cells(&document.pattern, &bounds)?;
     writeln!(out, "#Life 1.06")?;
-    output::write_notes(document, ["#D Name: ", "#D Author: ", "#D "], out)?;
+    writer::write_notes(document, ["#D Name: ", "#D Author: ", "#D "], out)?;
     if document.rule != Rule::default() || !document.topology.is_plane() {
         writeln!(out, "#R {}", document.rule.to_string_with_grid(&document.topology))?;
     }

@@ -35,6 +35,8 @@ pub(crate) mod reader;
 mod rle;
 mod rows;
 pub(crate) mod text;
+mod warning;
+mod writer;
 
 pub(crate) use apgcode::spell as spell_apgcode;
 pub use built_in::{BuiltIn, built_in};
@@ -42,3 +44,4 @@ pub use document::{Document, Format};
 pub use error::Error;
 pub use input::{ReadOptions, open, open_named, read};
 pub use output::write;
+pub use warning::{Warning, WarningKind};

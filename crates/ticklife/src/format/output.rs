@@ -1,21 +1,16 @@
-//! The way out, and what every format's writer shares.
+//! Choosing a format, and handing a document to its writer.
 
-use std::io::{self, BufWriter, Write};
-
-use num_traits::Zero;
+use std::io::{BufWriter, Write};
 
 use super::board::{matrix, plaintext};
-use super::{Document, Error, Format, life, macrocell, rle};
-use crate::message::{list, printable};
-use crate::{Bounds, Pattern, Rule};
-
-/// Golly breaks a line of macrocell at 10,000 bytes, and reads the second part as a line of its own.
-const GOLLY_LINE: usize = 9_900;
+use super::writer::fits_golly;
+use super::{Document, Error, Format, Warning, life, macrocell, rle};
+use crate::Pattern;
 
 /// Writes a document, and returns a warning for whatever the format cannot hold.
 ///
 /// A pattern that is past the format's limits is refused before anything is written. The output is buffered here.
-pub fn write(document: &Document, format: Format, mut out: impl Write) -> Result<Vec<String>, Error> {
+pub fn write(document: &Document, format: Format, mut out: impl Write) -> Result<Vec<Warning>, Error> {
     let mut out = BufWriter::with_capacity(1 << 16, &mut out as &mut dyn Write);
     let warnings = match format {
         Format::Matrix => matrix::write(document, &mut out),
@@ -29,72 +24,26 @@ pub fn write(document: &Document, format: Format, mut out: impl Write) -> Result
     Ok(warnings)
 }
 
+impl Format {
+    /// The format to write when none is asked for: a matrix for a matrix that is still on a bounded grid and has two
+    /// states, and otherwise RLE, or macrocell where RLE would be enormous or too wide for Golly.
+    pub fn fitting(document: &Document) -> Self {
+        if document.format == Some(Self::Matrix) && document.topology.bounds().is_some() && document.rule.states() == 2
+        {
+            Self::Matrix
+        } else if suits_rle(&document.pattern) {
+            Self::Rle
+        } else {
+            Self::Macrocell
+        }
+    }
+}
+
 /// Whether RLE holds a pattern in a form that Golly opens, without being far larger than its macrocell.
-pub(super) fn suits_rle(pattern: &Pattern) -> bool {
+fn suits_rle(pattern: &Pattern) -> bool {
     const ALWAYS_FINE: u64 = 10_000_000;
     pattern.bounds().is_none_or(|bounds| fits_golly(&bounds)) && {
         let cells = u64::try_from(pattern.population()).ok();
         cells.is_some_and(|cells| cells <= ALWAYS_FINE.max(8 * pattern.bytes() as u64))
-    }
-}
-
-/// Whether Golly's 32-bit arithmetic can count across a rectangle.
-pub(super) fn fits_golly(bounds: &Bounds) -> bool {
-    bounds.width().max(bounds.height()).bits() < 32
-}
-
-/// Writes the name, the author and the comments, each line after its marker.
-pub(super) fn write_notes(document: &Document, markers: [&str; 3], out: &mut impl Write) -> io::Result<()> {
-    let [name, author, comment] = markers;
-    let fields = [(name, &document.name), (author, &document.author)];
-    let fields = fields.into_iter().filter_map(|(marker, text)| Some((marker, text.as_ref()?.as_str())));
-    let comments = document.comments.iter().flat_map(|text| text.split('\n')).map(|line| (comment, line));
-    for (mut marker, line) in fields.chain(comments) {
-        let line = line.replace(|character: char| character.is_control() && character != '\t', " ");
-        let mut rest = line.trim_end();
-        while rest.len() > GOLLY_LINE {
-            let end = (0..=GOLLY_LINE).rfind(|&end| rest.is_char_boundary(end)).unwrap_or_default();
-            writeln!(out, "{marker}{}", &rest[..end])?;
-            (marker, rest) = (comment, &rest[end..]);
-        }
-        writeln!(out, "{}{rest}", if rest.is_empty() { marker.trim_end() } else { marker })?;
-    }
-    Ok(())
-}
-
-/// Writes a rule's file as a block that is found under the rule's name, whatever the file calls it.
-pub(super) fn write_definition(rule: &Rule, definition: &str, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "@RULE {rule}")?;
-    for line in definition.lines().filter(|line| !line.trim_start().starts_with("@RULE")) {
-        writeln!(out, "{}", printable(&line.replace('\t', " ")))?;
-    }
-    Ok(())
-}
-
-/// What a format leaves out of a document.
-#[derive(Default)]
-pub(super) struct Lost {
-    pub notes: bool,
-    pub rule: bool,
-    pub grid: bool,
-    pub position: bool,
-}
-
-impl Lost {
-    /// A warning that names the parts that the document really has. No format with losses holds a generation, or
-    /// a state above 1.
-    pub fn warnings(&self, document: &Document, format: Format) -> Vec<String> {
-        let parts = [
-            (self.notes && document.name.is_some(), "the name".into()),
-            (self.notes && document.author.is_some(), "the author".into()),
-            (self.notes && !document.comments.is_empty(), "the comments".into()),
-            (self.rule && document.rule != Rule::default(), format!("the rule {}", document.rule)),
-            (document.pattern.highest_state() > 1, "the cells' states".into()),
-            (self.grid, format!("the grid {}", document.topology)),
-            (self.position, "the position".into()),
-            (!document.generation.is_zero(), "the generation".into()),
-        ];
-        let lost = list(parts.into_iter().filter_map(|(is_lost, part)| is_lost.then_some(part)), "or");
-        Vec::from_iter((!lost.is_empty()).then(|| format!("the {format} format cannot hold {lost}")))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Document, Error, Format, limits, text};
+use super::{Document, Error, Format, Warning, WarningKind, limits, text};
 use crate::message::quoted;
 use crate::rule::{Places, parse_notation, without_grid};
 use crate::{Rule, RuleError};
@@ -40,9 +40,9 @@ impl<'a> Reader<'a> {
     }
 
     /// Adds a warning about a slice of the text. A flood of them is cut off.
-    pub fn warn(&mut self, part: &str, warning: impl fmt::Display) {
+    pub fn warn(&mut self, kind: WarningKind, part: &str, warning: impl fmt::Display) {
         if self.document.warnings.len() < 10 {
-            self.document.warnings.push(format!("line {}: {warning}", self.line_of(part)));
+            self.document.warnings.push(Warning::new(kind, warning).on_line(self.line_of(part)));
         }
     }
 
@@ -81,7 +81,11 @@ impl<'a> Reader<'a> {
         let own = self.rule_is_given.then(|| parse_notation(without_grid(notation))?.ok()).flatten();
         if let Some(own) = own.filter(|own| self.document.rule.drops_history_of(own)) {
             self.deferred_rule = Some(std::mem::replace(&mut self.document.rule, own));
-            self.warn(notation, "the rule that was given has two states, so the History states were dropped");
+            self.warn(
+                WarningKind::Omission,
+                notation,
+                "the rule that was given has two states, so the History states were dropped",
+            );
         }
         Ok(())
     }
@@ -109,7 +113,10 @@ impl<'a> Reader<'a> {
     /// a title or a comment near the top of `original` names another.
     pub fn warn_of_unused_rule(&mut self, original: &str) {
         if let Some(file) = self.places.overruling_file(&self.document.rule) {
-            self.document.warnings.push(format!("the rule was taken from {file}, and differs from the input's own"));
+            self.document.warnings.push(Warning::new(
+                WarningKind::Guess,
+                format!("the rule was taken from {file}, and differs from the input's own"),
+            ));
         }
         if self.rule_is_given || self.rule_is_read || self.document.rule != Rule::default() {
             return;
@@ -121,9 +128,10 @@ impl<'a> Reader<'a> {
         let mut rules =
             words.filter(|word| word.contains(char::is_numeric)).filter_map(|word| parse_notation(word)?.ok());
         if let Some(rule) = rules.next().filter(|rule| *rule != Rule::default()) {
-            self.document
-                .warnings
-                .push(format!("the text mentions {rule}, but has no rule field, so the rule is Life"));
+            self.document.warnings.push(Warning::new(
+                WarningKind::Suspicion,
+                format!("the text mentions {rule}, but has no rule field, so the rule is Life"),
+            ));
         }
     }
 
@@ -174,14 +182,17 @@ impl<'a> Reader<'a> {
         }
         // RLE and a matrix say how empty they are. Any other file may have lost its cells.
         if document.pattern.is_empty() && !matches!(document.format, Some(Format::Rle | Format::Matrix)) {
-            document.warnings.push("there are no live cells".into());
+            document.warnings.push(Warning::new(WarningKind::Suspicion, "there are no live cells"));
         }
         if let Some(bounds) = document.pattern.bounds()
             && document.topology.check_holds(&bounds).is_err()
         {
             let kept = document.pattern.crop(&document.topology.spanning(&bounds));
             let (dropped, grid) = (document.pattern.population() - kept.population(), document.topology);
-            document.warnings.push(format!("live cells outside the grid {grid} were dropped: {dropped} of them"));
+            document.warnings.push(Warning::new(
+                WarningKind::Omission,
+                format!("live cells outside the grid {grid} were dropped: {dropped} of them"),
+            ));
             document.pattern = kept;
         }
         document.frame = match (document.frame, document.pattern.bounds()) {

@@ -9,7 +9,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Circuit, Line, Vector, transpose_nibbles};
+use super::circuit::{Circuit, Line, Vector, transpose_nibbles};
 use crate::rule::Table;
 
 /// By the first middle cell, the second, and the four at their sides: a bit for each value of the outer line.

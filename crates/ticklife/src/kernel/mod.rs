@@ -7,19 +7,21 @@
 //! Rules with more states or a wider neighbourhood have a kernel of [`bytes`] instead.
 
 pub(crate) mod bytes;
+mod circuit;
 mod conway;
 mod counts;
 mod exceptions;
 mod lookup;
 pub(crate) mod window;
 
-use fearless_simd::{Level, Simd, SimdInt};
+use fearless_simd::{Level, Simd};
 
 use crate::Rule;
 use crate::pattern::layers_for;
 use crate::rule::Table;
 use crate::simd::dispatch;
 use bytes::ByteKernel;
+pub(crate) use circuit::{Circuit, Line, Vector, transpose_bits};
 use conway::Conway;
 use counts::Counts;
 use exceptions::Exceptions;
@@ -27,57 +29,6 @@ use lookup::Lookup;
 
 #[cfg(target_endian = "big")]
 compile_error!("the engines read words of cells as bytes, lowest first");
-
-/// A vector of any width.
-pub(crate) trait Vector<S: Simd>: SimdInt<S, Element = u32> {}
-
-impl<S: Simd, V: SimdInt<S, Element = u32>> Vector<S> for V {}
-
-/// Three cells in a row or a column. What a circuit does not read is never computed.
-#[derive(Clone, Copy)]
-pub(crate) struct Line<V> {
-    cells: [V; 3],
-    /// The two bits of the number alive.
-    ones: V,
-    twos: V,
-}
-
-impl<V> Line<V> {
-    #[inline(always)]
-    pub fn new<S: Simd>(first: V, middle: V, last: V) -> Self
-    where
-        V: Vector<S>,
-    {
-        Self { cells: [first, middle, last], ones: first ^ last ^ middle, twos: first & last | (first ^ last) & middle }
-    }
-
-    /// The line made by rearranging the bits of this one and another.
-    #[inline(always)]
-    pub fn zip(&self, other: &Self, arrange: impl Fn(V, V) -> V) -> Self
-    where
-        V: Copy,
-    {
-        let ([a, b, c], [x, y, z]) = (self.cells, other.cells);
-        Self {
-            cells: [arrange(a, x), arrange(b, y), arrange(c, z)],
-            ones: arrange(self.ones, other.ones),
-            twos: arrange(self.twos, other.twos),
-        }
-    }
-}
-
-/// One generation of a rule.
-pub(crate) trait Circuit {
-    /// The next states of the two middle cells of four rows, from north to south, each from west to east.
-    fn next_two<S: Simd, V: Vector<S>>(&self, rows: [&Line<V>; 4]) -> [V; 2];
-
-    /// Likewise for four columns, from west to east, each from north to south.
-    #[inline(always)]
-    fn next_two_of_columns<S: Simd, V: Vector<S>>(&self, columns: [&Line<V>; 4]) -> [V; 2] {
-        // A rule that only counts cannot tell the difference.
-        self.next_two(columns)
-    }
-}
 
 /// Work that is compiled for every circuit and every instruction set.
 pub(crate) trait Job {
@@ -191,35 +142,6 @@ impl BitKernel {
             Circuits::Lookup(circuits) => dispatch!(self.level, simd => job.run(simd, circuits)),
         }
     }
-}
-
-/// Within each byte, swaps bit j of vector i with bit i of vector j.
-#[inline(always)]
-pub(crate) fn transpose_bits<S: Simd, V: Vector<S>>(mut vectors: [V; 8]) -> [V; 8] {
-    for low in 0..4 {
-        swap_bits(&mut vectors, low, 4, 0x0f0f_0f0f);
-    }
-    let [a, b, c, d, e, f, g, h] = vectors;
-    let ([a, b, c, d], [e, f, g, h]) = (transpose_nibbles([a, b, c, d]), transpose_nibbles([e, f, g, h]));
-    [a, b, c, d, e, f, g, h]
-}
-
-/// Likewise within each half of a byte.
-#[inline(always)]
-fn transpose_nibbles<S: Simd, V: Vector<S>>(mut vectors: [V; 4]) -> [V; 4] {
-    swap_bits(&mut vectors, 0, 2, 0x3333_3333);
-    swap_bits(&mut vectors, 1, 2, 0x3333_3333);
-    swap_bits(&mut vectors, 0, 1, 0x5555_5555);
-    swap_bits(&mut vectors, 2, 1, 0x5555_5555);
-    vectors
-}
-
-/// Swaps the bits of vector `low + distance` that `mask` names with those `distance` higher in vector `low`.
-#[inline(always)]
-fn swap_bits<S: Simd, V: Vector<S>>(vectors: &mut [V], low: usize, distance: usize, mask: u32) {
-    let differing = (vectors[low] >> distance as u32 ^ vectors[low + distance]) & mask;
-    vectors[low] ^= differing << distance as u32;
-    vectors[low + distance] ^= differing;
 }
 
 #[cfg(test)]

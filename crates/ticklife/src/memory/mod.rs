@@ -2,7 +2,6 @@
 
 mod pages;
 
-use std::fmt;
 use std::sync::LazyLock;
 
 use crate::Error;
@@ -51,7 +50,13 @@ fn ceilings() -> Vec<u64> {
     found
 }
 
-#[cfg(not(target_os = "linux"))]
+/// A browser tells nothing of the machine, so only the size of the address space counts.
+#[cfg(target_family = "wasm")]
+fn ceilings() -> Vec<u64> {
+    Vec::new()
+}
+
+#[cfg(not(any(target_os = "linux", target_family = "wasm")))]
 fn ceilings() -> Vec<u64> {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
@@ -74,17 +79,4 @@ fn process_ceilings() -> Vec<u64> {
 pub(crate) fn check(needed: u128, limit: usize) -> Result<(), Error> {
     let limit = limit as u128;
     if needed > limit { Err(Error::TooLarge { needed, limit }) } else { Ok(()) }
-}
-
-/// A number of bytes, shown as people write it.
-pub(crate) struct Size(pub u128);
-
-impl fmt::Display for Size {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const UNITS: [&str; 7] = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
-        match (self.0.max(1).ilog(1024) as usize).min(UNITS.len() - 1) {
-            0 => write!(f, "{} bytes", self.0),
-            unit => write!(f, "{:.1} {}", self.0 as f64 / 1024f64.powi(unit as i32), UNITS[unit]),
-        }
-    }
 }

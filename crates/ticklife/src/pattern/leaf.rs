@@ -4,9 +4,17 @@ use std::hash::{Hash, Hasher};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Square;
 use crate::Symmetry;
 use crate::bitmap::set_bits;
+
+/// What the leaves of a tree can be. The default is empty.
+pub(crate) trait Square: Copy + Default + Eq + Hash {
+    /// A square of level k has a side of 2^k.
+    const LEVEL: usize;
+
+    /// The middle of the square that four of these make.
+    fn centre(quarters: [&Self; 4]) -> Self;
+}
 
 /// 16x16 cells: a word for each row, the lowest bit leftmost.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]

@@ -21,13 +21,13 @@ use num_traits::ToPrimitive;
 use crate::bitmap::{self, Bitmap, set_bits};
 use crate::{Bounds, Error};
 pub(crate) use builder::Builder;
-pub(crate) use leaf::Leaf;
+pub(crate) use leaf::{Leaf, Square};
 pub(crate) use patch::Patch;
 pub(crate) use random::splitmix64;
 pub(crate) use soup::soup_leaf;
 pub(crate) use states::{layers_for, layers_of};
 pub(crate) use strips::Strips;
-pub(crate) use tree::{Id, Quad, Square, Tree};
+pub(crate) use tree::{Id, Quad, Tree};
 
 /// Live cells at their places on the plane. A cell is live in any state but 0.
 ///

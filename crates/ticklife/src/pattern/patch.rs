@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use bytemuck::{Pod, Zeroable};
 use num_bigint::BigInt;
 
-use super::tree::Square;
+use super::Square;
 use super::{Id, Leaf, Pattern, Tree, layers_for};
 
 /// The most layers that a pattern can have.

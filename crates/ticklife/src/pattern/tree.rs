@@ -9,7 +9,7 @@ use std::hash::Hash;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, Zero};
 
-use super::Leaf;
+use super::{Leaf, Square};
 use crate::Symmetry;
 
 type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
@@ -19,15 +19,6 @@ pub(crate) type Id = u32;
 
 /// A node's quarters: north-west, north-east, south-west, south-east.
 pub(crate) type Quad = [Id; 4];
-
-/// What the leaves of a tree can be. The default is empty.
-pub(crate) trait Square: Copy + Default + Eq + Hash {
-    /// A square of level k has a side of 2^k.
-    const LEVEL: usize;
-
-    /// The middle of the square that four of these make.
-    fn centre(quarters: [&Self; 4]) -> Self;
-}
 
 /// A square of cells. The root reaches every node, and no node is stored twice.
 #[derive(Debug, PartialEq, Eq)]

@@ -27,8 +27,8 @@ const FIRST_STATE: ColourIndex = UNCHANGED + 1;
 
 pub(super) struct Palette {
     pub colours: Vec<[u8; 3]>,
-    /// The ink for each shade of a raster, or if `has_states`, for each state.
-    inks: [ColourIndex; 256],
+    /// The colour index for each shade of a raster, or if `has_states`, for each state.
+    indices: [ColourIndex; 256],
     has_states: bool,
 }
 
@@ -41,10 +41,10 @@ impl Palette {
         let text = if brightness(dead) > 128.0 { [0x14, 0x1c, 0x28] } else { [0xee, 0xf2, 0xf7] };
         let page = if options.layout == Layout::Graph { dead } else { mix(dead, text, 0.06) };
         let ramp =
-            |from, to, last: ColourIndex| (0..=last).map(move |ink| mix(from, to, f32::from(ink) / f32::from(last)));
+            |from, to, last: ColourIndex| (0..=last).map(move |step| mix(from, to, f32::from(step) / f32::from(last)));
         let mut colours =
             Vec::from_iter(ramp(dead, alive, ALIVE).chain(ramp(page, text, HEADING - PAGE)).chain([dead]));
-        let (live_states, mut inks) = (rule.states() - 1, inks_by_shade());
+        let (live_states, mut indices) = (rule.states() - 1, indices_by_shade());
         if live_states > 1 {
             let named = rule.colours().unwrap_or_default();
             let contrast = |state: usize| (brightness(named[state]) - brightness(named[0])).abs();
@@ -60,20 +60,20 @@ impl Palette {
                 } else {
                     UNSHARED + (state - 1 - UNSHARED) * left / rest
                 };
-                inks[state] = FIRST_STATE + place as ColourIndex;
-                if colours.len() == usize::from(inks[state]) {
+                indices[state] = FIRST_STATE + place as ColourIndex;
+                if colours.len() == usize::from(indices[state]) {
                     colours.push(own.as_ref().map_or_else(|| themed(state), |own| own[state]));
                 }
             }
         }
-        Self { colours, inks, has_states: live_states > 1 }
+        Self { colours, indices, has_states: live_states > 1 }
     }
 
-    /// The ink of each pixel, which is [`DEAD`] only where no cell is alive.
+    /// The colour index of each pixel, which is [`DEAD`] only where no cell is alive.
     pub fn draw(&self, raster: &mut Raster, pattern: &Pattern, viewport: &Viewport) -> Vec<ColourIndex> {
         let pixels =
             if self.has_states { raster.draw_states(pattern, viewport) } else { raster.draw(pattern, viewport) };
-        pixels.iter().map(|&pixel| self.inks[usize::from(pixel)]).collect()
+        pixels.iter().map(|&pixel| self.indices[usize::from(pixel)]).collect()
     }
 }
 
@@ -84,8 +84,8 @@ impl Colours {
     }
 }
 
-/// The ink for each shade of a raster.
-fn inks_by_shade() -> [ColourIndex; 256] {
+/// The colour index for each shade of a raster.
+fn indices_by_shade() -> [ColourIndex; 256] {
     std::array::from_fn(|shade| (strength(shade as u8) * f32::from(ALIVE)).round() as ColourIndex)
 }
 

@@ -120,7 +120,7 @@ impl Rule {
         let text = text.trim();
         let spelled =
             notation::parse(text).unwrap_or_else(|| Err("it is neither a notation nor a built-in name".into()));
-        spelled.or_else(|cause| names::rule_named(text).ok_or_else(|| RuleError::invalid("rule", text, &cause)))
+        spelled.or_else(|cause| notation::rule_named(text).ok_or_else(|| RuleError::invalid("rule", text, &cause)))
     }
 
     /// Parses a rule that may end in a grid, as `B3/S23:T64,64` does.

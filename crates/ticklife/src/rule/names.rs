@@ -1,7 +1,7 @@
 //! Rules that are known by name.
 
+use super::Rule;
 use super::file::Definition;
-use super::{Rule, notation};
 use crate::message::closest;
 
 const NAMED: &[(&str, &str)] = &[
@@ -66,9 +66,10 @@ pub(super) fn notation_of(name: &str) -> Option<&'static str> {
     NAMED.iter().find(|(name, _)| key(name) == wanted).map(|&(_, notation)| notation)
 }
 
-pub(super) fn rule_named(name: &str) -> Option<Rule> {
+/// The one built-in rule that is defined by a file, if this is its name.
+pub(super) fn built_in_file(name: &str) -> Option<Rule> {
     if key(name) != key(WIREWORLD) {
-        return notation::parse(notation_of(name)?)?.ok();
+        return None;
     }
     let contents = Definition::enclosed(WIREWORLD, include_str!("WireWorld.rule"), 1).parse().ok()?;
     Some(Rule { colours: contents.colours.map(Into::into), ..Rule::extended(contents.logic?, WIREWORLD) })

@@ -33,6 +33,11 @@ pub(crate) fn parse(text: &str) -> Option<Result<Rule, String>> {
     }
 }
 
+/// The built-in rule that has this name.
+pub(super) fn rule_named(name: &str) -> Option<Rule> {
+    names::built_in_file(name).or_else(|| parse(names::notation_of(name)?)?.ok())
+}
+
 /// A rule that may take a suffix.
 fn extendable(text: &str) -> Option<Result<Rule, String>> {
     let lower = text.to_ascii_lowercase();

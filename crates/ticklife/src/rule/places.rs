@@ -50,8 +50,8 @@ fn read_from(folders: &[PathBuf], name: &str) -> Result<Option<Definition>, Rule
 impl Places {
     /// The folders that were given, and then those in `TICKLIFE_RULES`.
     pub fn new(given: &[PathBuf]) -> Self {
-        let listed = env::var_os("TICKLIFE_RULES").unwrap_or_default();
-        let listed = env::split_paths(&listed).filter(|folder| *folder != PathBuf::new());
+        let listed = env::var_os("TICKLIFE_RULES");
+        let listed = listed.iter().flat_map(env::split_paths).filter(|folder| *folder != PathBuf::new());
         Self { folders: given.iter().cloned().chain(listed).collect(), enclosed: Vec::new() }
     }
 
@@ -71,7 +71,7 @@ impl Places {
         let mut given = self.definition(name)?;
         let known = spelled.clone().and_then(Result::ok);
         let is_spelled = known.is_some();
-        let known = known.or_else(|| names::rule_named(name));
+        let known = known.or_else(|| super::notation::rule_named(name));
         if known.is_none() && given.is_none() {
             given = read_from(&golly_folders(), name)?;
         }

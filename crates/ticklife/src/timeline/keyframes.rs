@@ -5,9 +5,10 @@
 
 use std::collections::BTreeMap;
 use std::ops::RangeBounds;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
+use web_time::Instant;
 
 use crate::Pattern;
 

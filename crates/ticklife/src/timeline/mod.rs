@@ -7,9 +7,10 @@
 mod edits;
 mod keyframes;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
+use web_time::Instant;
 
 use crate::{Control, Error, Pattern, Settings, Universe, memory};
 use edits::{Edit, Edits};

@@ -2,7 +2,8 @@
 
 use std::fmt;
 use std::sync::atomic::AtomicBool;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::Universe;
 #[cfg(doc)]

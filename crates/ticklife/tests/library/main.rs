@@ -6,6 +6,7 @@ mod classroom;
 mod editing;
 mod examples;
 mod formats;
+mod imports;
 mod pattern_algebra;
 mod rule_files;
 mod rules;

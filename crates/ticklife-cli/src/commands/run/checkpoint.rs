@@ -5,7 +5,7 @@ use std::time::Instant;
 use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
-use ticklife::format::{self, Document, Format};
+use ticklife::format::{self, Document, Format, Warning};
 
 use super::resume::{self, Saved};
 use super::{Job, Run, without_cells};
@@ -73,7 +73,7 @@ impl<'a> Checkpoint<'a> {
         Ok(())
     }
 
-    fn warn_of(&mut self, losses: Vec<String>) {
+    fn warn_of(&mut self, losses: Vec<Warning>) {
         losses.into_iter().for_each(|loss| self.warn(format!("{}: {loss}", self.path.display())));
     }
 

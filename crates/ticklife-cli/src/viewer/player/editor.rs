@@ -96,7 +96,7 @@ impl Editor {
     }
 
     fn open(&mut self, mut opened: Opened) -> Result<()> {
-        opened.document.warnings.drain(..).for_each(|warning| self.note(warning));
+        opened.document.warnings.drain(..).for_each(|warning| self.note(warning.to_string()));
         self.session.open(opened)?;
         self.shared.change(|state| (state.view.paste, state.is_playing) = (None, false));
         Ok(())
@@ -121,7 +121,7 @@ impl Editor {
         document.change_rule(rule.clone()).with_context(|| format!("cannot paste a pattern for {own} under {rule}"))?;
         let middle = self.shared.lock().view.camera.middle();
         let paste = Paste::new(&document.pattern, middle).context("there are no live cells to paste")?;
-        document.warnings.into_iter().for_each(|warning| self.note(warning));
+        document.warnings.into_iter().for_each(|warning| self.note(warning.to_string()));
         if own != rule {
             self.note(format!("the pasted pattern is for {own}; the rule stays {rule}"));
         }

@@ -104,7 +104,7 @@ impl App {
             saving: None,
             control: None,
         };
-        warnings.iter().for_each(|warning| app.add_note(warning));
+        warnings.iter().for_each(|warning| app.add_note(&warning.to_string()));
         Ok(app)
     }
 

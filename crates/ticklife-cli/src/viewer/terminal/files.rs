@@ -6,7 +6,7 @@ use std::time::Duration;
 use std::{env, thread};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use ticklife::format::{self, Format, ReadOptions};
+use ticklife::format::{self, Format, ReadOptions, Warning};
 
 use super::app::App;
 use super::dialogs::{Dialog, Purpose, Question, suggestions};
@@ -27,7 +27,7 @@ pub(super) struct Saved {
     /// `None` if the file does not hold the edits.
     edition: Option<u64>,
     report: String,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 impl App {
@@ -121,7 +121,7 @@ impl App {
                     self.saved_edition = edition;
                 }
                 self.note(&report);
-                warnings.iter().for_each(|warning| self.add_note(warning));
+                warnings.iter().for_each(|warning| self.add_note(&warning.to_string()));
                 // The user should see what the file lacks while there is still time to save another.
                 if then_quit && warnings.is_empty() {
                     self.quit();

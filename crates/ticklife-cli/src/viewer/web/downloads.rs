@@ -9,7 +9,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, anyhow, ensure};
 use axum::extract::{Query, State};
 use serde::Deserialize;
-use ticklife::format::{self, Document, Format};
+use ticklife::format::{self, Document, Format, Warning};
 use ticklife::picture::{self, Picture};
 use ticklife::{BigUint, Control, Topology, Universe, analysis};
 
@@ -37,7 +37,7 @@ pub(super) async fn save(State(site): State<Arc<Site>>, Query(wanted): Query<Wan
         Ok((write(&document, format, LARGEST_DOWNLOAD)?, edition))
     });
     let ((file, warnings), edition) = written.await?;
-    warnings.into_iter().for_each(|warning| site.audience.tell(Event::Note(warning)));
+    warnings.into_iter().for_each(|warning| site.audience.tell(Event::Note(warning.to_string())));
     site.saved_edition.store(edition, Relaxed);
     Ok(file)
 }
@@ -102,7 +102,7 @@ fn draw(Inspection { document, is_selection, .. }: Inspection, theme: Theme) -> 
 }
 
 /// The file, and the writer's warnings.
-fn write(document: &Document, format: Format, most: usize) -> Result<(Vec<u8>, Vec<String>)> {
+fn write(document: &Document, format: Format, most: usize) -> Result<(Vec<u8>, Vec<Warning>)> {
     let mut file = Capped { bytes: Vec::new(), most };
     let warnings = format::write(document, format, &mut file).map_err(|error| anyhow!("{error}"))?;
     Ok((file.bytes, warnings))

@@ -4,12 +4,12 @@ mod ash;
 mod census_taker;
 mod escaped_ships;
 mod field;
+mod request;
 mod saved;
 mod soup_run;
 mod tally;
 
 use std::cmp::Reverse;
-use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -18,8 +18,9 @@ use rayon::prelude::*;
 use super::space::RuleOnGrid;
 use crate::engine::{StopCheck, Threads};
 use crate::rule::Table;
-use crate::{Bounds, Control, Error, Pattern, Rule, Topology};
+use crate::{Bounds, Control, Error};
 use census_taker::{CensusTaker, Settled};
+pub use request::Search;
 pub use tally::{SoupRange, Tally, TallyError};
 
 /// A thread finds the exact lifespans of its best candidates when it has this many.
@@ -29,40 +30,7 @@ const MOST_CONTENDERS: usize = 256;
 /// The soups between reports of progress.
 const REPORT_EVERY: u64 = 32;
 
-/// A range of soups to run. Soup i is [`Pattern::soup`] of the seed followed by i in decimal.
-///
-/// ```
-/// use ticklife::Control;
-/// use ticklife::analysis::Search;
-///
-/// let tally = Search::new("example_", 100).run(Control::default(), |_| {})?;
-/// assert_eq!(tally.soups(), 100);
-/// assert!(tally.census().count("xs4_33") > 400);
-/// # Ok::<(), ticklife::Error>(())
-/// ```
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Search {
-    /// The text that the soups are made from.
-    pub seed: String,
-    /// The number of the first soup. The default is 0.
-    pub first: u64,
-    /// How many to run.
-    pub soups: u64,
-    /// The rule. The default is Life.
-    pub rule: Rule,
-    /// The grid, on which each soup is centred. The default is the plane.
-    pub topology: Topology,
-    /// The most threads, which never changes the result. The default is one for each core.
-    pub threads: Option<NonZeroUsize>,
-}
-
 impl Search {
-    /// The first `soups` soups of a seed.
-    pub fn new(seed: impl Into<String>, soups: u64) -> Self {
-        Self { seed: seed.into(), first: 0, soups, rule: Rule::default(), topology: Topology::plane(), threads: None }
-    }
-
     /// Runs the soups, and now and then tells `progress` how many have been started.
     ///
     /// If `control` stops it, the tally covers an unbroken range from the first soup on, and [`Tally::soups`] is less
@@ -100,15 +68,6 @@ impl Search {
                 for_each(&mut threads_work, ThreadWork::measure_candidates)?;
             }
         })
-    }
-
-    fn id(&self, soup: u64) -> String {
-        format!("{}{soup}", self.seed)
-    }
-
-    /// A soup in the middle of the grid, or where it is on the plane.
-    fn place(&self, soup: Pattern) -> Pattern {
-        if self.topology.is_plane() { soup } else { soup.translate(-8, -8) }
     }
 }
 

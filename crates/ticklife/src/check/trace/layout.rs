@@ -3,7 +3,7 @@
 use super::alphabet::Alphabet;
 use super::heading::{self, Counter};
 use super::lines::{self, Line};
-use super::name;
+use super::screen::mark_name;
 use crate::format::board::block;
 use crate::format::{Error, text};
 use crate::message::quoted;
@@ -155,7 +155,7 @@ fn refuse_near_rows(lines: &[Line], is_row: &[bool], alphabet: &Alphabet) -> Res
         let strange = Vec::from_iter(line.marks().filter(|mark| !alphabet.marks.contains(mark)));
         let is_slip = touches_row && 2 * strange.len() < alphabet.width && !text::is_prose(line.text);
         if is_slip || (index + 1 < lines.len() && is_near(index + 1)) {
-            let ([first, second], strange) = (alphabet.marks.map(name), name(strange[0]));
+            let ([first, second], strange) = (alphabet.marks.map(mark_name), mark_name(strange[0]));
             return Err(line.error(format!(
                 "the row {} has {strange} in it, but the other rows have only {first} and {second}; print one \
                 character for every live cell and one for every dead cell",

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::format::board::{block, literal, matrix, picture, symbols, table};
 use crate::format::reader::Reader;
-use crate::format::{Error, text};
+use crate::format::{Error, WarningKind, text};
 
 pub struct Line<'a> {
     pub text: &'a str,
@@ -238,8 +238,11 @@ fn drop_drawn_frames<'a>(
         if !"#*@".contains(side) {
             return None;
         }
-        reader
-            .warn(lines[first], format!("the ring of \"{side}\" around each board was read as a frame, not as cells"));
+        reader.warn(
+            WarningKind::Guess,
+            lines[first],
+            format!("the ring of \"{side}\" around each board was read as a frame, not as cells"),
+        );
     }
     for (top, bottom, side) in frames {
         for (index, line) in (top..).zip(&mut lines[top..=bottom]) {

@@ -18,14 +18,14 @@ use crate::Grid;
 use crate::bitmap::Bitmap;
 use crate::format::board::symbols::CellSymbols;
 use crate::format::reader::Reader;
-use crate::format::{Error, clean, decode, limits, text};
-use crate::message::quoted;
+use crate::format::{Error, Warning, WarningKind, clean, decode, limits, text};
 use alphabet::{Alphabet, Columns};
 pub use heading::Counter;
 use layout::Block;
 use lines::{Decoration, Line};
 pub use runtime::Crash;
 use screen::Palette;
+pub use screen::mark_name;
 
 const MOST_BYTES: usize = 64 << 20;
 
@@ -34,7 +34,7 @@ pub struct Trace {
     pub boards: Vec<Board>,
     pub lettering: Lettering,
     pub certainty: Certainty,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
     pub crash: Option<Crash>,
     /// All that could be seen.
     pub text: String,
@@ -190,7 +190,7 @@ fn read_view(all: &str, view: View, palette: Palette, known: &Known) -> Result<O
         )));
     }
     if let Some(row) = rows().find(|row| row.has_other_numbers) {
-        reader.warn(row.text, "every number other than 0 was read as a live cell");
+        reader.warn(WarningKind::Guess, row.text, "every number other than 0 was read as a live cell");
     }
     let warnings = reader.document.warnings;
     Ok(Some(Trace { boards, lettering, certainty, warnings, crash: None, text: String::new() }))
@@ -228,7 +228,7 @@ fn choose_marks(alphabet: &Alphabet, alive: Option<char>) -> Result<([char; 2], 
     Ok(match (alive, alphabet.marks) {
         (Some(live), _) if live == first || live == second => (with_live(live), Certainty::Known),
         (Some(live), _) => {
-            let [first, second, live] = [first, second, live].map(name);
+            let [first, second, live] = [first, second, live].map(mark_name);
             return Err(format!("the boards are drawn in {first} and {second}, so {live} cannot be the live cell"));
         }
         (None, ['0', '1']) => (['0', '1'], Certainty::Known),
@@ -241,14 +241,6 @@ fn choose_marks(alphabet: &Alphabet, alive: Option<char>) -> Result<([char; 2], 
             _ => (alphabet.marks, Certainty::Guessed),
         },
     })
-}
-
-/// What a message calls a cell's character.
-pub fn name(mark: char) -> String {
-    match mark {
-        ' ' => "a blank".into(),
-        _ => screen::colour_name(mark).unwrap_or_else(|| quoted(mark.encode_utf8(&mut [0; 4]))),
-    }
 }
 
 fn ragged(row: &Line, length: usize, top: &Line, width: usize, alphabet: &Alphabet) -> Error {

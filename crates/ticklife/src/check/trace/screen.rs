@@ -11,6 +11,7 @@ use indexmap::IndexSet;
 use crate::check::region::Place;
 use crate::format::board::{picture, symbols};
 use crate::format::text::SOFT_BREAK;
+use crate::message::quoted;
 
 /// The line that is put between frames. Blank lines would not do, since some programs leave those between rows.
 const BETWEEN_FRAMES: &str = "(next frame)";
@@ -262,5 +263,13 @@ impl Colour {
                 _ => {}
             }
         }
+    }
+}
+
+/// What a message calls a cell's character.
+pub fn mark_name(mark: char) -> String {
+    match mark {
+        ' ' => "a blank".into(),
+        _ => colour_name(mark).unwrap_or_else(|| quoted(mark.encode_utf8(&mut [0; 4]))),
     }
 }

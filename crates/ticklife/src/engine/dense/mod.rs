@@ -17,7 +17,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
-use super::{Engine, Setup, StopCheck, Stopped};
+use super::{DENSE_MARGIN, Engine, Setup, StopCheck, Stopped};
 use crate::bitmap::Bitmap;
 use crate::kernel::Kernel;
 use crate::{Bounds, Error, Pattern, Topology, memory};
@@ -31,8 +31,6 @@ const PIECE_BYTES: usize = 400 << 10;
 const PIECE_WORDS: usize = 80;
 /// A thread gains if a pass gives it this many cells times generations, some tens of microseconds.
 const WORK_FOR_A_THREAD: usize = 1 << 22;
-/// The dead cells kept around the pattern in an infinite direction.
-pub(super) const MARGIN: u32 = 96;
 /// The least side of a piece that is stepped as bytes, and the generations that waste the least on one.
 const BYTE_PIECE_SIDE: usize = 320;
 const BYTE_PASS: u64 = 8;
@@ -194,7 +192,7 @@ impl Dense {
 
 /// Bytes cost far more than bits, so they are given less empty space.
 fn margin(kernel: &Kernel) -> u64 {
-    if let Kernel::Bits(_) = kernel { MARGIN.into() } else { kernel.reach().max(32) as u64 }
+    if let Kernel::Bits(_) = kernel { DENSE_MARGIN.into() } else { kernel.reach().max(32) as u64 }
 }
 
 impl Engine for Dense {

@@ -5,10 +5,11 @@
 //! queues that node itself. So the first worker, which has the root, would finish whatever became of the others.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fearless_simd::Simd;
 use num_bigint::BigUint;
+use web_time::Instant;
 
 use super::collect::Root;
 use super::exchange::WorkExchange;

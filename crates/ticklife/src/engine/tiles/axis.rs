@@ -1,6 +1,6 @@
 //! How tiles are laid along one direction of a grid.
 
-use super::{HALO, SIDE};
+use super::tile::{HALO, SIDE};
 use crate::pattern::Leaf;
 
 /// Places count from the grid's first cell.

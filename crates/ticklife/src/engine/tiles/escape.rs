@@ -2,9 +2,10 @@
 
 use num_traits::ToPrimitive;
 
+use super::Tiles;
 use super::gliders::{Cell, EscapingGliders, Glider};
-use super::map::{MISSING, Tile};
-use super::{HALO, SIDE, TileCells, TileSet, Tiles};
+use super::map::MISSING;
+use super::tile::{HALO, SIDE, Tile, TileCells, TileSet};
 use crate::bitmap::set_bits;
 
 /// The most tiles that a glider and its wake take up.

@@ -6,7 +6,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::{HALO, SIDE};
+use super::tile::{HALO, SIDE};
 use crate::Pattern;
 use crate::rule::Table;
 

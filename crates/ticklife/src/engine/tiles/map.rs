@@ -3,10 +3,8 @@
 use foldhash::HashMap;
 
 use super::axis::TileAxis;
+use super::tile::{Tile, TileSet};
 use crate::memory::{self, BigVec};
-
-/// A tile's index in every array.
-pub(super) type Tile = u32;
 
 /// Stands for a neighbour that is empty and has not been needed. Like [`WALL`] it has cells, all dead.
 pub(super) const MISSING: Tile = 0;
@@ -92,7 +90,7 @@ impl TileMap {
     }
 
     pub fn tiles(&self) -> impl Iterator<Item = Tile> {
-        self.present.iter().zip(0..).flat_map(|(&bits, word)| super::TileSet { word, bits }.tiles())
+        self.present.iter().zip(0..).flat_map(|(&bits, word)| TileSet { word, bits }.tiles())
     }
 }
 

@@ -12,11 +12,11 @@ mod escape;
 mod gliders;
 mod map;
 mod states;
+mod tile;
 mod visit;
 
 use std::hash::BuildHasher;
 
-use bytemuck::Zeroable;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 use rayon::prelude::*;
@@ -31,47 +31,12 @@ use crate::simd::dispatch;
 use crate::{Bounds, Error, Pattern};
 use axis::TileAxis;
 use gliders::EscapingGliders;
-use map::{Tile, TileMap};
+use map::TileMap;
+use tile::{HALO, INTERIOR, SIDE, Tile, TileCells, TileSet};
 use visit::{Visit, WakeList};
 
-const SIDE: i64 = 24;
-const HALO: i64 = 4;
-/// The bits of a window's row that are the tile's own.
-const INTERIOR: u32 = ((1 << SIDE) - 1) << HALO;
 /// For each layer, a tile's cells and links, and its share of the snapshot that must still fit when memory runs out.
 const TILE_BYTES: usize = 640;
-
-/// A tile's cells, laid out as its window with a dead halo.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Zeroable)]
-#[repr(C, align(64))]
-struct TileCells([[u32; 8]; 4]);
-
-impl TileCells {
-    const EMPTY: Self = Self([[0; 8]; 4]);
-
-    #[inline(always)]
-    fn row(&self, row: usize) -> u32 {
-        self.0[row % 4][row / 4 % 8]
-    }
-
-    fn population(&self) -> u32 {
-        self.0.as_flattened().iter().map(|row| row.count_ones()).sum()
-    }
-}
-
-/// Some of the 64 tiles whose indices start at 64 times `word`.
-#[derive(Clone, Copy)]
-struct TileSet {
-    word: u32,
-    bits: u64,
-}
-
-impl TileSet {
-    #[inline(always)]
-    fn tiles(self) -> impl Iterator<Item = Tile> {
-        set_bits(self.bits).map(move |bit| 64 * self.word + bit as Tile)
-    }
-}
 
 pub(crate) struct Tiles {
     setup: Setup,
@@ -400,7 +365,7 @@ impl Engine for Tiles {
             let places = self.map.places.iter().map(along).chain(gliders);
             let length = axis.length().unwrap_or_else(|| {
                 let (low, high) = places.fold((0, 0), |(low, high), at| (at.min(low), at.max(high)));
-                (high - low + 1) * SIDE + 2 * i64::from(super::dense::MARGIN)
+                (high - low + 1) * SIDE + 2 * i64::from(super::DENSE_MARGIN)
             });
             length as f64 / SIDE as f64
         };

@@ -2,8 +2,8 @@
 
 use fearless_simd::{prelude::*, u8x32, u32x8};
 
+use super::tile::{HALO, SIDE, TileCells};
 use super::visit::{Layer, Spacing, Visit};
-use super::{HALO, SIDE, TileCells};
 use crate::bitmap::{pack, unpack};
 use crate::kernel::bytes::{ByteKernel, SLACK};
 use crate::kernel::window::Window;

@@ -2,8 +2,8 @@
 
 use fearless_simd::{prelude::*, u8x64, u32x8};
 
-use super::map::{MISSING, Tile, TileMap};
-use super::{HALO, INTERIOR, SIDE, TileCells, TileSet};
+use super::map::{MISSING, TileMap};
+use super::tile::{HALO, INTERIOR, SIDE, Tile, TileCells, TileSet};
 use crate::kernel::window::Window;
 use crate::kernel::{Circuit, Job};
 

@@ -4,7 +4,7 @@ use super::period;
 use crate::Pattern;
 use crate::bitmap::set_bits;
 use crate::format::reader::Reader;
-use crate::format::{Document, Error, Format, text};
+use crate::format::{Document, Error, Format, Warning, WarningKind, text};
 use crate::message::{abridged, quoted};
 use crate::pattern::Builder;
 
@@ -64,7 +64,10 @@ fn check_period(reader: &mut Reader, pattern: &Pattern, prefix: &str) {
     };
     let Document { rule, warnings, .. } = &mut reader.document;
     if rule.table().and_then(|table| period::holds(pattern, table, period, kind == "xq")) == Some(false) {
-        warnings.push(format!("under {rule} this is not {what}; the apgcode may be mistyped, or for another rule"));
+        warnings.push(Warning::new(
+            WarningKind::Suspicion,
+            format!("under {rule} this is not {what}; the apgcode may be mistyped, or for another rule"),
+        ));
     }
 }
 

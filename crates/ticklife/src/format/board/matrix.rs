@@ -4,10 +4,10 @@ use std::io::Write;
 
 use super::table;
 use crate::bitmap::Bitmap;
-use crate::format::output::Lost;
 use crate::format::reader::Reader;
 use crate::format::rows::Rows;
-use crate::format::{Document, Error, Format, canvas};
+use crate::format::writer::Lost;
+use crate::format::{Document, Error, Format, Warning, WarningKind, canvas};
 use crate::{Bounds, Pattern, Topology};
 
 /// Reads rows, among which blank lines are passed over.
@@ -31,7 +31,11 @@ pub(super) fn read(reader: &mut Reader, lines: &[&str]) -> Result<(), Error> {
         None => table::read(reader, &rows)?,
     };
     if let Some(row) = rows.iter().find(|row| reader.has_states() && row.contains(|c| ('2'..='9').contains(&c))) {
-        reader.warn(row, "every entry of a matrix but 0 is read as state 1; RLE can hold other states");
+        reader.warn(
+            WarningKind::Guess,
+            row,
+            "every entry of a matrix but 0 is read as state 1; RLE can hold other states",
+        );
     }
     place(reader, cells)
 }
@@ -106,7 +110,7 @@ pub(super) fn place(reader: &mut Reader, cells: Bitmap) -> Result<(), Error> {
     Ok(())
 }
 
-pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<String>, Error> {
+pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, Error> {
     let live = document.pattern.bounds().unwrap_or_else(|| Bounds::new(0, 0, 0, 0));
     let frame = document.topology.spanning(&live).hull(&live);
     let rows = Rows::of_all_cells(&document.pattern, &frame)?;

@@ -14,6 +14,7 @@ pub mod table;
 
 use super::reader::Reader;
 use super::{Error, text};
+use crate::format::WarningKind;
 
 /// Whether text has the comments of plaintext and dbLife at its top, perhaps under some words.
 pub fn has_comments(all: &str) -> bool {
@@ -31,7 +32,11 @@ pub fn ends_in_row(text: &str) -> bool {
 pub fn read(reader: &mut Reader) -> Result<bool, Error> {
     let all = reader.text;
     if let Some(at) = all.find("matrix(c(").filter(|_| !all.contains("byrow")) {
-        reader.warn(&all[at..], "the matrix was read as it looks, but without byrow=TRUE, R would fill it by columns");
+        reader.warn(
+            WarningKind::Guess,
+            &all[at..],
+            "the matrix was read as it looks, but without byrow=TRUE, R would fill it by columns",
+        );
     }
     if panels::read(reader)? {
         return Ok(true);

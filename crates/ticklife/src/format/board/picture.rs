@@ -8,7 +8,7 @@ use super::symbols::{self, CellSymbols};
 use crate::Bounds;
 use crate::format::canvas::{self, Canvas};
 use crate::format::reader::Reader;
-use crate::format::{Error, Format, text};
+use crate::format::{Error, Format, WarningKind, text};
 
 pub const SEPARATORS: [char; 5] = [';', '|', '│', ',', '\t'];
 
@@ -87,11 +87,11 @@ pub fn without_dividers<'r, 'a>(reader: &mut Reader, rows: &'r [&'a str], has_wo
     let mut dividers = (0..rows.len()).filter(is_outer).filter(|&index| !is_blank(rows[index])).peekable();
     let Some(&first) = dividers.peek() else { return rows };
     if let Some(inner) = inner.clone().filter(|inner| is_in_other_ink(&rows[inner.clone()])) {
-        reader.warn(rows[first], "this line of stars was read as a divider, and not as cells");
+        reader.warn(WarningKind::Guess, rows[first], "this line of stars was read as a divider, and not as cells");
         return &rows[inner];
     }
     if let Some(index) = dividers.find(|&index| has_words && is_apart(index)) {
-        reader.warn(rows[index], text::DIVIDER_AS_CELLS);
+        reader.warn(WarningKind::Guess, rows[index], text::DIVIDER_AS_CELLS);
     }
     rows
 }
@@ -117,7 +117,7 @@ pub fn read(reader: &mut Reader, lines: &[&str]) -> Result<(), Error> {
     dedent(&mut rows, draws_dead, plaintext::indentation(reader.text));
     doubts.extend(narrow(&mut rows, &symbols, draws_dead).map(String::from));
     doubts.extend(close_gaps(&mut rows, &chosen.dead).map(String::from));
-    doubts.into_iter().for_each(|doubt| reader.warn(lines[0], doubt));
+    doubts.into_iter().for_each(|doubt| reader.warn(WarningKind::Guess, lines[0], doubt));
     let tabs = |row: &str| row.trim_ascii_end().matches('\t').count();
     let has_odd_blank = |row: &str| {
         if draws_dead {
@@ -127,7 +127,7 @@ pub fn read(reader: &mut Reader, lines: &[&str]) -> Result<(), Error> {
         }
     };
     if let Some(index) = rows.iter().position(|row| has_odd_blank(row)) {
-        reader.warn(lines[index], "each blank or tab among the cells was read as one dead cell");
+        reader.warn(WarningKind::Guess, lines[index], "each blank or tab among the cells was read as one dead cell");
     }
 
     let top = plaintext::blank_rows_above(reader.text, lines[0]);

@@ -7,10 +7,10 @@ use num_traits::Zero;
 use super::block;
 use crate::Bounds;
 use crate::format::canvas::Canvas;
-use crate::format::output::{self, Lost};
 use crate::format::reader::Reader;
 use crate::format::rows::Rows;
-use crate::format::{Document, Error, Format, limits, text};
+use crate::format::writer::{self, Lost};
+use crate::format::{Document, Error, Format, Warning, limits, text};
 
 fn is_comment(line: &str) -> bool {
     line.trim_ascii_start().starts_with('!')
@@ -86,10 +86,10 @@ pub(super) fn read_counted(reader: &mut Reader) -> Result<bool, Error> {
     Ok(true)
 }
 
-pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<String>, Error> {
+pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, Error> {
     let bounds = document.pattern.bounds().unwrap_or_else(|| Bounds::new(0, 0, 0, 0));
     let rows = Rows::of_all_cells(&document.pattern, &bounds)?;
-    output::write_notes(document, ["!Name: ", "!Author: ", "!"], out)?;
+    writer::write_notes(document, ["!Name: ", "!Author: ", "!"], out)?;
     rows.draw(b'.', b'O', out)?;
     let position = !(bounds.left.is_zero() && bounds.top.is_zero());
     Ok(Lost { notes: false, rule: true, grid: !document.topology.is_plane(), position }

@@ -2,7 +2,7 @@
 
 use crate::bitmap::Bitmap;
 use crate::format::reader::Reader;
-use crate::format::{Error, limits, text};
+use crate::format::{Error, WarningKind, limits, text};
 use crate::message::quoted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -270,7 +270,7 @@ fn warn_of_doubts(reader: &mut Reader, rows: &[Row], has_zero: bool) {
     let has = |rows: &[Row], entry| rows.iter().any(|row| row.entries.contains(&entry));
     let gap = rows.iter().find(|row| has_zero && row.entries.contains(&Entry::Empty));
     if let Some(row) = gap {
-        reader.warn(row.line, "an empty field was read as a dead cell");
+        reader.warn(WarningKind::Guess, row.line, "an empty field was read as a dead cell");
     }
     let is_bare = |row: &Row| is_digits(row.line.trim_ascii());
     let doubt = if width > 1 && rows.len() > 2 && is_bare(first) && !rows[1..].iter().any(is_bare) {
@@ -290,5 +290,5 @@ fn warn_of_doubts(reader: &mut Reader, rows: &[Row], has_zero: bool) {
     } else {
         return;
     };
-    reader.warn(first.line, doubt);
+    reader.warn(WarningKind::Guess, first.line, doubt);
 }

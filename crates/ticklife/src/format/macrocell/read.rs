@@ -4,7 +4,7 @@ use super::{BLOCK_LEVEL, Block, corner};
 use crate::Pattern;
 use crate::bitmap::set_bits;
 use crate::format::reader::Reader;
-use crate::format::{Error, Format, limits, text};
+use crate::format::{Error, Format, WarningKind, limits, text};
 use crate::message::quoted;
 use crate::pattern::{Leaf, Patch, Quad, Tree};
 
@@ -46,7 +46,7 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
     }
     let root = nodes.0.len() - 1;
     if is_timeline {
-        reader.warn(last, "the file is a timeline, of which only the last frame was read");
+        reader.warn(WarningKind::Omission, last, "the file is a timeline, of which only the last frame was read");
     } else if let Some(unused) = nodes.0[..root].iter().position(|node| !node.is_used) {
         return Err(reader.error(last, format!("the last node does not hold node {unused}; the file may be cut short")));
     }

@@ -8,10 +8,10 @@ use num_traits::{Signed, Zero};
 
 use super::{BLOCK_LEVEL, Block, corner};
 use crate::Bounds;
-use crate::format::{Document, Error, limits, output};
+use crate::format::{Document, Error, Warning, WarningKind, limits, writer};
 use crate::pattern::{Leaf, Patch, Square, Tree};
 
-pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<String>, Error> {
+pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, Error> {
     let level = document.pattern.bounds().map_or(Leaf::LEVEL, |bounds| level_around(&bounds));
     if level > limits::LEVELS {
         return Err(Error::new("the pattern reaches past the limit of 1,000,000 levels in a macrocell"));
@@ -28,14 +28,14 @@ pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<String>, E
     if !document.generation.is_zero() {
         writeln!(out, "#G {}", document.generation)?;
     }
-    output::write_notes(document, ["#N ", "#O ", "#C "], out)?;
+    writer::write_notes(document, ["#N ", "#O ", "#C "], out)?;
     if document.rule.is_classic() && document.pattern.highest_state() <= 1 {
         write_blocks(&document.pattern.window(&left, &top, level), out)?;
     } else {
         write_states(&document.pattern.patches(&left, &top, level), out)?;
     }
-    let lost = |_| format!("the macrocell format cannot hold the definition of {}, which RLE can", document.rule);
-    Ok(Vec::from_iter(document.rule.enclosed_definition().map(lost)))
+    let lost = format!("the macrocell format cannot hold the definition of {}, which RLE can", document.rule);
+    Ok(Vec::from_iter(document.rule.enclosed_definition().map(|_| Warning::new(WarningKind::Loss, lost))))
 }
 
 /// The level of the smallest root that holds `bounds`.

@@ -7,7 +7,7 @@ use super::Header;
 use super::runs::{Dialect, Runs};
 use crate::format::canvas::Canvas;
 use crate::format::reader::Reader;
-use crate::format::{Error, Format, text};
+use crate::format::{Error, Format, WarningKind, text};
 use crate::message::quoted;
 use crate::{Bounds, Pattern, Topology};
 
@@ -92,7 +92,7 @@ fn after_words<'a>(reader: &mut Reader, mut body: &'a str) -> &'a str {
         && if reader.has_states() { is_word(word) && word.contains('o') } else { is_word(word) || is_stray(word) }
         && !(word.ends_with('!') || rest.is_empty() || rest.starts_with(['$', '!']))
     {
-        reader.warn(word, format!("{} was read as a word, and not as cells", quoted(word)));
+        reader.warn(WarningKind::Guess, word, format!("{} was read as a word, and not as cells", quoted(word)));
         body = text::from(body, rest);
     }
     // Stars at both ends are Markdown's emphasis, and no cells.
@@ -109,7 +109,7 @@ fn check_size(reader: &mut Reader, header: &str, cells: &Pattern, width: u64, he
     let is_tight = live.left.is_zero() && live.top.is_zero() && across == width.into();
     if across > width.into() || down > height.into() || (is_tight && down < height.into()) {
         let sizes = format!("the header says {width}x{height}, but the cells take {across}x{down}");
-        reader.warn(header, format!("{sizes}; they may be damaged"));
+        reader.warn(WarningKind::Suspicion, header, format!("{sizes}; they may be damaged"));
     }
 }
 
@@ -131,7 +131,11 @@ fn read_preamble<'a>(reader: &mut Reader<'a>, preamble: &'a str) -> Result<Pream
                 read_extension(reader, value, &mut found)?;
                 continue;
             }
-            "#CXRLE" => reader.warn(line, "a #CXRLE line counts only above all other comments, and was ignored"),
+            "#CXRLE" => reader.warn(
+                WarningKind::Omission,
+                line,
+                "a #CXRLE line counts only above all other comments, and was ignored",
+            ),
             "#P" | "#R" if is_position => {}
             "#R" if tag == "#r" || reader.rule_named(value).is_ok() => found.rule = Some(value),
             _ => reader.add_tagged_comment(line),
@@ -188,7 +192,7 @@ fn read_body<'a>(reader: &mut Reader<'a>, body: &'a str, width: u64, height: u64
                 format!("the cells are cut short: they stop after {rows} of {height} rows, with no \"!\""),
             ));
         }
-        None => reader.warn(end, "the cells do not end in \"!\", so they may be cut short"),
+        None => reader.warn(WarningKind::Suspicion, end, "the cells do not end in \"!\", so they may be cut short"),
     }
     Ok(cells)
 }
@@ -208,7 +212,7 @@ fn read_trailer(reader: &mut Reader, trailer: &str) {
     let second =
         text::lines(trailer).find(|line| Header::parse(line).is_some() || (is_body(line) && line.contains('$')));
     if let Some(line) = second {
-        reader.warn(line, "a second pattern starts here; only the first was read");
+        reader.warn(WarningKind::Omission, line, "a second pattern starts here; only the first was read");
         return;
     }
     // In a file the words after the cells are comments. In a page that has words above too, they are just the page.

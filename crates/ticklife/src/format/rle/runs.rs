@@ -4,7 +4,7 @@ use super::{dense, sparse};
 use crate::Pattern;
 use crate::format::canvas::Canvas;
 use crate::format::reader::Reader;
-use crate::format::{Error, limits, text};
+use crate::format::{Error, WarningKind, limits, text};
 use crate::message::quoted;
 use crate::pattern::layers_of;
 
@@ -68,7 +68,11 @@ impl Runs {
                 b'$' => (self.x, self.y) = (0, self.advance(reader, here(), self.y)?),
                 b'!' => {
                     if self.count.take().is_some() {
-                        reader.warn(here(), "the count before \"!\" has no cell to repeat, and was ignored");
+                        reader.warn(
+                            WarningKind::Omission,
+                            here(),
+                            "the count before \"!\" has no cell to repeat, and was ignored",
+                        );
                     }
                     return Ok(Some(&body[at + 1..]));
                 }
@@ -170,7 +174,7 @@ impl Runs {
     fn advance(&mut self, reader: &mut Reader, here: &str, from: u64) -> Result<u64, Error> {
         let count = self.count.take().unwrap_or(1);
         if count == 0 {
-            reader.warn(here, "a count of 0 was read as 1, as Golly reads it");
+            reader.warn(WarningKind::Guess, here, "a count of 0 was read as 1, as Golly reads it");
         }
         let to = from.saturating_add(count.max(1));
         if to > limits::REACH {

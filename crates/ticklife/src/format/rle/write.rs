@@ -7,11 +7,11 @@ use num_traits::Zero;
 use crate::Bounds;
 use crate::bitmap::set_bits;
 use crate::format::rows::{Rows, Word};
-use crate::format::{Document, Error, output};
+use crate::format::{Document, Error, Warning, WarningKind, writer};
 
 const LINE: usize = 70;
 
-pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<String>, Error> {
+pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, Error> {
     let bounds = document.pattern.bounds().unwrap_or_else(|| Bounds::new(0, 0, -1, -1));
     let rows = Rows::of_live_cells(&document.pattern, &bounds)?;
     write!(out, "#CXRLE Pos={},{}", bounds.left, bounds.top)?;
@@ -19,7 +19,7 @@ pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<String>, E
         write!(out, " Gen={}", document.generation)?;
     }
     writeln!(out)?;
-    output::write_notes(document, ["#N ", "#O ", "#C "], out)?;
+    writer::write_notes(document, ["#N ", "#O ", "#C "], out)?;
     writeln!(
         out,
         "x = {}, y = {}, rule = {}",
@@ -41,10 +41,10 @@ pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<String>, E
     body.put(1, b'!')?;
     body.end_line(body.length)?;
     if let Some(definition) = document.rule.enclosed_definition() {
-        output::write_definition(&document.rule, definition, out)?;
+        writer::write_definition(&document.rule, definition, out)?;
     }
     let too_wide = "the pattern is over 2^31 cells across, which Golly misreads in RLE; macrocell is safe";
-    Ok(Vec::from_iter((!output::fits_golly(&bounds)).then(|| too_wide.into())))
+    Ok(Vec::from_iter((!writer::fits_golly(&bounds)).then(|| Warning::new(WarningKind::Loss, too_wide))))
 }
 
 struct Body<'a, W> {

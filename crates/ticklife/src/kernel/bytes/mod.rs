@@ -5,9 +5,9 @@
 
 mod local;
 mod memo;
+mod rows;
 mod wide;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use fearless_simd::Level;
@@ -17,27 +17,8 @@ use crate::simd::dispatch;
 use crate::{Error, Rule};
 use local::Local;
 use memo::Memo;
+pub(crate) use rows::{SLACK, StateRows};
 use wide::Sums;
-
-/// The spare bytes that [`StateRows`] need after the last row.
-pub(crate) const SLACK: usize = 64;
-
-/// One generation of a rectangle of cells, which has as many known cells around it as the rule reaches.
-///
-/// Up to 31 cells after the end of each row may be written too. If `stride` is at most 32, so may those before it.
-pub(crate) struct StateRows<'a> {
-    pub from: &'a [u8],
-    pub to: &'a mut [u8],
-    pub stride: usize,
-    pub columns: Range<usize>,
-    pub rows: Range<usize>,
-    /// Whether the generation is odd.
-    pub odd: bool,
-    /// Whether x + y is odd at the first byte.
-    pub starts_odd: bool,
-    /// Whether `to` holds the generation before `from`.
-    pub has_past: bool,
-}
 
 #[derive(Clone)]
 pub(crate) struct ByteKernel {

@@ -1,17 +1,14 @@
 //! Golly's `.rule` files, which define a rule by a table or a tree of transitions.
 
 mod matcher;
+mod section;
 mod table;
+mod transitions;
 mod tree;
-
-use std::fmt;
-use std::sync::OnceLock;
-use std::sync::atomic::AtomicU64;
 
 use super::colours::Given;
 use super::{Logic, RuleError, Table};
-use matcher::Matcher;
-use tree::Tree;
+pub(crate) use transitions::Transitions;
 
 /// The text of a `.rule` file, and where it is from.
 #[derive(Debug, Clone)]
@@ -30,11 +27,6 @@ pub(super) struct Contents {
     pub logic: Option<Logic>,
     pub colours: Option<Given>,
 }
-
-/// A line's index in the text, and its words with no comment.
-type Line<'a> = (usize, &'a str);
-/// A line's index, and what is wrong with it.
-type Fault = (usize, String);
 
 impl Definition {
     pub fn enclosed(source: &str, text: impl AsRef<[u8]>, first_line: usize) -> Self {
@@ -70,93 +62,18 @@ impl Definition {
                 }
                 _ => continue,
             };
-            contents.logic = Some(transitions.map_err(|(line, cause)| self.error(line, &cause))?.into_logic());
+            contents.logic = Some(logic_of(transitions.map_err(|(line, cause)| self.error(line, &cause))?));
         }
         Ok(contents)
     }
 }
 
-/// A cell's next state for each 3x3 neighbourhood.
-pub(crate) struct Transitions {
-    pub states: usize,
-    /// The cells that it looks at, by their places in reading order.
-    pub places: &'static [usize],
-    /// Whether a dead cell among dead ones comes to life.
-    pub fills_space: bool,
-    method: Method,
-    /// The kernel's answers so far, kept here so that every universe with this rule shares them.
-    pub memo: OnceLock<Box<[[AtomicU64; 2]]>>,
-}
-
-#[derive(PartialEq, Eq)]
-enum Method {
-    Table(Matcher),
-    Tree(Tree),
-}
-
-impl Transitions {
-    fn new(states: usize, places: &'static [usize], method: Method) -> Self {
-        let transitions = Self { states, places, fills_space: false, method, memo: OnceLock::new() };
-        Self { fills_space: transitions.next([0; 9]) != 0, ..transitions }
+/// Two states run far faster as bits. Unlike B0, though, a file that fills empty space is taken literally.
+fn logic_of(transitions: Transitions) -> Logic {
+    if transitions.states > 2 || transitions.fills_space {
+        return Logic::File(transitions.into());
     }
-
-    /// The cells are in reading order, and have states that the rule has.
-    pub fn next(&self, cells: [u8; 9]) -> u8 {
-        let inputs: [u8; 9] = std::array::from_fn(|input| self.places.get(input).map_or(0, |&place| cells[place]));
-        let inputs = &inputs[..self.places.len()];
-        match &self.method {
-            Method::Table(matcher) => matcher.next(inputs),
-            Method::Tree(tree) => tree.next(inputs),
-        }
-    }
-
-    /// Two states run far faster as bits. Unlike B0, though, a file that fills empty space is taken literally.
-    fn into_logic(self) -> Logic {
-        if self.states > 2 || self.fills_space {
-            return Logic::File(self.into());
-        }
-        Logic::Binary(Table::from_fn(|cells| self.next(std::array::from_fn(|at| (cells >> (8 - at) & 1) as u8)) == 1))
-    }
-}
-
-impl PartialEq for Transitions {
-    fn eq(&self, other: &Self) -> bool {
-        (self.states, self.places, &self.method) == (other.states, other.places, &other.method)
-    }
-}
-
-impl Eq for Transitions {}
-
-impl fmt::Debug for Transitions {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Transitions").field("states", &self.states).finish_non_exhaustive()
-    }
-}
-
-/// Takes the settings such as `n_states:4` from the top of a section, in any order, each with its line.
-fn settings<'a, const N: usize>(
-    start: usize,
-    lines: &mut &[Line<'a>],
-    keys: [&str; N],
-) -> Result<[Line<'a>; N], Fault> {
-    let mut values = [None; N];
-    while let Some((line, text)) = lines.first()
-        && let Some((key, value)) = text.split_once([':', '='])
-        && let Some(index) =
-            keys.iter().position(|known| *known == key.trim().to_ascii_lowercase().replace("bour", "bor"))
-    {
-        values[index] = Some((*line, value.trim()));
-        *lines = &lines[1..];
-    }
-    match values.iter().position(Option::is_none) {
-        Some(missing) => {
-            Err((lines.first().map_or(start, |line| line.0), format!("{} must come first", keys[missing])))
-        }
-        None => Ok(values.map(Option::unwrap_or_default)),
-    }
-}
-
-fn number_of_states((line, text): Line) -> Result<usize, Fault> {
-    let states = text.parse().ok().filter(|states| (2..=256).contains(states));
-    states.ok_or_else(|| (line, "the number of states must be from 2 to 256".into()))
+    Logic::Binary(Table::from_fn(|cells| {
+        transitions.next(std::array::from_fn(|at| (cells >> (8 - at) & 1) as u8)) == 1
+    }))
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::matcher::{Matcher, Term, Transition, Values};
-use super::{Fault, Line, Method, Transitions, number_of_states, settings};
+use super::section::{Fault, Line, number_of_states, settings};
+use super::transitions::{Method, Transitions};
 use crate::message::quoted;
 
 /// Each neighbourhood: the places of the cell and of the ring around it, and its symmetries.

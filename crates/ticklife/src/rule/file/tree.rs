@@ -1,20 +1,8 @@
 //! `@TREE`: a decision diagram that branches on each cell of the neighbourhood in turn.
 
-use super::{Fault, Line, Method, Transitions, number_of_states, settings};
+use super::section::{Fault, Line, number_of_states, settings};
+use super::transitions::{Method, Transitions, Tree};
 use crate::message::quoted;
-
-#[derive(PartialEq, Eq)]
-pub(super) struct Tree {
-    /// For each node, a branch for each state: where the next node starts, or on the last level the new state.
-    branches: Vec<u32>,
-    root: u32,
-}
-
-impl Tree {
-    pub fn next(&self, inputs: &[u8]) -> u8 {
-        inputs.iter().fold(self.root, |node, &state| self.branches[node as usize + usize::from(state)]) as u8
-    }
-}
 
 pub(super) fn parse(start: usize, mut lines: &[Line]) -> Result<Transitions, Fault> {
     let [states, neighbours, nodes] = settings(start, &mut lines, ["num_states", "num_neighbors", "num_nodes"])?;

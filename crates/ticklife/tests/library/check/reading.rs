@@ -300,7 +300,7 @@ fn headings_give_the_ticks() {
         report(&String::from_iter([0, 2, 4].map(|tick| format!("{}Generation {tick}\n", print(&boards[tick..=tick])))));
     assert_eq!(below.verdict(), Verdict::Correct);
     let sparse = report(&text(&[("Start", 0), ("After 4 generations:", 4)]));
-    assert!(sparse.fault.is_none() && sparse.warnings[0].contains("4 ticks after"));
+    assert!(sparse.fault.is_none() && sparse.warnings[0].to_string().contains("4 ticks after"));
     assert_eq!(report(&text(&[("Start", 0), ("After 4 generations:", 3)])).fault.unwrap().tick, 4);
     assert!(report(&text(&[("Seed", 0), ("Tick 0", 0), ("Tick 1", 1)])).fault.is_none());
     assert!(report(&text(&[("Tick 0", 0), ("Tick 0", 1), ("Tick 0", 2)])).fault.is_none());
@@ -313,7 +313,7 @@ fn headings_give_the_ticks() {
 #[test]
 fn a_guess_at_the_live_character_is_admitted_and_can_be_overruled() {
     let text = String::from_iter(run(soup(8, 8, 1), life).iter().map(|board| draw(board, ["D", "A"], "") + "\n"));
-    assert!(report(&text).warnings[0].starts_with("line 1: \"A\" was read as alive"));
+    assert!(report(&text).warnings[0].to_string().starts_with("line 1: \"A\" was read as alive"));
     let with = |alive| {
         let mut options = Options::default();
         options.alive = Some(alive);
@@ -359,7 +359,7 @@ fn a_damaged_trace_is_survived() {
 #[test]
 fn a_line_of_live_cells_between_boards_is_a_border() {
     let read = report("Tick 0\n.....\n.###.\n.....\n#####\nTick 1\n..#..\n..#..\n..#..\n#####\n");
-    assert!(read.fault.is_none() && read.height == 3 && read.warnings[0].contains("border"), "{read}");
+    assert!(read.fault.is_none() && read.height == 3 && read.warnings[0].to_string().contains("border"), "{read}");
 }
 
 #[test]
@@ -367,7 +367,7 @@ fn a_line_of_dashes_may_be_dead_cells_until_the_size_is_known() {
     let boards = run(soup(8, 8, 1), life);
     let text = (0..5).map(|tick| format!("Tick {tick}\n{}--------\n", draw(&boards[tick], ["-", "*"], "")));
     let (text, mut options) = (String::from_iter(text), Options::default());
-    assert!(report(&text).warnings[0].contains("--start"));
+    assert!(report(&text).warnings[0].to_string().contains("--start"));
     options.start = Some(Grid::from_rows(&boards[0]).unwrap());
     assert_eq!(check::trace(text.as_bytes(), &options).unwrap().verdict(), Verdict::Correct);
 }

@@ -211,9 +211,12 @@ fn the_collection_opens_without_warnings() {
     check_all(files, |path| match format::open(path, &ReadOptions::default()) {
         // This file does hold two patterns, of which Golly takes the second for a comment.
         Ok(document) if path.ends_with("line-puffer-unstable.rle") => {
-            (!document.warnings.concat().contains("a second pattern")).then(|| "no warning".into())
+            (!document.warnings.iter().any(|warning| warning.to_string().contains("a second pattern")))
+                .then(|| "no warning".into())
         }
-        Ok(document) => document.warnings.into_iter().find(|warning| !warning.contains("of the archive's")),
+        Ok(document) => {
+            document.warnings.iter().map(ToString::to_string).find(|warning| !warning.contains("of the archive's"))
+        }
         Err(error) => Some(error.to_string())
             .filter(|error| !error.contains("von Neumann machines") && !error.contains("holds no pattern")),
     });

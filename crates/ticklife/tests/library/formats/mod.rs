@@ -37,7 +37,7 @@ fn read(input: impl AsRef<[u8]>) -> Document {
 fn written(document: &Document, format: Format) -> (String, Vec<String>) {
     let mut out = Vec::new();
     let warnings = format::write(document, format, &mut out).unwrap();
-    (String::from_utf8(out).unwrap(), warnings)
+    (String::from_utf8(out).unwrap(), warnings.iter().map(ToString::to_string).collect())
 }
 
 fn document_of(pattern: Pattern) -> Document {
@@ -78,7 +78,7 @@ fn check_gliders<T: AsRef<[u8]> + std::fmt::Debug>(inputs: impl IntoIterator<Ite
         Err(error) => Some(error.to_string()),
         Ok(read) if shape(&read.pattern) != drawn(GLIDER) => Some(format!("{:?}", read.pattern)),
         Ok(read) if read.rule.to_string() != "B3/S23" => Some(read.rule.to_string()),
-        Ok(read) => read.warnings.first().cloned(),
+        Ok(read) => read.warnings.first().map(ToString::to_string),
     });
 }
 
@@ -88,6 +88,7 @@ fn check_warnings(cases: &[(&str, &str, &str)]) {
     check_all(cases, |(input, picture, words)| match try_read(input) {
         Err(error) => Some(error.to_string()),
         Ok(read) if shape(&read.pattern) != shape(&drawn(picture)) => Some(format!("{:?}", read.pattern)),
-        Ok(read) => (!read.warnings.join("\n").contains(words)).then(|| format!("{:?}", read.warnings)),
+        Ok(read) => (!read.warnings.iter().any(|warning| warning.to_string().contains(words)))
+            .then(|| format!("{:?}", read.warnings)),
     });
 }

@@ -92,7 +92,7 @@ fn macrocell_origin_and_flavours() {
     assert_eq!((document.rule.to_string(), document.generation), ("B36/S23".into(), BigUint::from(1000u32)));
     assert_eq!((document.name.unwrap(), document.comments), ("Dot".into(), vec!["Remark".into()]));
     assert_eq!(document.pattern, Pattern::from_cells([(-3, -3)]));
-    assert!(document.warnings[0].contains("timeline"));
+    assert!(document.warnings[0].to_string().contains("timeline"));
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn apgcodes() {
     let page = read("https://catagolue.example/object/xq4_153/b36s23\n");
     assert_eq!((page.pattern, page.rule.to_string()), (drawn("OOO ..O .O."), "B36/S23".into()));
     for code in ["xs4_33", "xp15_4r4z4r4", "xq7_3nw17862z6952", "https://catagolue.example/object/xp2_7/b3s23"] {
-        assert_eq!(read(code).warnings, [""; 0], "{code}");
+        assert_eq!(read(code).warnings, [], "{code}");
     }
 }
 

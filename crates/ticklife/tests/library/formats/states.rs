@@ -68,7 +68,7 @@ fn a_history_pattern_under_a_two_state_rule_keeps_its_live_cells() {
     options.rule = Some(Rule::default());
     let document = format::read(b"x = 6, y = 1, rule = LifeHistory\nABCDEF!", &options).unwrap();
     assert_eq!(document.pattern, row(&[1, 0, 1, 0, 1]));
-    assert!(document.warnings.concat().contains("History"));
+    assert!(document.warnings.iter().any(|warning| warning.to_string().contains("History")));
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn a_given_rule_lets_bare_states_be_read() {
     options.rule = "LifeHistory".parse().ok();
     let read = |text: &str| format::read(text.as_bytes(), &options).unwrap();
     assert_eq!(read("Look at this:\nBDE\n2F.A!").pattern, row(&[2, 4, 5, 6, 6, 0, 1]));
-    assert!(read("0 1 2\n1 1 0").warnings.concat().contains("read as state 1"));
+    assert!(read("0 1 2\n1 1 0").warnings.iter().any(|warning| warning.to_string().contains("read as state 1")));
 }
 
 #[test]
@@ -181,7 +181,7 @@ fn a_bundle_brings_its_rules() {
     fs::write(&path, zipped(&[("first.rle", BODY), ("more/drift.rle", DRIFTING), ("Drift.rule", DRIFT)])).unwrap();
     let first = format::open(&path, &ReadOptions::default()).unwrap();
     assert_eq!(first.pattern, drawn(GLIDER));
-    assert!(first.warnings.concat().contains("/more/drift.rle"));
+    assert!(first.warnings.iter().any(|warning| warning.to_string().contains("/more/drift.rle")));
     check_drifts(format::open(path.join("more/drift.rle"), &ReadOptions::default()).unwrap());
 }
 

@@ -1,0 +1,45 @@
+//! A tile's size and cells, and sets of tiles.
+
+use bytemuck::Zeroable;
+
+use crate::bitmap::set_bits;
+
+pub const SIDE: i64 = 24;
+pub const HALO: i64 = 4;
+/// The bits of a window's row that are the tile's own.
+pub const INTERIOR: u32 = ((1 << SIDE) - 1) << HALO;
+
+/// A tile's index in every array.
+pub type Tile = u32;
+
+/// A tile's cells, laid out as its window with a dead halo.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Zeroable)]
+#[repr(C, align(64))]
+pub struct TileCells(pub [[u32; 8]; 4]);
+
+impl TileCells {
+    pub const EMPTY: Self = Self([[0; 8]; 4]);
+
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> u32 {
+        self.0[row % 4][row / 4 % 8]
+    }
+
+    pub fn population(&self) -> u32 {
+        self.0.as_flattened().iter().map(|row| row.count_ones()).sum()
+    }
+}
+
+/// Some of the 64 tiles whose indices start at 64 times `word`.
+#[derive(Clone, Copy)]
+pub struct TileSet {
+    pub word: u32,
+    pub bits: u64,
+}
+
+impl TileSet {
+    #[inline(always)]
+    pub fn tiles(self) -> impl Iterator<Item = Tile> {
+        set_bits(self.bits).map(move |bit| 64 * self.word + bit as Tile)
+    }
+}
