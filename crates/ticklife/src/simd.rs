@@ -25,9 +25,24 @@ macro_rules! dispatch {
         fearless_simd::Simd::vectorize(
             $token,
             #[inline(always)]
-            || $work,
+            || {
+                $crate::simd::align_stack();
+                $work
+            },
         )
     }};
 }
 
 pub(crate) use dispatch;
+
+/// Makes the compiler line up the calling function's stack frame with a cache line.
+///
+/// Otherwise a vector that a loop keeps on the stack may straddle two lines, depending on how deep the thread's stack
+/// happens to be. That makes the tile engine a sixth slower.
+#[inline(always)]
+pub(crate) fn align_stack() {
+    #[repr(align(64))]
+    struct CacheLine(#[expect(dead_code, reason = "a type of no size needs no place on the stack")] u8);
+    let line = CacheLine(0);
+    std::hint::black_box(&line);
+}

@@ -174,17 +174,17 @@ impl Editor {
     fn draw(&mut self, mut stroke: Stroke, path: impl IntoIterator<Item = Place>) -> Result<()> {
         let states = self.session.now.universe().rule().states();
         ensure!(usize::from(stroke.state) < states, Error::NoSuchState(stroke.state));
-        let mut ink = Pattern::default();
+        let mut covered = Pattern::default();
         for place in path {
             let length = |to, from| BigInt::to_i64(&(to - from)).filter(|by| by.abs() <= LONGEST_LINE);
             let (dx, dy) = length(&place.0, &stroke.last.0).zip(length(&place.1, &stroke.last.1)).unwrap_or((0, 0));
             let piece = Pattern::from_states(line(-dx, -dy).map(|(x, y)| (x, y, stroke.state.max(1))));
-            ink = ink.union(&piece.translate(place.0.clone(), place.1.clone()));
+            covered = covered.union(&piece.translate(place.0.clone(), place.1.clone()));
             stroke.last = place;
         }
-        if let Some(on_grid) = ink.bounds().and_then(|bounds| self.grid().clip(&bounds)) {
-            let (cells, ink) = (self.cells(), ink.crop(&on_grid));
-            let drawn = if stroke.state == 0 { cells.difference(&ink) } else { cells.union(&ink) };
+        if let Some(on_grid) = covered.bounds().and_then(|bounds| self.grid().clip(&bounds)) {
+            let (cells, covered) = (self.cells(), covered.crop(&on_grid));
+            let drawn = if stroke.state == 0 { cells.difference(&covered) } else { cells.union(&covered) };
             stroke.has_drawn |= self.session.edit(drawn, stroke.has_drawn)?;
         }
         self.stroke = Some(stroke);

@@ -46,7 +46,7 @@ pub struct Frame {
     pub viewport: Viewport,
     pub cells: Image,
     /// What the bytes of `cells` mean.
-    pub ink: Ink,
+    pub content: ImageContent,
     /// A colour for each byte of `cells`.
     pub palette: Palette,
     /// A paste that has not been placed yet: where it is held, and the shades of its cells where they would land.
@@ -68,16 +68,16 @@ pub struct Frame {
 
 /// What the bytes of an [`Image`] mean. In each, 0 is empty space.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ink {
+pub enum ImageContent {
     /// As in a [`Raster`](ticklife::picture::Raster): up to 255, where every cell is alive.
     Shades,
     /// A cell's state, under a rule that has more than two.
     States,
-    /// [`Ink::SURVIVES`], [`Ink::DIES`] or [`Ink::BORN`].
+    /// [`ImageContent::SURVIVES`], [`ImageContent::DIES`] or [`ImageContent::BORN`].
     Fates,
 }
 
-impl Ink {
+impl ImageContent {
     pub const DIES: u8 = 1;
     pub const BORN: u8 = 2;
     pub const SURVIVES: u8 = Self::DIES | Self::BORN;

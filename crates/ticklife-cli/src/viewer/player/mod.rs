@@ -51,7 +51,7 @@ use ticklife::picture::Viewport;
 
 pub use camera::Screen;
 pub use commands::{Action, Look, Mark, Part, Place};
-pub use frame::{Event, Frame, Image, Ink, Lesson, Rectangle, Scene};
+pub use frame::{Event, Frame, Image, ImageContent, Lesson, Rectangle, Scene};
 pub use graph::Graph;
 pub use notes::{Notes, Opened};
 use painter::Painter;

@@ -6,7 +6,7 @@ use ticklife::{BigInt, Bounds, CellFate, Pattern, Universe};
 
 use super::palette::palette;
 use super::state::{Shared, View};
-use super::{Event, Frame, Image, Ink, Lesson, Place, Rectangle, Scene};
+use super::{Event, Frame, Image, ImageContent, Lesson, Place, Rectangle, Scene};
 
 /// How far out of sight the side of a [`Rectangle`] may be, so that no outline of it shows.
 const OVERSHOOT: i32 = 16;
@@ -30,15 +30,15 @@ impl Painter {
             drop(state);
 
             let viewport = view.camera.viewport();
-            let ink = if scene.rule.states() > 2 { Ink::States } else { Ink::Shades };
-            let mut cells = image(&mut self.cells, ink, &scene.pattern, scene.bounds.as_ref(), &viewport);
+            let content = if scene.rule.states() > 2 { ImageContent::States } else { ImageContent::Shades };
+            let mut cells = image(&mut self.cells, content, &scene.pattern, scene.bounds.as_ref(), &viewport);
             let lesson = view.learns.then(|| self.teach(&scene, &view, &mut cells));
-            let ink = if let Some(Lesson::Marked(_)) = lesson { Ink::Fates } else { ink };
+            let content = if let Some(Lesson::Marked(_)) = lesson { ImageContent::Fates } else { content };
             let paste = view.paste.as_ref().and_then(|paste| {
                 let (held, placed) = (paste.held().bounds()?, paste.placed(&scene.topology));
                 Some((
                     rectangle(&held, &viewport),
-                    image(&mut self.others, Ink::Shades, &placed, placed.bounds().as_ref(), &viewport),
+                    image(&mut self.others, ImageContent::Shades, &placed, placed.bounds().as_ref(), &viewport),
                 ))
             });
             let densest = match viewport.zoom {
@@ -46,9 +46,9 @@ impl Painter {
                 Zoom::Out(_) => cells.bytes.iter().fold(1, |densest, &shade| densest.max(shade)),
             };
             shared.tell(Event::Frame(Box::new(Frame {
-                palette: palette(view.theme, ink, &scene.rule, densest),
+                palette: palette(view.theme, content, &scene.rule, densest),
                 cells,
-                ink,
+                content,
                 paste,
                 selection: view.selection.map(|bounds| (bounds.clone(), rectangle(&bounds, &viewport))),
                 board: board(&scene, &viewport),
@@ -83,9 +83,13 @@ impl Painter {
             Ok(next) => next,
             Err(error) => return Lesson::Unavailable(format!("The next generation is not known: {error}.")),
         };
-        *cells = image(&mut self.cells, Ink::Shades, &scene.pattern, Some(&region), &viewport);
-        let next = image(&mut self.others, Ink::Shades, &next, Some(&region), &viewport);
-        cells.bytes.iter_mut().zip(next.bytes).for_each(|(now, next)| *now = (*now & Ink::DIES) | (next & Ink::BORN));
+        *cells = image(&mut self.cells, ImageContent::Shades, &scene.pattern, Some(&region), &viewport);
+        let next = image(&mut self.others, ImageContent::Shades, &next, Some(&region), &viewport);
+        cells
+            .bytes
+            .iter_mut()
+            .zip(next.bytes)
+            .for_each(|(now, next)| *now = (*now & ImageContent::DIES) | (next & ImageContent::BORN));
         Lesson::Marked(view.pointer.as_ref().and_then(|place| fate(scene, place)))
     }
 }
@@ -101,7 +105,13 @@ fn fate(scene: &Scene, place: &Place) -> Option<CellFate> {
 }
 
 /// The part of `pattern` that is in `bounds` and in view.
-fn image(raster: &mut Raster, ink: Ink, pattern: &Pattern, bounds: Option<&Bounds>, viewport: &Viewport) -> Image {
+fn image(
+    raster: &mut Raster,
+    content: ImageContent,
+    pattern: &Pattern,
+    bounds: Option<&Bounds>,
+    viewport: &Viewport,
+) -> Image {
     let Some(bounds) = bounds else { return Image::default() };
     let (zoom, scale) = match viewport.zoom {
         Zoom::In(pixels) => (Zoom::In(1), pixels),
@@ -117,7 +127,7 @@ fn image(raster: &mut Raster, ink: Ink, pattern: &Pattern, bounds: Option<&Bound
     let across = span((&bounds.left).max(&seen.left), (&bounds.right).min(&seen.right), &viewport.left);
     let down = span((&bounds.top).max(&seen.top), (&bounds.bottom).min(&seen.bottom), &viewport.top);
     let Some(((x, left, width), (y, top, height))) = across.zip(down) else { return Image::default() };
-    let draw = if ink == Ink::States { Raster::draw_states } else { Raster::draw };
+    let draw = if content == ImageContent::States { Raster::draw_states } else { Raster::draw };
     let bytes = draw(raster, pattern, &Viewport { left, top, width, height, zoom }).to_vec();
     Image { left: x, top: y, scale, columns: width.into(), bytes }
 }

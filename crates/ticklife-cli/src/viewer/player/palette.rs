@@ -3,7 +3,7 @@
 use ticklife::Rule;
 use ticklife::picture::Colours;
 
-use super::Ink;
+use super::ImageContent;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Theme {
@@ -25,22 +25,24 @@ pub type Palette = [[u8; 3]; 256];
 ///
 /// The `densest` shade on the screen, which is above 0, gets the full colour. Otherwise a sparse pattern would fade as
 /// the view draws back.
-pub(super) fn palette(theme: Theme, ink: Ink, rule: &Rule, densest: u8) -> Palette {
+pub(super) fn palette(theme: Theme, content: ImageContent, rule: &Rule, densest: u8) -> Palette {
     let mut colours = theme.colours();
-    match (ink, rule.colours()) {
-        (Ink::States, Some(own)) => return std::array::from_fn(|state| own[state.min(own.len() - 1)]),
-        (Ink::Shades, Some(own)) => (colours.dead, colours.alive) = (own[0], own[1]),
+    match (content, rule.colours()) {
+        (ImageContent::States, Some(own)) => return std::array::from_fn(|state| own[state.min(own.len() - 1)]),
+        (ImageContent::Shades, Some(own)) => (colours.dead, colours.alive) = (own[0], own[1]),
         _ => {}
     }
     let mut palette =
         std::array::from_fn(|shade| colours.of_shade((shade * 255 / usize::from(densest)).min(255) as u8));
-    if ink == Ink::Fates {
+    if content == ImageContent::Fates {
         // Orange and blue stay apart under the common kinds of colour blindness.
         let (dies, born) = match theme {
             Theme::Light => ([0xe0, 0x6c, 0x2b], [0xa9, 0xd3, 0xf5]),
             Theme::Dark => ([0xf0, 0x8c, 0x50], [0x24, 0x52, 0x86]),
         };
-        for (fate, colour) in [(Ink::SURVIVES, colours.alive), (Ink::DIES, dies), (Ink::BORN, born)] {
+        for (fate, colour) in
+            [(ImageContent::SURVIVES, colours.alive), (ImageContent::DIES, dies), (ImageContent::BORN, born)]
+        {
             palette[usize::from(fate)] = colour;
         }
     }

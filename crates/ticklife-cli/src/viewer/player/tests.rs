@@ -280,7 +280,7 @@ fn the_learner_sees_each_fate() {
     front.player.look(Look::Point(Some(at(0, 0))));
     let frame = front.after([]);
     let marks = [at(0, 0), at(1, 0), at(1, 1), at(0, 1)].map(|place| byte_at(&frame, &place));
-    assert_eq!(marks, [Ink::DIES, Ink::SURVIVES, Ink::BORN, 0]);
+    assert_eq!(marks, [ImageContent::DIES, ImageContent::SURVIVES, ImageContent::BORN, 0]);
     assert!(matches!(frame.lesson, Some(Lesson::Marked(Some(fate))) if fate.reason == Reason::Underpopulation));
     front.player.look(Look::Zoom(-9, None));
     assert!(matches!(front.after([]).lesson, Some(Lesson::Unavailable(_))));

@@ -12,7 +12,7 @@ use super::app::{App, harmless};
 use super::colours::Paint;
 use super::dialogs::{Dialog, Purpose, Question};
 use crate::quantity::in_brief;
-use crate::viewer::player::{Frame, Ink};
+use crate::viewer::player::{Frame, ImageContent};
 
 const GAP: &str = "  ";
 const LONGEST_NAME: usize = 32;
@@ -84,7 +84,7 @@ impl App {
             plain(4, frame.speed.to_string()),
             plain(5, scale(frame.viewport.zoom)),
         ];
-        if frame.ink == Ink::States {
+        if frame.content == ImageContent::States {
             let swatch = paint.has_colours().then(|| " ■".fg(paint.cells[usize::from(self.pen)]));
             items.push(Item {
                 rank: 3,
@@ -127,7 +127,9 @@ impl App {
             ],
         };
         if self.dialog.is_none() {
-            hints.extend((self.cursor.is_some() && frame.ink == Ink::States).then_some((2, "Tab", "state")));
+            hints.extend(
+                (self.cursor.is_some() && frame.content == ImageContent::States).then_some((2, "Tab", "state")),
+            );
             hints.push((0, "?", "help"));
         }
         let item = |(rank, key, effect): (u8, &'static str, &str)| Item {

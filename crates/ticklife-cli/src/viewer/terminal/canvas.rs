@@ -10,7 +10,7 @@ use ratatui::layout::Rect;
 use ticklife::picture::{Viewport, Zoom};
 
 use super::colours::Paint;
-use crate::viewer::player::{Frame, Ink, Place, Rectangle};
+use crate::viewer::player::{Frame, ImageContent, Place, Rectangle};
 
 /// The pixels across and down a character.
 pub(super) const CHARACTER: (u16, u16) = (2, 4);
@@ -71,7 +71,7 @@ pub(super) fn draw(frame: &Frame, paint: &Paint, cursor: Option<&Place>, area: R
             Zoom::In(BLOCK..) => match frame.cells.at(x, y) {
                 0 if dots.is_some_and(|dots| dots.has(x, y)) => _ = cell.set_char('·').set_fg(paint.faint),
                 0 => {}
-                byte => block(cell, byte, frame.ink, paint),
+                byte => block(cell, byte, frame.content, paint),
             },
             Zoom::In(2..) => halves(cell, [y, y + 2].map(|y| frame.cells.at(x, y)), paint),
             _ => braille(cell, frame, (x, y), paint),
@@ -118,8 +118,8 @@ impl Dots {
 }
 
 /// The background is coloured too, since many fonts leave a gap between rows.
-fn block(cell: &mut Cell, byte: u8, ink: Ink, paint: &Paint) {
-    let is_textured = ink == Ink::States && !paint.has_colours() && byte > 1;
+fn block(cell: &mut Cell, byte: u8, content: ImageContent, paint: &Paint) {
+    let is_textured = content == ImageContent::States && !paint.has_colours() && byte > 1;
     let colour = paint.cells[usize::from(byte)];
     cell.set_char(if is_textured { ['▓', '▒', '░'][usize::from(byte - 2) % 3] } else { '█' });
     cell.set_fg(colour).set_bg(colour);
@@ -142,8 +142,8 @@ fn braille(cell: &mut Cell, frame: &Frame, (x, y): (u16, u16), paint: &Paint) {
     let bytes = DOTS.map(|(dx, dy)| frame.cells.at(x.saturating_add(dx), y.saturating_add(dy)));
     let bits = bytes.iter().rev().fold(0, |bits, &byte| (bits << 1) | u32::from(byte != 0));
     let live = bytes.into_iter().filter(|&byte| byte != 0).map(usize::from);
-    let byte = match frame.ink {
-        Ink::Shades => live.sum::<usize>().checked_div(bits.count_ones() as usize),
+    let byte = match frame.content {
+        ImageContent::Shades => live.sum::<usize>().checked_div(bits.count_ones() as usize),
         _ => live.clone().max_by_key(|&state| live.clone().filter(|&other| other == state).count()),
     };
     if let Some((dots, byte)) = char::from_u32(0x2800 + bits).zip(byte) {

@@ -53,14 +53,14 @@ pub(super) struct Paint {
 impl Paint {
     pub fn new(depth: Depth, palette: &Palette) -> Self {
         let ground = palette[0];
-        let (ink, accent, error) = if is_light(ground) {
+        let (text, accent, error) = if is_light(ground) {
             ([0x14, 0x1c, 0x28], [0x00, 0x5f, 0xaf], [0xaf, 0x00, 0x00])
         } else {
             ([0xee, 0xf2, 0xf7], [0xff, 0xd7, 0x5f], [0xff, 0x87, 0x87])
         };
         let tint = |percent: u16| {
             let mix = |from: u8, to: u8| ((u16::from(from) * (100 - percent) + u16::from(to) * percent) / 100) as u8;
-            depth.colour(std::array::from_fn(|channel| mix(ground[channel], ink[channel])))
+            depth.colour(std::array::from_fn(|channel| mix(ground[channel], text[channel])))
         };
         let (has_colours, panel) = (depth != Depth::None, Style::new().bg(tint(7)));
         Self {
@@ -82,8 +82,8 @@ impl Paint {
 
     /// For a mark on a live cell of this colour.
     pub fn mark_on(&self, ground: Rgb) -> Style {
-        let ink = self.depth.colour(if is_light(ground) { [0; 3] } else { [255; 3] });
-        let style = Style::new().fg(ink).bg(self.depth.colour(ground)).add_modifier(Modifier::BOLD);
+        let text = self.depth.colour(if is_light(ground) { [0; 3] } else { [255; 3] });
+        let style = Style::new().fg(text).bg(self.depth.colour(ground)).add_modifier(Modifier::BOLD);
         if self.has_colours() { style } else { style.add_modifier(Modifier::REVERSED) }
     }
 }

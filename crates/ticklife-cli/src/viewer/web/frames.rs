@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use ticklife::CellFate;
 use ticklife::picture::Zoom;
 
-use crate::viewer::player::{Event, Frame, Image, Ink, Lesson, Notes, Rectangle, Scene, Speed};
+use crate::viewer::player::{Event, Frame, Image, ImageContent, Lesson, Notes, Rectangle, Scene, Speed};
 
 /// The characters of a pattern's name or comments that are shown.
 const LONGEST_NAME: usize = 200;
@@ -53,7 +53,7 @@ impl Encoder {
         });
         let lesson = frame.lesson.as_ref().map(|lesson| match lesson {
             Lesson::Marked(pointed) => {
-                json!({"fate": pointed.as_ref().map(fate), "inks": [Ink::SURVIVES, Ink::DIES, Ink::BORN]})
+                json!({"fate": pointed.as_ref().map(fate), "inks": [ImageContent::SURVIVES, ImageContent::DIES, ImageContent::BORN]})
             }
             Lesson::Unavailable(why) => json!({"why": why}),
         });
