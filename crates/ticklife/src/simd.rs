@@ -39,6 +39,7 @@ pub(crate) use dispatch;
 ///
 /// Otherwise a vector that a loop keeps on the stack may straddle two lines, depending on how deep the thread's stack
 /// happens to be. That makes the tile engine a sixth slower.
+#[cfg(target_arch = "x86_64")]
 #[inline(always)]
 pub(crate) fn align_stack() {
     #[repr(align(64))]
