@@ -1,15 +1,15 @@
 //! Solving for how often a program counts each cell nearby.
 //!
-//! Where a cell was born, the weights of the live cells around it add up to the count for birth. That is a linear
-//! equation for each birth. Kaczmarz's method meets each equation in turn with the least change to the weights, so
-//! those that the births say nothing about stay right. The other outcomes then settle what the births leave open.
+//! Where a cell is alive on the new board, the weights of the live cells around it add up to a count that the rule lets
+//! live. That bounds their sum from both sides. Kaczmarz's method meets each pair of bounds in turn with the least change
+//! to the weights, so those that the bounds say nothing about stay right. The dead cells then settle what is left open.
 
 use super::behaviour::{Behaviour, Step, Weights};
 use super::region::Place;
 use crate::bitmap::set_bits;
 
 const ROUNDS: usize = 300;
-const MOST_BIRTHS: usize = 200;
+const MOST_BOUNDS: usize = 400;
 
 /// One cell and its outcome.
 struct Observation {
@@ -35,7 +35,9 @@ pub fn solve<'a>(assumed: &Behaviour, cells: impl Iterator<Item = (Step<'a>, Pla
         let count = |seen: &Observation| set_bits(seen.live).map(|bit| weights[bit]).sum();
         observations.iter().filter(|seen| assumed.lives_with(seen.is_alive, count(seen)) != seen.lives).count()
     };
-    let mut weights = from_births(&observations, assumed.rule[0].trailing_zeros().into());
+    // A cell's weight for itself is tried value by value, since it could otherwise soak up any fault in the others.
+    let starts = [0, 1, -1].map(|own_weight| from_live_cells(&observations, assumed.rule, own_weight));
+    let mut weights = starts.into_iter().min_by_key(misses).unwrap_or_else(Weights::right);
     loop {
         let changes = Weights::offsets().flat_map(|offset| [-1, 1].map(|times| weights.plus(offset, times)));
         let best = [weights].into_iter().chain(changes).min_by_key(misses).unwrap_or(weights);
@@ -46,14 +48,19 @@ pub fn solve<'a>(assumed: &Behaviour, cells: impl Iterator<Item = (Step<'a>, Pla
     }
 }
 
-fn from_births(observations: &[Observation], count_for_birth: f64) -> Weights {
-    let births = observations.iter().filter(|seen| !seen.is_alive && seen.lives && seen.live != 0);
-    let births = Vec::from_iter(births.take(MOST_BIRTHS).map(|seen| seen.live));
-    let mut weights = Vec::from_iter(Weights::right().iter().map(|(_, weight)| f64::from(weight)));
-    for &live in births.iter().cycle().take(ROUNDS * births.len()) {
-        let change =
-            (count_for_birth - set_bits(live).map(|bit| weights[bit]).sum::<f64>()) / f64::from(live.count_ones());
-        set_bits(live).for_each(|bit| weights[bit] += change);
+fn from_live_cells(observations: &[Observation], rule: [u16; 2], own_weight: i8) -> Weights {
+    let own_bit: u64 = 1 << Weights::offsets().take_while(|&offset| offset != (0, 0)).count();
+    let bounds = observations.iter().filter(|seen| seen.lives && seen.live & !own_bit != 0).filter_map(|seen| {
+        let counts = rule[usize::from(seen.is_alive)];
+        Some((seen.live, f64::from(counts.trailing_zeros()), f64::from(counts.checked_ilog2()?)))
+    });
+    let bounds = Vec::from_iter(bounds.take(MOST_BOUNDS));
+    let mut weights =
+        Vec::from_iter(Weights::right().plus((0, 0), own_weight).iter().map(|(_, weight)| f64::from(weight)));
+    for &(live, least, most) in bounds.iter().cycle().take(ROUNDS * bounds.len()) {
+        let (sum, others) = (set_bits(live).map(|bit| weights[bit]).sum::<f64>(), live & !own_bit);
+        let change = (sum.clamp(least, most) - sum) / f64::from(others.count_ones());
+        set_bits(others).for_each(|bit| weights[bit] += change);
     }
     let rounded =
         Weights::offsets().zip(weights).map(|(offset, weight)| (offset, weight.round().clamp(-4.0, 4.0) as i8));

@@ -268,7 +268,7 @@ fn leaving_out(cells: Cells, leftover: Leftover, regions: Regions) -> (String, S
         stop, at the indices that you assign to, and at whether each method is called.",
     );
     if (cells, leftover) == (Cells::All, Leftover::Dead) {
-        advice += " Counting neighbours on the new board, which is still empty, would do the same.";
+        advice += " A count that is always 0 would do the same, as when neighbours are counted on the empty new board.";
     }
     (format!("{which} {state}, as if never written."), advice)
 }

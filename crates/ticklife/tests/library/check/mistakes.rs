@@ -11,7 +11,7 @@ fn seeing(cell: impl Fn(&Rows, i32, i32) -> u8) -> impl Fn(&Rows) -> Rows {
 }
 
 /// Life, with `count(board, y, x)` for the number of neighbours.
-fn counting(count: fn(&Rows, i32, i32) -> u8) -> impl Fn(&Rows) -> Rows {
+fn counting(count: impl Fn(&Rows, i32, i32) -> u8) -> impl Fn(&Rows) -> Rows {
     move |b| each(b, |y, x| conway(at(b, y, x), count(b, y, x)))
 }
 
@@ -216,14 +216,17 @@ fn the_suggested_seed_exposes_each_slip_in_each_region() {
 
 #[test]
 fn how_often_each_cell_counts_is_solved_for() {
-    // The rows run through y - 1, y and y + 2, as no list of mistakes would have it.
-    let count = |b: &Rows, y, x| {
-        [-1, 0, 2].map(|dy| (-1..=1).map(|dx| at(b, y + dy, x + dx)).sum()).iter().sum::<u8>() - at(b, y, x)
-    };
-    let text = report(&print(&run(soup(20, 20, 1), counting(count)))).to_string();
-    let weights = ["1  1  1", "1 (0) 1", "0  0  0", "1  1  1"];
-    let picture = text.lines().skip_while(|line| !line.contains("By you")).skip(1).take(4);
-    assert!(picture.map(|line| line[..14].trim()).eq(weights), "{text}");
+    // The loop over the rows takes these offsets, as no list of mistakes would have it. Births alone do not settle the second.
+    let cases: [(_, &[_]); 2] =
+        [([-1, 0, 2], &["1  1  1", "1 (0) 1", "0  0  0", "1  1  1"]), ([1, 0, 1], &["0  0  0", "1 (0) 1", "2  2  2"])];
+    for (rows, weights) in cases {
+        let count = move |b: &Rows, y, x| {
+            rows.map(|dy| (-1..=1).map(|dx| at(b, y + dy, x + dx)).sum()).iter().sum::<u8>() - at(b, y, x)
+        };
+        let text = report(&print(&run(soup(20, 20, 1), counting(count)))).to_string();
+        let picture = text.lines().skip_while(|line| !line.contains("By you")).skip(1).take(weights.len());
+        assert!(picture.map(|line| line[..14].trim()).eq(weights.iter().copied()), "{text}");
+    }
 }
 
 #[test]
