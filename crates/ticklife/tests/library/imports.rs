@@ -9,10 +9,10 @@ type ItemPath = Vec<String>;
 
 #[derive(Default)]
 struct Module {
-    /// The paths that its code names, as they are written.
+    /// The paths that its code depends on, as they are written.
     imports: Vec<ItemPath>,
-    /// Those that it only passes on with `pub use`.
-    exports: Vec<ItemPath>,
+    /// The paths of its `use` declarations, public ones too. Other modules may reach these items through it.
+    in_scope: Vec<ItemPath>,
 }
 
 /// The paths in a `use` tree, such as `a::{b,c::{d,e}}`, which has no blanks.
@@ -36,8 +36,12 @@ fn expand(tree: &str) -> Vec<ItemPath> {
 fn parse(source: &str) -> Module {
     let code = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
     let (mut module, mut lines) = (Module::default(), code.lines().map(|line| line.split("//").next().unwrap()));
+    let mut is_in_inner_module = false;
     while let Some(line) = lines.next() {
-        if let Some((visibility, tree)) = line.trim().split_once("use ")
+        is_in_inner_module = is_in_inner_module && line != "}" || line.starts_with("mod ") && line.ends_with('{');
+        if is_in_inner_module && line.contains("super::") {
+            // This names the file itself.
+        } else if let Some((visibility, tree)) = line.trim().split_once("use ")
             && matches!(visibility, "" | "pub " | "pub(crate) " | "pub(super) ")
         {
             let mut tree = tree.to_owned();
@@ -45,7 +49,9 @@ fn parse(source: &str) -> Module {
                 tree += lines.next().unwrap();
             }
             let paths = expand(&tree.replace(" as ", "::").replace([' ', ';'], ""));
-            if visibility.is_empty() { &mut module.imports } else { &mut module.exports }.extend(paths);
+            // A public `use` only passes an item on, and needs nothing from it.
+            module.imports.extend(paths.iter().filter(|_| visibility.is_empty()).cloned());
+            module.in_scope.extend(paths);
         } else {
             let words = line.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c));
             let paths = words.filter(|word| word.starts_with("crate::") || word.starts_with("super::"));
@@ -81,9 +87,7 @@ fn definer(modules: &BTreeMap<ItemPath, Module>, from: &ItemPath, path: &ItemPat
             _ if modules.contains_key(&child) => module = child,
             _ if index == 0 => return None,
             _ => {
-                let Module { imports, exports } = &modules[&module];
-                let passed_on =
-                    exports.iter().chain(imports).find(|other| other.last() == Some(name) && *other != path);
+                let passed_on = modules[&module].in_scope.iter().find(|other| other.last() == Some(name));
                 return passed_on.map_or(Some(module.clone()), |other| definer(modules, &module, other));
             }
         }
