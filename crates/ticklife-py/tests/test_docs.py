@@ -35,7 +35,7 @@ def test_the_examples_in_docstrings_run():
 
 
 def test_everything_public_is_documented():
-    manual = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    manual = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("python.md", "sheets.md"))
     assert sorted(name for name in vars(ticklife) if not name.startswith("_")) == ticklife.__all__
     for name in ticklife.__all__:
         item = getattr(ticklife, name)

@@ -1,19 +1,20 @@
 """What a release saved, every later one must open. The files in `saved` never change.
 
-After a change to what is saved, run this file as a program to add a folder for the present version.
+After a change to what is saved, run this file as a program, with the next release's version, to add a folder for it.
 """
 
 import dataclasses
 import functools
 import pickle
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
 import pytest
 
 import ticklife
-from ticklife import Board, GameOfLife, Tally, Universe, check, identify, load, search, suggest
+from ticklife import Board, Cell, GameOfLife, Tally, Universe, check, identify, load, search, suggest
 
 SAVED = Path(__file__).parent / "saved"
 RELEASES = sorted(folder.name for folder in SAVED.iterdir())
@@ -50,6 +51,7 @@ def values():
         "picture": load("block").render(cell=1),
         "board": board,
         "game": game,
+        "cell": Cell(alive=True),
         "functions": [load, identify, search, check, suggest, ticklife.built_in, ticklife.common_name],
     }
 
@@ -105,6 +107,6 @@ def test_a_result_can_gain_fields():
 
 
 if __name__ == "__main__":
-    (folder := SAVED / ticklife.__version__).mkdir()
+    (folder := SAVED / sys.argv[1]).mkdir()
     (folder / "values.pickle").write_bytes(pickle.dumps(values(), 4))
     search_with_a_gap().save(folder / "search.json")

@@ -8,7 +8,8 @@ from pathlib import Path
 
 
 def record(folder):
-    code, numbers, seen = compile(Path(folder, "life.py").read_text(), "life.py", "exec"), random.Random(1), io.StringIO()
+    code = compile(Path(folder, "life.py").read_text(), "life.py", "exec")
+    numbers, seen = random.Random(1), io.StringIO()
     for _ in range(150):
         height, width, density = numbers.randint(3, 8), numbers.randint(3, 8), numbers.random()
         rows = (" ".join(str(int(numbers.random() < density)) for _ in range(width)) for _ in range(height))

@@ -10,14 +10,17 @@ from ._arguments import Resources, Sides
 from ._sources import Matrix
 
 __all__ = [
-    "VERSION",
     "Board",
+    "Cell",
     "Cells",
     "GameOfLife",
     "Loader",
     "State",
     "Tally",
+    "VERSION",
+    "alive_neighbours",
     "built_in",
+    "cell_status",
     "check",
     "common_name",
     "format_of",
@@ -52,7 +55,6 @@ def cell_status(cells: Matrix, row: int, column: int) -> int:
 
 def alive_neighbours(cells: Matrix, row: int, column: int) -> int:
     """How many of the eight cells around this cell of `cells` are alive."""
-
 @final
 class Board:
     """A square board that counts its generations. Everything beyond its edges is dead.
