@@ -165,7 +165,7 @@ impl Input {
 }
 
 fn extent(bounds: &Bounds) -> String {
-    format!("{}x{}", quantity::in_full(&bounds.width()), quantity::in_full(&bounds.height()))
+    format!("{}x{}", ticklife::count::in_full(&bounds.width()), ticklife::count::in_full(&bounds.height()))
 }
 
 /// What messages call a path, which may be `-`.

@@ -114,6 +114,11 @@ pub(crate) fn add_bits_at(row: &mut [u64], x: i64, bits: u64) {
     }
 }
 
+/// Kills those of the 64 cells from column `x` on that `bits` names. They must lie within the row.
+pub(crate) fn remove_bits_at(row: &mut [u64], x: i64, bits: u64) {
+    set_bits(bits).map(|bit| (x + bit as i64) as usize).for_each(|x| row[x / 64] &= !(1 << (x % 64)));
+}
+
 /// What 32 cells of one layer of a pattern add to their states.
 #[inline(always)]
 pub(crate) fn unpack<S: Simd>(simd: S, bits: u32, layer: usize) -> u8x32<S> {

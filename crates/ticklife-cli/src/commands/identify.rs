@@ -12,9 +12,9 @@ use super::Status;
 use crate::input::Input;
 use crate::output::table::{self, counted};
 use crate::output::{print_line, summary};
-use crate::quantity::{self, in_brief};
 use crate::resources::{Resources, Timeout};
 use crate::{console, signals};
+use ticklife::count::in_brief;
 
 /// The time allowed when no limit is given.
 pub const PATIENCE: Duration = Duration::from_secs(10);
@@ -36,7 +36,7 @@ Exit status: 0 done, even if the answer is unknown; 2 bad usage or bad input;
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Identify {
     /// Give up after following it for this many generations
-    #[arg(short = 'n', long, value_name = "N", value_parser = quantity::count)]
+    #[arg(short = 'n', long, value_name = "N", value_parser = ticklife::count::parse)]
     generations: Option<BigUint>,
 
     /// Print the answer as JSON
@@ -126,7 +126,7 @@ pub fn words(document: &Document, identity: &Identity) -> Vec<String> {
     let end = match identity.lifespan.unwrap_or(0) {
         lifespan if document.generation == BigUint::ZERO => format!("at generation {lifespan}"),
         lifespan => {
-            let generation = quantity::in_full(&(&document.generation + lifespan));
+            let generation = ticklife::count::in_full(&(&document.generation + lifespan));
             format!("at generation {generation}, {} on", counted(lifespan, "generation"))
         }
     };

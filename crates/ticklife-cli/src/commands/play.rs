@@ -6,8 +6,8 @@ use super::Status;
 use crate::console;
 use crate::input::Input;
 use crate::resources::Resources;
-use crate::viewer::player::Opened;
 use crate::viewer::terminal;
+use ticklife_player::Opened;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,6 +35,7 @@ impl Play {
         self.input.default_to_pipe();
         let opened = Opened { document: self.input.load_or_blank()?, source: self.input.file() };
         console::progress::finish();
-        terminal::play(opened, self.resources.settings(), self.input.read_options())
+        let has_quit = terminal::play(opened, self.resources.settings(), self.input.read_options())?;
+        Ok(if has_quit { Status::Done } else { Status::Interrupted })
     }
 }

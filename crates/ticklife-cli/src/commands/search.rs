@@ -85,7 +85,7 @@ fn soups(text: &str) -> Result<u64, String> {
     if text.trim().starts_with('-') {
         return Err("it cannot be negative".into());
     }
-    let count = quantity::count(text)?.try_into().ok();
+    let count = ticklife::count::parse(text)?.try_into().ok();
     count.filter(|&count| count < 1 << 63).ok_or_else(|| "it must be below 2^63".into())
 }
 

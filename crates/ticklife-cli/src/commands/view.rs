@@ -6,9 +6,9 @@ use super::Status;
 use crate::input::Input;
 use crate::output::{print_line, rescue};
 use crate::resources::Resources;
-use crate::viewer::player::Opened;
 use crate::viewer::web::Server;
 use crate::{console, signals};
+use ticklife_player::Opened;
 
 const EXAMPLES: &str = "\
 Examples:

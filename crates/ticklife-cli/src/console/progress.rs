@@ -9,7 +9,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use num_traits::ToPrimitive;
 use ticklife::BigUint;
 
-use crate::quantity::in_brief;
+use ticklife::count::in_brief;
 
 const DELAY: Duration = Duration::from_secs(1);
 const REFRESH: Duration = Duration::from_millis(100);

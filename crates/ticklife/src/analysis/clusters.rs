@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::encounter::encounters;
 use super::groups::DisjointSets;
-use super::orbit::{Orbit, lcm};
-use super::space::{Cell, RuleOnGrid, by_site, neighbourhood, translation};
+use super::orbit::lcm;
 use crate::Error;
-use crate::engine::StopCheck;
+use crate::orbit::{Cell, Orbit, RuleOnGrid, by_site, neighbourhood, translation};
+use crate::stop_check::StopCheck;
 
 /// What was seen in a few generations. Times count from their start.
 pub(super) enum Forecast {
@@ -18,7 +18,7 @@ pub(super) enum Forecast {
     Busy,
 }
 
-/// Follows the cells of an even generation for at most `window` generations.
+/// Follows the cells of an generation that starts the rule's period for at most `window` generations.
 pub(super) fn forecast(
     space: &RuleOnGrid,
     cells: Vec<Cell>,
@@ -52,7 +52,7 @@ pub(super) struct ActivePattern {
     pub other_period: u64,
 }
 
-/// Sorts the cells of an even generation by what they do within `window` generations.
+/// Sorts the cells of an generation that starts the rule's period by what they do within `window` generations.
 pub(super) fn split_by_activity(
     space: &RuleOnGrid,
     cells: &[Cell],

@@ -8,10 +8,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::clusters::{Forecast, forecast};
 use super::growth::{GrowthLaw, GrowthTest};
-use super::orbit::{MOST_PHASE_CELLS, Orbit};
+use super::orbit::MOST_PHASE_CELLS;
 use super::run::{AgedUniverse, Cycle};
-use super::space::{FARTHEST, RuleOnGrid};
-use crate::engine::StopCheck;
+use crate::orbit::{FARTHEST, Orbit, RuleOnGrid};
+use crate::stop_check::StopCheck;
 use crate::{Control, Error};
 
 const FIRST_ROUND: u64 = 64;
@@ -169,7 +169,7 @@ impl<'a> FateSearch<'a> {
         if window == 0 || self.space.topology.bounds().is_some() || !self.space.has_objects() {
             return Ok(Forecast::Busy);
         }
-        let start = self.run.next_even_phase(self.space);
+        let start = self.run.next_first_phase(self.space);
         let cells =
             if start == self.run.age { self.run.cells() } else { self.run.at(start, &self.stop_check)?.cells() };
         let Some(cells) = cells else { return Ok(Forecast::Busy) };
@@ -186,7 +186,7 @@ impl<'a> FateSearch<'a> {
         if !self.space.has_objects() {
             return Ok(None);
         }
-        let cells = self.run.at(self.run.next_even_phase(self.space), &self.stop_check)?.cells();
+        let cells = self.run.at(self.run.next_first_phase(self.space), &self.stop_check)?.cells();
         let fits = |cells: &Vec<_>| cycle.period.saturating_mul(cells.len() as u64 + 2) <= MOST_PHASE_CELLS;
         let trace = |cells| Orbit::trace(self.space, cells, cycle.period as usize, cycle.shift, &self.stop_check);
         cells.filter(fits).map(trace).transpose()

@@ -8,8 +8,8 @@ use num_traits::ToPrimitive;
 use super::clusters::{ActivePattern, split_by_activity};
 use super::orbit::{divisors, lcm};
 use super::run::{AgedUniverse, Cycle};
-use super::space::{Cell, RuleOnGrid};
-use crate::engine::StopCheck;
+use crate::orbit::{Cell, RuleOnGrid};
+use crate::stop_check::StopCheck;
 use crate::{Control, EngineKind, Error};
 
 /// A law is proposed only when it has held for two periods and this many generations more.
@@ -103,7 +103,7 @@ impl GrowthLaw {
         run: &AgedUniverse,
         stop_check: &StopCheck,
     ) -> Result<Option<(u64, Option<Cell>)>, Error> {
-        let mut run = run.at(run.next_even_phase(space), stop_check)?;
+        let mut run = run.at(run.next_first_phase(space), stop_check)?;
         let (start, multiple) = (run.age, 4 * self.period());
         let Some(cells) = run.cells().filter(|_| space.has_objects()) else { return Ok(None) };
         let window = self.period().max(64);

@@ -8,10 +8,10 @@ use num_integer::gcd;
 use super::Census;
 use super::fate::{Budget, Fate, FateSearch};
 use super::growth::GrowthLaw;
-use super::orbit::{Orbit, lcm};
+use super::orbit::lcm;
 use super::run::{AgedUniverse, Cycle};
 use super::separate::objects;
-use super::space::{Cell, FARTHEST, RuleOnGrid};
+use crate::orbit::{Cell, FARTHEST, Orbit, RuleOnGrid};
 use crate::{Control, Error, Universe};
 
 /// What a pattern does.
@@ -130,37 +130,33 @@ pub fn identify(universe: &Universe, generations: u64, mut control: Control) -> 
     let mut universe = universe.clone();
     if let Some(bounds) = universe.bounds() {
         // Where the plane has no end, the place does not matter, and small coordinates are easier.
-        let evenly = u8::from(space.rule.is_chequered());
-        let back = |side: Option<u32>, at: num_bigint::BigInt| side.map_or(-(at >> evenly << evenly), |_| 0.into());
+        let back = |side: Option<u32>, at: num_bigint::BigInt| side.map_or(-at, |_| 0.into());
         let (dx, dy) = (back(space.topology.width, bounds.left), back(space.topology.height, bounds.top));
+        let (dx, dy) = space.rule.aligned_move(dx, dy);
         universe.set_pattern(universe.snapshot().translate(dx, dy))?;
     }
     universe.advance(0)?;
     let first_generation = universe.generation().clone();
-    let mut fate_search = FateSearch::new(&space, AgedUniverse { universe, age: 0 }, control.stop_check());
+    let mut search = FateSearch::new(&space, AgedUniverse { universe, age: 0 }, control.stop_check());
     let budget = Budget {
         generations,
         population: u64::MAX - 1,
         cells_a_round: u64::MAX,
         growth: space.rule.unfit_for_squares().is_none(),
     };
-    let found = fate_search
-        .fate(budget, &mut control)
-        .and_then(|fate| fate.map(|fate| describe(&fate_search, fate)).transpose());
-    let followed = (fate_search.run.universe.generation() - first_generation).try_into().ok();
+    let found = search.fate(budget, &mut control).and_then(|fate| fate.map(|fate| describe(&search, fate)).transpose());
+    let followed = (search.run.universe.generation() - first_generation).try_into().ok();
     Ok(match found {
         Ok(Some(identity)) => identity,
         undecided => Identity { followed, stopped: undecided.err(), ..Identity::default() },
     })
 }
 
-fn describe(fate_search: &FateSearch, fate: Fate) -> Result<Identity, Error> {
+fn describe(search: &FateSearch, fate: Fate) -> Result<Identity, Error> {
     let (settled, cycle, clusters) = match fate {
-        Fate::Grows(law) => return growing(fate_search, &law),
-        Fate::Repeats(cycle) => (fate_search.entry_into(cycle)?, Some(cycle), None),
-        Fate::Scatters(age, orbits) => {
-            (fate_search.scattering_into(age, &orbits)?, common_cycle(&orbits), Some(orbits))
-        }
+        Fate::Grows(law) => return growing(search, &law),
+        Fate::Repeats(cycle) => (search.entry_into(cycle)?, Some(cycle), None),
+        Fate::Scatters(age, orbits) => (search.scattering_into(age, &orbits)?, common_cycle(&orbits), Some(orbits)),
     };
     let final_population = settled.universe.population();
     let is_empty = final_population == BigUint::ZERO;
@@ -170,12 +166,10 @@ fn describe(fate_search: &FateSearch, fate: Fate) -> Result<Identity, Error> {
         return Ok(Identity { kind: Kind::Dies, ..ending });
     }
     let pure_cycle = cycle.filter(|_| settled.age == 0);
-    let whole = if clusters.is_none() { cycle } else { pure_cycle }
-        .map(|cycle| fate_search.orbit(cycle))
-        .transpose()?
-        .flatten();
+    let whole =
+        if clusters.is_none() { cycle } else { pure_cycle }.map(|cycle| search.orbit(cycle)).transpose()?.flatten();
     let orbits = clusters.as_deref().or(whole.as_ref().map(std::slice::from_ref));
-    let census = orbits.map(|orbits| census_of(fate_search, orbits)).transpose()?;
+    let census = orbits.map(|orbits| census_of(search, orbits)).transpose()?;
     let Some(Cycle { period, shift }) = pure_cycle else {
         return Ok(Identity { kind: Kind::Settles, census, ..ending }.moving(cycle));
     };
@@ -186,18 +180,17 @@ fn describe(fate_search: &FateSearch, fate: Fate) -> Result<Identity, Error> {
     };
     let mut identity = Identity { kind, census, ..Identity::default() }.moving(cycle);
     if let Some(whole) = whole {
-        let free =
-            fate_search.space.has_seams().then(|| whole.freed(fate_search.space, &fate_search.space.plane())).flatten();
+        let free = search.space.has_seams().then(|| whole.freed(search.space, &search.space.plane())).flatten();
         let populations = whole.phases.iter().map(|phase| phase.len() as u64);
-        identity.apgcode = Some(free.as_ref().unwrap_or(&whole).apgcode(fate_search.space, &fate_search.stop_check)?);
-        identity.heat = Some(whole.heat(fate_search.space));
+        identity.apgcode = Some(free.as_ref().unwrap_or(&whole).apgcode(search.space, &search.stop_check)?);
+        identity.heat = Some(whole.heat(search.space));
         identity.population_range = populations.clone().min().zip(populations.max());
     }
     Ok(identity)
 }
 
-fn growing(fate_search: &FateSearch, law: &GrowthLaw) -> Result<Identity, Error> {
-    let (source, stopped) = match law.source(fate_search.space, &fate_search.run, &fate_search.stop_check) {
+fn growing(search: &FateSearch, law: &GrowthLaw) -> Result<Identity, Error> {
+    let (source, stopped) = match law.source(search.space, &search.run, &search.stop_check) {
         // The growth itself is established by now.
         Err(Error::TimedOut) => (None, Some(Error::TimedOut)),
         source => (source?, None),
@@ -216,10 +209,10 @@ fn common_cycle(orbits: &[Orbit]) -> Option<Cycle> {
     keep_together.then(|| Cycle { period, shift: step * (period / time) as i64 })
 }
 
-fn census_of(fate_search: &FateSearch, orbits: &[Orbit]) -> Result<Census, Error> {
+fn census_of(search: &FateSearch, orbits: &[Orbit]) -> Result<Census, Error> {
     let mut census = Census::default();
     for orbit in orbits {
-        objects(fate_search.space, orbit, &fate_search.stop_check)?.iter().for_each(|code| census.add(code, 1));
+        objects(search.space, orbit, &search.stop_check)?.iter().for_each(|code| census.add(code, 1));
     }
     Ok(census)
 }

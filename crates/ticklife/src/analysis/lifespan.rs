@@ -2,9 +2,8 @@
 
 use super::encounter::encounters;
 use super::fate::FateSearch;
-use super::orbit::Orbit;
 use super::run::{AgedUniverse, Cycle};
-use super::space::cells_of;
+use crate::orbit::{Orbit, cells_of};
 use crate::{Error, Pattern};
 
 impl FateSearch<'_> {

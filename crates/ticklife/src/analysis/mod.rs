@@ -13,7 +13,6 @@ mod period;
 mod run;
 mod search;
 mod separate;
-mod space;
 #[cfg(test)]
 mod tests;
 

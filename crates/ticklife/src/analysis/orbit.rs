@@ -1,29 +1,21 @@
-//! Something that repeats, in all its phases, and its apgcode.
+//! What the analysis asks of an orbit: its least period, its heat and its apgcode.
 
 use foldhash::HashSet;
 use num_integer::gcd;
 
-use super::space::{Cell, RuleOnGrid, orient, translation};
 use crate::Error;
-use crate::engine::StopCheck;
 use crate::format::spell_apgcode;
+use crate::orbit::{Cell, Orbit, RuleOnGrid};
+use crate::stop_check::StopCheck;
 
 /// The most cells in all the phases of an orbit together.
 pub(super) const MOST_PHASE_CELLS: u64 = 1 << 23;
 /// An object whose cells take more characters is called oversized, as on Catagolue.
 const LONGEST_SPELLING: usize = 1280;
 
-#[derive(Debug, Clone)]
-pub(super) struct Orbit {
-    /// The cells in each generation of one period, in reading order. Under B0 the first is an even generation.
-    pub phases: Vec<Vec<Cell>>,
-    /// How far it moves in a period.
-    pub shift: Cell,
-}
-
 impl Orbit {
     /// The orbit of cells that are known to come back after `period` generations, moved by `shift`.
-    pub fn trace(
+    pub(super) fn trace(
         space: &RuleOnGrid,
         cells: Vec<Cell>,
         period: usize,
@@ -38,25 +30,8 @@ impl Orbit {
         Ok(Self { phases, shift })
     }
 
-    pub fn period(&self) -> usize {
-        self.phases.len()
-    }
-
-    /// The cells so many generations after the first phase, or before it.
-    pub fn at(&self, time: i64) -> impl Iterator<Item = Cell> {
-        let period = self.period() as i64;
-        let shift = self.shift * time.div_euclid(period);
-        self.phases[time.rem_euclid(period) as usize].iter().map(move |&cell| cell + shift)
-    }
-
-    /// The shortest move that takes a whole number of generations, and that number.
-    pub fn velocity(&self) -> (Cell, u64) {
-        let common = gcd(gcd(self.shift.x.unsigned_abs(), self.shift.y.unsigned_abs()), self.period() as u64);
-        (Cell::new(self.shift.x / common as i64, self.shift.y / common as i64), self.period() as u64 / common)
-    }
-
     /// The same, cut to its least period.
-    pub fn shortened(mut self, space: &RuleOnGrid) -> Self {
+    pub(super) fn shortened(mut self, space: &RuleOnGrid) -> Self {
         let ((step, time), period) = (self.velocity(), self.period());
         let mut candidates =
             (space.rule_period()..period).step_by(space.rule_period()).filter(|&part| period % part == 0);
@@ -72,7 +47,7 @@ impl Orbit {
     }
 
     /// The number of cells that change in a generation, on average.
-    pub fn heat(&self, space: &RuleOnGrid) -> f64 {
+    pub(super) fn heat(&self, space: &RuleOnGrid) -> f64 {
         let again = space.moved(&self.phases[0], self.shift);
         let changes = self.phases.iter().zip(self.phases[1..].iter().chain([&again])).map(|(before, after)| {
             before.len() + after.len() - 2 * before.iter().filter(|cell| after.binary_search(cell).is_ok()).count()
@@ -81,17 +56,17 @@ impl Orbit {
     }
 
     /// The canonical apgcode: of all phases and orientations the shortest spelling, and then the first in ASCII order.
-    pub fn apgcode(&self, space: &RuleOnGrid, stop_check: &StopCheck) -> Result<String, Error> {
+    pub(super) fn apgcode(&self, space: &RuleOnGrid, stop_check: &StopCheck) -> Result<String, Error> {
         let mut best: Option<String> = None;
         for phase in self.phases.iter().step_by(space.rule_period()) {
             stop_check.check()?;
-            for &orientation in &space.orientations {
+            for &orientation in space.orientations() {
                 let most = best.as_ref().map_or(LONGEST_SPELLING, String::len);
                 // A character holds at most five cells.
                 if phase.len() > 5 * most {
                     break;
                 }
-                let cells = phase.iter().map(|&cell| orient(cell, orientation)).map(|cell| (cell.x, cell.y));
+                let cells = phase.iter().map(|cell| cell.oriented(orientation)).map(|cell| (cell.x, cell.y));
                 let spelling = spell_apgcode(&Vec::from_iter(cells), most);
                 best = best.into_iter().chain(spelling).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
             }
@@ -105,20 +80,13 @@ impl Orbit {
     }
 
     /// The same object on the plane, unless it needs the grid's edges to keep going.
-    pub fn freed(&self, space: &RuleOnGrid, plane: &RuleOnGrid) -> Option<Self> {
-        let mut phases = vec![unrolled(space, &self.phases[0])];
-        for period in 1..=self.period() {
-            let next = plane.step(&phases[period - 1], period - 1);
-            if next.len() != self.phases[period % self.period()].len() {
-                return None;
-            }
-            if let Some(shift) = translation(&phases[0], &next).filter(|_| period % space.rule_period() == 0) {
-                let mut pairs = self.phases.iter().zip(phases.iter().cycle());
-                return pairs.all(|(held, free)| held.len() == free.len()).then_some(Self { phases, shift });
-            }
-            phases.push(next);
-        }
-        None
+    pub(super) fn freed(&self, space: &RuleOnGrid, plane: &RuleOnGrid) -> Option<Self> {
+        let is_alike = |generation: usize, cells: &[Cell]| cells.len() == self.phases[generation % self.period()].len();
+        let goes_on = |generation: usize, cells: &[Cell]| generation <= self.period() && is_alike(generation, cells);
+        let free = Self::find(plane, unrolled(space, &self.phases[0]), goes_on)?;
+        (0..self.period())
+            .all(|generation| is_alike(generation, &free.phases[generation % free.period()]))
+            .then_some(free)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Whether a pattern comes back as it is. Asking no more than that is cheap, even of one that explodes.
 
 use super::run::AgedUniverse;
-use super::space::RuleOnGrid;
-use crate::engine::StopCheck;
+use crate::orbit::RuleOnGrid;
+use crate::stop_check::StopCheck;
 use crate::{Error, Universe};
 
 /// The period of a still life, an oscillator or a spaceship, and how far it moves across and down in that time.

@@ -7,8 +7,8 @@ use foldhash::quality::FixedState;
 use num_traits::ToPrimitive;
 
 use super::orbit::divisors;
-use super::space::{Cell, MOST_CELLS, RuleOnGrid, cells_of};
-use crate::engine::StopCheck;
+use crate::orbit::{Cell, MOST_CELLS, RuleOnGrid, cells_of};
+use crate::stop_check::StopCheck;
 use crate::{Control, Error, Pattern, Universe};
 
 #[derive(Clone)]
@@ -40,8 +40,12 @@ impl AgedUniverse {
     }
 
     /// The first age from now on at which an orbit can start.
-    pub fn next_even_phase(&self, space: &RuleOnGrid) -> u64 {
-        self.age + u64::from(space.rule_period() == 2 && self.universe.generation().bit(0))
+    pub fn next_first_phase(&self, space: &RuleOnGrid) -> u64 {
+        let period = space.rule.period();
+        self.age
+            + u64::from(
+                (period.generations - period.phase_at(self.universe.generation()).generation) % period.generations,
+            )
     }
 
     pub fn population(&self) -> u64 {
@@ -109,7 +113,7 @@ fn shift_between(space: &RuleOnGrid, before: &Pattern, after: &Pattern, generati
             by == 0 || slides && side.is_none_or(|side| 2 * by.unsigned_abs() < side.into())
         };
         shift.length() <= generations.saturating_mul(space.rule.reach() as u64)
-            && !(space.rule.is_chequered() && (shift.x ^ shift.y) & 1 == 1)
+            && space.rule.aligned_move(shift.x.into(), shift.y.into()) == (shift.x.into(), shift.y.into())
             && fits(shift.x, slides[0], space.topology.width)
             && fits(shift.y, slides[1], space.topology.height)
     };

@@ -8,11 +8,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::groups::DisjointSets;
-use super::orbit::Orbit;
-use super::space::{Cell, RuleOnGrid, by_site, neighbourhood};
 use crate::Error;
-use crate::engine::StopCheck;
+use crate::orbit::{Cell, Orbit, RuleOnGrid, by_site, neighbourhood};
 use crate::rule::Table;
+use crate::stop_check::StopCheck;
 
 /// Some still lifes fall into three parts, or four, but not into fewer.
 const MOST_PARTS: usize = 4;
@@ -37,42 +36,36 @@ pub(super) fn objects(space: &RuleOnGrid, orbit: &Orbit, stop_check: &StopCheck)
 /// A site that stays dead, with the bits that each island gives its neighbourhood.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct SuppressedBirth {
-    parity: usize,
-    split_by_activity: Vec<(u32, usize)>,
+    /// Within the rule's period.
+    generation: usize,
+    shares: Vec<(u32, usize)>,
 }
 
 impl SuppressedBirth {
     /// The same, with islands renamed, merged where they get one name, and left out where they get none.
     fn renamed(&self, mut name: impl FnMut(u32) -> Option<u32>) -> Self {
-        let mut split_by_activity =
-            Vec::from_iter(self.split_by_activity.iter().filter_map(|&(island, bits)| Some((name(island)?, bits))));
-        split_by_activity.sort_unstable();
-        let merged =
-            split_by_activity.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().fold(0, |a, b| a | b.1)));
-        Self { parity: self.parity, split_by_activity: merged.collect() }
+        let mut shares = Vec::from_iter(self.shares.iter().filter_map(|&(island, bits)| Some((name(island)?, bits))));
+        shares.sort_unstable();
+        let merged = shares.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().fold(0, |a, b| a | b.1)));
+        Self { generation: self.generation, shares: merged.collect() }
     }
 
     /// Whether one of the islands, left alone, would cause a birth.
     fn fails(&self, space: &RuleOnGrid) -> bool {
-        self.split_by_activity.iter().any(|work_of_thread| space.lives(work_of_thread.1, self.parity))
+        self.shares.iter().any(|share| space.lives(share.1, self.generation))
     }
 
     /// Whether any set of the islands would.
     fn matters(&self, space: &RuleOnGrid) -> bool {
-        let bits = |set: usize| {
-            self.split_by_activity
-                .iter()
-                .enumerate()
-                .fold(0, |bits, (i, work_of_thread)| bits | ((set >> i & 1) * work_of_thread.1))
-        };
-        self.split_by_activity.len() > 1
-            && (1..1 << self.split_by_activity.len()).any(|set| space.lives(bits(set), self.parity))
+        let bits =
+            |set: usize| self.shares.iter().enumerate().fold(0, |bits, (i, share)| bits | ((set >> i & 1) * share.1));
+        self.shares.len() > 1 && (1..1 << self.shares.len()).any(|set| space.lives(bits(set), self.generation))
     }
 }
 
 fn separate(space: &RuleOnGrid, orbit: &Orbit, stop_check: &StopCheck) -> Result<Vec<Orbit>, Error> {
-    let (mut groups, crowdings) = islands(space, orbit, stop_check)?;
-    bind(space, crowdings, &mut groups, stop_check)?;
+    let (mut groups, births) = islands(space, orbit, stop_check)?;
+    bind(space, births, &mut groups, stop_check)?;
     let mut parts = BTreeMap::new();
     let cells = orbit.phases.iter().enumerate().flat_map(|(phase, cells)| cells.iter().map(move |&cell| (phase, cell)));
     for ((phase, cell), number) in cells.zip(0..) {
@@ -82,14 +75,14 @@ fn separate(space: &RuleOnGrid, orbit: &Orbit, stop_check: &StopCheck) -> Result
     Ok(parts.into_values().map(|phases| Orbit { phases, shift: orbit.shift }.shortened(space)).collect())
 }
 
-/// Groups the cells, which are numbered through all phases, into islands. Also finds where those crowd each other.
+/// Groups the cells, which are numbered through all phases, into islands. Also finds the births that they suppress.
 fn islands(
     space: &RuleOnGrid,
     orbit: &Orbit,
     stop_check: &StopCheck,
 ) -> Result<(DisjointSets, BTreeSet<SuppressedBirth>), Error> {
     let mut groups = DisjointSets::new(orbit.phases.iter().map(Vec::len).sum());
-    let mut crowdings = BTreeSet::new();
+    let mut births = BTreeSet::new();
     let mut first = 0;
     for (phase, cells) in orbit.phases.iter().enumerate() {
         stop_check.check()?;
@@ -104,32 +97,31 @@ fn islands(
             if child.is_some() || bits & Table::CENTRE != 0 {
                 members.chain(child).for_each(|member| _ = groups.join(first + site[0].cell, member));
             } else if site.len() > 1 {
-                let split_by_activity =
-                    members.zip(site).map(|(member, contact)| (member, contact.bit.into())).collect();
-                let crowding = SuppressedBirth { parity: phase % space.rule_period(), split_by_activity }
+                let shares = members.zip(site).map(|(member, contact)| (member, contact.bit.into())).collect();
+                let birth = SuppressedBirth { generation: phase % space.rule_period(), shares }
                     .renamed(|cell| Some(groups.leader(cell)));
-                if crowding.matters(space) {
-                    crowdings.insert(crowding);
+                if birth.matters(space) {
+                    births.insert(birth);
                 }
             }
         }
         first = after;
     }
-    Ok((groups, crowdings))
+    Ok((groups, births))
 }
 
 /// Joins the islands that make one object.
 fn bind(
     space: &RuleOnGrid,
-    crowdings: BTreeSet<SuppressedBirth>,
+    births: BTreeSet<SuppressedBirth>,
     groups: &mut DisjointSets,
     stop_check: &StopCheck,
 ) -> Result<(), Error> {
-    let mut pending = vec![crowdings];
-    while let Some(crowdings) = pending.pop() {
-        for (islands, tangle) in tangles(join_pairs(space, crowdings, groups)) {
+    let mut pending = vec![births];
+    while let Some(births) = pending.pop() {
+        for (islands, tangle) in tangles(join_pairs(space, births, groups)) {
             stop_check.check()?;
-            if !tangle.iter().any(|crowding| crowding.fails(space)) {
+            if !tangle.iter().any(|birth| birth.fails(space)) {
                 continue;
             }
             let Some(parts) = share_out(space, &islands, &tangle) else {
@@ -137,8 +129,7 @@ fn bind(
                 continue;
             };
             for part in parts {
-                let within =
-                    |crowding: &SuppressedBirth| crowding.renamed(|island| part.contains(&island).then_some(island));
+                let within = |birth: &SuppressedBirth| birth.renamed(|island| part.contains(&island).then_some(island));
                 pending.push(tangle.iter().map(within).collect());
             }
         }
@@ -146,41 +137,37 @@ fn bind(
     Ok(())
 }
 
-/// Joins each island to any other that alone holds back one of its births. Returns the crowdings that still matter.
+/// Joins each island to any other that alone holds back one of its births. Returns the suppressed births that still matter.
 fn join_pairs(
     space: &RuleOnGrid,
-    mut crowdings: BTreeSet<SuppressedBirth>,
+    mut births: BTreeSet<SuppressedBirth>,
     groups: &mut DisjointSets,
 ) -> BTreeSet<SuppressedBirth> {
     loop {
-        let renamed = crowdings.iter().map(|crowding| crowding.renamed(|island| Some(groups.leader(island))));
-        crowdings = renamed.filter(|crowding| crowding.matters(space)).collect();
-        let pairs = crowdings.iter().filter(|crowding| crowding.split_by_activity.len() == 2 && crowding.fails(space));
-        if pairs.filter_map(|pair| groups.join(pair.split_by_activity[0].0, pair.split_by_activity[1].0)).count() == 0 {
-            return crowdings;
+        let renamed = births.iter().map(|birth| birth.renamed(|island| Some(groups.leader(island))));
+        births = renamed.filter(|birth| birth.matters(space)).collect();
+        let pairs = births.iter().filter(|birth| birth.shares.len() == 2 && birth.fails(space));
+        if pairs.filter_map(|pair| groups.join(pair.shares[0].0, pair.shares[1].0)).count() == 0 {
+            return births;
         }
     }
 }
 
-/// The sets of islands that crowdings link, each in rising order and with its crowdings.
-fn tangles(crowdings: BTreeSet<SuppressedBirth>) -> impl Iterator<Item = (Vec<u32>, Vec<SuppressedBirth>)> {
-    let islands = BTreeSet::from_iter(
-        crowdings.iter().flat_map(|crowding| &crowding.split_by_activity).map(|work_of_thread| work_of_thread.0),
-    );
+/// The sets of islands that suppressed births link, each in rising order and with its births.
+fn tangles(births: BTreeSet<SuppressedBirth>) -> impl Iterator<Item = (Vec<u32>, Vec<SuppressedBirth>)> {
+    let islands = BTreeSet::from_iter(births.iter().flat_map(|birth| &birth.shares).map(|share| share.0));
     let islands = Vec::from_iter(islands);
-    let index = |work_of_thread: &(u32, usize)| islands.partition_point(|&island| island < work_of_thread.0) as u32;
+    let index = |share: &(u32, usize)| islands.partition_point(|&island| island < share.0) as u32;
     let mut linked = DisjointSets::new(islands.len());
-    for SuppressedBirth { split_by_activity, .. } in &crowdings {
-        split_by_activity
-            .iter()
-            .for_each(|work_of_thread| _ = linked.join(index(&split_by_activity[0]), index(work_of_thread)));
+    for SuppressedBirth { shares, .. } in &births {
+        shares.iter().for_each(|share| _ = linked.join(index(&shares[0]), index(share)));
     }
     let mut tangles = BTreeMap::<u32, (Vec<u32>, Vec<SuppressedBirth>)>::new();
     for (&island, number) in islands.iter().zip(0..) {
         tangles.entry(linked.leader(number)).or_default().0.push(island);
     }
-    for crowding in crowdings {
-        tangles.entry(linked.leader(index(&crowding.split_by_activity[0]))).or_default().1.push(crowding);
+    for birth in births {
+        tangles.entry(linked.leader(index(&birth.shares[0]))).or_default().1.push(birth);
     }
     tangles.into_values()
 }
@@ -191,9 +178,9 @@ fn share_out(space: &RuleOnGrid, islands: &[u32], tangle: &[SuppressedBirth]) ->
         return None;
     }
     let mut by_last = vec![Vec::new(); islands.len()];
-    for crowding in tangle {
-        let numbered = crowding.renamed(|island| islands.binary_search(&island).ok().map(|index| index as u32));
-        by_last[numbered.split_by_activity.last()?.0 as usize].push(numbered);
+    for birth in tangle {
+        let numbered = birth.renamed(|island| islands.binary_search(&island).ok().map(|index| index as u32));
+        by_last[numbered.shares.last()?.0 as usize].push(numbered);
     }
     let mut colouring = PartitionSearch { space, by_last, colours: Vec::new(), tries: 0 };
     let count = (2..=MOST_PARTS.min(islands.len())).find(|&count| colouring.extend(count, 0))?;
@@ -205,7 +192,7 @@ fn share_out(space: &RuleOnGrid, islands: &[u32], tangle: &[SuppressedBirth]) ->
 /// A search, with backtracking, for a part to put each island in.
 struct PartitionSearch<'a> {
     space: &'a RuleOnGrid,
-    /// For each island, the crowdings that can be judged once it has a colour.
+    /// For each island, the births that can be judged once it has a colour.
     by_last: Vec<Vec<SuppressedBirth>>,
     colours: Vec<usize>,
     tries: u32,
@@ -224,13 +211,10 @@ impl PartitionSearch<'_> {
             }
             self.tries += 1;
             self.colours.push(colour);
-            let holds = |crowding: &SuppressedBirth| {
+            let holds = |birth: &SuppressedBirth| {
                 let mut bits = [0; MOST_PARTS];
-                crowding
-                    .split_by_activity
-                    .iter()
-                    .for_each(|work_of_thread| bits[self.colours[work_of_thread.0 as usize]] |= work_of_thread.1);
-                !bits.iter().any(|&bits| self.space.lives(bits, crowding.parity))
+                birth.shares.iter().for_each(|share| bits[self.colours[share.0 as usize]] |= share.1);
+                !bits.iter().any(|&bits| self.space.lives(bits, birth.generation))
             };
             if self.by_last[island].iter().all(holds) && self.extend(count, used.max(colour + 1)) {
                 return true;

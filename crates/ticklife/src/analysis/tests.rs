@@ -1,6 +1,6 @@
 use super::census::NAMES;
-use super::space::{RuleOnGrid, cells_of};
 use super::{Kind, identify};
+use crate::orbit::{RuleOnGrid, cells_of};
 use crate::{Control, Pattern, Rule, Topology, Universe};
 
 #[test]
@@ -25,7 +25,7 @@ fn stepping_cell_by_cell_agrees_with_the_engines() {
 #[test]
 fn a_rule_has_just_the_orientations_that_it_cannot_tell_apart() {
     for (rule, count) in [("B3/S23", 8), ("B2-a/S12", 8), ("B13/S012V", 8), ("B2/S34H", 12), ("W90", 2), ("W110", 1)] {
-        assert_eq!(RuleOnGrid::new(&rule.parse().unwrap(), Topology::plane()).orientations.len(), count, "{rule}");
+        assert_eq!(RuleOnGrid::new(&rule.parse().unwrap(), Topology::plane()).orientations().len(), count, "{rule}");
     }
 }
 

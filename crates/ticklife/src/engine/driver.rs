@@ -13,12 +13,12 @@ use super::cycle::CycleDetector;
 use super::dense::Dense;
 use super::policy::{AutoPolicy, PatternSize};
 use super::timed::TimedEngine;
-use super::{EngineKind, Setup, StopCheck, Stopped};
+use super::{Engine, EngineKind, Setup, StopCheck, Stopped};
 use crate::pattern::Leaf;
 use crate::{Error, Pattern};
 
 pub(crate) struct Driver {
-    /// Its parity is that of the present generation.
+    /// Its phase is that of the present generation.
     setup: Setup,
     /// The engine that holds the pattern.
     leader: TimedEngine,
@@ -48,7 +48,7 @@ impl Driver {
             EngineKind::Auto => start_any(&first_choices(&policy, pattern, &setup), pattern, &setup)?,
             _ => TimedEngine::new(kind, pattern, setup.clone())?,
         };
-        let is_dense_only = setup.kernel.unfit_for_squares().is_some();
+        let is_dense_only = setup.rule.unfit_for_squares().is_some();
         let is_auto = kind == EngineKind::Auto && !is_dense_only && setup.topology.has_plain_edges();
         let cycle = (!setup.topology.is_plane() || is_dense_only).then(CycleDetector::default);
         Ok(Self { setup, leader, is_auto, policy, trial: None, cycle, exhausted: Vec::new() })
@@ -58,12 +58,16 @@ impl Driver {
         self.leader.kind
     }
 
-    pub fn snapshot(&self) -> Pattern {
-        self.leader.engine.snapshot()
+    /// The engine that holds the pattern.
+    pub fn engine(&self) -> &dyn Engine {
+        &*self.leader.engine
     }
 
-    pub fn quick_population(&self) -> Option<u64> {
-        self.leader.engine.quick_population()
+    /// As [`Engine::edit`]. A trial or a cycle was of other cells, and is forgotten.
+    pub fn edit(&mut self, covered: &Pattern, drawn: &Pattern) -> Result<(), Error> {
+        (self.trial, self.leader.unfinished) = (None, None);
+        self.cycle.iter_mut().for_each(|cycle| *cycle = CycleDetector::default());
+        self.leader.engine.edit(covered, drawn)
     }
 
     /// Advances by at most `most` generations, and says how many.
@@ -86,7 +90,7 @@ impl Driver {
             Ok(done) => (done, None),
             Err(Stopped { done, cause }) => (done, Some(cause)),
         };
-        self.setup.odd ^= done.bit(0);
+        self.setup.phase = self.setup.phase.much_later(&done);
         match cause {
             None => self.exhausted.clear(),
             Some(Error::OutOfMemory) if self.is_auto && self.change_for_memory() => {}
@@ -125,11 +129,11 @@ impl Driver {
     fn reconsider(&mut self, seconds_left: f64) {
         let (pace, engine) = (self.leader.pace(), &self.leader.engine);
         if let Some(kind) = self.policy.better_stepper(pace, || engine.busy_share(), seconds_left) {
-            if let Ok(better) = TimedEngine::new(kind, &self.snapshot(), self.setup_beside_leader()) {
+            if let Ok(better) = TimedEngine::new(kind, &self.engine().snapshot(), self.setup_beside_leader()) {
                 self.promote(better);
             }
         } else if let Some((kind, budget)) = self.policy.trial(pace, seconds_left) {
-            let (start, pattern) = (Instant::now(), self.snapshot());
+            let (start, pattern) = (Instant::now(), self.engine().snapshot());
             let is_worth_trying = self.policy.is_worth_trying(kind, size_of_pattern(&pattern), budget);
             let challenger = is_worth_trying.then(|| TimedEngine::new(kind, &pattern, self.setup_beside_leader()));
             // HashLife may be slow for many strides before it is fast, but the tiles show their pace at once.
@@ -184,7 +188,7 @@ impl Driver {
     /// Hands over to an engine that has not run out of memory yet, if one can start.
     fn change_for_memory(&mut self) -> bool {
         self.exhausted.push(self.leader.kind);
-        let pattern = self.snapshot();
+        let pattern = self.engine().snapshot();
         let mut kinds = Vec::from(first_choices(&self.policy, &pattern, &self.setup));
         kinds.retain(|kind| !self.exhausted.contains(kind));
         start_any(&kinds, &pattern, &self.setup).map(|engine| self.promote(engine)).is_ok()
@@ -198,7 +202,7 @@ fn size_of_pattern(pattern: &Pattern) -> PatternSize {
 
 /// The engines in the order in which to try starting them.
 fn first_choices(policy: &AutoPolicy, pattern: &Pattern, setup: &Setup) -> [EngineKind; 3] {
-    if setup.kernel.unfit_for_squares().is_some() {
+    if setup.rule.unfit_for_squares().is_some() {
         return [EngineKind::Dense, EngineKind::Tiles, EngineKind::HashLife];
     }
     let (size, frame) = (size_of_pattern(pattern), Dense::frame(pattern, setup));

@@ -13,13 +13,14 @@ mod timed;
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use num_bigint::BigUint;
-use web_time::Instant;
 
 use crate::kernel::Kernel;
-use crate::{Error, Pattern, Topology};
+use crate::pattern::layers_for;
+use crate::rule::Phase;
+pub(crate) use crate::stop_check::StopCheck;
+use crate::{Bounds, Error, Pattern, Rule, Topology};
 pub(crate) use driver::Driver;
 pub(crate) use threads::Threads;
 
@@ -79,12 +80,28 @@ pub(crate) trait Engine: Send + Sync {
     /// If `stop_check` stops it, the work that is under way is kept for a call that asks for the generations left.
     fn advance(&mut self, generations: &BigUint, stop_check: &StopCheck) -> Result<(), Stopped>;
 
+    /// A copy of every cell.
     fn snapshot(&self) -> Pattern;
 
-    /// The number of live cells, if that is much quicker to find than a snapshot.
-    fn quick_population(&self) -> Option<u64> {
-        None
+    /// The cells of `region`, and perhaps some around it. Like the next two, this costs far less than a snapshot,
+    /// unless a snapshot is itself free.
+    fn snapshot_around(&self, _region: &Bounds) -> Pattern {
+        self.snapshot()
     }
+
+    fn population(&self) -> BigUint {
+        self.snapshot().population()
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        self.snapshot().bounds()
+    }
+
+    /// Gives the `covered` cells the states that they have in `drawn`, which has no others. What the engine has learnt
+    /// stays, and any work that was cut short is dropped.
+    ///
+    /// After an error some of those cells may have changed, and the engine is good only for a snapshot.
+    fn edit(&mut self, covered: &Pattern, drawn: &Pattern) -> Result<(), Error>;
 
     /// A number that is the same whenever this engine holds the same cells on a bounded grid.
     fn fingerprint(&self) -> u64;
@@ -109,30 +126,19 @@ pub(crate) struct Stopped {
 /// What an engine needs to know besides the cells.
 #[derive(Clone)]
 pub(crate) struct Setup {
+    pub rule: Rule,
     pub kernel: Kernel,
     pub topology: Topology,
-    /// Whether the generation is odd, which matters under B0.
-    pub odd: bool,
+    /// That of cell (0, 0) at the present generation.
+    pub phase: Phase,
     /// The most bytes to use.
     pub memory: usize,
     pub threads: Threads,
 }
 
-/// The reasons to stop that come from outside. Engines check it every millisecond or so.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct StopCheck<'a> {
-    pub cancel: Option<&'a AtomicBool>,
-    pub deadline: Option<Instant>,
-}
-
-impl StopCheck<'_> {
-    pub fn check(&self) -> Result<(), Error> {
-        if self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {
-            Err(Error::Cancelled)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            Err(Error::TimedOut)
-        } else {
-            Ok(())
-        }
+impl Setup {
+    /// The layers of bits that hold a cell's state.
+    fn layers(&self) -> usize {
+        layers_for((self.rule.states() - 1) as u8)
     }
 }

@@ -25,10 +25,10 @@ pub(super) struct TimedEngine {
     pub seconds: f64,
     /// Generations a second in the latest stride.
     pub rate: f64,
-    unfinished: Option<Stride>,
+    pub unfinished: Option<Stride>,
 }
 
-struct Stride {
+pub(super) struct Stride {
     generations: BigUint,
     /// The generations that it has yet to make.
     left: BigUint,
@@ -108,7 +108,7 @@ impl TimedEngine {
 /// The fewest generations in which an engine reaches its pace.
 fn shortest_stride(kind: EngineKind, setup: &Setup) -> u32 {
     match kind {
-        _ if setup.kernel.reach() > 1 => 1,
+        _ if setup.rule.reach() > 1 => 1,
         _ if setup.kernel.cell_cost() > 1 => 8,
         EngineKind::Tiles => 16,
         _ => 32,

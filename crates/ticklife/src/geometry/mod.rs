@@ -48,6 +48,18 @@ impl Bounds {
         self.left <= other.left && self.top <= other.top && other.right <= self.right && other.bottom <= self.bottom
     }
 
+    /// The level of the smallest square of a quadtree, at least a leaf of 16x16 cells, that is wider and higher.
+    pub(crate) fn level(&self) -> usize {
+        (self.width().max(self.height()).bits() as usize).max(4)
+    }
+
+    /// The rectangle with so many more cells on every side.
+    #[must_use]
+    pub fn grown(&self, by: impl Into<BigInt>) -> Self {
+        let by = by.into();
+        Self::new(&self.left - &by, &self.top - &by, &self.right + &by, &self.bottom + &by)
+    }
+
     /// The smallest rectangle that holds both.
     pub(crate) fn hull(&self, other: &Self) -> Self {
         Self {
@@ -69,7 +81,9 @@ impl Bounds {
         (shared.left <= shared.right && shared.top <= shared.bottom).then_some(shared)
     }
 
-    pub(crate) fn translate(&self, dx: &BigInt, dy: &BigInt) -> Self {
+    /// The rectangle moved right by `dx` and down by `dy`.
+    #[must_use]
+    pub fn translate(&self, dx: &BigInt, dy: &BigInt) -> Self {
         Self::new(&self.left + dx, &self.top + dy, &self.right + dx, &self.bottom + dy)
     }
 }

@@ -17,7 +17,6 @@ pub(crate) mod window;
 use fearless_simd::{Level, Simd};
 
 use crate::Rule;
-use crate::pattern::layers_for;
 use crate::rule::Table;
 use crate::simd::dispatch;
 use bytes::ByteKernel;
@@ -54,29 +53,6 @@ impl Kernel {
         }
     }
 
-    /// The layers of bits that hold a cell's state.
-    pub fn layers(&self) -> usize {
-        if let Self::Bytes(kernel) = self { layers_for((kernel.rule.states() - 1) as u8) } else { 1 }
-    }
-
-    /// How far across or down a cell can see.
-    pub fn reach(&self) -> usize {
-        if let Self::Bytes(kernel) = self { kernel.rule.reach() } else { 1 }
-    }
-
-    /// As [`Rule::unfit_for_squares`].
-    pub fn unfit_for_squares(&self) -> Option<&'static str> {
-        if let Self::Bytes(kernel) = self { kernel.rule.unfit_for_squares() } else { None }
-    }
-
-    /// Whether even and odd generations are stepped differently.
-    pub fn alternates(&self) -> bool {
-        match self {
-            Self::Bits(kernel) => kernel.tables[0] != kernel.tables[1],
-            Self::Bytes(kernel) => kernel.rule.alternates(),
-        }
-    }
-
     /// Roughly the time for a cell, over that of a circuit of bits.
     pub fn cell_cost(&self) -> usize {
         if let Self::Bytes(kernel) = self { kernel.cell_cost() } else { 1 }
@@ -98,8 +74,6 @@ impl Kernel {
 pub(crate) struct BitKernel {
     pub level: Level,
     circuits: Circuits,
-    /// For even and odd generations.
-    pub tables: [Table; 2],
 }
 
 #[derive(Clone)]
@@ -127,7 +101,7 @@ impl BitKernel {
                 _ => Circuits::Lookup(tables.map(|table| Lookup::new(&table)).into()),
             },
         };
-        Self { level, circuits, tables }
+        Self { level, circuits }
     }
 
     pub fn run<J: Job>(&self, job: J) -> J::Output {

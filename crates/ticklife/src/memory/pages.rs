@@ -198,3 +198,32 @@ mod linux {
         }
     }
 }
+
+/// `.ci/slow` runs these under Miri.
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Miri would take minutes over every word.
+    fn some_places(length: usize) -> impl Iterator<Item = usize> {
+        (0..length).step_by(509).chain(length.checked_sub(1))
+    }
+
+    #[test]
+    fn a_vector_keeps_its_items_and_gains_zeroes_at_every_size() {
+        // From the ordinary allocator to a small mapping and a huge one, back, and out again over what was used before.
+        let mut vector = empty::<u64>();
+        for length in [1, 900, 20_000, 20_001, 140_000, 300_000, 270_000, 280_000, 17_000, 30_000, 5, 0, 40_000] {
+            let kept = vector.len().min(length);
+            vector.truncate(kept);
+            vector.shrink_to_fit();
+            extend_with_zeroes(&mut vector, length);
+            for place in some_places(length) {
+                assert_eq!(vector[place], if place < kept { 0x0101_0101_0101_0101 } else { 0 }, "{place} of {length}");
+                prefetch(&vector, 3 * place);
+            }
+            touch(&vector);
+            bytemuck::cast_slice_mut(&mut vector).copy_from_slice(&vec![1u8; 8 * length]);
+        }
+    }
+}

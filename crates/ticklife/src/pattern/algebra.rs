@@ -3,7 +3,7 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 use num_bigint::BigInt;
 
-use super::{Leaf, Pattern, Tree};
+use super::{Pattern, Quadtree, Tree};
 use crate::bitmap::Bitmap;
 use crate::{Bounds, Symmetry};
 
@@ -64,7 +64,7 @@ impl Pattern {
     pub fn crop(&self, bounds: &Bounds) -> Self {
         let Some(kept) = self.bounds().and_then(|ours| ours.overlap(bounds)) else { return Self::default() };
         let (width, height) = (kept.width(), kept.height());
-        let mask = Tree::rectangle(level_for(&kept), &width, &height);
+        let mask = Tree::rectangle(kept.level(), &width, &height);
         self.intersection(&Self::from_tree(mask, kept.left, kept.top))
     }
 
@@ -98,15 +98,10 @@ impl Pattern {
     /// It is lined up with this pattern's own nodes, so that they carry over whole: cutting a regular pattern along
     /// other lines can multiply its distinct nodes.
     fn square_around(&self, region: &Bounds) -> (BigInt, BigInt, usize) {
-        let level = level_for(region);
+        let level = region.level();
         let line_up = |at: &BigInt, own: &BigInt| ((at - own) >> level << level) + own;
         (line_up(&region.left, &self.left), line_up(&region.top, &self.top), level + 1)
     }
-}
-
-/// The level of the smallest square that is wider and higher than `region`.
-fn level_for(region: &Bounds) -> usize {
-    (region.width().max(region.height()).bits() as usize).max(Leaf::LEVEL)
 }
 
 /// Patterns are equal if their cells have the same states, in the same places.

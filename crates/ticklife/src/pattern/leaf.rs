@@ -14,6 +14,17 @@ pub(crate) trait Square: Copy + Default + Eq + Hash {
 
     /// The middle of the square that four of these make.
     fn centre(quarters: [&Self; 4]) -> Self;
+
+    fn population(&self) -> u32;
+
+    /// A bit for each column that has a live cell.
+    fn live_columns(&self) -> u16;
+
+    /// A bit for each row that has a live cell.
+    fn live_rows(&self) -> u16;
+
+    /// This square with the states of `drawn` wherever `covered` is alive, as it is wherever `drawn` is.
+    fn overwritten(&self, covered: &Self, drawn: &Self) -> Self;
 }
 
 /// 16x16 cells: a word for each row, the lowest bit leftmost.
@@ -28,20 +39,6 @@ impl Leaf {
 
     pub fn from_rows(row: impl FnMut(usize) -> u16) -> Self {
         Self(std::array::from_fn(row))
-    }
-
-    pub fn population(&self) -> u32 {
-        bytemuck::cast::<_, [u64; 4]>(*self).iter().map(|word| word.count_ones()).sum()
-    }
-
-    /// A bit for each column that has a live cell.
-    pub fn live_columns(&self) -> u16 {
-        self.0.iter().fold(0, |columns, row| columns | row)
-    }
-
-    /// A bit for each row that has a live cell.
-    pub fn live_rows(&self) -> u16 {
-        self.0.iter().rev().fold(0, |rows, &row| rows << 1 | u16::from(row != 0))
     }
 
     /// The 16x16 cells from (`x`, `y`) of the square that four leaves make.
@@ -70,6 +67,22 @@ impl Square for Leaf {
 
     fn centre(quarters: [&Self; 4]) -> Self {
         Self::window(quarters, Self::SIDE / 2, Self::SIDE / 2)
+    }
+
+    fn population(&self) -> u32 {
+        bytemuck::cast::<_, [u64; 4]>(*self).iter().map(|word| word.count_ones()).sum()
+    }
+
+    fn live_columns(&self) -> u16 {
+        self.0.iter().fold(0, |columns, row| columns | row)
+    }
+
+    fn live_rows(&self) -> u16 {
+        self.0.iter().rev().fold(0, |rows, &row| rows << 1 | u16::from(row != 0))
+    }
+
+    fn overwritten(&self, covered: &Self, drawn: &Self) -> Self {
+        Self::from_rows(|row| self.0[row] & !covered.0[row] | drawn.0[row])
     }
 }
 

@@ -6,6 +6,7 @@ mod editing;
 mod hash;
 mod leaf;
 mod patch;
+mod quadtree;
 mod random;
 mod soup;
 mod states;
@@ -23,11 +24,12 @@ use crate::{Bounds, Error};
 pub(crate) use builder::Builder;
 pub(crate) use leaf::{Leaf, Square};
 pub(crate) use patch::Patch;
+pub(crate) use quadtree::{Id, Quad, Quadtree};
 pub(crate) use random::splitmix64;
 pub(crate) use soup::soup_leaf;
 pub(crate) use states::{layers_for, layers_of};
 pub(crate) use strips::Strips;
-pub(crate) use tree::{Id, Quad, Tree};
+pub(crate) use tree::Tree;
 
 /// Live cells at their places on the plane. A cell is live in any state but 0.
 ///
@@ -130,7 +132,7 @@ impl Pattern {
     fn own_bounds(&self) -> Option<&Bounds> {
         let find = || match &self.cells.bitmap {
             Some(bitmap) => bitmap.bounds().map(|[left, top, right, bottom]| Bounds::new(left, top, right, bottom)),
-            None => self.tree().bounds().map(|[left, top, right, bottom]| Bounds::new(left, top, right, bottom)),
+            None => self.tree().live_bounds(),
         };
         self.cells.bounds.get_or_init(find).as_ref()
     }
@@ -194,14 +196,19 @@ impl Pattern {
             }
             return bitmap.into();
         }
-        for strip in Strips::new(self.cells.clone(), dx, dy) {
+        self.for_each_row(left, top, |x, y, bits| bitmap::add_bits_at(bitmap.row_mut(y), x, bits));
+        bitmap.into()
+    }
+
+    /// Calls `take` with the x, y and bits of each piece of a row that has live cells, counting from (`left`, `top`).
+    pub(crate) fn for_each_row(&self, left: &BigInt, top: &BigInt, mut take: impl FnMut(i64, usize, u64)) {
+        for strip in Strips::new(self.cells.clone(), wrapped(&(&self.left - left)), wrapped(&(&self.top - top))) {
             for (x, leaf) in &strip.leaves {
                 for row in set_bits(leaf.live_rows().into()) {
-                    bitmap::add_bits_at(bitmap.row_mut((strip.top + row as i64) as usize), *x, leaf.0[row].into());
+                    take(*x, (strip.top + row as i64) as usize, leaf.0[row].into());
                 }
             }
         }
-        bitmap.into()
     }
 
     pub(crate) fn tree(&self) -> &Tree {

@@ -5,8 +5,7 @@ use std::hash::{Hash, Hasher};
 use bytemuck::{Pod, Zeroable};
 use num_bigint::BigInt;
 
-use super::Square;
-use super::{Id, Leaf, Pattern, Tree, layers_for};
+use super::{Id, Leaf, Pattern, Quadtree, Square, Tree, layers_for};
 
 /// The most layers that a pattern can have.
 const LAYERS: usize = 9;
@@ -34,6 +33,22 @@ impl<const SIDE: usize> Square for Patch<SIDE> {
 
     fn centre(quarters: [&Self; 4]) -> Self {
         Self::from_fn(|x, y| Self::among(quarters, x + SIDE / 2, y + SIDE / 2))
+    }
+
+    fn population(&self) -> u32 {
+        self.0.as_flattened().iter().map(|&state| u32::from(state != 0)).sum()
+    }
+
+    fn live_columns(&self) -> u16 {
+        (0..SIDE).map(|x| u16::from(self.0.iter().any(|row| row[x] != 0)) << x).sum()
+    }
+
+    fn live_rows(&self) -> u16 {
+        (0..SIDE).map(|y| u16::from(self.0[y] != [0; SIDE]) << y).sum()
+    }
+
+    fn overwritten(&self, covered: &Self, drawn: &Self) -> Self {
+        Self::from_fn(|x, y| if covered.0[y][x] == 0 { self.0[y][x] } else { drawn.0[y][x] })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cells, Id, Leaf};
+use super::{Cells, Id, Leaf, Quadtree};
 use crate::bitmap::set_bits;
 
 /// The leaves with live cells in sixteen rows, from left to right, each with its first column.
@@ -57,7 +57,7 @@ impl Strips {
             if level == Leaf::LEVEL {
                 return Some(Strip {
                     top,
-                    leaves: nodes.into_iter().map(|(left, id)| (left, *tree.leaf(id))).collect(),
+                    leaves: nodes.into_iter().map(|(left, id)| (left, tree.leaf(id))).collect(),
                 });
             }
             // Modulo 2^64, which gives the right coordinates for every cell that has any.

@@ -7,21 +7,14 @@
 use std::hash::Hash;
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{One, Signed, Zero};
 
-use super::{Leaf, Square};
+use super::{Id, Leaf, Quad, Quadtree, Square};
 use crate::Symmetry;
 
 type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
 
-/// A node's place within its level. On every level 0 is the empty square.
-pub(crate) type Id = u32;
-
-/// A node's quarters: north-west, north-east, south-west, south-east.
-pub(crate) type Quad = [Id; 4];
-
 /// A square of cells. The root reaches every node, and no node is stored twice.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Tree<L = Leaf> {
     leaves: Vec<L>,
     /// From the level above the leaves up to the root's.
@@ -56,15 +49,6 @@ impl<L: Square> Tree<L> {
         Self { leaves, branches }
     }
 
-    /// The root's level.
-    pub fn level(&self) -> usize {
-        L::LEVEL + self.branches.len()
-    }
-
-    pub fn root(&self) -> Id {
-        Id::from(self.leaves.len() > 1)
-    }
-
     /// The leaves by their ids, the empty one first.
     pub fn leaves(&self) -> &[L] {
         &self.leaves
@@ -74,19 +58,27 @@ impl<L: Square> Tree<L> {
     pub fn branches(&self, level: usize) -> &[Quad] {
         &self.branches[level - L::LEVEL - 1]
     }
+}
 
-    pub fn leaf(&self, id: Id) -> &L {
-        &self.leaves[id as usize]
+impl<L: Square> Quadtree for Tree<L> {
+    type Leaf = L;
+
+    fn level(&self) -> usize {
+        L::LEVEL + self.branches.len()
     }
 
-    /// A node's quarters. Above the root's level the tree is taken to lie in the north-west corner.
-    pub fn quarters(&self, level: usize, id: Id) -> Quad {
+    fn root(&self) -> Id {
+        Id::from(self.leaves.len() > 1)
+    }
+
+    /// Above the root's level the tree is taken to lie in the north-west corner.
+    fn quarters(&self, level: usize, id: Id) -> Quad {
         if level > self.level() { [id, 0, 0, 0] } else { self.branches(level)[id as usize] }
     }
 
-    /// The length of the square's side.
-    pub fn side(&self) -> BigInt {
-        BigInt::one() << self.level()
+    #[inline]
+    fn leaf(&self, id: Id) -> L {
+        self.leaves[id as usize]
     }
 }
 
@@ -146,22 +138,11 @@ impl Tree {
         )
     }
 
-    /// The node of a level at this column and row, both counted in such nodes.
-    pub fn node_at(&self, level: usize, x: &BigInt, y: &BigInt) -> Id {
-        let depth = self.level().saturating_sub(level);
-        if [x, y].iter().any(|at| at.is_negative() || at.bits() > depth as u64) {
-            return 0;
-        }
-        (0..depth).rev().fold(self.root(), |id, bit| {
-            self.quarters(level + bit + 1, id)[2 * usize::from(y.bit(bit as u64)) + usize::from(x.bit(bit as u64))]
-        })
-    }
-
     /// The square of the given level whose top left cell is at (`x`, `y`), which may reach outside this one.
     pub fn window(&self, x: &BigInt, y: &BigInt, level: usize) -> Self {
         // Each square of the window straddles up to four nodes of its own size, and those are its key.
         let (column, row) = (x >> level, y >> level);
-        let root = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| self.node_at(level, &(&column + dx), &(&row + dy)));
+        let root = self.four_nodes_at(level, &column, &row);
         let (x, y) = ((x - (column << level)).into_parts().1, (y - (row << level)).into_parts().1);
         let [aligned_x, aligned_y] = [&x, &y].map(|offset| offset.trailing_zeros().unwrap_or(u64::MAX));
         let split = |level: usize, key: Quad| {
@@ -178,7 +159,7 @@ impl Tree {
             })
         };
         Self::unfold(level, root, split, |key| {
-            Leaf::window(key.map(|id| self.leaf(id)), within_leaf(&x), within_leaf(&y))
+            Leaf::window(key.map(|id| &self.leaves[id as usize]), within_leaf(&x), within_leaf(&y))
         })
     }
 
@@ -191,7 +172,10 @@ impl Tree {
                 let (ours, theirs) = (self.quarters(level, ours), other.quarters(level, theirs));
                 std::array::from_fn(|quarter| (ours[quarter], theirs[quarter]))
             },
-            |(ours, theirs)| Leaf::from_rows(|row| operator(self.leaf(ours).0[row], other.leaf(theirs).0[row])),
+            |(ours, theirs)| {
+                let (ours, theirs) = (self.leaf(ours), other.leaf(theirs));
+                Leaf::from_rows(|row| operator(ours.0[row], theirs.0[row]))
+            },
         )
     }
 
@@ -222,41 +206,6 @@ impl Tree {
             quads.iter().map(|quad| quad.iter().map(|&id| &sums[id as usize]).sum()).collect()
         });
         large.swap_remove(self.root() as usize)
-    }
-
-    /// The left, top, right and bottom of the live cells, inclusive.
-    pub fn bounds(&self) -> Option<[BigUint; 4]> {
-        const COLUMNS: [[usize; 2]; 2] = [[0, 2], [1, 3]];
-        const ROWS: [[usize; 2]; 2] = [[0, 1], [2, 3]];
-        (self.root() != 0).then(|| {
-            [
-                self.extreme(COLUMNS, Leaf::live_columns, false),
-                self.extreme(ROWS, Leaf::live_rows, false),
-                self.extreme(COLUMNS, Leaf::live_columns, true),
-                self.extreme(ROWS, Leaf::live_rows, true),
-            ]
-        })
-    }
-
-    /// The first or `last` live line along one axis, whose two `halves` are made of the quarters named.
-    fn extreme(&self, halves: [[usize; 2]; 2], live_lines: fn(&Leaf) -> u16, last: bool) -> BigUint {
-        let mut place = BigUint::zero();
-        let mut outermost = vec![self.root()];
-        for level in (Leaf::LEVEL + 1..=self.level()).rev() {
-            let live_in = |half: bool| -> Vec<Id> {
-                let quarters = |&id: &Id| halves[usize::from(half)].map(|quarter| self.quarters(level, id)[quarter]);
-                outermost.iter().flat_map(quarters).filter(|&id| id != 0).collect()
-            };
-            let outer = live_in(last);
-            if last != outer.is_empty() {
-                place.set_bit(level as u64 - 1, true);
-            }
-            outermost = if outer.is_empty() { live_in(!last) } else { outer };
-            outermost.sort_unstable();
-            outermost.dedup();
-        }
-        let lines = outermost.iter().fold(0, |lines, &id| lines | live_lines(self.leaf(id)));
-        place + if last { lines.ilog2() } else { lines.trailing_zeros() }
     }
 
     pub fn bytes(&self) -> usize {

@@ -10,6 +10,7 @@ mod map;
 mod mcell;
 mod names;
 mod notation;
+mod period;
 mod places;
 mod shape;
 mod table;
@@ -22,7 +23,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 use crate::{Error, Topology};
 pub(crate) use colours::mix;
@@ -30,6 +31,7 @@ pub use error::RuleError;
 pub(crate) use file::{Definition, Transitions};
 pub(crate) use mcell::parse_table as parse_mcell_table;
 pub(crate) use notation::parse as parse_notation;
+pub(crate) use period::{Phase, RulePeriod};
 pub(crate) use places::{MOST_FILE_BYTES, Places};
 pub(crate) use table::Table;
 pub(crate) use wide::Wide;
@@ -204,19 +206,24 @@ impl Rule {
         backgrounds[usize::from(generation.bit(0))].into()
     }
 
-    /// Whether the background flashes, so that even and odd generations are stepped differently.
-    pub(crate) fn alternates(&self) -> bool {
-        self.background(&BigUint::ZERO) != self.background(&1u8.into())
+    pub(crate) fn period(&self) -> RulePeriod {
+        let flashes = self.background(&BigUint::ZERO) != self.background(&1u8.into());
+        let is_chequered = matches!(&self.logic, Logic::Wide(wide) if wide.shape.flips());
+        let in_space = if is_chequered { RulePeriod::CHEQUERED } else { RulePeriod::UNIFORM };
+        RulePeriod { generations: if flashes { 2 } else { 1 }, ..in_space }
+    }
+
+    /// The move that is nearest to (`dx`, `dy`), up and to the left, after which a pattern behaves as it did before.
+    ///
+    /// That is the same move, except under a rule that treats some cells differently from others.
+    pub fn aligned_move(&self, dx: BigInt, dy: BigInt) -> (BigInt, BigInt) {
+        let phase = self.period().phase_at(&BigUint::ZERO).moved(dx.clone(), dy.clone());
+        (dx - phase.column, dy - phase.row)
     }
 
     /// How far across or down a cell can see.
     pub(crate) fn reach(&self) -> usize {
         if let Logic::Wide(wide) = &self.logic { wide.reach() } else { 1 }
-    }
-
-    /// Whether a cell's neighbours depend on the parity of x + y.
-    pub(crate) fn is_chequered(&self) -> bool {
-        matches!(&self.logic, Logic::Wide(wide) if wide.shape.flips())
     }
 
     /// Whether empty space comes to life, in a way that no [`background`](Self::background) can stand for.

@@ -31,10 +31,10 @@ impl Edit {
         }
     }
 
-    fn apply(&self, universe: &mut Universe) -> Result<(), Error> {
+    pub fn apply(&self, universe: &mut Universe) -> Result<(), Error> {
         match self {
             Self::Cell { x, y, state } => universe.set(*x, *y, *state),
-            Self::Patch { killed, born } => universe.set_pattern(universe.snapshot().difference(killed).union(born)),
+            Self::Patch { killed, born } => universe.edit(killed, born),
         }
     }
 }

@@ -18,7 +18,7 @@ use keyframes::Keyframes;
 
 /// How many keyframes a seek backward leaves behind its target, at 1, 2, 4, ... times the length of the seek. More
 /// seeks of that length then replay a few times their length on average, however far off the last keyframe was.
-const RUNGS: usize = 10;
+const WAYPOINTS: usize = 10;
 
 /// A [`Universe`] that can go back to any generation that it has passed, and find exactly the cells that were there.
 ///
@@ -56,6 +56,8 @@ pub struct Timeline {
     edits: Edits,
     end: BigUint,
     budget: usize,
+    /// Where the latest seek backward has yet to leave keyframes, the latest first.
+    waypoints: Vec<BigUint>,
 }
 
 impl Timeline {
@@ -69,6 +71,7 @@ impl Timeline {
             end: start,
             universe,
             budget,
+            waypoints: Vec::new(),
         })
     }
 
@@ -111,7 +114,9 @@ impl Timeline {
         if generation < self.start() {
             return Err(Error::BeforeStart(self.start().clone()));
         }
-        let rungs = rungs(self.universe.generation(), generation);
+        if generation < self.universe.generation() {
+            self.waypoints = waypoints(self.universe.generation(), generation);
+        }
         if let Some((at, cells)) = self.keyframes.jump(self.universe.generation(), generation) {
             self.universe.set_pattern(cells)?;
             self.universe.set_generation(at);
@@ -120,23 +125,23 @@ impl Timeline {
         let mut outcome = Ok(());
         while outcome.is_ok() && self.universe.generation() < generation {
             let now = self.universe.generation();
-            let rung = rungs.iter().rfind(|rung| *rung > now);
-            let stop = rung.into_iter().chain(self.edits.next_after(now)).fold(generation, Ord::min).clone();
-            outcome = self.play_to(&stop, rung, &mut control);
+            let waypoint = self.waypoints.iter().rfind(|waypoint| *waypoint > now).cloned();
+            let stop = waypoint.iter().chain(self.edits.next_after(now)).fold(generation, Ord::min).clone();
+            outcome = self.play_to(&stop, waypoint.as_ref(), &mut control);
         }
         self.keep_to_budget();
         outcome
     }
 
-    /// Advances to `stop`, before which nothing was edited. Leaves a keyframe at `rung`, and wherever one is due.
-    fn play_to(&mut self, stop: &BigUint, rung: Option<&BigUint>, control: &mut Control) -> Result<(), Error> {
+    /// Advances to `stop`, before which nothing was edited. Leaves a keyframe at `waypoint`, and wherever one is due.
+    fn play_to(&mut self, stop: &BigUint, waypoint: Option<&BigUint>, control: &mut Control) -> Result<(), Error> {
         let Self { universe, keyframes, edits, .. } = self;
         let (from, room) = (universe.generation().clone(), self.budget - edits.bytes());
         let (mut last, mut clock) = (from.clone(), Instant::now());
         let recording = control.without_observer().on_progress(|universe| {
             let now = universe.generation();
             keyframes.travel(&last, now, clock.elapsed().max(Duration::from_nanos(1)));
-            if keyframes.is_due() || rung == Some(now) {
+            if keyframes.is_due() || waypoint == Some(now) {
                 keyframes.record(now, || universe.snapshot(), room);
             }
             if now != stop {
@@ -145,6 +150,8 @@ impl Timeline {
             (last, clock) = (now.clone(), Instant::now());
         });
         let outcome = universe.advance_with(&(stop - &from), recording);
+        // Work that a deadline has cut short counts too.
+        keyframes.travel(&last, universe.generation(), clock.elapsed());
         if *universe.generation() != from {
             edits.replay(universe)?;
             control.report(universe);
@@ -161,11 +168,19 @@ impl Timeline {
             // There is nothing to remember, but a cell outside the grid is still an error.
             return self.universe.set(x, y, state);
         }
-        let edit = Edit::Cell { x, y, state };
-        self.check_room(edit.bytes(), false)?;
-        self.universe.set(x, y, state)?;
-        self.remember(edit);
-        Ok(())
+        self.make(Edit::Cell { x, y, state })
+    }
+
+    /// As [`Universe::edit`] for the present generation, and discards the future. Says whether any cell changed.
+    ///
+    /// Fails, and changes nothing, as that does or if the budget has no room for the edit.
+    pub fn edit(&mut self, erased: &Pattern, drawn: &Pattern) -> Result<bool, Error> {
+        let region = erased.bounds().into_iter().chain(drawn.bounds()).reduce(|a, b| a.hull(&b));
+        let Some(old) = region.map(|region| self.universe.snapshot_around(&region).crop(&region)) else {
+            return Ok(false);
+        };
+        let Some(edit) = Edit::between(&old, &old.difference(erased).union(drawn)) else { return Ok(false) };
+        self.make(edit).map(|()| true)
     }
 
     /// Replaces every cell of the present generation, and discards the future. The history keeps only the cells that
@@ -176,14 +191,13 @@ impl Timeline {
         let Some(edit) = Edit::between(&self.universe.snapshot(), &pattern) else { return Ok(()) };
         let whole = Keyframes::bytes_to_pin(&pattern);
         let keep_whole = whole <= edit.bytes() || self.universe.generation() == self.start();
-        self.check_room(if keep_whole { whole } else { edit.bytes() }, keep_whole)?;
-        self.universe.set_pattern(pattern)?;
-        if keep_whole {
-            self.discard_future();
-            self.pin_present();
-        } else {
-            self.remember(edit);
+        if !keep_whole {
+            return self.make(edit);
         }
+        self.check_room(whole, true)?;
+        self.universe.set_pattern(pattern)?;
+        self.discard_future();
+        self.pin_present();
         Ok(())
     }
 
@@ -207,10 +221,13 @@ impl Timeline {
         memory::check((self.keyframes.pinned_bytes(..&first_discarded) + edits + bytes) as u128, self.budget)
     }
 
-    fn remember(&mut self, edit: Edit) {
+    fn make(&mut self, edit: Edit) -> Result<(), Error> {
+        self.check_room(edit.bytes(), false)?;
+        edit.apply(&mut self.universe)?;
         self.discard_future();
         self.edits.push(self.universe.generation(), edit);
         self.keep_to_budget();
+        Ok(())
     }
 
     /// Keeps the present cells whole, in place of the edits that made them.
@@ -232,9 +249,6 @@ impl Timeline {
 }
 
 /// The generations, latest first, at which a seek leaves keyframes for more seeks like it.
-fn rungs(from: &BigUint, to: &BigUint) -> Vec<BigUint> {
-    if to >= from {
-        return Vec::new();
-    }
-    (0..RUNGS).map(|doublings| (from - to) << doublings).filter(|back| back < to).map(|back| to - back).collect()
+fn waypoints(from: &BigUint, to: &BigUint) -> Vec<BigUint> {
+    (0..WAYPOINTS).map(|doublings| (from - to) << doublings).filter(|back| back < to).map(|back| to - back).collect()
 }

@@ -2,13 +2,14 @@
 
 use std::fmt;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use web_time::Instant;
 
 use super::Universe;
 #[cfg(doc)]
 use crate::Error;
-use crate::engine::StopCheck;
+use crate::stop_check::StopCheck;
 
 /// Ways to follow and to stop [`Universe::advance_with`], and other long work.
 ///
@@ -40,6 +41,12 @@ impl<'a> Control<'a> {
     /// Stops with [`Error::TimedOut`] soon after `deadline`.
     pub fn deadline(mut self, deadline: Instant) -> Self {
         self.stop_check.deadline = Some(deadline);
+        self
+    }
+
+    /// Stops with [`Error::TimedOut`] soon after this much time from now.
+    pub fn time_limit(mut self, time: Duration) -> Self {
+        self.stop_check.deadline = Instant::now().checked_add(time);
         self
     }
 

@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use crate::engine::{Driver, Setup, Stopped, Threads};
+use crate::engine::{Driver, Engine, Setup, Stopped, Threads};
 use crate::kernel::Kernel;
 use crate::{Bounds, EngineKind, Error, Pattern, Rule, Topology, memory};
 pub use control::Control;
@@ -35,7 +35,7 @@ pub struct Universe {
     topology: Topology,
     generation: BigUint,
     settings: Settings,
-    /// Holds the cells from the first advance until they are edited.
+    /// Holds the cells from the first advance until they are all replaced.
     driver: Option<Driver>,
     /// The cells before `edits`. With a driver, this is filled only when somebody asks.
     pattern: OnceLock<Pattern>,
@@ -107,32 +107,43 @@ impl Universe {
         if self.edits.is_empty() {
             return self.unedited().clone();
         }
-        let edited = Pattern::from_states(self.edits.iter().map(|(&(x, y), &state)| (x, y, state)));
-        self.unedited().difference(&Pattern::from_cells(self.edits.keys().copied())).union(&edited)
+        let (covered, drawn) = self.cells_set();
+        self.unedited().difference(&covered).union(&drawn)
+    }
+
+    /// The live cells in a rectangle, with or without those around it. The work follows the rectangle, and not the
+    /// whole pattern, so this is the way to draw a part of a large universe while it runs.
+    pub fn snapshot_around(&self, region: &Bounds) -> Pattern {
+        self.sole_holder().map_or_else(|| self.snapshot(), |engine| engine.snapshot_around(region))
     }
 
     /// Replaces every cell. Fails if a live cell lies outside the grid, or has a state that the rule lacks.
     pub fn set_pattern(&mut self, pattern: Pattern) -> Result<(), Error> {
-        if !self.topology.is_plane() {
-            pattern.bounds().map_or(Ok(()), |bounds| self.topology.check_holds(&bounds))?;
-        }
-        // Its layers bound the states, and finding the highest takes a pass over them.
-        if 1 << (pattern.layer_count() - 1) >= self.rule.states() {
-            self.check_state(pattern.highest_state())?;
-        }
+        self.check_cells(&pattern)?;
         self.replace_cells(pattern);
+        Ok(())
+    }
+
+    /// Kills the cells that are alive in `erased`, and then gives those that are alive in `drawn` their states there.
+    ///
+    /// The engine keeps what it has learnt. Fails, and changes nothing, as [`set_pattern`](Self::set_pattern) does.
+    pub fn edit(&mut self, erased: &Pattern, drawn: &Pattern) -> Result<(), Error> {
+        self.check_cells(drawn)?;
+        self.apply_edits();
+        let on_grid = erased.bounds().and_then(|bounds| self.topology.clip(&bounds));
+        let erased = on_grid.map_or_else(Pattern::default, |bounds| erased.live().crop(&bounds));
+        self.overwrite(&erased.union(&drawn.live()), drawn);
         Ok(())
     }
 
     /// The number of live cells.
     pub fn population(&self) -> BigUint {
-        let quick = self.driver.as_ref().filter(|_| self.edits.is_empty()).and_then(Driver::quick_population);
-        quick.map_or_else(|| self.snapshot().population(), BigUint::from)
+        self.sole_holder().map_or_else(|| self.snapshot().population(), Engine::population)
     }
 
     /// The smallest rectangle that holds the live cells, or `None` if there are none.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.snapshot().bounds()
+        self.sole_holder().map_or_else(|| self.snapshot().bounds(), Engine::bounds)
     }
 
     /// The state of the cell at (`x`, `y`): 0 if it is dead or outside the grid.
@@ -160,9 +171,7 @@ impl Universe {
     /// After any error the universe is on a whole generation, which [`generation`](Self::generation) names, and can
     /// be advanced further.
     pub fn advance_with(&mut self, generations: &BigUint, mut control: Control) -> Result<(), Error> {
-        if !self.edits.is_empty() {
-            self.retire_driver();
-        }
+        self.apply_edits();
         let end = &self.generation + generations;
         loop {
             let remaining = &end - &self.generation;
@@ -186,22 +195,64 @@ impl Universe {
         }
     }
 
+    fn check_cells(&self, pattern: &Pattern) -> Result<(), Error> {
+        if !self.topology.is_plane() {
+            pattern.bounds().map_or(Ok(()), |bounds| self.topology.check_holds(&bounds))?;
+        }
+        // Its layers bound the states, and finding the highest takes a pass over them.
+        if 1 << (pattern.layer_count() - 1) >= self.rule.states() {
+            self.check_state(pattern.highest_state())?;
+        }
+        Ok(())
+    }
+
     fn check_state(&self, state: u8) -> Result<(), Error> {
         if usize::from(state) < self.rule.states() { Ok(()) } else { Err(Error::NoSuchState(state)) }
     }
 
     fn setup(&self) -> Setup {
         Setup {
+            rule: self.rule.clone(),
             kernel: Kernel::new(&self.rule, fearless_simd::Level::new()),
             topology: self.topology,
-            odd: self.generation.bit(0),
+            phase: self.rule.period().phase_at(&self.generation),
             memory: memory::limit(self.settings.memory),
             threads: Threads::new(self.settings.threads),
         }
     }
 
     fn unedited(&self) -> &Pattern {
-        self.pattern.get_or_init(|| self.driver.as_ref().map(Driver::snapshot).unwrap_or_default())
+        self.pattern.get_or_init(|| self.driver.as_ref().map(|driver| driver.engine().snapshot()).unwrap_or_default())
+    }
+
+    /// The engine, unless the cells are to be had without it or have been changed since.
+    fn sole_holder(&self) -> Option<&dyn Engine> {
+        self.driver.as_ref().filter(|_| self.edits.is_empty() && self.pattern.get().is_none()).map(Driver::engine)
+    }
+
+    /// The single cells that were set, and those of them that are alive.
+    fn cells_set(&self) -> (Pattern, Pattern) {
+        let states = self.edits.iter().map(|(&(x, y), &state)| (x, y, state));
+        (Pattern::from_cells(self.edits.keys().copied()), Pattern::from_states(states))
+    }
+
+    fn apply_edits(&mut self) {
+        if !self.edits.is_empty() {
+            let (covered, drawn) = self.cells_set();
+            self.edits.clear();
+            self.overwrite(&covered, &drawn);
+        }
+    }
+
+    /// As [`Engine::edit`]. An engine that cannot take the edit gives way to a new one.
+    fn overwrite(&mut self, covered: &Pattern, drawn: &Pattern) {
+        if let Some(driver) = &mut self.driver {
+            self.pattern.take();
+            if driver.edit(covered, drawn).is_ok() {
+                return;
+            }
+        }
+        self.replace_cells(self.unedited().difference(covered).union(drawn));
     }
 
     /// Takes the cells back from the engine, with the edits applied.

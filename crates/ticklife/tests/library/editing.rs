@@ -1,6 +1,6 @@
 //! What the viewers ask of the library.
 
-use ticklife::{Bounds, Control, Pattern, Symmetry, Topology, Universe};
+use ticklife::{Bounds, EngineKind, Pattern, Rule, Settings, Symmetry, Topology, Universe};
 
 #[test]
 fn a_rectangle_turns_in_place() {
@@ -36,15 +36,42 @@ fn a_look_ahead_agrees_with_a_step() {
 }
 
 #[test]
-fn escaped_ships_are_left_out_of_the_bounds() {
-    let mut ash = Universe::load("r-pentomino").unwrap();
-    ash.advance(100_000).unwrap();
-    let staying = ash.snapshot().crop(&Bounds::new(-500, -500, 500, 500));
-    assert_eq!(staying.population(), 86u8.into());
-    assert_eq!(ash.bounds_without_ships(Control::default()).unwrap(), staying.bounds());
+fn an_edit_in_place_gives_what_a_new_universe_would() {
+    let block = Pattern::from_cells([(0, 0), (1, 0), (0, 1), (1, 1)]);
+    for &engine in EngineKind::ALL {
+        let (mut universe, mut settings) = (Universe::load("acorn").unwrap(), Settings::default());
+        settings.engine = engine;
+        universe.set_settings(settings);
+        for distance in [3i64, 40, 3000] {
+            universe.advance(333).unwrap();
+            let (erased, drawn) = (Pattern::random(30, 30, 0.5, 1).unwrap(), block.translate(distance, 5));
+            let mut expected = universe.clone();
+            expected.set_pattern(expected.snapshot().difference(&erased).union(&drawn)).unwrap();
+            universe.edit(&erased, &drawn).unwrap();
+            for universe in [&mut universe, &mut expected] {
+                universe.set(-3, 2, 1).unwrap();
+                universe.advance(50).unwrap();
+            }
+            assert_eq!((universe.population(), universe.bounds()), (expected.population(), expected.bounds()));
+            assert_eq!(universe.snapshot(), expected.snapshot(), "{engine}");
+        }
+    }
+}
 
-    let ship = Universe::load("lwss").unwrap();
-    assert_eq!(ship.bounds_without_ships(Control::default()).unwrap(), ship.bounds());
+#[test]
+fn an_aligned_move_keeps_a_patterns_behaviour() {
+    let (rule, soup): (Rule, _) = ("R1,C2,S2-4,B4,NL".parse().unwrap(), Pattern::random(9, 9, 0.5, 1).unwrap());
+    let next = |cells: Pattern| {
+        let mut universe = Universe::new(cells, rule.clone(), Topology::plane()).unwrap();
+        universe.advance(2).unwrap();
+        universe.snapshot()
+    };
+    assert_ne!(next(soup.translate(1, 0)), next(soup.clone()).translate(1, 0));
+    for (dx, dy) in [(1, 0), (0, 1), (1, 1), (-3, 2), (4, -7)] {
+        let (x, y) = rule.aligned_move(dx.into(), dy.into());
+        assert_eq!((&x, &y), (&(dx - ((dx + dy) & 1)).into(), &dy.into()));
+        assert_eq!(next(soup.translate(x.clone(), y.clone())), next(soup.clone()).translate(x, y));
+    }
 }
 
 #[test]

@@ -64,7 +64,8 @@ fn parse(source: &str) -> Module {
 fn read_modules(folder: &Path, path: &ItemPath, modules: &mut BTreeMap<ItemPath, Module>) {
     for file in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         let name = file.file_stem().unwrap().to_str().unwrap();
-        let own = if matches!(name, "mod" | "lib") { path.clone() } else { [&path[..], &[name.into()]].concat() };
+        let own =
+            if matches!(name, "mod" | "lib" | "main") { path.clone() } else { [&path[..], &[name.into()]].concat() };
         if name == "tests" {
             continue;
         } else if file.is_dir() {
@@ -95,10 +96,10 @@ fn definer(modules: &BTreeMap<ItemPath, Module>, from: &ItemPath, path: &ItemPat
     Some(module)
 }
 
-/// Each pair of a file and another that it imports from.
-fn imports() -> BTreeSet<(ItemPath, ItemPath)> {
+/// Each pair of a file of a crate and another that it imports from.
+fn imports(name: &str) -> BTreeSet<(ItemPath, ItemPath)> {
     let mut modules = BTreeMap::new();
-    read_modules(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), &Vec::new(), &mut modules);
+    read_modules(&Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(name).join("src"), &Vec::new(), &mut modules);
     let mut pairs = BTreeSet::new();
     for (from, module) in &modules {
         let imported = module.imports.iter().filter_map(|path| definer(&modules, from, path));
@@ -111,8 +112,8 @@ fn imports() -> BTreeSet<(ItemPath, ItemPath)> {
 fn an_import_is_followed_to_the_file_that_defines_it() {
     let pair = |from, to| (expand(from).remove(0), expand(to).remove(0));
     // The first is written `crate::Pattern`, and the second `super::Square`.
-    assert!(imports().contains(&pair("engine::driver", "pattern")));
-    assert!(imports().contains(&pair("pattern::tree", "pattern::leaf")));
+    assert!(imports("ticklife").contains(&pair("engine::driver", "pattern")));
+    assert!(imports("ticklife").contains(&pair("pattern::tree", "pattern::leaf")));
 }
 
 #[test]
@@ -123,7 +124,7 @@ fn a_module_imports_only_from_those_above_it_in_the_map() {
     let place = |module: &ItemPath| {
         order.iter().position(|name| *name == module[0]).unwrap_or_else(|| panic!("{module:?} is not in the map"))
     };
-    let upward = Vec::from_iter(imports().into_iter().filter(|(from, to)| place(to) > place(from)));
+    let upward = Vec::from_iter(imports("ticklife").into_iter().filter(|(from, to)| place(to) > place(from)));
     assert_eq!(upward, []);
 }
 
@@ -133,12 +134,16 @@ fn engines_do_not_import_each_other() {
         ["dense", "tiles", "hashlife"].into_iter().find(|name| module.starts_with(&["engine".into(), name.to_string()]))
     };
     let crosses = |(from, to): &(_, _)| engine(from).zip(engine(to)).is_some_and(|(from, to)| from != to);
-    assert_eq!(Vec::from_iter(imports().into_iter().filter(crosses)), []);
+    assert_eq!(Vec::from_iter(imports("ticklife").into_iter().filter(crosses)), []);
 }
 
 #[test]
 fn no_files_import_each_other_in_a_circle() {
-    let mut left = imports();
+    ["ticklife", "ticklife-player", "ticklife-cli", "ticklife-py"].into_iter().for_each(assert_no_circle);
+}
+
+fn assert_no_circle(name: &str) {
+    let mut left = imports(name);
     loop {
         // An import can be part of a circle only if one leads to it and another leads on from it.
         let (importers, imported): (BTreeSet<_>, BTreeSet<_>) = left.iter().cloned().unzip();
@@ -148,5 +153,5 @@ fn no_files_import_each_other_in_a_circle() {
             break;
         }
     }
-    assert_eq!(left, BTreeSet::new());
+    assert_eq!(left, BTreeSet::new(), "{name}");
 }

@@ -10,7 +10,7 @@ use crate::{console, quantity};
 #[derive(clap::Args)]
 pub struct Look {
     /// How far to advance [default: 0 for a still; else one period, or 100 frames, 12 panels or 1000 points]
-    #[arg(short = 'n', long, value_name = "N", value_parser = quantity::count)]
+    #[arg(short = 'n', long, value_name = "N", value_parser = ticklife::count::parse)]
     generations: Option<BigUint>,
 
     /// The generations from one frame, panel or point to the next [default: 1, or more on a long run]

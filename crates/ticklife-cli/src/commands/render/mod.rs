@@ -16,10 +16,10 @@ use super::{Status, stop_or_refusal};
 use crate::console::progress::{self, Gauge};
 use crate::input::Input;
 use crate::output::{Destination, summary};
-use crate::quantity::{self, in_brief};
 use crate::resources::{Resources, Timeout};
 use crate::{console, signals};
 use look::Look;
+use ticklife::count::in_brief;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,7 +47,7 @@ pub struct Render {
     format: Option<Format>,
 
     /// Advance this far before the picture begins
-    #[arg(long, value_name = "N", value_parser = quantity::count)]
+    #[arg(long, value_name = "N", value_parser = ticklife::count::parse)]
     skip: Option<BigUint>,
 
     #[command(flatten)]
@@ -82,7 +82,7 @@ impl Render {
         write(&picture, &start, &destination, deadline, &mut stop)?;
         summary::note_background(&picture.universe().to_document());
         let Some((cause, generation)) = stop else { return Ok(Status::Done) };
-        console::note(format_args!("{cause}; stopped at generation {}", quantity::in_full(&generation)));
+        console::note(format_args!("{cause}; stopped at generation {}", ticklife::count::in_full(&generation)));
         Ok(Status::stopped_by(&cause))
     }
 
@@ -124,7 +124,7 @@ impl Render {
         let mut picture = Picture::plan(universe, options.clone(), signals::control(deadline))?;
         let length = picture.end() - &start;
         if options.generations.as_ref().is_some_and(|asked| *asked != length) {
-            console::note(format_args!("running {} generations, so that it loops", quantity::in_full(&length)));
+            console::note(format_args!("running {} generations, so that it loops", ticklife::count::in_full(&length)));
         }
         if options.every.is_none() && !look::is_still(&options) && *picture.every() > 1u8.into() {
             console::note(format_args!(

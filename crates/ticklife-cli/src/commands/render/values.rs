@@ -13,7 +13,7 @@ pub fn format(text: &str) -> Result<Format, String> {
 pub fn cell(text: &str) -> Result<Zoom, String> {
     let zoom = match text.trim().strip_prefix("1/") {
         Some(cells) => {
-            let power_of_two = quantity::count(cells).ok().filter(|cells| cells.count_ones() == 1);
+            let power_of_two = ticklife::count::parse(cells).ok().filter(|cells| cells.count_ones() == 1);
             power_of_two.map(|cells| Zoom::Out(cells.bits() as u32 - 1))
         }
         None => text.trim().parse().ok().filter(|&pixels| pixels > 0).map(Zoom::In),
@@ -28,8 +28,8 @@ pub fn pixels(text: &str) -> Result<(u32, u32), String> {
 /// The left, top, right and bottom cells, as the bounds in JSON give them.
 pub fn region(text: &str) -> Result<Bounds, String> {
     let coordinate = |text: &str| match text.trim().strip_prefix('-') {
-        Some(distance) => quantity::count(distance).ok().map(|distance| -BigInt::from(distance)),
-        None => quantity::count(text).ok().map(BigInt::from),
+        Some(distance) => ticklife::count::parse(distance).ok().map(|distance| -BigInt::from(distance)),
+        None => ticklife::count::parse(text).ok().map(BigInt::from),
     };
     let sides =
         text.split(',').map(coordinate).collect::<Option<Vec<_>>>().and_then(|sides| <[_; 4]>::try_from(sides).ok());

@@ -9,9 +9,9 @@ use ticklife::format::{self, Document, Format, Warning};
 
 use super::resume::{self, Saved};
 use super::{Job, Run, without_cells};
+use crate::console;
 use crate::input::Input;
 use crate::output::{Oversize, Target, real_path};
-use crate::{console, quantity};
 
 pub struct Checkpoint<'a> {
     path: &'a Path,
@@ -102,7 +102,7 @@ impl<'a> Checkpoint<'a> {
             console::note(format_args!("{path} cannot be read, {kept}"));
             return Ok(());
         };
-        console::note(format_args!("{path} holds generation {}, {kept}", quantity::in_full(&old.generation)));
+        console::note(format_args!("{path} holds generation {}, {kept}", ticklife::count::in_full(&old.generation)));
         // It may be in a format that has no writer, and none but RLE carries a rule's definition.
         let format = old.format.filter(|&format| format == Format::Rle).unwrap_or(Format::Macrocell);
         let command = Saved { path: aside, format }.opening(&old, input)?;

@@ -44,11 +44,11 @@ Exit status: 0 done; 2 bad usage, bad input or a failed write; 3 stopped by --me
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Run {
     /// How far to advance: 1000, 1_000, 1e6, 2^40, 10^100
-    #[arg(short = 'n', long, value_name = "N", default_value = "1", value_parser = quantity::count)]
+    #[arg(short = 'n', long, value_name = "N", default_value = "1", value_parser = ticklife::count::parse)]
     generations: BigUint,
 
     /// Advance to this generation, from whichever the input is at
-    #[arg(long, value_name = "GENERATION", conflicts_with = "generations", value_parser = quantity::count)]
+    #[arg(long, value_name = "GENERATION", conflicts_with = "generations", value_parser = ticklife::count::parse)]
     until: Option<BigUint>,
 
     /// Print the start, every Kth generation and the last one
@@ -118,8 +118,8 @@ impl Run {
             end >= input.generation,
             "{} is at generation {}, which is past --until {}",
             self.input.name(),
-            quantity::in_full(&input.generation),
-            quantity::in_full(&end)
+            ticklife::count::in_full(&input.generation),
+            ticklife::count::in_full(&end)
         );
         let notes = without_cells(input.clone());
         Ok(Job { universe: self.resources.universe(input)?, notes, end })

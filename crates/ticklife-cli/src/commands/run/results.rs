@@ -11,7 +11,7 @@ use ticklife::{EngineKind, Error, Rule, Topology};
 use super::resume::{self, Saved};
 use super::{Checkpoint, Frames, Job, Run, Status};
 use crate::output::{self, Oversize, Target, can_resume, summary};
-use crate::{console, quantity, signals};
+use crate::{console, signals};
 
 /// A finished run that took less is easier to repeat than its rescued file is to clear away.
 const WORTH_RESCUING: Duration = Duration::from_secs(2);
@@ -59,7 +59,7 @@ impl Results<'_> {
         }
         summary::note_background(&document);
 
-        let generation = quantity::in_full(&document.generation);
+        let generation = ticklife::count::in_full(&document.generation);
         if let Some(cause) = &stop {
             console::note(format_args!("{cause}; stopped at generation {generation}"));
         }

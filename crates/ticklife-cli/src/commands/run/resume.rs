@@ -11,7 +11,6 @@ use super::{CHECKPOINT_EVERY, Job, Run};
 use crate::console::Suggestion;
 use crate::input::Input;
 use crate::output::{Destination, folder_of};
-use crate::quantity;
 
 /// A file that a run can be resumed from.
 pub struct Saved {
@@ -66,7 +65,7 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 
 /// The job's end as `--until` takes it, unless that is before `generation` or its digits would fill the screen.
 pub fn end_from(generation: &BigUint, job: &Job) -> Option<String> {
-    quantity::exactly(&job.end).filter(|_| *generation <= job.end)
+    ticklife::count::exactly(&job.end).filter(|_| *generation <= job.end)
 }
 
 /// Makes a command run to `end` and write what `run` was to write. It leaves out the limits, which stopped it.
@@ -79,7 +78,7 @@ pub fn finishing(mut command: Suggestion, end: &str, run: &Run, job: &Job) -> Su
     let period = Some(run.checkpoint_every).filter(|&period| checkpoint.is_some() && period != CHECKPOINT_EVERY);
     command
         .option("--until", [end])
-        .option("--every", run.every.as_ref().and_then(quantity::exactly))
+        .option("--every", run.every.as_ref().and_then(ticklife::count::exactly))
         .paths("-o", output)
         .option("--format", run.output.format.filter(|_| output == run.output.path()).or(matrix))
         .flag("--json", run.output.json)

@@ -8,12 +8,14 @@ use anyhow::Result;
 use ratatui::layout::Rect;
 use ticklife::Settings;
 use ticklife::format::ReadOptions;
+use ticklife_player::{Command, Frame, Notice, Opened, Place, Player, Screen, Speed};
+use tui_input::Input;
 
+use super::canvas;
 use super::colours::{Depth, Paint};
-use super::dialogs::Dialog;
-use super::{Control, Message, canvas};
+use super::messages::{Control, Message};
 use crate::console;
-use crate::viewer::player::{Event, Frame, Look, Opened, Place, Player, Screen, Speed, Theme};
+use crate::viewer::host::random_number;
 
 /// A window with fewer rows has one line of text and not two.
 const ROOMY_HEIGHT: u16 = 8;
@@ -25,9 +27,7 @@ pub(super) struct App {
     pub sender: Sender<Message>,
     pub read_options: ReadOptions,
     pub depth: Depth,
-    pub frame: Option<Box<Frame>>,
-    /// Whether the player has been asked for a frame that has not come yet.
-    is_owed_frame: bool,
+    pub frame: Option<Frame>,
     /// Where the cells are.
     pub canvas: Rect,
     pub dialog: Option<Dialog>,
@@ -36,7 +36,7 @@ pub(super) struct App {
     /// Whether nothing has been opened or drawn yet.
     pub is_welcoming: bool,
     pub speed: Speed,
-    pub theme: Theme,
+    pub is_dark: bool,
     pub follows: bool,
     /// Set while the keys draw.
     pub cursor: Option<Place>,
@@ -47,17 +47,47 @@ pub(super) struct App {
     pub saved_paths: HashMap<u64, PathBuf>,
     /// The edition that was last saved.
     pub saved_edition: u64,
-    /// Whether any key or click has ever been for an edit.
-    pub has_edited: bool,
     /// While a file is being written, whether to quit afterwards.
     pub saving: Option<bool>,
     /// What to do once the message in hand has been dealt with.
     pub control: Option<Control>,
 }
 
-pub(super) struct Notice {
-    pub text: String,
-    pub is_error: bool,
+pub(super) enum Dialog {
+    /// With the first line that is shown.
+    Reading(Page, usize),
+    Typing(Purpose, Input),
+    Asking(Question),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Page {
+    Help,
+    Notes,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    Generation,
+    /// `chosen` counts among the [`suggestions`].
+    Open {
+        chosen: Option<usize>,
+    },
+    Save {
+        then_quit: bool,
+    },
+}
+
+pub(super) enum Question {
+    Quit,
+    Overwrite { path: PathBuf, then_quit: bool },
+    Discard(Box<Opened>),
+}
+
+impl Dialog {
+    pub fn typing(purpose: Purpose, text: &str) -> Self {
+        Self::Typing(purpose, text.into())
+    }
 }
 
 /// What a held button of the mouse is doing.
@@ -78,29 +108,26 @@ impl App {
     ) -> Result<Self> {
         let is_welcoming = opened.document.pattern.is_empty() && opened.source.is_none();
         let warnings = opened.document.warnings.clone();
-        let events = sender.clone();
-        let player = Player::start(opened, settings, move |event| drop(events.send(Message::Player(event))))?;
-        player.look(Look::CellWidths(canvas::CELL_WIDTHS));
+        let mut player = Player::new(opened, settings, random_number())?;
+        player.set_cell_widths(canvas::CELL_WIDTHS);
         let mut app = Self {
             player,
             sender,
             read_options,
             depth,
             frame: None,
-            is_owed_frame: false,
             canvas: Rect::ZERO,
             dialog: None,
             notice: None,
             is_welcoming,
             speed: Speed::default(),
-            theme: Theme::default(),
+            is_dark: true,
             follows: false,
             cursor: None,
             pen: 1,
             gesture: None,
             saved_paths: HashMap::new(),
             saved_edition: 0,
-            has_edited: false,
             saving: None,
             control: None,
         };
@@ -111,17 +138,23 @@ impl App {
     pub fn receive(&mut self, message: Message) -> Option<Control> {
         match message {
             Message::Input(event) => self.handle(event),
-            Message::Player(Event::Frame(frame)) => {
-                self.pen = self.pen.min((frame.scene.rule.states() - 1) as u8);
-                (self.follows, self.is_owed_frame, self.frame) = (frame.follows, false, Some(frame));
-            }
-            Message::Player(Event::Note(text)) => self.add_note(&text),
-            Message::Player(Event::Error(text)) => self.fail(&text),
             Message::Opened(opened) => self.finish_opening(opened),
             Message::Saved(saved) => self.finish_saving(saved),
             Message::Control(control) => self.control = Some(control),
         }
         self.control.take()
+    }
+
+    /// Takes the player's notices and its newest frame, and says whether there were any.
+    pub fn take_from_player(&mut self) -> bool {
+        let notices = self.player.take_notices();
+        for Notice { text, is_error } in &notices {
+            if *is_error { self.fail(text) } else { self.add_note(text) }
+        }
+        let Some(frame) = self.player.frame() else { return !notices.is_empty() };
+        self.pen = self.pen.min((frame.scene.rule.states() - 1) as u8);
+        (self.follows, self.frame) = (frame.follows, Some(frame));
+        true
     }
 
     pub fn note(&mut self, text: &str) {
@@ -140,7 +173,7 @@ impl App {
         self.notice = Some(Notice { text: harmless(text), is_error: true });
     }
 
-    /// Also tells the player of a new size, and asks it for the next frame.
+    /// Also tells the player of a new size.
     pub fn draw(&mut self, screen: &mut ratatui::Frame) {
         let area = screen.area();
         let text_rows = if area.height >= ROOMY_HEIGHT { 2 } else { area.height.min(1) };
@@ -148,12 +181,10 @@ impl App {
         if cells != self.canvas {
             self.canvas = cells;
             let (width, height) = canvas::pixel_at(cells.width.max(1), cells.height.max(1));
-            self.player.look(Look::Resize(Screen { width, height, fitted_cell: canvas::BLOCK }));
+            self.player.obey(Command::Resize(Screen { width, height, fitted_cell: canvas::BLOCK }));
+            self.take_from_player();
         }
-        if !std::mem::replace(&mut self.is_owed_frame, true) {
-            self.player.want_frame();
-        }
-        let Some(frame) = self.frame.as_deref().filter(|_| !area.is_empty()) else { return };
+        let Some(frame) = self.frame.as_ref().filter(|_| !area.is_empty()) else { return };
         let paint = Paint::new(self.depth, &frame.palette);
         canvas::draw(frame, &paint, self.cursor.as_ref(), cells, screen.buffer_mut());
         let above = self.draw_bars(frame, &paint, cells, screen);

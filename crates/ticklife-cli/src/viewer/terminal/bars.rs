@@ -8,11 +8,10 @@ use ticklife::BigInt;
 use ticklife::picture::Zoom;
 use tui_input::Input;
 
-use super::app::{App, harmless};
+use super::app::{App, Dialog, Purpose, Question, harmless};
 use super::colours::Paint;
-use super::dialogs::{Dialog, Purpose, Question};
-use crate::quantity::in_brief;
-use crate::viewer::player::{Frame, ImageContent};
+use ticklife::count::in_brief;
+use ticklife_player::{Frame, ImageContent, Place};
 
 const GAP: &str = "  ";
 const LONGEST_NAME: usize = 32;
@@ -91,7 +90,7 @@ impl App {
                 spans: [format!("state {}", self.pen).into()].into_iter().chain(swatch).collect(),
             });
         }
-        items.extend(self.cursor.as_ref().map(|(x, y)| plain(3, format!("at {}, {}", signed(x), signed(y)))));
+        items.extend(self.cursor.as_ref().map(|Place(x, y)| plain(3, format!("at {}, {}", signed(x), signed(y)))));
         items.extend(frame.follows.then(|| plain(4, "following".into())));
         items.extend((scene.rule.background(&scene.generation) != 0).then(|| plain(3, "inverted".into())));
         items.push(plain(6, shortened(&scene.rule.to_string_with_grid(&scene.topology))));

@@ -10,7 +10,7 @@ use ratatui::layout::Rect;
 use ticklife::picture::{Viewport, Zoom};
 
 use super::colours::Paint;
-use crate::viewer::player::{Frame, ImageContent, Place, Rectangle};
+use ticklife_player::{Frame, ImageContent, Place, Rectangle};
 
 /// The pixels across and down a character.
 pub(super) const CHARACTER: (u16, u16) = (2, 4);
@@ -30,7 +30,7 @@ pub(super) fn has_blocks(viewport: &Viewport) -> bool {
 }
 
 /// The pixels of a cell, if any are on the screen.
-pub(super) fn pixels_of((x, y): &Place, viewport: &Viewport) -> Option<Rectangle> {
+pub(super) fn pixels_of(Place(x, y): &Place, viewport: &Viewport) -> Option<Rectangle> {
     let side = if let Zoom::In(side) = viewport.zoom { i32::from(side) } else { 1 };
     let first = |cell, origin, pixels: u16| {
         let first: ticklife::BigInt = viewport.zoom.pixel_of(cell) - origin;
@@ -106,7 +106,7 @@ struct Dots {
 impl Dots {
     fn of(viewport: &Viewport) -> Option<Self> {
         let Zoom::In(side @ BLOCK..) = viewport.zoom else { return None };
-        let first = pixels_of(&viewport.cell_at(0, 0), viewport)?;
+        let first = pixels_of(&viewport.cell_at(0, 0).into(), viewport)?;
         Some(Self { side, phase: (first.left.unsigned_abs() as u16, first.top.unsigned_abs() as u16) })
     }
 

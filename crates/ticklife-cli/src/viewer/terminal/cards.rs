@@ -6,11 +6,11 @@ use ratatui::style::Modifier;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Widget};
 
-use super::app::{App, harmless};
+use super::app::{App, Dialog, Page, Purpose, harmless};
 use super::colours::Paint;
-use super::dialogs::{Dialog, Page, Purpose, suggestions};
-use crate::quantity::{in_brief, in_full};
-use crate::viewer::player::{Frame, Scene};
+use super::dialogs::suggestions;
+use ticklife::count::{in_brief, in_full};
+use ticklife_player::{Frame, Scene};
 
 /// The columns that a border and its padding take.
 const TRIM: u16 = 4;
@@ -172,8 +172,8 @@ fn help(width: usize, paint: &Paint) -> Vec<Line<'static>> {
 fn notes(scene: &Scene, width: usize, paint: &Paint) -> Vec<Line<'static>> {
     let size = scene.bounds.as_ref().map(|live| format!("{} x {}", in_brief(&live.width()), in_brief(&live.height())));
     let facts = [
-        ("Name", scene.notes.name.clone()),
-        ("Author", scene.notes.author.clone()),
+        ("Name", scene.notes.header.name.clone()),
+        ("Author", scene.notes.header.author.clone()),
         ("Rule", Some(scene.rule.to_string_with_grid(&scene.topology))),
         ("Generation", Some(in_full(&scene.generation))),
         ("Population", Some(in_full(&scene.population))),
@@ -190,7 +190,7 @@ fn notes(scene: &Scene, width: usize, paint: &Paint) -> Vec<Line<'static>> {
             lines.push(Line::from_iter([Span::styled(format!("{label:LABEL$}"), paint.quiet), text.into()]));
         }
     }
-    let comments = &scene.notes.comments;
+    let comments = &scene.notes.header.comments;
     lines.extend((!comments.is_empty()).then(Line::default));
     lines.extend(comments.iter().flat_map(|comment| wrapped(comment, width)).take(MOST_COMMENTS).map(Line::from));
     lines

@@ -2,7 +2,7 @@
 
 use ratatui::style::{Color, Modifier, Style};
 
-use crate::viewer::player::Palette;
+use ticklife_player::Palette;
 
 type Rgb = [u8; 3];
 

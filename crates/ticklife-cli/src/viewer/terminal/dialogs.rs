@@ -1,55 +1,15 @@
 //! The pages, prompts and questions that take the keys while they are open.
 
-use std::path::PathBuf;
-
 use crossterm::event::{Event, KeyCode, KeyEvent};
 use ticklife::format;
 use tui_input::backend::crossterm::EventHandler;
 use tui_input::{Input, InputRequest};
 
-use super::app::App;
-use super::{Control, Ending};
-use crate::viewer::player::{Action, Opened};
+use super::app::{App, Dialog, Purpose, Question};
+use super::messages::{Control, Ending};
 
 /// A longer paste is not a name or a number.
 const LONGEST_LINE: usize = 4096;
-
-pub(super) enum Dialog {
-    /// With the first line that is shown.
-    Reading(Page, usize),
-    Typing(Purpose, Input),
-    Asking(Question),
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Page {
-    Help,
-    Notes,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Purpose {
-    Generation,
-    /// `chosen` counts among the [`suggestions`].
-    Open {
-        chosen: Option<usize>,
-    },
-    Save {
-        then_quit: bool,
-    },
-}
-
-pub(super) enum Question {
-    Quit,
-    Overwrite { path: PathBuf, then_quit: bool },
-    Discard(Box<Opened>),
-}
-
-impl Dialog {
-    pub fn typing(purpose: Purpose, text: &str) -> Self {
-        Self::Typing(purpose, text.into())
-    }
-}
 
 /// The names and descriptions that have `text` in them.
 pub(super) fn suggestions(text: &str) -> Vec<(&'static str, &'static str)> {
@@ -122,11 +82,8 @@ impl App {
             }
             _ if text.is_empty() => None,
             Purpose::Save { then_quit } => self.save_unless_there(text, then_quit),
-            Purpose::Generation => match Action::going_to(text) {
-                Ok(action) => {
-                    self.player.act(action);
-                    None
-                }
+            Purpose::Generation => match self.player.go_to(text) {
+                Ok(()) => None,
                 Err(reason) => {
                     self.fail(&reason);
                     Some(Dialog::Typing(purpose, line))

@@ -1,34 +1,22 @@
 //! Opening, saving and leaving. Files are read and written on other threads, which report in a message.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::sync::mpsc::Receiver;
 use std::{env, thread};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use ticklife::format::{self, Format, ReadOptions, Warning};
+use anyhow::{Result, anyhow, ensure};
+use ticklife::format::{self, Format, ReadOptions};
 
-use super::app::App;
-use super::dialogs::{Dialog, Purpose, Question, suggestions};
-use super::{Control, Ending, Message};
+use super::app::{App, Dialog, Purpose, Question};
+use super::dialogs::suggestions;
+use super::messages::{Control, Ending, Message, Saved};
 use crate::console;
 use crate::output::{self, Oversize, Target};
-use crate::quantity::in_brief;
-use crate::viewer::player::{Action, Inspection, Opened, Part, random_number};
-use crate::viewer::read_pasted;
+use crate::viewer::host::{random_number, read_pasted};
+use ticklife::count::in_brief;
+use ticklife_player::{Inspection, Opened};
 
-/// How long the player may take to hand over its cells at the end. If it has panicked it never will.
-const PATIENCE: Duration = Duration::from_secs(10);
 const LONGEST_STEM: usize = 40;
-
-pub(super) struct Saved {
-    path: PathBuf,
-    opening: u64,
-    /// `None` if the file does not hold the edits.
-    edition: Option<u64>,
-    report: String,
-    warnings: Vec<Warning>,
-}
 
 impl App {
     /// Takes what the command line does, or else the first pattern that `text` suggests.
@@ -71,7 +59,7 @@ impl App {
 
     pub(super) fn show(&mut self, opened: Box<Opened>) {
         (self.cursor, self.is_welcoming) = (None, false);
-        self.player.act(Action::Open(opened));
+        self.player.open(*opened);
     }
 
     /// Pauses, so that what is saved is what is on the screen.
@@ -82,14 +70,14 @@ impl App {
 
     /// The pattern's own file, if its format can be written, or else a name made of the pattern's.
     fn suggested_path(&self) -> PathBuf {
-        let notes = self.frame.as_ref().map(|frame| frame.scene.notes.clone()).unwrap_or_default();
+        let notes = &self.player.scene().notes;
         if let Some(path) = self.saved_paths.get(&notes.opening).or(notes.source.as_ref()) {
             return if Format::from_path(path).is_some() { path.clone() } else { path.with_extension("rle") };
         }
-        let name = notes.name.as_deref().unwrap_or_default();
+        let name = notes.header.name.as_deref().unwrap_or_default();
         let name = String::from_iter(name.chars().take(LONGEST_STEM)).to_lowercase();
         let stem = Vec::from_iter(name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())).join("-");
-        let extension = if notes.format == Some(Format::Macrocell) { "mc" } else { "rle" };
+        let extension = if notes.header.format == Some(Format::Macrocell) { "mc" } else { "rle" };
         Path::new(if stem.is_empty() { "pattern" } else { &stem }).with_extension(extension)
     }
 
@@ -108,8 +96,8 @@ impl App {
         }
         self.saving = Some(then_quit);
         self.note("saving…");
-        let sender = self.sender.clone();
-        self.player.inspect(Part::Whole, move |cells| drop(sender.send(Message::Saved(write(path, cells)))));
+        let (sender, cells) = (self.sender.clone(), self.player.inspect(false));
+        thread::spawn(move || drop(sender.send(Message::Saved(write(path, cells)))));
     }
 
     pub(super) fn finish_saving(&mut self, saved: Result<Saved>) {
@@ -131,9 +119,8 @@ impl App {
         }
     }
 
-    /// An edit that is still on its way counts.
     pub(super) fn has_unsaved_edits(&self) -> bool {
-        self.has_edited && self.player.edition().is_none_or(|edition| self.is_unsaved(edition))
+        self.is_unsaved(self.player.scene().edition)
     }
 
     pub(super) fn is_unsaved(&self, edition: u64) -> bool {
@@ -165,14 +152,9 @@ impl App {
                 _ => {}
             }
         }
-        if rescues && self.has_unsaved_edits() {
-            let (sender, cells) = channel();
-            self.player.inspect(Part::LastEdit, move |cells| drop(sender.send(cells)));
-            let cells = cells.recv_timeout(PATIENCE).ok().context("the edits could not be saved")?;
-            if self.is_unsaved(cells.edition) {
-                let path = output::rescue(&cells.document, Some(&self.suggested_path()))?;
-                console::note(format_args!("the unsaved edits are in {}", path.display()));
-            }
+        if let Some(edit) = self.player.last_edit().filter(|_| rescues && self.has_unsaved_edits()) {
+            let path = output::rescue(&edit.document, Some(&self.suggested_path()))?;
+            console::note(format_args!("the unsaved edits are in {}", path.display()));
         }
         Ok(())
     }

@@ -11,8 +11,7 @@ use ratatui::buffer::Cell;
 use ratatui::style::Color;
 
 use super::*;
-use crate::viewer::player::Look;
-use crate::viewer::read_pasted;
+use crate::viewer::host::read_pasted;
 
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -43,26 +42,27 @@ impl Window {
     }
 
     fn draw(&mut self) {
+        host::run_slice(&mut self.app.player);
+        self.app.take_from_player();
         self.terminal.draw(|screen| self.app.draw(screen)).unwrap();
     }
 
     fn until(&mut self, is_done: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
         self.draw();
         while !is_done(self) {
-            let message = self.messages.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("{}", self.text()));
-            self.control = self.app.receive(message).or(self.control);
+            assert!(start.elapsed() < PATIENCE, "{}", self.text());
+            if let Ok(message) = self.messages.recv_timeout(host::idle_time(&self.app.player).min(BATCH)) {
+                self.control = self.app.receive(message).or(self.control);
+            }
             self.draw();
         }
     }
 
-    /// Waits for files, and then for a frame that was painted after all that went before.
+    /// Waits for files, and for any seek.
     fn settle(&mut self) {
         self.until(|window| window.app.saving.is_none() && !window.text().contains("opening…"));
-        for _ in 0..2 {
-            self.app.frame = None;
-            self.app.player.look(Look::Point(None));
-            self.until(|window| window.app.frame.as_ref().is_some_and(|frame| !frame.is_working));
-        }
+        self.until(|window| window.app.frame.as_ref().is_some_and(|frame| !frame.is_working));
     }
 
     fn send(&mut self, event: Event) -> &mut Self {

@@ -13,7 +13,7 @@ use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
 use ratatui::{Frame, Terminal};
 
-use super::{Control, Ending, Message};
+use super::messages::{Control, Ending, Message};
 
 /// Enough for most frames to go out in one write, so that they do not tear.
 const BUFFER_BYTES: usize = 256 << 10;

@@ -14,9 +14,9 @@ use ticklife::picture::{self, Picture};
 use ticklife::{BigUint, Control, Topology, Universe, analysis};
 
 use super::refusal::Answer;
-use super::{LARGEST_UPLOAD, Site};
+use super::site::{LARGEST_UPLOAD, Site};
 use crate::commands::identify::{PATIENCE, words};
-use crate::viewer::player::{Event, Inspection, Part, Theme};
+use ticklife_player::{Inspection, Theme};
 
 const LARGEST_DOWNLOAD: usize = 512 << 20;
 
@@ -30,24 +30,27 @@ pub(super) struct Wanted {
 pub(super) async fn save(State(site): State<Arc<Site>>, Query(wanted): Query<Wanted>) -> Answer<Vec<u8>> {
     if wanted.format == "png" {
         let theme = if wanted.dark { Theme::Dark } else { Theme::Light };
-        return Ok(site.inspect(Part::Selection, move |inspection| draw(inspection, theme)).await?);
+        return Ok(site.inspect(true, move |inspection| draw(inspection, theme)).await?);
     }
     let format = wanted.format.parse().map_err(|error| anyhow!("{error}"))?;
-    let written = site.inspect(Part::Whole, move |Inspection { document, edition, .. }| {
+    let written = site.inspect(false, move |Inspection { document, edition, .. }| {
         Ok((write(&document, format, LARGEST_DOWNLOAD)?, edition))
     });
     let ((file, warnings), edition) = written.await?;
-    warnings.into_iter().for_each(|warning| site.audience.tell(Event::Note(warning.to_string())));
-    site.saved_edition.store(edition, Relaxed);
+    site.order(move |viewer| {
+        warnings.iter().for_each(|warning| viewer.tell(warning.to_string(), false));
+        viewer.saved_edition = edition;
+    });
     Ok(file)
 }
 
 /// RLE, or macrocell where that would be enormous. A selection leaves its place, time and grid behind.
 pub(super) async fn copy(State(site): State<Arc<Site>>) -> Answer<Vec<u8>> {
-    let text = site.inspect(Part::Selection, |Inspection { mut document, is_selection, .. }| {
+    let text = site.inspect(true, |Inspection { mut document, is_selection, .. }| {
         let bounds = document.pattern.bounds().context("there are no live cells to copy")?;
         if is_selection {
-            document.pattern = document.pattern.translate(-bounds.left, -bounds.top);
+            let (dx, dy) = document.rule.aligned_move(-bounds.left, -bounds.top);
+            document.pattern = document.pattern.translate(dx, dy);
             (document.topology, document.frame) = (Topology::plane(), None);
             // Under B0 the generation says what the background is.
             document.generation = BigUint::from(document.rule.background(&document.generation));
@@ -61,7 +64,7 @@ pub(super) async fn copy(State(site): State<Arc<Site>>) -> Answer<Vec<u8>> {
 pub(super) async fn identify(State(site): State<Arc<Site>>) -> Answer<String> {
     let waiting = Waiting::default();
     let has_left = waiting.0.clone();
-    let answer = site.inspect(Part::Selection, move |Inspection { document, settings, .. }| {
+    let answer = site.inspect(true, move |Inspection { document, settings, .. }| {
         ensure!(!document.pattern.is_empty(), "there are no live cells to identify");
         let mut universe = Universe::from_document(document.clone())?;
         universe.set_settings(settings);
@@ -81,13 +84,6 @@ impl Drop for Waiting {
     fn drop(&mut self) {
         self.0.store(true, Relaxed);
     }
-}
-
-/// The pattern, if it has edits that were not saved.
-pub(super) async fn unsaved(site: &Site) -> Result<Option<Document>> {
-    let Inspection { document, edition, .. } = site.inspect(Part::LastEdit, Ok).await?;
-    Ok((edition != 0 && edition != site.saved_edition.load(Relaxed) && !document.pattern.is_empty())
-        .then_some(document))
 }
 
 fn draw(Inspection { document, is_selection, .. }: Inspection, theme: Theme) -> Result<Vec<u8>> {

@@ -12,7 +12,7 @@ use axum::http::{Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::Site;
+use super::site::Site;
 
 const ALWAYS: [(HeaderName, &str); 4] = [
     (

@@ -5,16 +5,15 @@
 
 mod assets;
 mod downloads;
-mod frames;
 mod guard;
-mod messages;
 mod refusal;
+mod site;
 mod socket;
 mod uploads;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
@@ -24,43 +23,15 @@ use axum::serve::ListenerExt;
 use axum::{Router, middleware};
 use ticklife::Settings;
 use ticklife::format::{Document, ReadOptions};
-use tokio::sync::oneshot;
+use ticklife_player::{Opened, Player};
 
-use super::player::{Inspection, Opened, Part, Player};
-use socket::Audience;
-use uploads::KnownRules;
-
-const LARGEST_UPLOAD: usize = 64 << 20;
+use super::host::random_number;
+use site::{LARGEST_UPLOAD, Site};
 
 pub struct Server {
     listener: TcpListener,
     port: u16,
     site: Arc<Site>,
-}
-
-/// What the handlers of requests share.
-struct Site {
-    player: Player,
-    audience: Arc<Audience>,
-    /// The first part of every path.
-    token: String,
-    read_options: ReadOptions,
-    rules: KnownRules,
-    /// The edition of the pattern that the page last saved.
-    saved_edition: AtomicU64,
-}
-
-impl Site {
-    /// The result of a job for [`Player::inspect`].
-    async fn inspect<T: Send + 'static>(
-        &self,
-        part: Part,
-        job: impl FnOnce(Inspection) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let (sender, answer) = oneshot::channel();
-        self.player.inspect(part, move |inspection| drop(sender.send(job(inspection))));
-        answer.await?
-    }
 }
 
 impl Server {
@@ -72,20 +43,7 @@ impl Server {
         let mut secret = [0; 16];
         getrandom::fill(&mut secret).map_err(|error| anyhow!("cannot make a token: {error}"))?;
         let token = format!("{:032x}", u128::from_le_bytes(secret));
-
-        let audience = Arc::new(Audience::default());
-        let player = Player::start(opened, settings, {
-            let audience = audience.clone();
-            move |event| audience.tell(event)
-        })?;
-        let site = Arc::new(Site {
-            player,
-            audience,
-            token,
-            read_options,
-            rules: KnownRules::default(),
-            saved_edition: 0.into(),
-        });
+        let site = Site::new(Player::new(opened, settings, random_number())?, token, read_options)?.into();
         Ok(Self { port: listener.local_addr()?.port(), listener, site })
     }
 
@@ -119,7 +77,9 @@ impl Server {
             while !stop.load(Ordering::Relaxed) {
                 tokio::time::sleep(Duration::from_millis(100)).await;
             }
-            downloads::unsaved(&self.site).await
+            let unsaved =
+                self.site.ask(|viewer| viewer.player.last_edit().filter(|edit| edit.edition != viewer.saved_edition));
+            Ok(unsaved.await?.map(|edit| edit.document).filter(|document| !document.pattern.is_empty()))
         });
         // An upload that is still being read is not worth waiting for.
         runtime.shutdown_background();

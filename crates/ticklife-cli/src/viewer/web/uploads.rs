@@ -1,6 +1,6 @@
 //! Patterns and rules on their way in from the page. No path that it names is opened.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use axum::body::Bytes;
@@ -10,10 +10,10 @@ use serde::Deserialize;
 use ticklife::Rule;
 use ticklife::format::{self, Document, ReadOptions};
 
-use super::Site;
 use super::refusal::Answer;
-use crate::viewer::player::{Action, Event, Inspection, Opened, Part, random_number};
-use crate::viewer::read_pasted;
+use super::site::Site;
+use crate::viewer::host::{random_number, read_pasted};
+use ticklife_player::{Opened, Player};
 
 const MOST_RULES: usize = 16;
 
@@ -31,34 +31,17 @@ enum Contents {
     Rule(Rule),
 }
 
-/// The rules that were uploaded on their own, the latest first. No folder has them, yet later uploads may name them.
-#[derive(Default)]
-pub(super) struct KnownRules(Mutex<Vec<Rule>>);
-
-impl KnownRules {
-    fn lock(&self) -> MutexGuard<'_, Vec<Rule>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn add(&self, rule: Rule) {
-        let mut rules = self.lock();
-        rules.retain(|known| known.to_string() != rule.to_string());
-        rules.insert(0, rule);
-        rules.truncate(MOST_RULES);
-    }
-}
-
 pub(super) async fn open(State(site): State<Arc<Site>>, Query(source): Query<Source>, upload: Upload) -> Answer<()> {
-    Ok(receive(&site, source, upload?, Action::Open).await?)
+    Ok(receive(&site, source, upload?, Player::open).await?)
 }
 
 pub(super) async fn paste(State(site): State<Arc<Site>>, Query(source): Query<Source>, upload: Upload) -> Answer<()> {
-    Ok(receive(&site, source, upload?, Action::Paste).await?)
+    Ok(receive(&site, source, upload?, Player::paste).await?)
 }
 
-/// A pattern goes to `action`, and a rule is applied to the cells that are there.
-async fn receive(site: &Site, source: Source, bytes: Bytes, action: fn(Box<Opened>) -> Action) -> Result<()> {
-    let (mut options, rules) = (site.read_options.clone(), site.rules.lock().clone());
+/// A pattern goes to `take`, and a rule is applied to the cells that are there.
+async fn receive(site: &Site, source: Source, bytes: Bytes, take: fn(&mut Player, Opened)) -> Result<()> {
+    let (mut options, rules) = (site.read_options.clone(), site.ask(|viewer| viewer.rules.clone()).await?);
     // Each `random:` soup is a new one.
     options.seed = random_number();
     let contents = tokio::task::spawn_blocking(move || read(&bytes, &options, &rules)).await?;
@@ -67,14 +50,16 @@ async fn receive(site: &Site, source: Source, bytes: Bytes, action: fn(Box<Opene
         None => anyhow!("{error}"),
     })? {
         Contents::Pattern(document) => {
-            site.player.act(action(Opened { document: *document, source: source.name.map(Into::into) }.into()));
+            let opened = Opened { document: *document, source: source.name.map(Into::into) };
+            site.order(move |viewer| take(&mut viewer.player, opened));
         }
-        Contents::Rule(rule) => {
-            let grid = site.inspect(Part::Whole, |now| Ok(now.document.topology)).await?;
-            site.audience.tell(Event::Note(format!("read the rule {rule}")));
-            site.rules.add(rule.clone());
-            site.player.act(Action::SetRule(rule, grid));
-        }
+        Contents::Rule(rule) => site.order(|viewer| {
+            viewer.tell(format!("read the rule {rule}"), false);
+            viewer.rules.retain(|known| known.to_string() != rule.to_string());
+            viewer.rules.insert(0, rule.clone());
+            viewer.rules.truncate(MOST_RULES);
+            viewer.player.set_rule(rule, viewer.player.scene().topology);
+        }),
     }
     Ok(())
 }
@@ -103,17 +88,17 @@ fn read(bytes: &[u8], options: &ReadOptions, rules: &[Rule]) -> Result<Contents,
 
 /// Takes a rule that may end in a grid, as `B3/S23:T64,64` does.
 pub(super) async fn set_rule(State(site): State<Arc<Site>>, text: String) -> Answer<()> {
-    let (folders, rules) = (site.read_options.rule_folders.clone(), site.rules.lock().clone());
-    let found = site.inspect(Part::Whole, move |Inspection { document, .. }| {
+    // A rule that came with the pattern is in no folder either.
+    let known = site.ask(|viewer| [vec![viewer.player.scene().rule.clone()], viewer.rules.clone()].concat()).await?;
+    let folders = site.read_options.rule_folders.clone();
+    let find = move || {
         let (name, grid) = text.split_once(':').unwrap_or((&text, ""));
-        // A rule that came with the pattern is in no folder either.
-        if let Some(rule) = [document.rule].into_iter().chain(rules).find(|rule| rule.to_string() == name.trim()) {
-            return Ok((rule, grid.parse()?));
+        match known.into_iter().find(|rule| rule.to_string() == name.trim()) {
+            Some(rule) => anyhow::Ok((rule, Some(grid.parse()?))),
+            None => Ok(Rule::find(&text, &folders)?),
         }
-        let (rule, grid) = Rule::find(&text, &folders)?;
-        Ok((rule, grid.unwrap_or_default()))
-    });
-    let (rule, grid) = found.await?;
-    site.player.act(Action::SetRule(rule, grid));
+    };
+    let (rule, grid) = tokio::task::spawn_blocking(find).await.map_err(anyhow::Error::from)??;
+    site.order(move |viewer| viewer.player.set_rule(rule, grid.unwrap_or_default()));
     Ok(())
 }

@@ -6,20 +6,18 @@ use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
-use super::field::STEP;
 use super::soup_run::SoupRun;
 use super::{Search, Tally};
 use crate::analysis::encounter::encounters;
 use crate::analysis::fate::{Budget, Fate, FateSearch};
 use crate::analysis::lifespan::is_just;
-use crate::analysis::orbit::Orbit;
 use crate::analysis::run::AgedUniverse;
 use crate::analysis::separate::objects;
-use crate::analysis::space::{Cell, RuleOnGrid};
 use crate::bitmap::set_bits;
-use crate::engine::StopCheck;
 use crate::kernel::BitKernel;
+use crate::orbit::{Cell, Orbit, RuleOnGrid};
 use crate::rule::Table;
+use crate::stop_check::StopCheck;
 use crate::{Control, Error, Pattern, Settings, Universe};
 
 /// What a soup may take before it counts as unsettled. The longest-lived one known in Life takes under half of it.
@@ -69,6 +67,15 @@ impl ObjectMemo {
         self.shapes.insert(rows.into(), found[first..].into());
     }
 
+    /// Adds to `found` the objects in an orbit.
+    fn add(&mut self, space: &RuleOnGrid, orbit: &Orbit, found: &mut Vec<usize>) {
+        // Beside an edge, the same shape may do something else.
+        match shape_of(&orbit.phases[0]).filter(|_| space.topology.is_plane()) {
+            Some(rows) => self.recognise(space, &rows, || orbit.clone(), found),
+            None => self.classify(space, orbit, found),
+        }
+    }
+
     fn classify(&mut self, space: &RuleOnGrid, orbit: &Orbit, found: &mut Vec<usize>) {
         for code in objects(space, orbit, &StopCheck::default()).expect("nothing can stop it") {
             let entry = self.objects.entry(code);
@@ -78,12 +85,10 @@ impl ObjectMemo {
     }
 }
 
-/// The orbit of rows that come back after `period` generations, moved by `shift`.
-fn orbit_of(space: &RuleOnGrid, rows: &[u64], period: usize, shift: Cell) -> Orbit {
+/// The orbit of rows that have period 1 or 2.
+fn ash_orbit(plane: &RuleOnGrid, rows: &[u64]) -> Orbit {
     let cells = rows.iter().zip(0..).flat_map(|(&row, y)| set_bits(row).map(move |x| Cell::new(x as i64, y)));
-    Orbit::trace(space, cells.collect(), period, shift, &StopCheck::default())
-        .expect("nothing can stop it")
-        .shortened(space)
+    Orbit::find(plane, cells.collect(), |generation, _| generation <= 2).expect("the field is asleep")
 }
 
 /// The rows of cells in reading order, if they fit in a square of 64.
@@ -101,7 +106,14 @@ fn shape_of(cells: &[Cell]) -> Option<Vec<u64>> {
 impl<'a> CensusTaker<'a> {
     pub fn new(search: &'a Search, space: &'a RuleOnGrid, table: &Table) -> Self {
         let kernel = BitKernel::new(table);
-        Self { search, space, kernel, soup_run: SoupRun::new(), memo: ObjectMemo::default(), found: Vec::new() }
+        Self {
+            search,
+            space,
+            kernel,
+            soup_run: SoupRun::new(&search.rule),
+            memo: ObjectMemo::default(),
+            found: Vec::new(),
+        }
     }
 
     /// Counts the objects that a soup leaves, or returns `None` if it does not settle. Its age matters only if that
@@ -127,11 +139,8 @@ impl<'a> CensusTaker<'a> {
 
     fn count_field(&mut self) -> Option<()> {
         let Self { space, soup_run, memo, found, .. } = self;
-        soup_run.ash.clusters(|rows| memo.recognise(space, rows, || orbit_of(space, rows, 2, Cell::ZERO), found))?;
-        for ship in &soup_run.escaped_ships.ships {
-            let rows = ship.rows.map(u64::from);
-            memo.recognise(space, &rows, || orbit_of(space, &rows, STEP, ship.shift), found);
-        }
+        soup_run.ash.clusters(|rows| memo.recognise(space, rows, || ash_orbit(space, rows), found))?;
+        soup_run.escaped_ships.ships.iter().for_each(|escaped| memo.add(space, &escaped.ship.orbit, found));
         Some(())
     }
 
@@ -142,7 +151,7 @@ impl<'a> CensusTaker<'a> {
         let (age, orbits) = match fate(&mut fate_search, BUDGET)? {
             Some(Fate::Scatters(age, orbits)) => (age, orbits),
             Some(Fate::Repeats(cycle)) => match fate_search.orbit(cycle)? {
-                Some(orbit) => (fate_search.run.next_even_phase(self.space), vec![orbit]),
+                Some(orbit) => (fate_search.run.next_first_phase(self.space), vec![orbit]),
                 None => return Ok(None),
             },
             Some(Fate::Grows(_)) | None => return Ok(None),
@@ -157,13 +166,7 @@ impl<'a> CensusTaker<'a> {
                 by = self.soup_run.age();
             }
         }
-        for orbit in orbits {
-            // Beside an edge, the same shape may do something else.
-            match shape_of(&orbit.phases[0]).filter(|_| self.space.topology.is_plane()) {
-                Some(rows) => self.memo.recognise(self.space, &rows, || orbit, &mut self.found),
-                None => self.memo.classify(self.space, &orbit, &mut self.found),
-            }
-        }
+        orbits.iter().for_each(|orbit| self.memo.add(self.space, orbit, &mut self.found));
         Ok(Some(Settled { by, is_close: false }))
     }
 

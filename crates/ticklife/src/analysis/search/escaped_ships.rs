@@ -6,16 +6,15 @@
 use fearless_simd::{prelude::*, u32x8};
 
 use super::field::{STEP, SoupField, Visit, WIDTH};
-use crate::analysis::encounter::MovingBox;
-use crate::analysis::space::Cell;
 use crate::bitmap::set_bits;
 use crate::kernel::Circuit;
 use crate::kernel::window::Window;
+use crate::orbit::{Cell, Ship, ShipCatalogue};
 
 /// What is farther than this from a ship's box cannot share a neighbour with it during a step, even at light speed.
 const CLEARANCE: Cell = Cell::new(5, 5);
-/// The longest side of a ship's box, which with its clearance must fit in a window wherever its bands begin.
-const LONGEST: u64 = 18;
+// A ship with its clearance must fit in a window, wherever its bands begin.
+const _: () = assert!(Ship::SIDE + 2 * CLEARANCE.y + STEP as i64 <= 32 && Ship::PERIOD == STEP);
 
 /// How much of a window is tried as a ship.
 pub(super) struct ShipWindow {
@@ -41,50 +40,23 @@ fn rectangle<S: Simd>(simd: S, (columns, margin): (u32, u32)) -> u32x8<S> {
     depths.simd_ge(margin).select(u32x8::splat(simd, columns), u32x8::splat(simd, 0))
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Ship {
-    /// Its cells, from its own top row and leftmost column.
-    pub rows: [u32; LONGEST as usize],
-    /// Where that corner is, or would have been, at step 0.
-    corner: Cell,
-    /// Likewise the corners of a box that holds it throughout a step.
+pub(super) struct EscapedShip {
+    pub ship: Ship,
+    /// The corners of a box that holds it throughout a step, as they are or would have been at step 0.
     bounds: [Cell; 2],
-    /// How far it moves in a step.
-    pub shift: Cell,
     /// The step at which it may meet another ship.
     due: i64,
 }
 
-impl Ship {
-    /// The ship in a window whose top left cell is `corner`, if its cells have just moved in a step.
-    fn seen(before: &[u32; 32], after: &[u32; 32], swept: &[u32; 32], corner: Cell, now: i64) -> Option<Self> {
-        let ([from, _], [to, _], [first, last]) = (bounds(before)?, bounds(after)?, bounds(swept)?);
-        let shape = |rows: &[u32; 32], at: Cell| -> [u32; 32] {
-            std::array::from_fn(|y| rows.get(at.y as usize + y).map_or(0, |row| row >> at.x))
-        };
-        let (rows, shift) = (shape(before, from), to - from);
-        let start = corner - shift * now;
-        let is_ship = shift != Cell::ZERO && (last - first).length() < LONGEST && rows == shape(after, to);
-        let rows = *rows.first_chunk()?;
-        is_ship.then_some(Self {
-            rows,
-            corner: start + from,
-            bounds: [start + first, start + last],
-            shift,
-            due: i64::MAX,
-        })
-    }
-
+impl EscapedShip {
     pub fn cells(&self, now: i64) -> impl Iterator<Item = Cell> {
-        let corner = self.corner + self.shift * now;
-        let rows = self.rows.iter().zip(0..);
-        rows.flat_map(move |(&row, y)| set_bits(row.into()).map(move |x| corner + Cell::new(x as i64, y)))
+        self.ship.cells(now * STEP as i64)
     }
 
     /// The corners of the rectangle that must be empty for it to fly through the next step.
     #[inline(always)]
     fn needed_space(&self, now: i64) -> [Cell; 2] {
-        [self.bounds[0] + self.shift * now - CLEARANCE, self.bounds[1] + self.shift * now + CLEARANCE]
+        [self.bounds[0] + self.ship.shift * now - CLEARANCE, self.bounds[1] + self.ship.shift * now + CLEARANCE]
     }
 
     #[inline(always)]
@@ -98,23 +70,6 @@ impl Ship {
         let bands = ((a | b | c | d) << (31 - (last.x - first.x) as u32)).simd_ne(0).to_bitmask();
         bands << (63 - (last.y as usize / STEP - band)) == 0
     }
-
-    /// In which time is counted in steps.
-    fn moving_box(&self) -> MovingBox {
-        let [first, last] = self.bounds;
-        MovingBox {
-            spans: [[first.x, last.x], [first.y, last.y]].map(|span| span.map(i128::from)),
-            step: self.shift,
-            time: 1,
-        }
-    }
-}
-
-/// The corners of the rectangle around the live cells.
-fn bounds(rows: &[u32; 32]) -> Option<[Cell; 2]> {
-    let columns = rows.iter().fold(0, |all, row| all | row);
-    let (top, bottom) = (rows.iter().position(|&row| row != 0)?, rows.iter().rposition(|&row| row != 0)?);
-    Some([Cell::new(columns.trailing_zeros().into(), top as i64), Cell::new(columns.ilog2().into(), bottom as i64)])
 }
 
 #[inline(always)]
@@ -128,9 +83,9 @@ pub(super) fn rows_of<S: Simd>(window: Window<S>) -> [u32; 32] {
     rows
 }
 
-#[derive(Default)]
 pub(super) struct EscapedShips {
-    pub ships: Vec<Ship>,
+    pub ships: Vec<EscapedShip>,
+    pub catalogue: ShipCatalogue,
 }
 
 impl EscapedShips {
@@ -145,15 +100,18 @@ impl EscapedShips {
         now: i64,
     ) {
         for index in 0..field.visits().len() {
-            let Some(mut ship) = find_ship(simd, circuits, field, &field.visits()[index], ship_window, now) else {
+            let cells = likely_ship(simd, circuits, field, &field.visits()[index], ship_window);
+            let Some(ship) = cells.and_then(|cells| self.catalogue.recognise(cells, now * STEP as i64)) else {
                 continue;
             };
-            let meeting = |other: &Ship| {
-                ship.moving_box().overlap(&other.moving_box(), now, [true; 2]).map(|steps| *steps.start())
+            let meeting = |other: &EscapedShip| {
+                let times = ship.path.overlap(&other.ship.path, now * STEP as i64, [true; 2])?;
+                Some(times.start() / STEP as i64)
             };
             let meetings =
                 Vec::from_iter(self.ships.iter().enumerate().filter_map(|(i, other)| Some((i, meeting(other)?))));
-            ship.due = meetings.iter().map(|meeting| meeting.1).min().unwrap_or(i64::MAX);
+            let due = meetings.iter().map(|meeting| meeting.1).min().unwrap_or(i64::MAX);
+            let ship = EscapedShip { bounds: ship.swept(), ship, due };
             ship.cells(now).for_each(|cell| field.flip(cell));
             if ship.due == now || !ship.is_clear(simd, field, now) {
                 ship.cells(now).for_each(|cell| field.flip(cell));
@@ -183,23 +141,22 @@ impl EscapedShips {
     pub fn has_left(&self, field: &SoupField, now: i64) -> bool {
         let [near, far] = field.used.corners();
         self.ships.iter().all(|ship| {
-            let ([first, last], Cell { x: dx, y: dy }) = (ship.needed_space(now), ship.shift);
+            let ([first, last], Cell { x: dx, y: dy }) = (ship.needed_space(now), ship.ship.shift);
             let across = last.x < near.x && dx <= 0 || far.x < first.x && dx >= 0;
             ship.due == i64::MAX && (across || last.y < near.y && dy <= 0 || far.y < first.y && dy >= 0)
         })
     }
 }
 
-/// The ship around the changes in a window, if there is one.
+/// The cells around the changes in a window, if they pass some quick tests for being a ship.
 #[inline(always)]
-fn find_ship<S: Simd>(
+fn likely_ship<S: Simd>(
     simd: S,
     circuits: &[impl Circuit; 2],
     field: &SoupField,
     visit: &Visit,
     ship_window: &ShipWindow,
-    now: i64,
-) -> Option<Ship> {
+) -> Option<Vec<Cell>> {
     let bands = u32x8::load_array_ref(simd, &visit.changes).simd_ne(0).to_bitmask();
     let columns = visit.changes.iter().fold(0, |all, changes| all | changes);
     let ([top, bottom], [left, right]) =
@@ -216,18 +173,16 @@ fn find_ship<S: Simd>(
         return None;
     }
     let before = Window([a & core, b & core, c & core, d & core]);
-    let (mut after, mut swept) = (before, before);
+    let mut after = before;
     for generation in 0..STEP {
         after = after.step(&circuits[generation % 2]);
-        for (swept, &rows) in swept.0.iter_mut().zip(&after.0) {
-            *swept |= rows;
-        }
     }
     // Nearly everything that is not a ship has changed its set of live columns by now.
     if live_columns(before) != live_columns(after) {
         return None;
     }
-    Ship::seen(&rows_of(before), &rows_of(after), &rows_of(swept), Cell::new(x as i64, (band * STEP) as i64), now)
+    let rows = rows_of(before).into_iter().zip((band * STEP) as i64..);
+    Some(rows.flat_map(|(row, y)| set_bits(row.into()).map(move |dx| Cell::new((x + dx) as i64, y))).collect())
 }
 
 /// The columns with live cells, pushed to the left.

@@ -8,10 +8,10 @@
 
 use fearless_simd::{prelude::*, u32x8};
 
-use crate::analysis::space::Cell;
 use crate::bitmap::set_bits;
 use crate::kernel::Circuit;
 use crate::kernel::window::Window;
+use crate::orbit::Cell;
 
 /// The generations in a step, the rows in a band, and the cells that a window spoils along each side.
 pub(super) const STEP: usize = 4;

@@ -15,9 +15,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::space::RuleOnGrid;
-use crate::engine::{StopCheck, Threads};
+use crate::engine::Threads;
+use crate::orbit::RuleOnGrid;
 use crate::rule::Table;
+use crate::stop_check::StopCheck;
 use crate::{Bounds, Control, Error};
 use census_taker::{CensusTaker, Settled};
 pub use request::Search;

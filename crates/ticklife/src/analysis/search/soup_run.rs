@@ -5,10 +5,10 @@ use fearless_simd::{prelude::*, u32x8};
 use super::ash::Ash;
 use super::escaped_ships::{EscapedShips, ShipWindow};
 use super::field::{ORIGIN, STEP, SoupField};
-use crate::Pattern;
-use crate::analysis::space::pattern_of;
 use crate::kernel::{BitKernel, Circuit, Job};
+use crate::orbit::{ShipCatalogue, pattern_of};
 use crate::pattern::soup_leaf;
+use crate::{Pattern, Rule};
 
 /// The steps between looks for spaceships.
 const LOOK_EVERY: i64 = 8;
@@ -25,8 +25,9 @@ pub(super) struct SoupRun {
 }
 
 impl SoupRun {
-    pub fn new() -> Self {
-        Self { field: SoupField::new(), escaped_ships: EscapedShips::default(), ash: Ash::default(), now: 0 }
+    pub fn new(rule: &Rule) -> Self {
+        let escaped_ships = EscapedShips { ships: Vec::new(), catalogue: ShipCatalogue::new(rule) };
+        Self { field: SoupField::new(), escaped_ships, ash: Ash::default(), now: 0 }
     }
 
     /// Runs a soup for at most `generations`. If it ends as `ash` and `escaped_ships`, returns an age by which it had.

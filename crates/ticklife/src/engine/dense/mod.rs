@@ -18,7 +18,7 @@ use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
 use super::{DENSE_MARGIN, Engine, Setup, StopCheck, Stopped};
-use crate::bitmap::Bitmap;
+use crate::bitmap::{Bitmap, add_bits_at, remove_bits_at};
 use crate::kernel::Kernel;
 use crate::{Bounds, Error, Pattern, Topology, memory};
 use piece::Piece;
@@ -64,22 +64,17 @@ impl Dense {
         let frame = Self::frame(pattern, &setup);
         let side = |side: BigUint| side.to_u64().unwrap_or(u64::MAX).min(1 << 62);
         let (width, height) = (side(frame.width()), side(frame.height()));
-        memory::check(2 * setup.kernel.layers() as u128 * Bitmap::bytes_for(width, height), setup.memory)?;
+        memory::check(2 * setup.layers() as u128 * Bitmap::bytes_for(width, height), setup.memory)?;
         let bitmap = |layer| pattern.layer(layer).to_bitmap(&frame.left, &frame.top, width as usize, height as usize);
-        let layers = (0..setup.kernel.layers()).map(bitmap).collect();
+        let layers = (0..setup.layers()).map(bitmap).collect();
         Ok(Self { setup, layers, spare: Vec::new(), left: frame.left, top: frame.top, room: 0, unfinished: None })
     }
 
     /// The rectangle that would be stepped.
-    pub fn frame(pattern: &Pattern, Setup { topology, kernel, .. }: &Setup) -> Bounds {
-        topology.bounds().unwrap_or_else(|| {
-            let (live, margin) = (pattern.bounds().unwrap_or_else(|| Bounds::new(0, 0, 0, 0)), margin(kernel));
-            topology.spanning(&Bounds::new(
-                live.left - margin,
-                live.top - margin,
-                live.right + margin,
-                live.bottom + margin,
-            ))
+    pub fn frame(pattern: &Pattern, setup: &Setup) -> Bounds {
+        setup.topology.bounds().unwrap_or_else(|| {
+            let live = pattern.bounds().unwrap_or_else(|| Bounds::new(0, 0, 0, 0));
+            setup.topology.spanning(&live.grown(margin(setup)))
         })
     }
 
@@ -96,7 +91,7 @@ impl Dense {
         if self.room < distance {
             self.spare.clear();
             *self = Self::new(&self.snapshot(), self.setup.clone()).map_err(|_| Error::OutOfMemory)?;
-            self.room = margin(&self.setup.kernel);
+            self.room = margin(&self.setup);
         }
         Ok(())
     }
@@ -116,13 +111,15 @@ impl Dense {
         let mut unshared = self.spare.drain(..).filter_map(Arc::into_inner);
         let next = self.layers.iter().map(|_| unshared.next().unwrap_or_else(|| Bitmap::new(width, height))).collect();
         drop(unshared);
-        let piece = PieceSize::new(self.board(), &self.setup.kernel, threads);
+        let piece = PieceSize::new(self.board(), &self.setup, threads);
         Pass { generations, finished: vec![0; height.div_ceil(piece.rows)], piece, next }
     }
 
     fn pass(&mut self, generations: usize, threads: usize, stop_check: &StopCheck) -> Result<(), Error> {
-        let distance = (generations * self.setup.kernel.reach()) as u64;
+        let distance = (generations * self.setup.rule.reach()) as u64;
         let unfinished = self.unfinished.take().filter(|pass| pass.generations == generations);
+        // A piece that is cut short is lost. If every deadline could do that, a slow piece would never be finished.
+        let within_piece = StopCheck { deadline: stop_check.deadline.filter(|_| unfinished.is_none()), ..*stop_check };
         self.make_room(distance)?;
         let mut pass = unfinished.unwrap_or_else(|| self.begin_pass(generations, threads));
         let (height, stride, piece) = (self.board().height(), self.board().stride(), &pass.piece);
@@ -135,7 +132,8 @@ impl Dense {
         let advance_band = |(top, finished, mut targets): (usize, &mut usize, Vec<&mut [u64]>)| {
             while *finished < stride {
                 let (words, rows) = (*finished..stride.min(*finished + piece.words), top..height.min(top + piece.rows));
-                self.advance_piece(words, rows, generations, &mut targets, stop_check)?;
+                stop_check.check()?;
+                self.advance_piece(words, rows, generations, &mut targets, &within_piece)?;
                 *finished += piece.words;
             }
             Ok(())
@@ -150,7 +148,7 @@ impl Dense {
         }
         self.spare = std::mem::replace(&mut self.layers, pass.next.into_iter().map(Arc::new).collect());
         self.room -= distance;
-        self.setup.odd ^= generations % 2 == 1;
+        self.setup.phase = self.setup.phase.later(generations);
         Ok(())
     }
 
@@ -162,18 +160,16 @@ impl Dense {
         targets: &mut [&mut [u64]],
         stop_check: &StopCheck,
     ) -> Result<(), Error> {
-        stop_check.check()?;
-        let (&Setup { topology, odd, .. }, layers) = (&self.setup, &self.layers[..]);
+        let (&Setup { topology, phase, .. }, layers) = (&self.setup, &self.layers[..]);
         match &self.setup.kernel {
             Kernel::Bits(kernel) => {
                 let source = &Source::new(self.board(), topology);
-                kernel.run(Piece { source, words, rows, generations, odd, target: targets[0] });
+                kernel.run(Piece { source, words, rows, generations, phase, target: targets[0] });
                 Ok(())
             }
             Kernel::Bytes(kernel) => {
-                let starts_odd = self.left.bit(0) != self.top.bit(0);
-                StatePiece { kernel, layers, topology, words, rows, generations, odd, starts_odd }
-                    .run(targets, stop_check)
+                let phase = phase.moved(self.left.clone(), self.top.clone());
+                StatePiece { kernel, layers, topology, words, rows, generations, phase }.run(targets, stop_check)
             }
         }
     }
@@ -181,18 +177,18 @@ impl Dense {
     /// The generations in a pass that waste the least.
     fn best_pass(&self, threads: usize) -> u64 {
         match &self.setup.kernel {
-            kernel if !self.setup.topology.has_plain_edges() || kernel.reach() > 1 => 1,
+            _ if !self.setup.topology.has_plain_edges() || self.setup.rule.reach() > 1 => 1,
             Kernel::Bytes(_) => BYTE_PASS,
             // A halo wastes two rows of a piece for each generation, and rearranging the piece costs about two
             // generations. The sum of those shares is least at the square root of the piece's height.
-            kernel => PieceSize::new(self.board(), kernel, threads).rows.isqrt().clamp(8, 40) as u64,
+            Kernel::Bits(_) => PieceSize::new(self.board(), &self.setup, threads).rows.isqrt().clamp(8, 40) as u64,
         }
     }
 }
 
 /// Bytes cost far more than bits, so they are given less empty space.
-fn margin(kernel: &Kernel) -> u64 {
-    if let Kernel::Bits(_) = kernel { DENSE_MARGIN.into() } else { kernel.reach().max(32) as u64 }
+fn margin(setup: &Setup) -> u64 {
+    if let Kernel::Bits(_) = setup.kernel { DENSE_MARGIN.into() } else { setup.rule.reach().max(32) as u64 }
 }
 
 impl Engine for Dense {
@@ -217,6 +213,21 @@ impl Engine for Dense {
     fn snapshot(&self) -> Pattern {
         let placed = |layer: &Arc<Bitmap>| Pattern::from_bitmap(layer.clone(), self.left.clone(), self.top.clone());
         Pattern::from_layers(self.layers.iter().map(placed))
+    }
+
+    fn edit(&mut self, covered: &Pattern, drawn: &Pattern) -> Result<(), Error> {
+        let frame = Bounds::new(0, 0, self.board().width() - 1, self.board().height() - 1);
+        if covered.bounds().is_some_and(|cells| !frame.translate(&self.left, &self.top).contains(&cells)) {
+            // This engine has learnt nothing that a larger one would lack.
+            return Err(Error::TooFar);
+        }
+        let (left, top) = (&self.left, &self.top);
+        for (layer, bitmap) in self.layers.iter_mut().map(Arc::make_mut).enumerate() {
+            covered.for_each_row(left, top, |x, y, bits| remove_bits_at(bitmap.row_mut(y), x, bits));
+            drawn.layer(layer).for_each_row(left, top, |x, y, bits| add_bits_at(bitmap.row_mut(y), x, bits));
+        }
+        (self.room, self.unfinished) = (0, None);
+        Ok(())
     }
 
     fn fingerprint(&self) -> u64 {
@@ -259,11 +270,11 @@ struct PieceSize {
 }
 
 impl PieceSize {
-    fn new(board: &Bitmap, kernel: &Kernel, threads: usize) -> Self {
+    fn new(board: &Bitmap, setup: &Setup, threads: usize) -> Self {
         let rows_of = |most: usize| board.height().div_ceil(board.height().div_ceil(most).next_multiple_of(threads));
-        if let Kernel::Bytes(_) = kernel {
+        if let Kernel::Bytes(_) = setup.kernel {
             // Much wider than its halo, however far the rule reaches.
-            let side = BYTE_PIECE_SIDE.max(4 * kernel.reach());
+            let side = BYTE_PIECE_SIDE.max(4 * setup.rule.reach());
             let columns = board.stride().div_ceil(2 * side / 64);
             return Self { words: board.stride().div_ceil(columns), rows: rows_of(side) };
         }

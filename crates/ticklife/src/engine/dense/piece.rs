@@ -17,6 +17,7 @@ use fearless_simd::prelude::*;
 
 use super::source::Source;
 use crate::kernel::{Circuit, Job, Line, transpose_bits};
+use crate::rule::Phase;
 
 pub(super) const BANDS: usize = 8;
 
@@ -35,7 +36,7 @@ pub(super) struct Piece<'a> {
     pub words: Range<usize>,
     pub rows: Range<usize>,
     pub generations: usize,
-    pub odd: bool,
+    pub phase: Phase,
     /// The whole of `rows` in the next board.
     pub target: &'a mut [u64],
 }
@@ -59,7 +60,7 @@ impl Job for Piece<'_> {
             let rows = &mut sliced[(self.generations - generation) * layout.row_bytes..];
             let rows = &mut rows[..(layout.band_rows + 2) * layout.row_bytes];
             layout.fill_ghosts(simd, rows);
-            step(simd, &circuits[(generation + usize::from(self.odd)) % 2], rows, layout.row_bytes);
+            step(simd, self.phase.in_turn(circuits)[generation % 2], rows, layout.row_bytes);
         }
         self.store(simd, &layout, &sliced[layout.row_bytes..], plain);
         SCRATCH.set(scratch);

@@ -10,6 +10,7 @@ use crate::bitmap::{Bitmap, pack_row, unpack_row};
 use crate::engine::StopCheck;
 use crate::geometry::Joins;
 use crate::kernel::bytes::{ByteKernel, SLACK, StateRows};
+use crate::rule::Phase;
 use crate::simd::dispatch;
 use crate::{Error, Topology};
 
@@ -26,9 +27,8 @@ pub(super) struct StatePiece<'a> {
     pub words: Range<usize>,
     pub rows: Range<usize>,
     pub generations: usize,
-    pub odd: bool,
-    /// Whether x + y is odd at the board's first cell.
-    pub starts_odd: bool,
+    /// That of the board's first cell.
+    pub phase: Phase,
 }
 
 /// One direction of a piece, whose places count from the start of its halo.
@@ -70,22 +70,13 @@ impl StatePiece<'_> {
         let (mut from, mut to) = scratch.split_at_mut(stride * down.length + SLACK);
         let live = dispatch!(self.kernel.level, simd => self.load(simd, &across, &down, stride, from));
         let [live_columns, live_rows] = if rule.fills_space() { [0..across.length, 0..down.length] } else { live };
+        let first_phase = self.phase.moved(across.origin, down.origin);
         for generation in (0..self.generations).take_while(|_| !live_rows.is_empty()) {
             let spread = reach * (generation + 1);
             let (columns, rows) = (across.active(&live_columns, spread), down.active(&live_rows, spread));
-            let (odd, starts_odd) =
-                (self.odd ^ (generation % 2 == 1), self.starts_odd ^ ((across.origin + down.origin) % 2 != 0));
             if !columns.is_empty() && !rows.is_empty() {
-                let state_rows = StateRows {
-                    from,
-                    to,
-                    stride,
-                    columns,
-                    rows: rows.clone(),
-                    odd,
-                    starts_odd,
-                    has_past: generation > 0,
-                };
+                let (phase, has_past) = (first_phase.later(generation), generation > 0);
+                let state_rows = StateRows { from, to, stride, columns, rows: rows.clone(), phase, has_past };
                 self.kernel.step(state_rows, &|| stop_check.check())?;
                 // A step can run past the end of a row.
                 rows.for_each(|row| to[row * stride + across.usable.end] = 0);

@@ -1,5 +1,7 @@
 //! The end of the recursion. A node whose quarters are leaves gets its future by being run, cell by cell.
 
+use std::borrow::Cow;
+
 use fearless_simd::{Level, prelude::*, u32x8};
 use num_bigint::BigInt;
 
@@ -9,7 +11,8 @@ use crate::Pattern;
 use crate::kernel::bytes::{ByteKernel, SLACK};
 use crate::kernel::window::Window;
 use crate::kernel::{BitKernel, Circuit, Job};
-use crate::pattern::{Id, Leaf, Patch, Quad, Square, Tree};
+use crate::pattern::{Id, Leaf, Patch, Quad, Quadtree, Square, Tree};
+use crate::rule::Phase;
 
 /// The smallest squares that HashLife keeps: bits for two states, and bytes for more.
 pub(super) trait LeafSquare: Square + Key {
@@ -18,15 +21,15 @@ pub(super) trait LeafSquare: Square + Key {
 
     type Kernel: Send + Sync;
 
-    /// Calls `read` with a tree of the pattern that starts at its corner, and is at least of this level.
-    fn with_tree<R>(pattern: &Pattern, level: usize, read: impl FnOnce(&Tree<Self>) -> R) -> R;
+    /// The square of the given level whose top left cell is (`left`, `top`).
+    fn tree<'a>(pattern: &'a Pattern, left: &BigInt, top: &BigInt, level: usize) -> Cow<'a, Tree<Self>>;
 
     fn pattern(tree: Tree<Self>, left: BigInt, top: BigInt) -> Pattern;
 
     fn simd_level(kernel: &Self::Kernel) -> Level;
 
-    /// Fills in the batch's futures, starting from a generation that is odd or even.
-    fn run(kernel: &Self::Kernel, odd: bool, batch: LeafBatch<Self>);
+    /// Fills in the batch's futures, starting from a generation of this phase.
+    fn run(kernel: &Self::Kernel, phase: Phase, batch: LeafBatch<Self>);
 }
 
 /// Some of the lowest nodes, and room for their futures.
@@ -54,9 +57,9 @@ impl<L: Key> LeafBatch<'_, L> {
 impl LeafSquare for Leaf {
     type Kernel = BitKernel;
 
-    fn with_tree<R>(pattern: &Pattern, level: usize, read: impl FnOnce(&Tree) -> R) -> R {
-        let (left, top) = pattern.corner();
-        if pattern.tree().level() < level { read(&pattern.window(left, top, level)) } else { read(pattern.tree()) }
+    fn tree<'a>(pattern: &'a Pattern, left: &BigInt, top: &BigInt, level: usize) -> Cow<'a, Tree> {
+        let is_whole = pattern.corner() == (left, top) && pattern.tree().level() == level;
+        if is_whole { Cow::Borrowed(pattern.tree()) } else { Cow::Owned(pattern.window(left, top, level)) }
     }
 
     fn pattern(tree: Tree, left: BigInt, top: BigInt) -> Pattern {
@@ -67,14 +70,14 @@ impl LeafSquare for Leaf {
         kernel.level
     }
 
-    fn run(kernel: &BitKernel, odd: bool, batch: LeafBatch<Self>) {
-        kernel.run(LeafJob { batch, odd });
+    fn run(kernel: &BitKernel, phase: Phase, batch: LeafBatch<Self>) {
+        kernel.run(LeafJob { batch, phase });
     }
 }
 
 struct LeafJob<'a> {
     batch: LeafBatch<'a, Leaf>,
-    odd: bool,
+    phase: Phase,
 }
 
 impl Job for LeafJob<'_> {
@@ -82,7 +85,7 @@ impl Job for LeafJob<'_> {
 
     #[inline(always)]
     fn run<S: Simd, C: Circuit>(self, simd: S, circuits: &[C; 2]) {
-        let circuits = [&circuits[usize::from(self.odd)], &circuits[usize::from(!self.odd)]];
+        let circuits = self.phase.in_turn(circuits);
         let generations = self.batch.generations;
         self.batch.fill(
             #[inline(always)]
@@ -124,9 +127,8 @@ fn centre_of<S: Simd>(Window([a, b, c, d]): Window<S>) -> Leaf {
 impl LeafSquare for Patch<4> {
     type Kernel = ByteKernel;
 
-    fn with_tree<R>(pattern: &Pattern, level: usize, read: impl FnOnce(&Tree<Self>) -> R) -> R {
-        let (left, top) = pattern.corner();
-        read(&pattern.patches(left, top, pattern.tree().level().max(level)))
+    fn tree<'a>(pattern: &'a Pattern, left: &BigInt, top: &BigInt, level: usize) -> Cow<'a, Tree<Self>> {
+        Cow::Owned(pattern.patches(left, top, level))
     }
 
     fn pattern(tree: Tree<Self>, left: BigInt, top: BigInt) -> Pattern {
@@ -137,12 +139,12 @@ impl LeafSquare for Patch<4> {
         kernel.level
     }
 
-    fn run(kernel: &ByteKernel, odd: bool, batch: LeafBatch<Self>) {
+    fn run(kernel: &ByteKernel, phase: Phase, batch: LeafBatch<Self>) {
         let (generations, mut squares) = (batch.generations, [[0; 8 * 8 + SLACK]; 2]);
         batch.fill(|items| {
             let patches = items.map(Item::key);
             (0..64).for_each(|at| squares[0][at] = Self::among(patches.each_ref(), at % 8, at / 8));
-            let states = kernel.run_square(&mut squares, generations, odd, |_| {});
+            let states = kernel.run_square(&mut squares, generations, phase, |_| {});
             Self::from_fn(|x, y| states[8 * (y + 2) + x + 2])
         });
     }

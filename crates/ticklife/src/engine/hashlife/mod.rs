@@ -1,12 +1,13 @@
 //! HashLife: the future of each distinct square is worked out once.
 //!
-//! The pattern is a quadtree in which equal squares are one node, and a node remembers its *future*, which is what its centre becomes. A
-//! pattern that repeats itself in space or time then advances in time proportional to the logarithm of the
-//! generations. The cost is nearly all cache misses in the hash tables, and the layout follows from that: see
+//! The pattern is a quadtree in which equal squares are one node, and a node remembers its *future*, which is what its
+//! centre becomes. A pattern that repeats itself in space or time then advances in time proportional to the logarithm
+//! of the generations. The cost is nearly all cache misses in the hash tables, and the layout follows from that: see
 //! [`table`] for the tables, [`task`] for the recursion and [`worker`] for how threads share it.
 
 mod atomic_words;
 mod buffer;
+mod cells;
 mod collect;
 mod exchange;
 mod leaves;
@@ -19,17 +20,17 @@ mod task;
 mod worker;
 
 use std::hash::BuildHasher;
+use std::sync::Mutex;
 
-use fearless_simd::Level;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
 use super::{Engine, Setup, StopCheck, Stopped};
 use crate::kernel::Kernel;
-use crate::pattern::{Id, Leaf, Patch, Quad, Tree};
-use crate::simd::dispatch;
-use crate::{Error, Pattern, memory};
-use buffer::Buffer;
+use crate::pattern::{Leaf, Patch, Quadtree};
+use crate::rule::Phase;
+use crate::{Bounds, Error, Pattern, memory};
+use cells::Populations;
 use collect::Root;
 use exchange::WorkExchange;
 use leaves::LeafSquare;
@@ -57,15 +58,16 @@ struct HashLife<L: LeafSquare> {
     centre: (BigInt, BigInt),
     /// The generations of the step that the partial futures are for.
     partial_step: BigUint,
-    /// Whether the futures start from an odd generation.
-    futures_odd: bool,
+    /// The phase of the generation that the futures start from.
+    futures_phase: Phase,
+    populations: Mutex<Populations>,
     /// Whether a step of `partial_step` was cut short. The root is then still padded, and the first worker has its tasks.
     is_paused: bool,
 }
 
 /// HashLife with the leaves that suit the rule.
 pub(super) fn start(pattern: &Pattern, setup: Setup) -> Result<Box<dyn Engine>, Error> {
-    if let Some(what) = (!setup.topology.is_plane()).then_some("a bounded grid").or(setup.kernel.unfit_for_squares()) {
+    if let Some(what) = (!setup.topology.is_plane()).then_some("a bounded grid").or(setup.rule.unfit_for_squares()) {
         return Err(Error::Unsupported { engine: "hashlife", what });
     }
     Ok(match setup.kernel.clone() {
@@ -77,67 +79,63 @@ pub(super) fn start(pattern: &Pattern, setup: Setup) -> Result<Box<dyn Engine>, 
 impl<L: LeafSquare> HashLife<L> {
     fn new(pattern: &Pattern, kernel: L::Kernel, mut setup: Setup) -> Result<Self, Error> {
         setup.memory = usable(setup.memory);
-        L::with_tree(pattern, L::LOWEST_NODE_LEVEL + 1, |tree| {
-            memory::check(NodeStore::bytes_for_tree(tree) as u128, setup.memory)?;
-            let ((left, top), half) = (pattern.corner(), tree.side() >> 1);
-            Ok(Self {
-                store: NodeStore::new(tree),
-                workers: vec![Worker::default()],
-                root: Root { level: tree.level(), id: tree.root() },
-                centre: (left + &half, top + &half),
-                partial_step: BigUint::zero(),
-                futures_odd: setup.odd,
-                is_paused: false,
-                kernel,
-                setup,
-            })
+        let (left, top) = pattern.corner();
+        let tree = L::tree(pattern, left, top, pattern.tree().level().max(L::LOWEST_NODE_LEVEL + 1));
+        memory::check(NodeStore::bytes_for_tree(&tree) as u128, setup.memory)?;
+        let half = tree.side() >> 1;
+        Ok(Self {
+            store: NodeStore::new(&tree),
+            workers: vec![Worker::default()],
+            root: Root { level: tree.level(), id: tree.root() },
+            centre: (left + &half, top + &half),
+            partial_step: BigUint::zero(),
+            futures_phase: setup.phase,
+            populations: Mutex::default(),
+            is_paused: false,
+            kernel,
+            setup,
         })
-    }
-
-    fn join<const N: usize>(&mut self, level: usize, quads: [Quad; N]) -> [Id; N] {
-        let mut ids = Buffer::default();
-        self.store.add_levels_up_to(level);
-        loop {
-            let lookup = self.workers[0].scratch.lookups.nodes(&self.store, level, N);
-            match dispatch!(Level::new(), simd => lookup.ids_of(simd, quads.into_iter(), &mut ids)) {
-                Ok(()) => return std::array::from_fn(|index| ids[index]),
-                Err(full) => self.store.grow(full),
-            }
-        }
     }
 
     /// Frees nodes until at most `target` bytes are in use, or as few as can be. Only the first worker may have tasks.
     fn collect(&mut self, target: usize) {
         self.store.collect(&mut self.root, self.workers[0].tasks(), target);
         self.workers.iter_mut().for_each(Worker::tidy);
+        self.populations = Mutex::default();
     }
 
     /// Puts the root in the middle of a square twice as wide.
     fn pad(&mut self) {
         let Root { level, id } = self.root;
-        let [nw, ne, sw, se] = self.store.on_level(level).quad(id);
-        let quarters = self.join(level, [[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]]);
-        self.root = Root { level: level + 1, id: self.join(level + 1, [quarters])[0] };
+        let [nw, ne, sw, se] = self.quarters(level, id);
+        let quarters = self.add_nodes(level, &[[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]]);
+        self.root = Root { level: level + 1, id: self.add_nodes(level + 1, quarters.as_chunks().0)[0] };
     }
 
     /// Drops empty borders from the root.
     fn trim(&mut self) {
         while self.root.level > L::LOWEST_NODE_LEVEL + 1 {
             let Root { level, id } = self.root;
-            let quarters = self.store.on_level(level).quad(id).map(|id| self.store.on_level(level - 1).quad(id));
+            let quarters = self.quarters(level, id).map(|id| self.quarters(level - 1, id));
             if (0..16).any(|index| index / 4 + index % 4 != 3 && quarters[index / 4][index % 4] != 0) {
                 break;
             }
             let centre = std::array::from_fn(|quarter| quarters[quarter][3 - quarter]);
-            self.root = Root { level: level - 1, id: self.join(level - 1, [centre])[0] };
+            self.root = Root { level: level - 1, id: self.add_nodes(level - 1, &[centre])[0] };
         }
+    }
+
+    /// Drops any tasks that are left. What they have found stays known.
+    fn end_step(&mut self) {
+        self.workers[0].abandon(&self.store, &WorkExchange::default());
+        self.is_paused = false;
+        self.trim();
     }
 
     /// Drops any step that was cut short, and gives the first worker the root of a new one.
     fn begin_step(&mut self, generations: &BigUint) -> Result<(), Error> {
         if self.is_paused {
-            self.workers[0].abandon(&self.store, &WorkExchange::default());
-            self.trim();
+            self.end_step();
         }
         // The result is the root's middle half. Cells in its middle quarter cannot leave that in an eighth of its
         // side, even at the speed of light.
@@ -155,23 +153,23 @@ impl<L: LeafSquare> HashLife<L> {
 
     /// Forgets the futures that do not hold for a step of `generations` from now.
     fn prepare_futures(&mut self, generations: &BigUint) {
-        let changes_parity = self.setup.kernel.alternates() && self.futures_odd != self.setup.odd;
+        let changes_phase = self.futures_phase != self.setup.phase;
         // A level's partial futures depend only on the bits of the step below a quarter of its side.
         let lowest_change = (generations ^ &self.partial_step).trailing_zeros().unwrap_or(u64::MAX);
         let lowest_bit = generations.trailing_zeros().unwrap_or(0);
         for (nodes, level) in self.store.levels.iter_mut().zip(L::LOWEST_NODE_LEVEL as u64..) {
-            if changes_parity {
+            if changes_phase {
                 nodes.table.items_mut()[1..].iter().for_each(|node| node.value.set(UNKNOWN));
             }
             let is_partial = lowest_bit <= level - 2;
-            if changes_parity || lowest_change < level - 2 || !is_partial {
+            if changes_phase || lowest_change < level - 2 || !is_partial {
                 nodes.partial = memory::empty();
             }
             if is_partial {
                 nodes.cover_with_partial_futures();
             }
         }
-        (self.partial_step, self.futures_odd) = (generations.clone(), self.setup.odd);
+        (self.partial_step, self.futures_phase) = (generations.clone(), self.setup.phase);
     }
 }
 
@@ -184,22 +182,37 @@ impl<L: LeafSquare> Engine for HashLife<L> {
         if self.is_paused {
             return stepped.map_err(|cause| Stopped { done: BigUint::zero(), cause });
         }
-        self.workers[0].abandon(&self.store, &WorkExchange::default());
-        self.trim();
+        self.end_step();
         if stepped == Err(Error::OutOfMemory) {
             // This leaves room for a snapshot.
             self.collect(0);
         }
         stepped.map_err(|cause| Stopped { done: BigUint::zero(), cause })?;
-        self.setup.odd ^= generations.bit(0);
+        self.setup.phase = self.setup.phase.much_later(generations);
         Ok(())
     }
 
     fn snapshot(&self) -> Pattern {
-        let leaf = |id: Id| self.store.leaves.view().item(id).key();
-        let tree = Tree::unfold(self.root.level, self.root.id, |level, id| self.store.on_level(level).quad(id), leaf);
-        let half = tree.side() >> 1;
-        L::pattern(tree, &self.centre.0 - &half, &self.centre.1 - &half)
+        self.read(None)
+    }
+
+    fn snapshot_around(&self, region: &Bounds) -> Pattern {
+        self.read(Some(region))
+    }
+
+    fn population(&self) -> BigUint {
+        self.count()
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        let (left, top) = self.corner();
+        Some(self.live_bounds()?.translate(&left, &top))
+    }
+
+    fn edit(&mut self, covered: &Pattern, drawn: &Pattern) -> Result<(), Error> {
+        self.end_step();
+        self.overwrite(covered, drawn);
+        Ok(())
     }
 
     fn fingerprint(&self) -> u64 {

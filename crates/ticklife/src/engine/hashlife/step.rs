@@ -51,7 +51,7 @@ impl<L: LeafSquare> HashLife<L> {
         exchange: &WorkExchange,
     ) -> Result<bool, Error> {
         self.workers.resize_with(threads.max(self.workers.len()), Worker::default);
-        let (odd, memory) = (self.setup.odd, self.setup.memory);
+        let (phase, memory) = (self.setup.phase, self.setup.memory);
         while let [first, others @ ..] = &mut self.workers[..threads] {
             let (store, kernel) = (&self.store, &self.kernel);
             let shared = &SharedState {
@@ -59,7 +59,7 @@ impl<L: LeafSquare> HashLife<L> {
                 store,
                 exchange,
                 generations,
-                odd,
+                phase,
                 memory,
                 stop_check,
                 most_stages,

@@ -10,7 +10,7 @@ use super::lookup::{BatchLookup, Probe, TableFull};
 use super::node::Future;
 use super::table::{NodeTable, PaddedCounter, TableView, UnusedIds};
 use crate::memory::{self, BigVec};
-use crate::pattern::{Id, Quad, Tree};
+use crate::pattern::{Id, Quad, Quadtree, Tree};
 
 /// What a level costs before it holds anything.
 const LEVEL_BYTES: usize = 1024;

@@ -307,3 +307,33 @@ impl<'a, K: Key, V> TableView<'a, K, V> {
         }
     }
 }
+
+/// `.ci/slow` runs these under Miri, which reports any data race.
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pattern::Quad;
+
+    #[test]
+    fn threads_that_race_to_add_the_same_squares_get_the_same_ids() {
+        let mut table = NodeTable::<Quad, ()>::new(&[Quad::default()]);
+        (0..4).for_each(|_| table.grow());
+        let squares = Vec::from_iter((1..=40).map(|number| [number, 0, 7 * number, 1]));
+        let add_all = |table: &NodeTable<Quad, ()>| {
+            let mut unused = UnusedIds::default();
+            let add = |square: &Quad| {
+                if unused.count() == 0 {
+                    unused = table.take_ids();
+                }
+                dispatch!(Level::new(), simd => table.view().find_or_add(simd, square, square.hash(), &mut unused))
+            };
+            Vec::from_iter(squares.iter().map(add))
+        };
+        let ids =
+            std::thread::scope(|scope| [(); 3].map(|()| scope.spawn(|| add_all(&table))).map(|t| t.join().unwrap()));
+        assert!(ids[0] == ids[1] && ids[1] == ids[2]);
+        assert_eq!(Vec::from_iter(ids[0].iter().map(|&id| table.view().item(id).key())), squares);
+        table.grow();
+        assert_eq!(add_all(&table), ids[0]);
+    }
+}

@@ -20,6 +20,7 @@ use super::store::{FutureSpan, NodeStore};
 use super::task::{Scratch, Stage, Task};
 use crate::Error;
 use crate::engine::StopCheck;
+use crate::rule::Phase;
 use crate::simd::dispatch;
 
 /// After this long a worker does the awaited work itself, or, if it awaits nothing, sleeps between its looks for some.
@@ -40,7 +41,7 @@ pub(super) struct SharedState<'a, L: LeafSquare> {
     pub store: &'a NodeStore<L>,
     pub exchange: &'a WorkExchange,
     pub generations: &'a BigUint,
-    pub odd: bool,
+    pub phase: Phase,
     pub memory: usize,
     pub stop_check: &'a StopCheck<'a>,
     /// The most stages that a worker may run.
@@ -149,7 +150,7 @@ impl<L: LeafSquare> Worker<L> {
 
     #[inline(always)]
     fn run_stages<S: Simd>(&mut self, simd: S, shared: &SharedState<L>, has_root: bool) {
-        let run_leaves = |batch: LeafBatch<L>| L::run(shared.kernel, shared.odd, batch);
+        let run_leaves = |batch: LeafBatch<L>| L::run(shared.kernel, shared.phase, batch);
         let mut stages = 0;
         self.pause = loop {
             stages += 1;

@@ -17,7 +17,7 @@ use super::{Driver, EngineKind, Setup, StopCheck, Threads};
 use crate::geometry::{Axis, Joins};
 use crate::kernel::Kernel;
 use crate::pattern::splitmix64;
-use crate::{Error, Pattern, Symmetry, Topology};
+use crate::{BigInt, Bounds, Error, Pattern, Symmetry, Topology};
 use EngineKind::{Auto, Dense, HashLife, Tiles};
 use laws::{by_counts, life};
 use naive::{Law, Naive};
@@ -36,7 +36,7 @@ fn cases(cases: u32) -> ProptestConfig {
 fn levels() -> Vec<Level> {
     let best = Level::new();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let older = [best.as_sse2().map(Level::Sse2), best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];
+    let older = [best.as_sse2().map(Level::Sse2), best.as_avx2().map(Level::Avx2)];
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
     let older = [None];
     older.into_iter().flatten().chain([best]).collect()
@@ -99,12 +99,18 @@ fn world(
 
 fn setup(law: &Law, topology: Topology, threads: usize) -> Setup {
     let kernel = Kernel::new(&law.rule, Level::new());
-    Setup { kernel, topology, odd: false, memory: 1 << 30, threads: Threads::new(threads.try_into().ok()) }
+    let (rule, phase) = (law.rule.clone(), law.rule.period().phase_at(&BigUint::ZERO));
+    Setup { rule, kernel, topology, phase, memory: 1 << 30, threads: Threads::new(threads.try_into().ok()) }
 }
 
-fn engines_for(Setup { topology, kernel, .. }: &Setup) -> &'static [EngineKind] {
+fn setup_for(naive: &Naive, odd: bool) -> Setup {
+    let even = setup(&naive.law, naive.topology, 1);
+    Setup { phase: even.phase.later(odd.into()), ..even }
+}
+
+fn engines_for(Setup { topology, rule, .. }: &Setup) -> &'static [EngineKind] {
     let others = usize::from(topology.has_plain_edges()) + usize::from(topology.is_plane());
-    &[Dense, Tiles, HashLife][..=if kernel.unfit_for_squares().is_some() { 0 } else { others }]
+    &[Dense, Tiles, HashLife][..=if rule.unfit_for_squares().is_some() { 0 } else { others }]
 }
 
 fn advanced(kind: EngineKind, pattern: &Pattern, setup: &Setup, generations: u64) -> Pattern {
@@ -129,8 +135,16 @@ fn soup(width: u32, height: u32, seed: u64) -> Pattern {
     Pattern::random(width, height, 0.5, seed).unwrap().translate(-i64::from(width / 2), -i64::from(height / 2))
 }
 
+fn glider() -> Pattern {
+    Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
+}
+
+fn lightweight_spaceship() -> Pattern {
+    Pattern::from_cells([(1, 0), (4, 0), (0, 1), (0, 2), (4, 2), (0, 3), (1, 3), (2, 3), (3, 3)])
+}
+
 fn check_against_naive((mut naive, odd): (Naive, bool), strides: &[u64]) -> Result<(), TestCaseError> {
-    let (mut engines, setup) = (Vec::new(), Setup { odd, ..setup(&naive.law, naive.topology, 1) });
+    let (mut engines, setup) = (Vec::new(), setup_for(&naive, odd));
     for (&kind, level) in
         engines_for(&setup).iter().flat_map(|kind| levels().into_iter().map(move |level| (kind, level)))
     {
@@ -143,6 +157,12 @@ fn check_against_naive((mut naive, odd): (Naive, bool), strides: &[u64]) -> Resu
         for (kind, level, engine) in &mut engines {
             engine.advance(&stride.into(), &StopCheck::default()).unwrap();
             prop_assert_eq!(&engine.snapshot(), &expected, "{} on {:?}", kind, level);
+            prop_assert_eq!(
+                (engine.population(), engine.bounds()),
+                (expected.population(), expected.bounds()),
+                "{}",
+                kind
+            );
         }
     }
     Ok(())
@@ -211,11 +231,11 @@ proptest! {
 
     #[test]
     fn changing_engines_changes_nothing((mut naive, odd) in world(prop_oneof![laws::binary(), laws::with_states()], any_grid()), legs in prop::collection::vec((0..3usize, 1..14u64), 2..6)) {
-        let (mut pattern, mut setup) = (naive.pattern(), Setup { odd, ..setup(&naive.law, naive.topology, 1) });
+        let (mut pattern, mut setup) = (naive.pattern(), setup_for(&naive, odd));
         let engines = engines_for(&setup);
         for (engine, generations) in legs {
             pattern = advanced(engines[engine % engines.len()], &pattern, &setup, generations);
-            setup.odd ^= generations % 2 == 1;
+            setup.phase = setup.phase.later(generations as usize);
             naive.advance(generations);
         }
         prop_assert_eq!(pattern, naive.pattern());
@@ -242,7 +262,7 @@ proptest! {
     fn a_periodic_board_is_skipped_exactly(world in world(laws::binary(), plain_grid((1..4u32, 1..4u32))), kind in select(&[Auto, Dense, Tiles][..]), extra in 0..1000u64) {
         let (mut naive, odd) = world;
         prop_assume!(naive.topology.bounds().is_some());
-        let mut driver = Driver::new(&naive.pattern(), Setup { odd, ..setup(&naive.law, naive.topology, 1) }, kind).unwrap();
+        let mut driver = Driver::new(&naive.pattern(), setup_for(&naive, odd), kind).unwrap();
         let generations = 10u64.pow(18) + extra;
         prop_assert_eq!(drive(&mut driver, &generations.into(), &StopCheck::default()).1, None);
 
@@ -254,7 +274,7 @@ proptest! {
             (&naive.cells, naive.background) == (&start.0, start.1)
         }).unwrap();
         naive.advance((generations - 1024) % period);
-        prop_assert_eq!(driver.snapshot(), naive.pattern());
+        prop_assert_eq!(driver.engine().snapshot(), naive.pattern());
     }
 }
 
@@ -293,20 +313,20 @@ proptest! {
         prop_assert!(hashlife.snapshot() == advanced(Dense, &start, &setup, strides.iter().sum()));
     }
 
-    /// Gliders leave the tiles, and are taken back for each other, for ash in their way and for what that makes.
+    /// Ships leave the tiles, and are taken back for each other, for ash in their way and for what that makes.
     #[test]
-    fn gliders_that_cross_each_others_paths_are_exact(seed: u64, strides in prop::collection::vec(prop_oneof![1..9u64, 500..4000u64], 4..9)) {
-        let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+    fn ships_that_cross_each_others_paths_are_exact(seed: u64, strides in prop::collection::vec(prop_oneof![1..9u64, 500..4000u64], 4..9)) {
+        let ships = [glider(), glider(), lightweight_spaceship()];
         let place = |count: u64| (splitmix64(seed, count) % 1500) as i64;
         let scattered = (0..150).fold(soup(60, 60, seed).translate(700, 700), |all, index| {
-            all.union(&glider.transform(Symmetry::ALL[index as usize % 8]).translate(place(2 * index), place(2 * index + 1)))
+            all.union(&ships[index as usize % 3].transform(Symmetry::ALL[index as usize % 8]).translate(place(2 * index), place(2 * index + 1)))
         });
         let setup = setup(&life(), Topology::plane(), 2);
         let [mut tiles, mut hashlife] = [Tiles, HashLife].map(|kind| TimedEngine::new(kind, &scattered, setup.clone()).unwrap().engine);
         for stride in strides {
             for engine in [&mut tiles, &mut hashlife] { engine.advance(&stride.into(), &StopCheck::default()).unwrap(); }
             prop_assert!(tiles.snapshot() == hashlife.snapshot());
-            prop_assert_eq!(tiles.quick_population().map(BigUint::from), Some(hashlife.snapshot().population()));
+            prop_assert_eq!((tiles.population(), tiles.bounds()), (hashlife.population(), hashlife.bounds()));
         }
     }
 
@@ -334,7 +354,7 @@ proptest! {
             if done > 0 {
                 expected = advanced(Tiles, &expected, &setup, done);
             }
-            prop_assert_eq!(&driver.snapshot(), &expected);
+            prop_assert_eq!(&driver.engine().snapshot(), &expected);
             (remaining, microseconds) = (remaining - done, microseconds * 3 / 2);
             // Now and then the caller changes its mind, so that what was under way is of no use.
             if remaining > 7 && microseconds % 3 == 0 {
@@ -342,7 +362,7 @@ proptest! {
                 (expected, remaining) = (advanced(Tiles, &expected, &setup, 7), remaining - 7);
             }
         }
-        prop_assert_eq!(&driver.snapshot(), &expected);
+        prop_assert_eq!(&driver.engine().snapshot(), &expected);
     }
 }
 
@@ -375,7 +395,7 @@ fn a_growing_pattern_stops_whole_at_the_limit_on_memory() {
         assert_eq!(cause, Some(Error::OutOfMemory), "{kind}");
         let done = u64::try_from(done).unwrap();
         assert!(done > 30, "{kind} made only {done} generations");
-        assert!(driver.snapshot() == advanced(Dense, &start, &seeds, done), "{kind}");
+        assert!(driver.engine().snapshot() == advanced(Dense, &start, &seeds, done), "{kind}");
     }
 }
 
@@ -406,25 +426,97 @@ fn a_cancelled_engine_keeps_its_cells() {
 
 #[test]
 fn a_spaceship_leaves_no_tiles_behind() {
-    let lightweight = Pattern::from_cells([(1, 0), (4, 0), (0, 1), (0, 2), (4, 2), (0, 3), (1, 3), (2, 3), (3, 3)]);
+    // Its period is too long for it to fly by arithmetic.
+    let loafer = crate::format::open("xq7_3nw17862z6952", &Default::default()).unwrap().pattern;
     let cramped = Setup { memory: 100_000, ..setup(&life(), Topology::plane(), 1) };
-    assert_eq!(advanced(Tiles, &lightweight, &cramped, 200_000), lightweight.translate(-100_000, 0));
+    assert_eq!(advanced(Tiles, &loafer, &cramped, 700_000), advanced(HashLife, &loafer, &cramped, 700_000));
 }
 
 #[test]
-fn a_lone_glider_flies_by_arithmetic() {
-    let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
-    let flown = advanced(Tiles, &glider, &setup(&life(), Topology::plane(), 1), 1 << 63);
-    assert_eq!(flown, glider.translate(1i64 << 61, 1i64 << 61));
+fn a_lone_ship_flies_by_arithmetic() {
+    let flown = |ship: &Pattern, law: &Law| advanced(Tiles, ship, &setup(law, Topology::plane(), 1), 1 << 63);
+    assert_eq!(flown(&glider(), &life()), glider().translate(1i64 << 61, 1i64 << 61));
+    assert_eq!(flown(&lightweight_spaceship(), &life()), lightweight_spaceship().translate(-1i64 << 62, 0));
+    let moon = Pattern::from_cells([(1, 0), (2, 0), (0, 1), (3, 1)]);
+    assert_eq!(flown(&moon, &by_counts(0b100, 0)), moon.translate(0, i64::MIN));
 }
 
 #[test]
-fn an_oscillator_on_a_tube_is_skipped_exactly() {
-    let pentadecathlon = Pattern::from_cells((-5..5).map(|x| (x, 0)));
-    let setup = setup(&life(), Topology { width: Some(100), height: None, joins: Joins::Straight }, 1);
-    for kind in [Auto, Dense, Tiles] {
-        let mut driver = Driver::new(&pentadecathlon, setup.clone(), kind).unwrap();
-        assert_eq!(drive(&mut driver, &10u64.pow(18).into(), &StopCheck::default()).1, None);
-        assert_eq!(driver.snapshot(), advanced(Dense, &pentadecathlon, &setup, 30 + 10u64.pow(18) % 15));
+fn a_slow_piece_is_finished_in_short_slices() {
+    let law = Law { rule: "R100,C2,S2-9000,B100-9000,NC".parse().unwrap(), ..life() };
+    let (start, setup) = (soup(900, 900, 1), setup(&law, Topology::torus(900, 900).unwrap(), 1));
+    let mut engine = TimedEngine::new(Dense, &start, setup.clone()).unwrap().engine;
+    let slice = || StopCheck { deadline: Some(Instant::now() + Duration::from_micros(500)), cancel: None };
+    assert!((0..1000).any(|_| engine.advance(&1u8.into(), &slice()).is_ok()));
+    assert!(engine.snapshot() == advanced(Dense, &start, &setup, 1));
+}
+
+proptest! {
+    #![proptest_config(cases(60))]
+
+    /// Between edits the engine runs, and is left in the middle of a step.
+    #[test]
+    fn an_engine_is_read_and_edited_where_it_stands(
+        law in prop_oneof![3 => Just(life()), 1 => laws::binary(), 1 => laws::with_states()],
+        topology in prop_oneof![2 => Just(Topology::plane()), 1 => plain_grid((40..130u32, 40..130u32))],
+        seed: u64,
+        edits in prop::collection::vec((1..60u64, -150..150i64, -150..150i64, 1..70u32), 1..5),
+    ) {
+        prop_assume!(law.rule.check_grid(&topology).is_ok());
+        let (start, first) = (soup(40, 40, seed), setup(&law, topology, 1));
+        let scale = if law.rule == life().rule { 20 } else { 1 };
+        for &kind in engines_for(&first) {
+            let (mut engine, mut setup) = (TimedEngine::new(kind, &start, first.clone()).unwrap().engine, first.clone());
+            let mut expected = start.clone();
+            for &(generations, x, y, side) in &edits {
+                let generations = generations * scale + seed % 4;
+                engine.advance(&generations.into(), &StopCheck::default()).unwrap();
+                expected = advanced(Dense, &expected, &setup, generations);
+                setup.phase = setup.phase.later(generations as usize);
+                let region = Bounds::new(x, y, x + i64::from(side), y + i64::from(side / 2));
+                let region = topology.clip(&region).unwrap_or(Bounds::new(-9, -9, 9, 9));
+                prop_assert_eq!(engine.snapshot_around(&region).crop(&region), expected.crop(&region), "{}", kind);
+                prop_assert_eq!((engine.population(), engine.bounds()), (expected.population(), expected.bounds()), "{}", kind);
+
+                let cancelled = StopCheck { cancel: Some(&AtomicBool::new(true)), deadline: None };
+                let done = engine.advance(&1000u32.into(), &cancelled).map_or_else(|stopped| stopped.done, |()| 1000u32.into());
+                if let done @ 1.. = u64::try_from(done).unwrap() {
+                    expected = advanced(Dense, &expected, &setup, done);
+                    setup.phase = setup.phase.later(done as usize);
+                }
+                let highest = (law.rule.states() - 1) as u8;
+                let cells = soup(side, side, seed).translate(x, y).crop(&region).cells().unwrap();
+                let drawn = Pattern::from_states(cells.map(|(x, y, _)| (x, y, if (x + y) % 3 == 0 { highest } else { 1 })));
+                let covered = expected.live().crop(&region).union(&drawn.live());
+                expected = expected.difference(&covered).union(&drawn);
+                if engine.edit(&covered, &drawn).is_err() {
+                    prop_assert_eq!(kind, Dense, "only a dense board can be too small");
+                    engine = TimedEngine::new(kind, &expected, setup.clone()).unwrap().engine;
+                }
+                prop_assert_eq!((engine.snapshot(), engine.population()), (expected.clone(), expected.population()), "{}", kind);
+            }
+            engine.advance(&50u8.into(), &StopCheck::default()).unwrap();
+            prop_assert_eq!(engine.snapshot(), advanced(Dense, &expected, &setup, 50), "{}", kind);
+        }
     }
+}
+
+#[test]
+fn a_look_at_a_part_copies_little_of_a_large_pattern() {
+    let (start, corner) = (soup(2000, 2000, 1), Bounds::new(0, 0, 30, 30));
+    for kind in [Tiles, HashLife] {
+        let engine = TimedEngine::new(kind, &start, setup(&life(), Topology::plane(), 1)).unwrap().engine;
+        assert!(engine.snapshot_around(&corner).population() < start.population() / 100u8, "{kind}");
+    }
+}
+
+#[test]
+fn an_edit_keeps_what_hashlife_has_learnt() {
+    let mut engine = TimedEngine::new(HashLife, &soup(64, 64, 1), setup(&life(), Topology::plane(), 1)).unwrap().engine;
+    engine.advance(&2000u32.into(), &StopCheck::default()).unwrap();
+    let (learnt, far) = (engine.bytes(), glider().translate(BigInt::from(10).pow(30), -7));
+    let expected = engine.snapshot().union(&far);
+    engine.edit(&far, &far).unwrap();
+    assert!(engine.bytes() >= learnt && engine.snapshot() == expected);
+    assert_eq!((engine.population(), engine.bounds()), (expected.population(), expected.bounds()));
 }

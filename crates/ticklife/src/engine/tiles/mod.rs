@@ -8,9 +8,10 @@
 //! Threads read one array of cells and write separate parts of the other, so they meet only between visits.
 
 mod axis;
+mod cells;
 mod escape;
-mod gliders;
 mod map;
+mod ships;
 mod states;
 mod tile;
 mod visit;
@@ -26,13 +27,13 @@ use crate::bitmap::set_bits;
 use crate::geometry::Joins;
 use crate::kernel::Kernel;
 use crate::memory::{self, BigVec};
-use crate::pattern::{Builder, Leaf};
+use crate::orbit::ShipCatalogue;
 use crate::simd::dispatch;
 use crate::{Bounds, Error, Pattern};
 use axis::TileAxis;
-use gliders::EscapingGliders;
 use map::TileMap;
-use tile::{HALO, INTERIOR, SIDE, Tile, TileCells, TileSet};
+use ships::ShipsByLane;
+use tile::{HALO, SIDE, Tile, TileCells, TileSet};
 use visit::{Visit, WakeList};
 
 /// For each layer, a tile's cells and links, and its share of the snapshot that must still fit when memory runs out.
@@ -61,16 +62,16 @@ pub(crate) struct Tiles {
     sweep_at: usize,
     /// The generations so far.
     age: BigUint,
-    /// Whether gliders may leave the tiles, and those that have.
-    has_gliders: bool,
-    gliders: EscapingGliders,
+    /// There is one if ships may leave the tiles.
+    catalogue: Option<ShipCatalogue>,
+    ships: ShipsByLane,
 }
 
 impl Tiles {
     pub fn new(pattern: &Pattern, setup: Setup) -> Result<Self, Error> {
         let unsupported = |what| Error::Unsupported { engine: "tiles", what };
-        let (topology, layers) = (setup.topology, setup.kernel.layers());
-        setup.kernel.unfit_for_squares().map_or(Ok(()), |what| Err(unsupported(what)))?;
+        let (topology, layers) = (setup.topology, setup.layers());
+        setup.rule.unfit_for_squares().map_or(Ok(()), |what| Err(unsupported(what)))?;
         if !topology.has_plain_edges() {
             return Err(unsupported("a grid whose edges are shifted or twisted"));
         }
@@ -78,17 +79,14 @@ impl Tiles {
         if frame.width().max(frame.height()).bits() > 61 {
             return Err(unsupported("a pattern that is more than 2^61 cells across"));
         }
-        // A leaf is four ninths of a tile.
-        let leaves = pattern.leaf_count();
-        memory::check(u128::from(leaves) * (layers * TILE_BYTES) as u128 * 4 / 9, setup.memory)?;
         let [columns, rows] =
             [topology.width, topology.height].map(|side| TileAxis::new(side, topology.joins == Joins::Straight));
-        let flies = matches!(&setup.kernel, Kernel::Bits(kernel) if kernel.tables.iter().all(gliders::fly_under));
+        let ships_may_leave = topology.is_plane() && setup.rule.table().is_some() && is_small(&frame);
         let mut tiles = Self {
+            catalogue: ships_may_leave.then(|| ShipCatalogue::new(&setup.rule)),
             setup,
             age: BigUint::zero(),
-            has_gliders: flies && topology.is_plane() && frame.width().max(frame.height()).bits() <= escape::SIZE_BITS,
-            gliders: EscapingGliders::default(),
+            ships: ShipsByLane::default(),
             map: TileMap::new(columns, rows),
             layers,
             cells: memory::zeroed(2 * layers),
@@ -101,33 +99,11 @@ impl Tiles {
             left: frame.left,
             top: frame.top,
         };
-        for (layer, cells) in pattern.translate(-&tiles.left, -&tiles.top).layers().take(layers).enumerate() {
-            for strip in cells.strips()? {
-                let covering_rows = Vec::from_iter(rows.covering(strip.top));
-                for (left, leaf) in &strip.leaves {
-                    for (column, dx) in columns.covering(*left) {
-                        covering_rows.iter().for_each(|&(row, dy)| tiles.stamp((column, row), layer, leaf, dx, dy));
-                    }
-                }
-                memory::check(tiles.bytes() as u128, tiles.setup.memory)?;
-            }
+        for (layer, cells) in pattern.layers().take(layers).enumerate() {
+            tiles.write(layer, &cells, |old, new| old | new)?;
         }
         tiles.plan_sweep();
         Ok(tiles)
-    }
-
-    /// Adds to a tile its part of a leaf that starts (`dx`, `dy`) from it.
-    fn stamp(&mut self, place: (i64, i64), layer: usize, leaf: &Leaf, dx: i64, dy: i64) {
-        let shifted = |row: u16| ((u64::from(row) << (dx + HALO + 16)) >> 16) as u32 & INTERIOR;
-        let rows = (-dy).max(0) as usize..Leaf::SIDE.min((SIDE - dy) as usize);
-        if shifted(leaf.0[rows.clone()].iter().fold(0, |columns, row| columns | row)) != 0 {
-            let tile = self.tile_at(place);
-            let block = &mut self.cells[tile as usize * self.layers + layer];
-            for y in rows {
-                let row = (y as i64 + dy + HALO) as usize;
-                block.0[row % 4][row / 4] |= shifted(leaf.0[y]);
-            }
-        }
     }
 
     fn tile_at(&mut self, place: (i64, i64)) -> Tile {
@@ -170,7 +146,7 @@ impl Tiles {
             while let Some((tile, directions)) = self.wake_list[thread].wanting.pop() {
                 for direction in set_bits(directions.into()) {
                     if let Some(place) = self.map.beside(tile, direction) {
-                        self.rouse(place, &mut blocked);
+                        self.wake_at(place, &mut blocked);
                     }
                 }
             }
@@ -180,7 +156,7 @@ impl Tiles {
         Ok(())
     }
 
-    /// Frees the tiles that are empty and asleep, or hold just a glider.
+    /// Frees the tiles that are empty and asleep, or hold just a ship.
     fn sweep(&mut self) {
         let mut asleep = self.map.present.clone();
         self.awake.iter().for_each(|group| asleep[group.word as usize] &= !group.bits);
@@ -194,8 +170,8 @@ impl Tiles {
                 }
             }
         }
-        if self.has_gliders {
-            self.release_gliders();
+        if self.catalogue.is_some() && self.setup.phase.generation == 0 {
+            self.release_ships();
             tidy(&mut self.awake);
         }
         self.plan_sweep();
@@ -207,6 +183,10 @@ impl Tiles {
 
     fn blocks(&self, tile: Tile) -> &[TileCells] {
         &self.cells[tile as usize * self.layers..][..self.layers]
+    }
+
+    fn live_tiles(&self) -> impl Iterator<Item = Tile> {
+        self.map.tiles().filter(|&tile| self.blocks(tile)[0] != TileCells::EMPTY)
     }
 
     /// A thread gains if a visit gives it this many tiles.
@@ -223,7 +203,7 @@ impl Tiles {
         let count = self.awake_count();
         let threads = threads.min(count / self.tiles_for_a_thread()).max(1);
         self.wake_list.resize_with(self.wake_list.len().max(threads), WakeList::default);
-        let (map, cells, layers, odd) = (&self.map, &self.cells[..], self.layers, self.setup.odd);
+        let (map, cells, layers, phase) = (&self.map, &self.cells[..], self.layers, self.setup.phase);
         // Equal numbers of tiles, in order of their indices, so that a tile mostly stays with one thread.
         let (mut awake, mut next, mut first, mut dealt) = (&self.awake[..], &mut self.before[..], 0, 0);
         let shares = self.wake_list[..threads].iter_mut().zip(1..).map(|(wake_list, share)| {
@@ -235,16 +215,8 @@ impl Tiles {
             let ours = awake.split_off(..groups.map_or(awake.len(), |last| last + 1)).unwrap_or_default();
             let end = awake.first().map_or(map.links.len(), |group| 64 * group.word as usize);
             let next = next.split_off_mut(..(end - first) * layers).unwrap_or_default();
-            Visit {
-                map,
-                awake: ours,
-                cells,
-                next,
-                first: std::mem::replace(&mut first, end),
-                generations,
-                odd,
-                wake_list,
-            }
+            let first = std::mem::replace(&mut first, end);
+            Visit { map, awake: ours, cells, next, first, generations, phase, wake_list }
         });
         let run = |visit: Visit| match &self.setup.kernel {
             Kernel::Bits(kernel) => kernel.run(visit),
@@ -260,7 +232,7 @@ impl Tiles {
         self.wake_list.iter_mut().for_each(|wake_list| self.awake.append(&mut wake_list.woken));
         tidy(&mut self.awake);
         std::mem::swap(&mut self.cells, &mut self.before);
-        self.setup.odd ^= generations % 2 == 1;
+        self.setup.phase = self.setup.phase.later(generations);
         self.age += generations;
         count
     }
@@ -299,6 +271,11 @@ impl Tiles {
     }
 }
 
+/// Whether the arithmetic on ships holds within these bounds.
+fn is_small(bounds: &Bounds) -> bool {
+    bounds.level() as u64 <= escape::SIZE_BITS
+}
+
 /// Sorts groups by their words, and merges those of one word.
 fn tidy(groups: &mut Vec<TileSet>) {
     groups.sort_by_key(|group| group.word);
@@ -329,40 +306,50 @@ impl Engine for Tiles {
     }
 
     fn snapshot(&self) -> Pattern {
-        let TileMap { columns, rows, places, .. } = &self.map;
-        let layer = |layer: usize| {
-            let mut builder = Builder::default();
-            for tile in self.map.tiles().filter(|&tile| self.blocks(tile)[layer] != TileCells::EMPTY) {
-                let ((column, row), block) = (places[tile as usize], &self.blocks(tile)[layer]);
-                let (left, top, own) = (columns.start(column), rows.start(row), (1 << columns.own_cells(column)) - 1);
-                for y in 0..rows.own_cells(row) {
-                    builder.add_bits(left, top + y, u64::from(block.row((y + HALO) as usize) >> HALO) & own);
-                }
-            }
-            builder.finish()
-        };
-        let all = Pattern::from_layers((0..self.layers).map(layer)).union(&self.gliders.pattern(&self.age));
-        all.translate(self.left.clone(), self.top.clone())
+        self.read(|_| true)
     }
 
-    fn quick_population(&self) -> Option<u64> {
-        let in_tiles = self.map.tiles().map(|tile| u64::from(self.blocks(tile)[0].population()));
-        // On a grid, the last tiles overlap their neighbours.
-        self.setup.topology.is_plane().then(|| in_tiles.sum::<u64>() + 5 * self.gliders.len() as u64)
+    fn snapshot_around(&self, region: &Bounds) -> Pattern {
+        self.read_around(region)
+    }
+
+    fn population(&self) -> BigUint {
+        let in_tile = |tile: Tile| match self.setup.topology.is_plane() {
+            true => self.blocks(tile)[0].population(),
+            // On a grid, the last tiles overlap their neighbours.
+            false => self.own_rows(tile, 0).map(|(.., bits)| bits.count_ones()).sum(),
+        };
+        BigUint::from(self.map.tiles().map(in_tile).map(u64::from).sum::<u64>()) + self.ships.population(&self.age)
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        self.read_outermost().bounds()
+    }
+
+    fn edit(&mut self, covered: &Pattern, drawn: &Pattern) -> Result<(), Error> {
+        let first = Bounds::new(0, 0, 0, 0).translate(&self.left, &self.top);
+        if self.age.bits() > escape::SIZE_BITS || covered.bounds().is_some_and(|cells| !is_small(&cells.hull(&first))) {
+            return Err(Error::TooFar);
+        }
+        // The edit may be on a ship or in its way. Those that are still alone soon leave again.
+        let ships = std::mem::take(&mut self.ships);
+        self.take_back(ships.into_ships().collect());
+        self.visit_length = 0;
+        (0..self.layers).try_for_each(|layer| self.write(layer, covered, |old, new| old & !new))?;
+        (0..self.layers).try_for_each(|layer| self.write(layer, &drawn.layer(layer), |old, new| old | new))
     }
 
     fn fingerprint(&self) -> u64 {
-        let live = self.map.tiles().filter(|&tile| self.blocks(tile)[0] != TileCells::EMPTY);
         let hash = |tile: Tile| {
             foldhash::quality::FixedState::default().hash_one((self.map.places[tile as usize], self.blocks(tile)))
         };
-        live.map(hash).fold(0, u64::wrapping_add)
+        self.live_tiles().map(hash).fold(0, u64::wrapping_add)
     }
 
     fn busy_share(&self) -> f64 {
         let extent = |axis: &TileAxis, along: fn(&(i64, i64)) -> i64| {
-            let gliders = self.gliders.iter().map(|glider| along(&glider.cells(self.time())[0]) / SIDE);
-            let places = self.map.places.iter().map(along).chain(gliders);
+            let ships = self.ships.iter().filter_map(|ship| ship.cells(self.time()).next());
+            let places = self.map.places.iter().map(along).chain(ships.map(|cell| along(&(cell.x, cell.y)) / SIDE));
             let length = axis.length().unwrap_or_else(|| {
                 let (low, high) = places.fold((0, 0), |(low, high), at| (at.min(low), at.max(high)));
                 (high - low + 1) * SIDE + 2 * i64::from(super::DENSE_MARGIN)

@@ -29,7 +29,7 @@ impl Visit<'_> {
                     *state *= (usable[0] >> (at % 32) & usable[1] >> (at / 32) & 1) as u8;
                 }
             };
-            let states = kernel.run_square(&mut squares, self.generations, self.odd, clear_beyond_edges);
+            let states = kernel.run_square(&mut squares, self.generations, self.phase, clear_beyond_edges);
             let mut changes = u32x8::splat(simd, 0);
             for index in 0..layers {
                 let mut block = TileCells::EMPTY;

@@ -6,6 +6,7 @@ use super::map::{MISSING, TileMap};
 use super::tile::{HALO, INTERIOR, SIDE, Tile, TileCells, TileSet};
 use crate::kernel::window::Window;
 use crate::kernel::{Circuit, Job};
+use crate::rule::Phase;
 
 /// What one thread has found, kept between visits so that it stays in that thread's cache.
 #[derive(Default)]
@@ -34,7 +35,7 @@ pub(super) struct Visit<'a> {
     pub next: &'a mut [TileCells],
     pub first: usize,
     pub generations: usize,
-    pub odd: bool,
+    pub phase: Phase,
     pub wake_list: &'a mut WakeList,
 }
 
@@ -65,8 +66,7 @@ impl Job for Visit<'_> {
     #[inline(always)]
     fn run<S: Simd, C: Circuit>(mut self, simd: S, circuits: &[C; 2]) {
         self.wake_list.make_room(self.map);
-        let circuit = |generation: usize| &circuits[(generation + usize::from(self.odd)) % 2];
-        let circuits = [circuit(0), circuit(1)];
+        let circuits = self.phase.in_turn(circuits);
         for &TileSet { word, bits } in self.awake {
             let irregular = self.map.irregular[word as usize];
             for tile in (TileSet { word, bits: bits & !irregular }).tiles() {

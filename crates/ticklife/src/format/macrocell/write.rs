@@ -9,7 +9,7 @@ use num_traits::{Signed, Zero};
 use super::{BLOCK_LEVEL, Block, corner};
 use crate::Bounds;
 use crate::format::{Document, Error, Warning, WarningKind, limits, writer};
-use crate::pattern::{Leaf, Patch, Square, Tree};
+use crate::pattern::{Leaf, Patch, Quadtree, Square, Tree};
 
 pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, Error> {
     let level = document.pattern.bounds().map_or(Leaf::LEVEL, |bounds| level_around(&bounds));

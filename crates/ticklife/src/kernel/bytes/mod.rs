@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use crate::rule::Logic;
+use crate::rule::{Logic, Phase};
 use crate::simd::dispatch;
 use crate::{Error, Rule};
 use local::Local;
@@ -66,16 +66,15 @@ impl ByteKernel {
         &self,
         [first, second]: &'a mut [[u8; BYTES]; 2],
         generations: usize,
-        odd: bool,
+        phase: Phase,
         mend: impl Fn(&mut [u8]),
     ) -> &'a [u8; BYTES] {
         let stride = const { (BYTES - SLACK).isqrt() };
         let (mut from, mut to) = (first, second);
         for generation in 0..generations {
-            let (known, odd) = (generation + 1..stride - generation - 1, odd ^ (generation % 2 == 1));
-            let has_past = generation > 0;
-            let state_rows =
-                StateRows { from, to, stride, columns: known.clone(), rows: known, odd, starts_odd: false, has_past };
+            let (known, has_past) = (generation + 1..stride - generation - 1, generation > 0);
+            let phase = phase.later(generation);
+            let state_rows = StateRows { from, to, stride, columns: known.clone(), rows: known, phase, has_past };
             let _never_stopped = self.step(state_rows, &|| Ok(()));
             mend(to);
             (from, to) = (to, from);

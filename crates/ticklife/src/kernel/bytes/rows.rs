@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::rule::Phase;
+
 /// The spare bytes that [`StateRows`] need after the last row.
 pub(crate) const SLACK: usize = 64;
 
@@ -14,10 +16,8 @@ pub(crate) struct StateRows<'a> {
     pub stride: usize,
     pub columns: Range<usize>,
     pub rows: Range<usize>,
-    /// Whether the generation is odd.
-    pub odd: bool,
-    /// Whether x + y is odd at the first byte.
-    pub starts_odd: bool,
+    /// That of the first byte.
+    pub phase: Phase,
     /// Whether `to` holds the generation before `from`.
     pub has_past: bool,
 }

@@ -82,14 +82,14 @@ impl Sums {
     where
         u32: AsPrimitive<V::Element>,
     {
-        let StateRows { from, to, stride, columns, rows, odd, starts_odd, .. } = state_rows;
+        let StateRows { from, to, stride, columns, rows, phase, .. } = state_rows;
         let (reach, grain) = (self.rule.reach(), self.rule.shape.grain());
         let (seen, kept_rows) = (columns.len().next_multiple_of(BLOCK) + 2 * reach, 2 * reach + PAD + 1);
         let width = (seen + 2 * PAD).next_multiple_of(LANES);
         // The latest rows of the table, and the last row of each of the sums that it is made by, with room to shift it.
         let mut memory = vec![V::Element::default(); kept_rows * width + grain.len() * (width + 2)];
         let (table, partial) = memory.split_at_mut(kept_rows * width);
-        let backgrounds = [odd, !odd].map(|odd| u8::from(self.rule.backgrounds[usize::from(odd)]));
+        let backgrounds = phase.in_turn(&self.rule.backgrounds).map(|&is_alive| u8::from(is_alive));
         let mut places = vec![Vec::new(); self.terms.len()];
         for (count, y) in (rows.start - reach..rows.end + reach).enumerate() {
             let row = &mut table[count % kept_rows * width..][..width];
@@ -108,11 +108,12 @@ impl Sums {
                 places.clear();
                 places.extend(terms.iter().map(|term| (row(term) * width + term.x, term.weight)));
             }
-            let (start, is_odd) = ((y - reach) * stride + columns.start, (y - reach + columns.start) % 2 == 1);
+            let start = (y - reach) * stride + columns.start;
+            let starts_even = (usize::from(phase.column) + columns.start + y - reach) % 2 == 0;
             for x in (0..columns.len()).step_by(BLOCK) {
                 let mut lives = self.lives::<S, V>(simd, &table[x..], &places[0]);
                 if let Some(flipped) = places.get(1) {
-                    let odd_cells = if is_odd == starts_odd { 0xaaaa_aaaa } else { 0x5555_5555 };
+                    let odd_cells = if starts_even { 0xaaaa_aaaa } else { 0x5555_5555 };
                     let flipped = self.lives::<S, V>(simd, &table[x..], flipped);
                     lives = [0, 1].map(|state| lives[state] & !odd_cells | flipped[state] & odd_cells);
                 }

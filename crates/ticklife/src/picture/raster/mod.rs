@@ -21,7 +21,7 @@ use num_traits::ToPrimitive;
 
 use super::{Viewport, Zoom};
 use crate::Pattern;
-use crate::pattern::Leaf;
+use crate::pattern::{Leaf, Quadtree};
 
 /// What a [`Viewport`] shows of a pattern. Keep one from frame to frame: it reuses its memory and its counts.
 ///

@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 
 use super::{Cut, Window, scaled, shade};
-use crate::pattern::{Id, Leaf, Tree};
+use crate::pattern::{Id, Leaf, Quadtree, Tree};
 
 /// A rectangle of the nodes of one level.
 pub(super) struct Grid {

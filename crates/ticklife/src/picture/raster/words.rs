@@ -4,7 +4,7 @@ use num_traits::ToPrimitive;
 
 use super::{Window, nodes, shade};
 use crate::bitmap::{Bitmap, bits_at};
-use crate::pattern::{Leaf, Tree};
+use crate::pattern::{Leaf, Quadtree, Tree};
 
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 

@@ -52,8 +52,8 @@ function hasPast({ scene }) {
 /** @param {Frame} frame @param {number} by */
 function changeSpeed({ speed }, by) {
   // The next press may come before the frame that confirms this one.
-  speed.rung = Math.max(0, Math.min(speed.fastest, speed.rung + by));
-  send({ speed: speed.rung });
+  speed.number = Math.max(0, Math.min(speed.fastest, speed.number + by));
+  send({ speed: speed.number });
 }
 
 /** @type {Record<string, Record<string, Command>>} */

@@ -12,11 +12,11 @@ byId("neighbourhood").append(...squares);
 export function updateLesson({ lesson, palette }) {
   show("lesson", lesson);
   if (!lesson) return;
-  const { inks, fate, why } = lesson;
-  show("legend", inks);
-  show("neighbourhood", inks);
+  const { marks, fate, why } = lesson;
+  show("legend", marks);
+  show("neighbourhood", marks);
   const keys = byId("legend").querySelectorAll("i");
-  inks?.forEach((ink, index) => (keys[index].style.background = colourOf(palette, ink)));
+  marks?.forEach((ink, index) => (keys[index].style.background = colourOf(palette, ink)));
   squares.forEach((square, index) => square.classList.toggle("alive", Boolean(fate?.neighbourhood[index])));
   setText("fate", why ?? fate?.words ?? "Point at a cell, or use the arrow keys, to see why it lives or dies.");
 }

@@ -1,4 +1,4 @@
-// The link to the player: commands out, frames in. `frames.rs` and `messages.rs` are its other end.
+// The link to the player: commands out, frames in. The player's `wire.rs` and `command.rs` are its other end.
 
 import { toast } from "./dom.js";
 import { fromHex } from "./numbers.js";
@@ -71,8 +71,8 @@ import { fromHex } from "./numbers.js";
  * @property {?{area: Area, cells: Image}} paste
  * @property {?{area: Area, left: bigint, top: bigint, width: bigint, height: bigint}} selection
  * @property {?Area} board
- * @property {?{inks?: number[], fate?: ?Fate, why?: string}} lesson
- * @property {{rung: number, fastest: number, stride: bigint, words: string}} speed
+ * @property {?{marks?: number[], fate?: ?Fate, why?: string}} lesson
+ * @property {{number: number, fastest: number, stride: bigint, words: string}} speed
  * @property {boolean} isRunning Whether it plays, or is on a long seek.
  * @property {boolean} isWorking Whether another frame is sure to follow.
  * @property {boolean} follows

@@ -78,35 +78,35 @@ export function paint(frame) {
   if (canvas.width !== view.width || canvas.height !== view.height) {
     Object.assign(canvas, { width: view.width, height: view.height });
   }
-  const inks = 0.3 * palette[0] + 0.59 * palette[1] + 0.11 * palette[2] > 128 ? ON_LIGHT : ON_DARK;
+  const marks = 0.3 * palette[0] + 0.59 * palette[1] + 0.11 * palette[2] > 128 ? ON_LIGHT : ON_DARK;
   const hair = Math.max(1, Math.floor(ratio));
   context.fillStyle = colourOf(palette, 0);
   context.fillRect(0, 0, view.width, view.height);
   drawImage(frame.cells, true, (byte) => [...palette.subarray(3 * byte, 3 * byte + 3), 255]);
   if (view.level >= DOTTED_LEVEL) drawDots(frame.cells, palette, hair);
   if (paste) {
-    const colour = [1, 3, 5].map((start) => parseInt(inks.paste.slice(start, start + 2), 16));
+    const colour = [1, 3, 5].map((start) => parseInt(marks.paste.slice(start, start + 2), 16));
     drawImage(paste.cells, false, (byte) => [...colour, byte && 130 + byte / 3]);
   }
   if (view.cell >= RULED_CELL * ratio) {
     // The first pass parts live cells from each other, and the second shows on dead ones.
-    for (const colour of [colourOf(palette, 0), inks.grid]) drawGrid(view, board, hair, colour);
+    for (const colour of [colourOf(palette, 0), marks.grid]) drawGrid(view, board, hair, colour);
   }
   if (board) {
     const beyond = new Path2D();
     beyond.rect(0, 0, view.width, view.height);
     beyond.rect(...board);
-    context.fillStyle = inks.beyond;
+    context.fillStyle = marks.beyond;
     context.fill(beyond, "evenodd");
-    drawBox(board, 2 * hair, inks.edge, !frame.about.grid.startsWith("P"));
+    drawBox(board, 2 * hair, marks.edge, !frame.about.grid.startsWith("P"));
   }
   if (selection) {
-    context.fillStyle = `${inks.mark}26`;
+    context.fillStyle = `${marks.mark}26`;
     context.fillRect(...selection.area);
-    drawBox(selection.area, hair, inks.mark, false);
+    drawBox(selection.area, hair, marks.mark, false);
   }
-  if (paste) drawBox(paste.area, hair, inks.paste, true);
-  else if (outlined) drawBox([...pixelOf(view, outlined), view.cell, view.cell], 2 * hair, inks.mark, false);
+  if (paste) drawBox(paste.area, hair, marks.paste, true);
+  else if (outlined) drawBox([...pixelOf(view, outlined), view.cell, view.cell], 2 * hair, marks.mark, false);
 }
 
 /** @param {Image} image @param {boolean} isOpaque @param {(byte: number) => number[]} colour With its opacity. */

@@ -56,7 +56,7 @@ export function updateTimeline(frame, previous) {
   if (frame.scene !== previous?.scene) showScene(frame.scene, previous?.scene);
   setAttribute(speed, "max", frame.speed.fastest);
   setAttribute(speed, "aria-valuetext", frame.speed.words);
-  if (held !== speed && speed.valueAsNumber !== frame.speed.rung) speed.valueAsNumber = frame.speed.rung;
+  if (held !== speed && speed.valueAsNumber !== frame.speed.number) speed.valueAsNumber = frame.speed.number;
   setText("speed-words", frame.speed.words);
 }
 

@@ -1,17 +1,18 @@
-//! The player's events, as the page receives them. `page/link.js` has the types.
+//! A frame as the bytes that a page receives. The page's `link.js` has the types.
 //!
-//! A note or an error is a text message. A frame is a binary one: the length of its JSON in four bytes, least
-//! significant first, then the JSON, the palette, the bytes of the cells and those of the paste.
+//! First comes the length of its JSON in four bytes, least significant first. Then come the JSON, the palette, the bytes
+//! of the cells and those of the paste.
 
 use std::fmt::LowerHex;
 use std::sync::Arc;
 
-use axum::extract::ws::Message;
 use serde_json::{Value, json};
 use ticklife::CellFate;
 use ticklife::picture::Zoom;
 
-use crate::viewer::player::{Event, Frame, Image, ImageContent, Lesson, Notes, Rectangle, Scene, Speed};
+use crate::frame::{Frame, Image, Lesson, Rectangle, Scene};
+use crate::palette::ImageContent;
+use crate::speed::Speed;
 
 /// The characters of a pattern's name or comments that are shown.
 const LONGEST_NAME: usize = 200;
@@ -19,24 +20,16 @@ const LONGEST_COMMENTS: usize = 50_000;
 
 /// Leaves out what the page already has.
 #[derive(Default)]
-pub(super) struct Encoder {
+pub struct FrameEncoder {
     sent: Option<Arc<Scene>>,
 }
 
-impl Encoder {
-    pub fn encode(&mut self, event: Event) -> Message {
-        match event {
-            Event::Note(text) => Message::text(json!({"text": text, "isError": false}).to_string()),
-            Event::Error(text) => Message::text(json!({"text": text, "isError": true}).to_string()),
-            Event::Frame(frame) => {
-                let head = self.head(&frame).to_string();
-                let paste = frame.paste.as_ref().map_or(&[][..], |(_, image)| &image.bytes);
-                let length = (head.len() as u32).to_le_bytes();
-                Message::binary(
-                    [&length, head.as_bytes(), frame.palette.as_flattened(), &frame.cells.bytes, paste].concat(),
-                )
-            }
-        }
+impl FrameEncoder {
+    pub fn encode(&mut self, frame: &Frame) -> Vec<u8> {
+        let head = self.head(frame).to_string();
+        let paste = frame.paste.as_ref().map_or(&[][..], |(_, image)| &image.bytes);
+        let length = (head.len() as u32).to_le_bytes();
+        [&length, head.as_bytes(), frame.palette.as_flattened(), &frame.cells.bytes, paste].concat()
     }
 
     fn head(&mut self, frame: &Frame) -> Value {
@@ -53,7 +46,8 @@ impl Encoder {
         });
         let lesson = frame.lesson.as_ref().map(|lesson| match lesson {
             Lesson::Marked(pointed) => {
-                json!({"fate": pointed.as_ref().map(fate), "inks": [ImageContent::SURVIVES, ImageContent::DIES, ImageContent::BORN]})
+                let marks = [ImageContent::SURVIVES, ImageContent::DIES, ImageContent::BORN];
+                json!({"fate": pointed.as_ref().map(fate), "marks": marks})
             }
             Lesson::Unavailable(why) => json!({"why": why}),
         });
@@ -70,7 +64,7 @@ impl Encoder {
             "board": frame.board.as_ref().map(rectangle),
             "lesson": lesson,
             "speed": {
-                "rung": frame.speed.rung(), "fastest": Speed::DOUBLING.rung(),
+                "number": frame.speed.number(), "fastest": Speed::DOUBLING.number(),
                 "stride": hex(&frame.speed.stride()), "words": frame.speed.to_string(),
             },
             "isRunning": frame.is_running,
@@ -101,7 +95,7 @@ fn scene(scene: &Scene) -> Value {
 }
 
 fn about(scene: &Scene) -> Value {
-    let Notes { author, comments, .. } = &*scene.notes;
+    let (author, comments) = (&scene.notes.header.author, &scene.notes.header.comments);
     let short = |text: Option<&str>| text.map(|text| String::from_iter(text.chars().take(LONGEST_NAME)));
     let comments = comments.iter().flat_map(|line| line.chars().chain(['\n'])).take(LONGEST_COMMENTS);
     json!({

@@ -5,23 +5,26 @@ use std::sync::Arc;
 use ticklife::picture::Viewport;
 use ticklife::{BigUint, Bounds, CellFate, Pattern, Rule, Topology};
 
-use super::{Graph, Notes, Palette, Speed};
+use crate::graph::Graph;
+use crate::palette::{ImageContent, Palette};
+use crate::session::Notes;
+use crate::speed::Speed;
 
-/// Something for a front end to show.
-#[derive(Debug)]
-pub enum Event {
-    /// The answer to one [`Player::want_frame`](super::Player::want_frame).
-    Frame(Box<Frame>),
-    /// Something that the user should know. It may hold text from a file, so escape it.
-    Note(String),
-    /// Why an action changed nothing, or why a run stopped. Escape it too.
-    Error(String),
+/// Something that the user should know. It may hold text from a file, so escape it.
+#[derive(Debug, Clone, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Notice {
+    pub text: String,
+    /// Whether it says why a command changed nothing, or why a run stopped.
+    pub is_error: bool,
 }
 
 /// One generation, as the engine last left it.
 #[derive(Debug, Default)]
 pub struct Scene {
-    pub pattern: Pattern,
+    /// The cells of `region`, or all of them if that is `None`.
+    pub(crate) pattern: Pattern,
+    pub(crate) region: Option<Bounds>,
     pub rule: Rule,
     pub topology: Topology,
     pub generation: BigUint,
@@ -59,28 +62,11 @@ pub struct Frame {
     pub lesson: Option<Lesson>,
     pub speed: Speed,
     pub is_playing: bool,
-    /// Whether it plays or is on a long seek. A pause clears this at once, before the engine has stopped.
+    /// Whether it plays or is on a long seek.
     pub is_running: bool,
-    /// Whether an action or a seek is unfinished, so that another frame is sure to follow.
+    /// Whether a seek or a fit is unfinished, so that another frame is sure to follow.
     pub is_working: bool,
     pub follows: bool,
-}
-
-/// What the bytes of an [`Image`] mean. In each, 0 is empty space.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ImageContent {
-    /// As in a [`Raster`](ticklife::picture::Raster): up to 255, where every cell is alive.
-    Shades,
-    /// A cell's state, under a rule that has more than two.
-    States,
-    /// [`ImageContent::SURVIVES`], [`ImageContent::DIES`] or [`ImageContent::BORN`].
-    Fates,
-}
-
-impl ImageContent {
-    pub const DIES: u8 = 1;
-    pub const BORN: u8 = 2;
-    pub const SURVIVES: u8 = Self::DIES | Self::BORN;
 }
 
 /// What the learner's mode has to say.

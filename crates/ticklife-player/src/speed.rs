@@ -4,8 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use ticklife::BigUint;
-
-use crate::quantity::in_brief;
+use ticklife::count::in_brief;
 
 /// Generations a second, one at a time.
 const RATES: [u32; 7] = [1, 2, 5, 10, 20, 30, 60];
@@ -13,7 +12,7 @@ const RATES: [u32; 7] = [1, 2, 5, 10, 20, 30, 60];
 const POWERS: [u8; 11] = [1, 2, 3, 4, 6, 8, 10, 12, 16, 20, 30];
 const DOUBLINGS_A_SECOND: u32 = 8;
 
-/// A rung on a ladder that runs from one generation a second to steps that double. It displays in words.
+/// One of the speeds from a generation a second up to steps that double. It displays in words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Speed(usize);
 
@@ -21,12 +20,12 @@ impl Speed {
     /// Each step is twice as long as the one before.
     pub const DOUBLING: Self = Self(RATES.len() + POWERS.len());
 
-    /// The speed on a rung, counted from 0, or the fastest if there is no such rung.
-    pub fn on_rung(rung: usize) -> Self {
-        Self(rung.min(Self::DOUBLING.0))
+    /// Speeds are numbered from 0. Any number past the last gives the fastest.
+    pub fn numbered(number: usize) -> Self {
+        Self(number.min(Self::DOUBLING.0))
     }
 
-    pub fn rung(self) -> usize {
+    pub fn number(self) -> usize {
         self.0
     }
 
@@ -37,7 +36,7 @@ impl Speed {
     }
 
     /// The time from one step to the next, if the engine keeps up.
-    pub(super) fn interval(self) -> Duration {
+    pub(crate) fn interval(self) -> Duration {
         let rate = if self == Self::DOUBLING { DOUBLINGS_A_SECOND } else { RATES[self.0.min(RATES.len() - 1)] };
         Duration::from_secs(1) / rate
     }

@@ -3,7 +3,22 @@
 use ticklife::Rule;
 use ticklife::picture::Colours;
 
-use super::ImageContent;
+/// What the bytes of a frame's image mean. In each, 0 is empty space.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ImageContent {
+    /// As in a [`Raster`](ticklife::picture::Raster): up to 255, where every cell is alive.
+    Shades,
+    /// A cell's state, under a rule that has more than two.
+    States,
+    /// [`ImageContent::SURVIVES`], [`ImageContent::DIES`] or [`ImageContent::BORN`].
+    Fates,
+}
+
+impl ImageContent {
+    pub const DIES: u8 = 1;
+    pub const BORN: u8 = 2;
+    pub const SURVIVES: u8 = Self::DIES | Self::BORN;
+}
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Theme {
@@ -25,7 +40,7 @@ pub type Palette = [[u8; 3]; 256];
 ///
 /// The `densest` shade on the screen, which is above 0, gets the full colour. Otherwise a sparse pattern would fade as
 /// the view draws back.
-pub(super) fn palette(theme: Theme, content: ImageContent, rule: &Rule, densest: u8) -> Palette {
+pub(crate) fn palette(theme: Theme, content: ImageContent, rule: &Rule, densest: u8) -> Palette {
     let mut colours = theme.colours();
     match (content, rule.colours()) {
         (ImageContent::States, Some(own)) => return std::array::from_fn(|state| own[state.min(own.len() - 1)]),

@@ -1,9 +1,10 @@
 //! Short lists of cells, and how a rule and a grid act on them.
 //!
 //! The engines say what a pattern becomes. Telling objects apart also takes knowing which cells had a hand in which,
-//! so this works cell by cell, on the little that is left once the engines have done the running.
+//! so this works cell by cell. It is the only stepper of lists, and is used on objects too small to be worth an engine.
 
 use std::ops::{Add, Mul, Sub};
+use std::sync::OnceLock;
 
 use crate::geometry::Joins;
 use crate::rule::Table;
@@ -11,7 +12,7 @@ use crate::{Pattern, Rule, Topology};
 
 /// A place, or the way from one place to another. Cells sort in reading order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Cell {
+pub(crate) struct Cell {
     pub y: i64,
     pub x: i64,
 }
@@ -31,6 +32,10 @@ impl Cell {
     /// The ways that are at most `reach` long, in reading order.
     pub fn within(reach: i64) -> impl Iterator<Item = Self> + Clone {
         (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| Self::new(x, y)))
+    }
+
+    pub fn oriented(self, [across, down]: Orientation) -> Self {
+        across * self.x + down * self.y
     }
 
     /// The bit, in a neighbourhood's number, of the neighbour that lies this way.
@@ -64,23 +69,23 @@ impl Mul<i64> for Cell {
 }
 
 /// The most cells that are ever listed one by one.
-pub(super) const MOST_CELLS: u64 = 1 << 21;
+pub(crate) const MOST_CELLS: u64 = 1 << 21;
 /// Coordinates and generations stay below this, so that sums of a few of them fit in an `i64`.
-pub(super) const FARTHEST: u64 = 1 << 60;
+pub(crate) const FARTHEST: u64 = 1 << 60;
 
 /// The live cells in reading order, unless they are too many or too far out.
-pub(super) fn cells_of(pattern: &Pattern) -> Option<Vec<Cell>> {
+pub(crate) fn cells_of(pattern: &Pattern) -> Option<Vec<Cell>> {
     let cells = (pattern.population() <= MOST_CELLS.into()).then(|| pattern.cells().ok())??;
     cells.map(|(x, y, _)| Some(Cell::new(x, y)).filter(|cell| cell.length() < FARTHEST)).collect()
 }
 
-pub(super) fn pattern_of(cells: impl IntoIterator<Item = Cell>) -> Pattern {
+pub(crate) fn pattern_of(cells: impl IntoIterator<Item = Cell>) -> Pattern {
     Pattern::from_cells(cells.into_iter().map(|cell| (cell.x, cell.y)))
 }
 
 /// A live cell that counts toward the next state of a site.
 #[derive(Clone, Copy)]
-pub(super) struct Contact {
+pub(crate) struct Contact {
     pub site: Cell,
     /// Its index in the list of live cells.
     pub cell: u32,
@@ -89,27 +94,26 @@ pub(super) struct Contact {
 }
 
 /// The contacts of each site in turn.
-pub(super) fn by_site(contacts: &[Contact]) -> impl Iterator<Item = &[Contact]> {
+pub(crate) fn by_site(contacts: &[Contact]) -> impl Iterator<Item = &[Contact]> {
     contacts.chunk_by(|a, b| a.site == b.site)
 }
 
-pub(super) fn neighbourhood(contacts: &[Contact]) -> usize {
+pub(crate) fn neighbourhood(contacts: &[Contact]) -> usize {
     contacts.iter().fold(0, |bits, contact| bits | usize::from(contact.bit))
 }
 
 /// A linear map, as the places where it takes (1, 0) and (0, 1).
-pub(super) type Orientation = [Cell; 2];
+pub(crate) type Orientation = [Cell; 2];
 
 /// A rule on a grid.
 #[derive(Clone)]
-pub(super) struct RuleOnGrid {
+pub(crate) struct RuleOnGrid {
     pub rule: Rule,
     /// For even and odd generations. Without [`Self::has_objects`] they are empty.
     tables: [Table; 2],
     /// The ways to the cells that the rule looks at. The cell itself is always among them.
     neighbours: Vec<Cell>,
-    /// The turns and reflections that the rule cannot tell apart.
-    pub orientations: Vec<Orientation>,
+    orientations: OnceLock<Vec<Orientation>>,
     pub topology: Topology,
 }
 
@@ -117,23 +121,25 @@ impl RuleOnGrid {
     pub fn new(rule: &Rule, topology: Topology) -> Self {
         let tables = rule.table().map_or([Table::from_counts(0, 0); 2], Table::by_parity);
         let seen = tables[0].cells_seen() | tables[1].cells_seen();
-        let matters = |bit: usize| seen & bit != 0;
-        let neighbours = Vec::from_iter(Cell::within(1).filter(|way| *way == Cell::ZERO || matters(way.bit())));
-        let mut space = Self { rule: rule.clone(), tables, neighbours, orientations: Vec::new(), topology };
-        let is_hexagonal = [Cell::new(1, -1), Cell::new(-1, 1)].map(|way| matters(way.bit())) == [false; 2]
-            && [Cell::new(1, 1), Cell::new(-1, -1)].map(|way| matters(way.bit())) != [false; 2];
-        let turn = [Cell::new(is_hexagonal.into(), 1), Cell::new(-1, 0)];
-        let turns = std::iter::successors(Some([Cell::new(1, 0), Cell::new(0, 1)]), |before| {
-            Some(before.map(|way| orient(way, turn)))
-        });
-        let all =
-            turns.take(if is_hexagonal { 6 } else { 4 }).flat_map(|[across, down]| [[across, down], [down, across]]);
-        space.orientations = all.filter(|&orientation| space.is_blind_to(orientation)).collect();
-        space
+        let neighbours = Vec::from_iter(Cell::within(1).filter(|way| *way == Cell::ZERO || seen & way.bit() != 0));
+        Self { rule: rule.clone(), tables, neighbours, orientations: OnceLock::new(), topology }
+    }
+
+    /// The turns and reflections that the rule cannot tell apart.
+    pub fn orientations(&self) -> &[Orientation] {
+        self.orientations.get_or_init(|| {
+            let sees = |way: Cell| self.neighbours.contains(&way) || self.neighbours.contains(&(way * -1));
+            let is_hexagonal = sees(Cell::new(1, 1)) && !sees(Cell::new(1, -1));
+            let turn = [Cell::new(is_hexagonal.into(), 1), Cell::new(-1, 0)];
+            let first = [Cell::new(1, 0), Cell::new(0, 1)];
+            let turns = std::iter::successors(Some(first), |before| Some(before.map(|way| way.oriented(turn))));
+            let all = turns.take(if is_hexagonal { 6 } else { 4 }).flat_map(|[x, y]| [[x, y], [y, x]]);
+            all.filter(|&orientation| self.is_blind_to(orientation)).collect()
+        })
     }
 
     fn is_blind_to(&self, orientation: Orientation) -> bool {
-        let moves = Vec::from_iter(self.neighbours.iter().map(|&way| (way.bit(), orient(way, orientation).bit())));
+        let moves = Vec::from_iter(self.neighbours.iter().map(|&way| (way.bit(), way.oriented(orientation).bit())));
         let oriented = |cells: usize| moves.iter().filter(|bits| cells & bits.0 != 0).fold(0, |new, bits| new | bits.1);
         self.tables.iter().all(|table| (0..512).all(|cells| table.lives(cells) == table.lives(oriented(cells))))
     }
@@ -150,7 +156,7 @@ impl RuleOnGrid {
 
     /// Every period is a multiple of this: 2 under a B0 rule whose background flashes, and otherwise 1.
     pub fn rule_period(&self) -> usize {
-        1 + usize::from(self.rule.alternates())
+        self.rule.period().generations.into()
     }
 
     pub fn lives(&self, neighbourhood: usize, generation: usize) -> bool {
@@ -244,12 +250,8 @@ impl RuleOnGrid {
     }
 }
 
-pub(super) fn orient(cell: Cell, [across, down]: Orientation) -> Cell {
-    across * cell.x + down * cell.y
-}
-
 /// The way from `before` to `after`, if one is just the other moved. Both are in reading order.
-pub(super) fn translation(before: &[Cell], after: &[Cell]) -> Option<Cell> {
+pub(crate) fn translation(before: &[Cell], after: &[Cell]) -> Option<Cell> {
     let shift = before.first().zip(after.first()).map_or(Cell::ZERO, |(&from, &to)| to - from);
     before.iter().map(|&cell| cell + shift).eq(after.iter().copied()).then_some(shift)
 }

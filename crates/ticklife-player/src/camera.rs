@@ -4,27 +4,20 @@ use num_traits::Euclid;
 use ticklife::picture::{Viewport, Zoom};
 use ticklife::{BigInt, Bounds};
 
-use super::Place;
+use crate::command::{Place, Screen};
 
-/// The widths of a cell, in pixels, at the rungs from 0 up. Each rung below 0 halves it.
+/// The widths of a cell, in pixels, at the zoom steps from 0 up. Each step below 0 halves it.
 const CELLS: [u16; 14] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128];
 /// Further out than the deepest macrocell.
 const FARTHEST: i32 = -(1 << 20);
-
-/// The size of a front end's screen, in pixels.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Screen {
-    pub width: u16,
-    pub height: u16,
-    /// The widest that fitting makes a cell on the plane. A small board is allowed four times that.
-    pub fitted_cell: u16,
-}
+/// The longest side of a screen, which bounds a frame.
+const LONGEST_SIDE: u16 = 8192;
 
 #[derive(Debug, Clone)]
-pub(super) struct Camera {
+pub(crate) struct Camera {
     screen: Screen,
     pub cells: &'static [u16],
-    rung: i32,
+    step: i32,
     /// In pixels, as in a [`Viewport`].
     left: BigInt,
     top: BigInt,
@@ -36,14 +29,14 @@ pub(super) struct Camera {
 impl Default for Camera {
     fn default() -> Self {
         let screen = Screen { width: 0, height: 0, fitted_cell: 1 };
-        Self { screen, cells: &CELLS, rung: 0, left: BigInt::ZERO, top: BigInt::ZERO, fitted: None, follows: false }
+        Self { screen, cells: &CELLS, step: 0, left: BigInt::ZERO, top: BigInt::ZERO, fitted: None, follows: false }
     }
 }
 
 impl Camera {
     pub fn viewport(&self) -> Viewport {
         let Screen { width, height, .. } = self.screen;
-        Viewport { left: self.left.clone(), top: self.top.clone(), width, height, zoom: self.zoom_on(self.rung) }
+        Viewport { left: self.left.clone(), top: self.top.clone(), width, height, zoom: self.zoom_at(self.step) }
     }
 
     pub fn has_screen(&self) -> bool {
@@ -51,10 +44,24 @@ impl Camera {
     }
 
     pub fn middle(&self) -> Place {
-        self.viewport().cell_at(self.screen.width / 2, self.screen.height / 2)
+        self.viewport().cell_at(self.screen.width / 2, self.screen.height / 2).into()
+    }
+
+    /// The cells on the screen, and within `margin` pixels of it.
+    pub fn visible(&self, margin: i32) -> Bounds {
+        let zoom = self.zoom_at(self.step);
+        let first = |origin: &BigInt| zoom.cell_of(&(origin - margin));
+        let last = |origin: &BigInt, pixels: u16| {
+            let end = origin + pixels + margin;
+            zoom.cell_of(&(&end - 1u8)).max(zoom.cell_of(&end) - 1u8)
+        };
+        let (right, bottom) = (last(&self.left, self.screen.width), last(&self.top, self.screen.height));
+        Bounds::new(first(&self.left), first(&self.top), right, bottom)
     }
 
     pub fn resize(&mut self, screen: Screen) {
+        let screen =
+            Screen { width: screen.width.min(LONGEST_SIDE), height: screen.height.min(LONGEST_SIDE), ..screen };
         self.left += i32::from(self.screen.width / 2) - i32::from(screen.width / 2);
         self.top += i32::from(self.screen.height / 2) - i32::from(screen.height / 2);
         self.screen = screen;
@@ -76,8 +83,8 @@ impl Camera {
 
     pub fn zoom(&mut self, steps: i32, about: Option<(u16, u16)>) {
         let (x, y) = about.unwrap_or((self.screen.width / 2, self.screen.height / 2));
-        let rung = self.rung.saturating_add(steps).clamp(FARTHEST, self.cells.len() as i32 - 1);
-        let (old, new) = (self.zoom_on(self.rung), self.zoom_on(rung));
+        let step = self.step.saturating_add(steps).clamp(FARTHEST, self.cells.len() as i32 - 1);
+        let (old, new) = (self.zoom_at(self.step), self.zoom_at(step));
         // The middle of the pixel stays put. It is counted in parts of a cell that are finer than any pixel.
         const FINE: u8 = 10;
         let moved = |first: &BigInt, at: u16| {
@@ -85,20 +92,28 @@ impl Camera {
             (new.pixel_of(&place) >> FINE) - at
         };
         (self.left, self.top) = (moved(&self.left, x), moved(&self.top, y));
-        (self.rung, self.fitted, self.follows) = (rung, None, false);
+        (self.step, self.fitted, self.follows) = (step, None, false);
     }
 
     /// Centres `bounds`, with cells of at most `scale` times the screen's `fitted_cell`.
     pub fn fit(&mut self, bounds: Bounds, scale: u16) {
-        self.rung = self.rung_fitting(&bounds, scale);
+        self.step = self.step_fitting(&bounds, scale);
         (self.left, self.top) = self.centred_on(&bounds);
         self.fitted = Some((bounds, scale));
     }
 
-    /// Keeps `bounds` in view. Both the zoom and the place have some slack, so that an oscillator does not shake them.
-    pub fn follow(&mut self, bounds: &Bounds) {
-        let fitting = self.rung_fitting(bounds, 1);
-        if fitting < self.rung || fitting > self.rung + 2 {
+    /// Shows a part of the pattern, which following would at once undo.
+    pub fn fit_part(&mut self, bounds: Bounds) {
+        self.follows = false;
+        self.fit(bounds, 1);
+    }
+
+    /// If it follows, keeps the live cells in view. The zoom and the place have slack, so that an oscillator does not
+    /// shake them.
+    pub fn follow(&mut self, live: Option<&Bounds>) {
+        let Some(bounds) = live.filter(|_| self.follows) else { return };
+        let fitting = self.step_fitting(bounds, 1);
+        if fitting < self.step || fitting > self.step + 2 {
             self.fit(bounds.clone(), 1);
         }
         self.fitted = None;
@@ -108,8 +123,8 @@ impl Camera {
         self.top = self.top.clone().clamp(&top - down, &top + down);
     }
 
-    pub fn reveal(&mut self, (x, y): &Place) {
-        let zoom = self.zoom_on(self.rung);
+    pub fn reveal(&mut self, Place(x, y): &Place) {
+        let zoom = self.zoom_at(self.step);
         let shown = |first: &BigInt, cell: &BigInt, pixels: u16| {
             let (start, end) = (zoom.pixel_of(cell), zoom.pixel_of(&(cell + 1u8)));
             first.clone().max(end.max(&start + 1u8) - pixels).min(start)
@@ -120,7 +135,7 @@ impl Camera {
         }
     }
 
-    fn rung_fitting(&self, bounds: &Bounds, scale: u16) -> i32 {
+    fn step_fitting(&self, bounds: &Bounds, scale: u16) -> i32 {
         let within_margin = |pixels: u16| pixels - pixels / 12;
         match Viewport::fitting(bounds, within_margin(self.screen.width), within_margin(self.screen.height)).zoom {
             Zoom::In(pixels) => {
@@ -132,14 +147,14 @@ impl Camera {
     }
 
     fn centred_on(&self, bounds: &Bounds) -> (BigInt, BigInt) {
-        let zoom = self.zoom_on(self.rung);
+        let zoom = self.zoom_at(self.step);
         let first = |low: &BigInt, high: &BigInt, pixels: u16| {
             (zoom.pixel_of(&(low + high + 1u8)) - pixels).div_euclid(&2.into())
         };
         (first(&bounds.left, &bounds.right, self.screen.width), first(&bounds.top, &bounds.bottom, self.screen.height))
     }
 
-    fn zoom_on(&self, rung: i32) -> Zoom {
-        usize::try_from(rung).map_or(Zoom::Out(rung.unsigned_abs()), |rung| Zoom::In(self.cells[rung]))
+    fn zoom_at(&self, step: i32) -> Zoom {
+        usize::try_from(step).map_or(Zoom::Out(step.unsigned_abs()), |step| Zoom::In(self.cells[step]))
     }
 }

@@ -1,72 +1,76 @@
-//! The thread that turns the latest scene into frames.
+//! Drawing a scene as a frame.
+
+use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 use ticklife::picture::{Raster, Viewport, Zoom};
 use ticklife::{BigInt, Bounds, CellFate, Pattern, Universe};
 
-use super::palette::palette;
-use super::state::{Shared, View};
-use super::{Event, Frame, Image, ImageContent, Lesson, Place, Rectangle, Scene};
+use crate::camera::Camera;
+use crate::command::Place;
+use crate::frame::{Frame, Image, Lesson, Rectangle, Scene};
+use crate::palette::{ImageContent, Theme, palette};
+use crate::paste::Paste;
+use crate::playback::Playback;
 
 /// How far out of sight the side of a [`Rectangle`] may be, so that no outline of it shows.
 const OVERSHOOT: i32 = 16;
 
+/// How the cells are shown, and what is shown over them.
+#[derive(Default)]
+pub(crate) struct View {
+    pub camera: Camera,
+    pub theme: Theme,
+    pub learns: bool,
+    pub pointer: Option<Place>,
+    pub selection: Option<Bounds>,
+    pub paste: Option<Paste>,
+}
+
 /// Each raster keeps its counts for one pattern.
 #[derive(Default)]
-pub(super) struct Painter {
+pub(crate) struct Painter {
     cells: Raster,
     others: Raster,
 }
 
 impl Painter {
-    pub fn work(mut self, shared: &Shared) {
-        loop {
-            let is_due =
-                |state: &super::State| state.is_stale && state.frames_wanted > 0 && state.view.camera.has_screen();
-            let Some(mut state) = shared.wait(None, is_due) else { return };
-            (state.is_stale, state.frames_wanted) = (false, state.frames_wanted - 1);
-            let (scene, view, is_working) = (state.scene.clone(), state.view.clone(), state.is_working());
-            let (speed, is_playing, is_running) = (state.speed, state.is_playing, state.is_running());
-            drop(state);
-
-            let viewport = view.camera.viewport();
-            let content = if scene.rule.states() > 2 { ImageContent::States } else { ImageContent::Shades };
-            let mut cells = image(&mut self.cells, content, &scene.pattern, scene.bounds.as_ref(), &viewport);
-            let lesson = view.learns.then(|| self.teach(&scene, &view, &mut cells));
-            let content = if let Some(Lesson::Marked(_)) = lesson { ImageContent::Fates } else { content };
-            let paste = view.paste.as_ref().and_then(|paste| {
-                let (held, placed) = (paste.held().bounds()?, paste.placed(&scene.topology));
-                Some((
-                    rectangle(&held, &viewport),
-                    image(&mut self.others, ImageContent::Shades, &placed, placed.bounds().as_ref(), &viewport),
-                ))
-            });
-            let densest = match viewport.zoom {
-                Zoom::In(_) => u8::MAX,
-                Zoom::Out(_) => cells.bytes.iter().fold(1, |densest, &shade| densest.max(shade)),
-            };
-            shared.tell(Event::Frame(Box::new(Frame {
-                palette: palette(view.theme, content, &scene.rule, densest),
-                cells,
-                content,
-                paste,
-                selection: view.selection.map(|bounds| (bounds.clone(), rectangle(&bounds, &viewport))),
-                board: board(&scene, &viewport),
-                lesson,
-                speed,
-                is_playing,
-                is_running,
-                is_working,
-                follows: view.camera.follows,
-                scene,
-                viewport,
-            })));
+    pub fn paint(&mut self, scene: &Arc<Scene>, view: &View, playback: &Playback, is_working: bool) -> Frame {
+        let (camera, viewport) = (&view.camera, view.camera.viewport());
+        let content = if scene.rule.states() > 2 { ImageContent::States } else { ImageContent::Shades };
+        let mut cells = image(&mut self.cells, content, &scene.pattern, scene.bounds.as_ref(), camera);
+        let lesson = view.learns.then(|| self.teach(scene, view, &mut cells));
+        let content = if let Some(Lesson::Marked(_)) = lesson { ImageContent::Fates } else { content };
+        let paste = view.paste.as_ref().and_then(|paste| {
+            let held = paste.held(&scene.rule);
+            let placed = held.wrapped_onto(&scene.topology);
+            let cells = image(&mut self.others, ImageContent::Shades, &placed, placed.bounds().as_ref(), camera);
+            Some((rectangle(&held.bounds()?, &viewport), cells))
+        });
+        let densest = match viewport.zoom {
+            Zoom::In(_) => u8::MAX,
+            Zoom::Out(_) => cells.bytes.iter().fold(1, |densest, &shade| densest.max(shade)),
+        };
+        Frame {
+            palette: palette(view.theme, content, &scene.rule, densest),
+            cells,
+            content,
+            paste,
+            selection: view.selection.as_ref().map(|bounds| (bounds.clone(), rectangle(bounds, &viewport))),
+            board: board(scene, camera),
+            lesson,
+            speed: playback.speed,
+            is_playing: playback.is_playing,
+            is_running: playback.is_running(),
+            is_working,
+            follows: camera.follows,
+            scene: scene.clone(),
+            viewport,
         }
     }
 
     /// Replaces the shades of `cells` with their fates, if that can be done.
     fn teach(&mut self, scene: &Scene, view: &View, cells: &mut Image) -> Lesson {
-        let viewport = view.camera.viewport();
         let blank = Universe::new(Pattern::default(), scene.rule.clone(), scene.topology);
         if blank.and_then(|blank| blank.fate(0, 0)).is_err() {
             return Lesson::Unavailable(
@@ -74,17 +78,17 @@ impl Painter {
             );
         } else if scene.rule.background(&1u8.into()) != 0 {
             return Lesson::Unavailable("Under a B0 rule all of empty space is born, so no cells are marked.".into());
-        } else if let Zoom::Out(_) = viewport.zoom {
+        } else if let Zoom::Out(_) = view.camera.viewport().zoom {
             return Lesson::Unavailable("Zoom in to see which cells are about to be born or die.".into());
         }
-        let region = visible(&viewport, 0);
+        let region = view.camera.visible(0);
         let universe = Universe::new(scene.pattern.clone(), scene.rule.clone(), scene.topology);
         let next = match universe.and_then(|universe| universe.next_within(&region)) {
             Ok(next) => next,
             Err(error) => return Lesson::Unavailable(format!("The next generation is not known: {error}.")),
         };
-        *cells = image(&mut self.cells, ImageContent::Shades, &scene.pattern, Some(&region), &viewport);
-        let next = image(&mut self.others, ImageContent::Shades, &next, Some(&region), &viewport);
+        *cells = image(&mut self.cells, ImageContent::Shades, &scene.pattern, Some(&region), &view.camera);
+        let next = image(&mut self.others, ImageContent::Shades, &next, Some(&region), &view.camera);
         cells
             .bytes
             .iter_mut()
@@ -96,7 +100,7 @@ impl Painter {
 
 /// `None` off the grid.
 fn fate(scene: &Scene, place: &Place) -> Option<CellFate> {
-    scene.topology.clip(&Bounds::between(place.clone(), place.clone()))?;
+    scene.topology.clip(&Bounds::new(0, 0, 0, 0).translate(&place.0, &place.1))?;
     // Where there is no edge the place does not matter, and may be too far for 64 bits.
     let shift = |side: Option<u32>, at: &BigInt| if side.is_some() { BigInt::ZERO } else { -at };
     let (dx, dy) = (shift(scene.topology.width(), &place.0), shift(scene.topology.height(), &place.1));
@@ -110,14 +114,14 @@ fn image(
     content: ImageContent,
     pattern: &Pattern,
     bounds: Option<&Bounds>,
-    viewport: &Viewport,
+    camera: &Camera,
 ) -> Image {
     let Some(bounds) = bounds else { return Image::default() };
+    let (viewport, seen) = (camera.viewport(), camera.visible(0));
     let (zoom, scale) = match viewport.zoom {
         Zoom::In(pixels) => (Zoom::In(1), pixels),
         zoom => (zoom, 1),
     };
-    let seen = visible(viewport, 0);
     // The first byte's place on the plane and on the screen, and the number of bytes.
     let span = |low: &BigInt, high: &BigInt, origin: &BigInt| {
         let (first, last) = (zoom.pixel_of(low), zoom.pixel_of(high));
@@ -132,17 +136,6 @@ fn image(
     Image { left: x, top: y, scale, columns: width.into(), bytes }
 }
 
-/// The cells on the screen, and within `margin` pixels of it.
-fn visible(viewport: &Viewport, margin: i32) -> Bounds {
-    let Viewport { left, top, width, height, zoom } = viewport;
-    let first = |origin: &BigInt| zoom.cell_of(&(origin - margin));
-    let last = |origin: &BigInt, pixels: u16| {
-        let end = origin + pixels + margin;
-        zoom.cell_of(&(&end - 1u8)).max(zoom.cell_of(&end) - 1u8)
-    };
-    Bounds::new(first(left), first(top), last(left, *width), last(top, *height))
-}
-
 fn rectangle(bounds: &Bounds, viewport: &Viewport) -> Rectangle {
     let span = |low: &BigInt, high: &BigInt, origin: &BigInt, pixels: u16| {
         let near = |pixel: BigInt| (pixel - origin).clamp((-OVERSHOOT).into(), (i32::from(pixels) + OVERSHOOT).into());
@@ -154,8 +147,8 @@ fn rectangle(bounds: &Bounds, viewport: &Viewport) -> Rectangle {
     Rectangle { left, top, right, bottom }
 }
 
-fn board(scene: &Scene, viewport: &Viewport) -> Option<Rectangle> {
+fn board(scene: &Scene, camera: &Camera) -> Option<Rectangle> {
     let out_of_sight = Rectangle { left: -OVERSHOOT, top: -OVERSHOOT, right: -OVERSHOOT, bottom: -OVERSHOOT };
-    let near = (!scene.topology.is_plane()).then(|| scene.topology.clip(&visible(viewport, OVERSHOOT)))?;
-    Some(near.map_or(out_of_sight, |bounds| rectangle(&bounds, viewport)))
+    let near = (!scene.topology.is_plane()).then(|| scene.topology.clip(&camera.visible(OVERSHOOT)))?;
+    Some(near.map_or(out_of_sight, |bounds| rectangle(&bounds, &camera.viewport())))
 }

@@ -27,7 +27,7 @@ pub struct Graph {
 }
 
 /// Generations laid out from 0 to 1.
-pub(super) struct Axis {
+pub(crate) struct Axis {
     first: BigUint,
     span: BigUint,
 }
@@ -66,7 +66,7 @@ impl Axis {
 
 /// Populations by generation.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Samples(BTreeMap<BigUint, BigUint>);
+pub(crate) struct Samples(BTreeMap<BigUint, BigUint>);
 
 impl Samples {
     pub fn record(&mut self, generation: &BigUint, population: BigUint) {
