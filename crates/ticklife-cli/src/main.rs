@@ -8,6 +8,7 @@ mod quantity;
 mod resources;
 mod rules;
 mod signals;
+mod status;
 mod viewer;
 
 use std::process::ExitCode;
@@ -15,7 +16,8 @@ use std::process::ExitCode;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser};
 
-use commands::{Status, check, completions, convert, grade, identify, list, play, render, run, search, view};
+use commands::{check, completions, convert, grade, identify, list, play, render, run, search, view};
+use status::Status;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -9,9 +9,9 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use ticklife::Control;
+use ticklife::{Control, Error};
 
-use crate::commands::Status;
+use crate::status::Status;
 
 /// Signals this close together count as one: `timeout` signals both the program and its process group.
 const ECHO: Duration = Duration::from_millis(500);
@@ -77,7 +77,7 @@ fn interrupt() {
         }
         return;
     }
-    // The lock is held to the end, so that the file cannot be finished and renamed meanwhile.
+    // If the file has just been finished and renamed, there is nothing to remove.
     let _ = state.unfinished.as_ref().map(std::fs::remove_file);
     signal_hook::low_level::exit(Status::Interrupted as i32);
 }
@@ -96,10 +96,13 @@ pub fn control<'a>(deadline: Option<Instant>) -> Control<'a> {
     deadline.into_iter().fold(Control::default().cancel_on(received()), Control::deadline)
 }
 
-/// Calls `write`. If a signal ends the program meanwhile, the file at `path` is removed.
-pub fn removing_on_exit<T>(path: &Path, write: impl FnOnce() -> T) -> T {
-    state().unfinished = Some(path.into());
-    let result = write();
-    state().unfinished = None;
-    result
+/// Why work must stop now, if a signal has come or `deadline` has passed.
+pub fn stop_cause(deadline: Option<Instant>) -> Option<Error> {
+    let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
+    if RECEIVED.load(SeqCst) { Some(Error::Cancelled) } else { is_late.then_some(Error::TimedOut) }
+}
+
+/// Names the half-written file, if there is one, to remove should a signal end the program.
+pub fn remove_on_exit(unfinished: Option<&Path>) {
+    state().unfinished = unfinished.map(Path::to_owned);
 }

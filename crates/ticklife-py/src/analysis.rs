@@ -1,6 +1,7 @@
 //! Identifying a pattern, and searching soups.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
@@ -9,6 +10,7 @@ use ticklife::{Error, Rule};
 
 use crate::errors::OrRaise;
 use crate::job::{self, Resources, Stop};
+use crate::save;
 use crate::state::State;
 
 /// The fields of an `Identity`.
@@ -53,12 +55,18 @@ pub fn search(
     threads: Option<NonZeroUsize>,
     timeout: Option<f64>,
 ) -> PyResult<(Tally, Stop)> {
-    let (rule, grid) = Rule::parse_with_grid(rule).or_raise()?;
-    let mut search = Search::new(seed, soups);
-    (search.first, search.rule, search.topology, search.threads) = (first, rule, grid.unwrap_or_default(), threads);
+    let mut search = search_of(seed, first, soups, rule)?;
+    search.threads = threads;
     let (tally, interruption) =
         job::run_keeping_partial(py, move |cancel| search.run(job::control(cancel, timeout), |_| {}))?;
     Ok((Tally(tally.or_raise()?), interruption.map(|stop| stop.into_value(py))))
+}
+
+fn search_of(seed: &str, first: u64, soups: u64, rule: &str) -> PyResult<Search> {
+    let (rule, grid) = Rule::parse_with_grid(rule).or_raise()?;
+    let mut search = Search::new(seed, soups);
+    (search.first, search.rule, search.topology) = (first, rule, grid.unwrap_or_default());
+    Ok(search)
 }
 
 #[pyclass(frozen, module = "ticklife._native")]
@@ -69,6 +77,24 @@ impl Tally {
     #[staticmethod]
     fn from_json(json: &str) -> PyResult<Self> {
         analysis::Tally::from_json(json).or_raise().map(Self)
+    }
+
+    /// Reads a file that is open for reading bytes.
+    #[staticmethod]
+    fn read(file: &Bound<PyAny>) -> PyResult<Self> {
+        let bytes = file.call_method1("read", (analysis::Tally::MOST_SAVED_BYTES + 1,))?;
+        analysis::Tally::from_file_contents(bytes.extract()?).or_raise().map(Self)
+    }
+
+    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        let json = self.0.to_json();
+        save::write(py, save::open(py, &path)?, move |out| Ok(writeln!(out, "{json}")?))
+    }
+
+    /// The start and the end of each range of soups that this search has yet to run.
+    fn missing_from(&self, seed: &str, first: u64, soups: u64, rule: &str) -> PyResult<Vec<(u64, u64)>> {
+        let missing = self.0.missing_from(&search_of(seed, first, soups, rule)?).or_raise()?;
+        Ok(missing.into_iter().map(|soups| (soups.start, soups.end)).collect())
     }
 
     fn to_json(&self) -> String {

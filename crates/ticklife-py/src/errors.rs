@@ -1,12 +1,13 @@
 //! The library's errors as Python's built-in exceptions, with their messages unchanged.
 
+use std::any::Any;
 use std::fmt::Display;
 use std::io;
+use std::path::Path;
 
-use pyo3::exceptions::{PyMemoryError, PyTimeoutError, PyValueError};
-use pyo3::{PyErr, PyResult};
-use ticklife::analysis::TallyError;
-use ticklife::{BoardError, Error, ErrorKind, RuleError, format, picture};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyTimeoutError, PyValueError};
+use pyo3::prelude::*;
+use ticklife::{Error, ErrorKind, format, picture};
 
 pub fn invalid(message: impl Display) -> PyErr {
     PyValueError::new_err(message.to_string())
@@ -20,50 +21,34 @@ pub fn choose<T: Copy>(what: &str, name: &str, table: &[(&str, T)]) -> PyResult<
     })
 }
 
-pub trait Exception: Display + Sized {
-    fn kind(&self) -> ErrorKind {
-        ErrorKind::Invalid
-    }
-
-    fn exception(self) -> PyErr {
-        match self.kind() {
-            ErrorKind::Memory => PyMemoryError::new_err(self.to_string()),
-            ErrorKind::Timeout => PyTimeoutError::new_err(self.to_string()),
-            ErrorKind::Io(kind) => io::Error::new(kind, self.to_string()).into(),
-            _ => invalid(self),
-        }
+/// The exception for an error's kind. An error that has no kind is about a wrong value.
+pub fn exception(error: impl Display + Any) -> PyErr {
+    let any: &dyn Any = &error;
+    let kind = any.downcast_ref().map(Error::kind).or(any.downcast_ref().map(format::Error::kind));
+    match kind.or(any.downcast_ref().map(picture::Error::kind)) {
+        Some(ErrorKind::Memory) => PyMemoryError::new_err(error.to_string()),
+        Some(ErrorKind::Timeout) => PyTimeoutError::new_err(error.to_string()),
+        Some(ErrorKind::Io(kind)) => io::Error::new(kind, error.to_string()).into(),
+        _ => invalid(error),
     }
 }
 
-impl Exception for RuleError {}
-impl Exception for TallyError {}
-impl Exception for BoardError {}
-
-impl Exception for Error {
-    fn kind(&self) -> ErrorKind {
-        self.kind()
-    }
-}
-
-impl Exception for format::Error {
-    fn kind(&self) -> ErrorKind {
-        self.kind()
-    }
-}
-
-impl Exception for picture::Error {
-    fn kind(&self) -> ErrorKind {
-        self.kind()
-    }
+/// A failure to open `path`, with the attributes `errno` and `filename` if the system reported it.
+pub fn os_error(py: Python, error: io::Error, path: &Path) -> PyResult<PyErr> {
+    let Some(number) = error.raw_os_error() else {
+        return Ok(io::Error::new(error.kind(), format!("{}: {error}", path.display())).into());
+    };
+    let cause = py.import("os")?.call_method1("strerror", (number,))?.unbind();
+    Ok(PyOSError::new_err((number, cause, path.as_os_str().to_owned())))
 }
 
 pub trait OrRaise<T> {
     fn or_raise(self) -> PyResult<T>;
 }
 
-impl<T, E: Exception> OrRaise<T> for Result<T, E> {
+impl<T, E: Display + Any> OrRaise<T> for Result<T, E> {
     fn or_raise(self) -> PyResult<T> {
-        self.map_err(E::exception)
+        self.map_err(exception)
     }
 }
 

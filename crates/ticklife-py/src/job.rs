@@ -4,11 +4,11 @@
 //! the caller wakes now and then to ask.
 
 use std::num::NonZeroUsize;
-use std::panic::resume_unwind;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread::{self, JoinHandle};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use pyo3::exceptions::PyBaseException;
@@ -67,37 +67,29 @@ pub fn control(cancel: &AtomicBool, timeout: Option<f64>) -> Control<'_> {
     deadline.into_iter().fold(Control::default().cancel_on(cancel), Control::deadline)
 }
 
-/// The next message, or `None` if no more can come. Fails if a signal's handler raises.
-pub fn receive<T: Send>(py: Python, messages: &mut Receiver<T>) -> PyResult<Option<T>> {
-    loop {
-        let messages = &mut *messages;
-        match py.detach(move || messages.recv_timeout(BETWEEN_LOOKS)) {
-            Err(RecvTimeoutError::Timeout) => py.check_signals()?,
-            outcome => return Ok(outcome.ok()),
-        }
-    }
-}
-
-pub struct Job<T> {
+struct Job<T> {
     cancel: Arc<AtomicBool>,
-    result: Receiver<T>,
-    thread: Option<JoinHandle<()>>,
+    /// The work's result, or its panic.
+    result: Receiver<thread::Result<T>>,
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub fn start(work: impl FnOnce(&AtomicBool) -> T + Send + 'static) -> PyResult<Self> {
+    fn start(work: impl FnOnce(&AtomicBool) -> T + Send + 'static) -> PyResult<Self> {
         let (cancel, (sender, result)) = (Arc::new(AtomicBool::new(false)), mpsc::sync_channel(1));
         let flag = cancel.clone();
-        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || drop(sender.send(work(&flag))))?;
-        Ok(Self { cancel, result, thread: Some(thread) })
+        let work = move || drop(sender.send(catch_unwind(AssertUnwindSafe(|| work(&flag)))));
+        thread::Builder::new().stack_size(STACK_BYTES).spawn(work)?;
+        Ok(Self { cancel, result })
     }
 
     /// Fails, and cancels the work, if a signal's handler raises.
-    pub fn wait(&mut self, py: Python) -> PyResult<T> {
-        let result = receive(py, &mut self.result).inspect_err(|_| self.cancel.store(true, Ordering::SeqCst))?;
-        Ok(result.unwrap_or_else(|| {
-            let panic = self.thread.take().and_then(|thread| thread.join().err());
-            resume_unwind(panic.expect("only a panic ends a job without a result"))
-        }))
+    fn wait(&mut self, py: Python) -> PyResult<T> {
+        loop {
+            let result = &mut self.result;
+            match py.detach(move || result.recv_timeout(BETWEEN_LOOKS)) {
+                Ok(result) => return Ok(result.unwrap_or_else(|panic| resume_unwind(panic))),
+                Err(_) => py.check_signals().inspect_err(|_| self.cancel.store(true, Ordering::SeqCst))?,
+            }
+        }
     }
 }

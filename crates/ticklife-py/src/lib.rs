@@ -1,7 +1,7 @@
 //! `ticklife._native`, the compiled part of the Python package.
 //!
 //! It calls the library off the GIL, and turns errors into exceptions. What users see is in `python/ticklife`, which
-//! deals with arguments, files, display and clusters. `_native.pyi` there has the types of everything here.
+//! deals with arguments, display and clusters. `_native.pyi` there has the types of everything here.
 
 mod analysis;
 mod arrays;
@@ -27,7 +27,7 @@ mod _native {
     #[pymodule_export]
     use super::picture::render;
     #[pymodule_export]
-    use super::save::{format_of, to_text, write};
+    use super::save::{save, to_text};
     #[pymodule_export]
     use super::state::{Cells, State};
 

@@ -1,71 +1,60 @@
 //! Pictures, for files and for a notebook's display.
 
-use std::sync::atomic::Ordering;
-use std::time::Instant;
+use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use ticklife::picture::{Colours, Format, Layout, Options, Picture, Zoom};
-use ticklife::{BigUint, Bounds, Error, Universe};
+use ticklife::picture::{Colours, Layout, Options, Picture, Zoom, parse_colour};
+use ticklife::{BigUint, Bounds, Universe};
 
 use crate::errors::{OrRaise, choose, invalid};
 use crate::job::{self, Resources};
+use crate::save;
 use crate::state::{self, Sides, State};
 
-/// The options of `Universe.render`, from a dictionary.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Look {
-    format: String,
-    layout: String,
-    generations: Option<BigUint>,
-    every: Option<BigUint>,
-    fps: Option<f64>,
-    region: Option<Sides>,
-    /// A cell is 2^-shrink times so many pixels.
-    cell: Option<(u16, u32)>,
-    fit: Option<(u32, u32)>,
-    columns: Option<u32>,
-    grid_lines: Option<bool>,
-    theme: Option<String>,
-    alive: Option<String>,
-    dead: Option<String>,
-    title: Option<String>,
-}
-
-impl Look {
-    fn options(self) -> PyResult<Options> {
-        let formats = [("png", Format::Png), ("svg", Format::Svg), ("gif", Format::Gif)];
-        let layouts = [("cells", Layout::Cells), ("sheet", Layout::Sheet), ("graph", Layout::Graph)];
-        let mut options = Options::default();
-        options.format = choose("a picture's format", &self.format, &formats)?;
-        options.layout = choose("layout", &self.layout, &layouts)?;
-        (options.generations, options.every) = (self.generations, self.every);
-        options.fps = self.fps.unwrap_or(options.fps);
-        options.region = self.region.map(state::bounds);
-        options.zoom = self.cell.map(|(pixels, shrink)| if shrink == 0 { Zoom::In(pixels) } else { Zoom::Out(shrink) });
-        (options.fit, options.columns, options.grid_lines, options.title) =
-            (self.fit, self.columns, self.grid_lines, self.title);
-        if self.theme.is_some() || self.alive.is_some() || self.dead.is_some() {
-            let themes = [("light", Colours::LIGHT), ("dark", Colours::DARK)];
-            let colours = options.colours.insert(choose("theme", self.theme.as_deref().unwrap_or("light"), &themes)?);
-            colours.alive = self.alive.map_or(Ok(colours.alive), colour)?;
-            colours.dead = self.dead.map_or(Ok(colours.dead), colour)?;
-        }
-        Ok(options)
-    }
-}
-
-fn colour(text: String) -> PyResult<[u8; 3]> {
-    match csscolorparser::parse(&text).map(|colour| colour.to_rgba8()) {
-        Ok([red, green, blue, u8::MAX]) => Ok([red, green, blue]),
-        _ => Err(invalid(format!("{text:?} is not an opaque colour as CSS writes it, such as navy or #1b3a5c"))),
-    }
+/// The options of `Universe.render`, from a dictionary that has them all.
+fn options(look: &Bound<PyAny>) -> PyResult<Options> {
+    let layouts = [("cells", Layout::Cells), ("sheet", Layout::Sheet), ("graph", Layout::Graph)];
+    let themes = [("light", Colours::LIGHT), ("dark", Colours::DARK)];
+    let text = |name| look.get_item(name)?.extract::<Option<String>>();
+    let colour = |name| {
+        let parse = |text: String| parse_colour(&text).map_err(|error| invalid(format!("{name}={text:?}: {error}")));
+        text(name)?.map(parse).transpose()
+    };
+    // A cell is 2^-shrink times so many pixels.
+    let zoom = |(pixels, shrink)| if shrink == 0 { Zoom::In(pixels) } else { Zoom::Out(shrink) };
+    let mut options = Options::default();
+    options.format = look.get_item("format")?.extract::<&str>()?.parse().or_raise()?;
+    options.layout = choose("layout", look.get_item("layout")?.extract()?, &layouts)?;
+    options.generations = look.get_item("generations")?.extract()?;
+    options.every = look.get_item("every")?.extract()?;
+    options.fps = look.get_item("fps")?.extract()?;
+    options.region = look.get_item("region")?.extract::<Option<Sides>>()?.map(state::bounds);
+    options.zoom = look.get_item("cell")?.extract::<Option<(u16, u32)>>()?.map(zoom);
+    options.fit = look.get_item("fit")?.extract()?;
+    options.columns = look.get_item("columns")?.extract()?;
+    options.grid_lines = look.get_item("grid_lines")?.extract()?;
+    options.title = text("title")?;
+    let theme = text("theme")?.map(|name| choose("theme", &name, &themes)).transpose()?;
+    options.colours = Colours::chosen(theme, colour("alive")?, colour("dead")?);
+    Ok(options)
 }
 
 #[pyfunction]
-pub fn render(py: Python<'_>, state: State, look: Look, resources: Resources) -> PyResult<Bound<'_, PyBytes>> {
-    draw(py, py.detach(|| state.universe_with(resources.settings)), look.options()?, resources.timeout)
+pub fn render<'py>(
+    state: State,
+    look: &Bound<'py, PyAny>,
+    resources: Resources,
+    path: Option<PathBuf>,
+) -> PyResult<Bound<'py, PyBytes>> {
+    let (py, options) = (look.py(), options(look)?);
+    let file = path.map(|path| save::open(py, &path)).transpose()?;
+    let picture = draw(py, py.detach(|| state.universe_with(resources.settings)), options, resources.timeout)?;
+    if let Some(file) = file {
+        let bytes = picture.as_bytes().to_vec();
+        save::write(py, file, move |out| Ok(out.write_all(&bytes)?))?;
+    }
+    Ok(picture)
 }
 
 /// A PNG of a size that suits a notebook.
@@ -84,19 +73,6 @@ pub fn display(py: Python<'_>, universe: Universe) -> PyResult<Bound<'_, PyBytes
 }
 
 fn draw(py: Python<'_>, universe: Universe, options: Options, timeout: Option<f64>) -> PyResult<Bound<'_, PyBytes>> {
-    let file = job::run(py, move |cancel| {
-        let began = Instant::now();
-        let left = || timeout.map(|seconds| (seconds - began.elapsed().as_secs_f64()).max(0.0));
-        let mut picture = Picture::plan(universe, options, job::control(cancel, left())).or_raise()?;
-        picture.record(job::control(cancel, left())).or_raise()?;
-        // An animation that is cut short is still a whole file, so the writer does not call that an error.
-        let (mut file, mut is_late) = (Vec::new(), false);
-        let go_on = |_: &BigUint| {
-            is_late = left() == Some(0.0);
-            !is_late && !cancel.load(Ordering::Relaxed)
-        };
-        picture.write(&mut file, go_on).or_raise()?;
-        if is_late { Err(Error::TimedOut).or_raise() } else { Ok(file) }
-    })?;
+    let file = job::run(py, move |cancel| Picture::make(universe, options, job::control(cancel, timeout)).or_raise())?;
     Ok(PyBytes::new(py, &file))
 }

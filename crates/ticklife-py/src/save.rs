@@ -1,26 +1,19 @@
-//! Writing a universe down. Each way also returns a warning for whatever the format cannot hold.
+//! Writing text and files. Writing a universe also returns a warning for whatever the format cannot hold.
 
-use std::fs::File;
+use std::fs;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use ticklife::Error;
-use ticklife::format::{self, Format};
+use ticklife::format::{self, Format, OutputFile};
+use ticklife::{Error, picture};
 
-use crate::errors::{OrRaise, sentences};
+use crate::errors::{OrRaise, invalid, os_error, sentences};
 use crate::job;
 use crate::state::State;
-
-/// The format to write that a path's extension names.
-#[pyfunction]
-pub fn format_of(path: PathBuf) -> Option<String> {
-    Format::from_path(&path).map(|format| format.to_string())
-}
 
 #[pyfunction]
 pub fn to_text<'py>(
@@ -31,31 +24,44 @@ pub fn to_text<'py>(
     let format = format.map(str::parse).transpose().or_raise()?;
     let (text, warnings) = job::run(py, move |cancel| {
         let mut text = Vec::new();
-        encode(&state, format, &mut text, cancel).map(|warnings| (text, warnings))
+        encode(&state, format, &mut Cancellable { out: &mut text, cancel }).map(|warnings| (text, warnings))
     })?;
     Ok((PyString::from_bytes(py, &text)?, warnings))
 }
 
 #[pyfunction]
-pub fn write(py: Python, state: State, path: PathBuf, format: Option<&str>, gzip: bool) -> PyResult<Vec<String>> {
-    let format = format.map(str::parse).transpose().or_raise()?;
-    // Opened here, so that a job that outlives Ctrl-C cannot bring back a file that was removed.
-    let mut file = py.detach(|| File::create(path))?;
-    job::run(py, move |cancel| {
-        if !gzip {
-            return encode(&state, format, &mut file, cancel);
-        }
-        let mut compressor = GzEncoder::new(file, Compression::default());
-        let warnings = encode(&state, format, &mut compressor, cancel)?;
-        compressor.finish()?;
-        Ok(warnings)
-    })
+pub fn save(py: Python, state: State, path: PathBuf, format: Option<&str>) -> PyResult<Vec<String>> {
+    if let (None, Some(extension)) = (format, Format::unknown_extension(&path)) {
+        let is_picture = extension.parse::<picture::Format>().is_ok();
+        let advice =
+            if is_picture { "render makes pictures" } else { "use .rle, .mc, .cells, .lif or .txt, or give format" };
+        return Err(invalid(format!("{}: .{extension} names no pattern format; {advice}", path.display())));
+    }
+    let format = format.map(str::parse).transpose().or_raise()?.or(Format::from_path(&path));
+    write(py, open(py, &path)?, move |out| encode(&state, format, out))
 }
 
-fn encode(state: &State, format: Option<Format>, out: &mut dyn Write, cancel: &AtomicBool) -> PyResult<Vec<String>> {
+/// Opening a pipe waits for its reader, so this too obeys Ctrl-C.
+pub fn open(py: Python, path: &Path) -> PyResult<OutputFile> {
+    let owned = path.to_owned();
+    job::run(py, move |_| Ok(OutputFile::open(&owned)))?.or_else(|error| Err(os_error(py, error, path)?))
+}
+
+pub fn write<T: Send + 'static>(
+    py: Python,
+    file: OutputFile,
+    fill: impl FnOnce(&mut dyn Write) -> PyResult<T> + Send + 'static,
+) -> PyResult<T> {
+    let (sender, draft) = mpsc::channel();
+    let on_draft = move |path: &Path| drop(sender.send(path.to_owned()));
+    let written = job::run(py, move |cancel| file.write(on_draft, |out| fill(&mut Cancellable { out, cancel })));
+    // After Ctrl-C the interpreter may exit before the job has removed its draft.
+    written.inspect_err(|_| drop(draft.try_recv().map(fs::remove_file)))
+}
+
+fn encode(state: &State, format: Option<Format>, out: &mut dyn Write) -> PyResult<Vec<String>> {
     let document = state.document();
-    let format = format.unwrap_or_else(|| Format::fitting(&document));
-    format::write(&document, format, Cancellable { out, cancel }).map(sentences).or_raise()
+    format::write(&document, format.unwrap_or_else(|| Format::fitting(&document)), out).map(sentences).or_raise()
 }
 
 struct Cancellable<'a> {

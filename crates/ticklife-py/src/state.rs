@@ -17,7 +17,7 @@ use pyo3::types::{PyBytes, PyDict, PyList};
 use ticklife::format::{Document, Format};
 use ticklife::{BigInt, BigUint, Bounds, Control, Error, Pattern, Settings, Symmetry, Universe};
 
-use crate::errors::{Exception, OrRaise, choose, invalid};
+use crate::errors::{OrRaise, choose, exception, invalid};
 use crate::job::{self, Resources, Stop};
 use crate::{arrays, picture};
 
@@ -47,11 +47,12 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl State {
     pub fn new(document: Document) -> PyResult<Self> {
-        Ok(Self::holding(Universe::from_document(document.clone()).or_raise()?, document))
+        Ok(Self::holding(Universe::from_document(document.clone()).or_raise()?, &document))
     }
 
-    fn holding(universe: Universe, mut header: Document) -> Self {
-        (header.pattern, header.generation) = (Pattern::default(), universe.generation().clone());
+    fn holding(universe: Universe, notes: &Document) -> Self {
+        let mut header = notes.without_cells();
+        header.generation = universe.generation().clone();
         Self { universe: Arc::new(universe.into()), header: header.into(), quick: None }
     }
 
@@ -66,9 +67,7 @@ impl State {
     }
 
     pub fn document(&self) -> Document {
-        let mut document = Document::clone(&self.header);
-        document.pattern = self.pattern();
-        document
+        lock(&self.universe).to_document_with_notes(&self.header)
     }
 
     /// The universe with its engine, if it has one. A copy without is left here.
@@ -90,7 +89,7 @@ impl State {
             universe.set_settings(settings.clone());
         }
         let outcome = universe.advance_with(generations, control);
-        let mut advanced = Self::holding(universe, Document::clone(&self.header));
+        let mut advanced = Self::holding(universe, &self.header);
         let is_quick = outcome.is_ok() && began.elapsed() < QUICK;
         advanced.quick = u8::try_from(generations).ok().zip(is_quick.then_some(settings));
         make_latest(Arc::downgrade(&advanced.universe));
@@ -209,7 +208,7 @@ impl State {
         } else {
             job::run_keeping_partial(py, work)?
         };
-        Ok((advanced, interruption.or(outcome.err().map(Error::exception)).map(|stop| stop.into_value(py))))
+        Ok((advanced, interruption.or(outcome.err().map(exception)).map(|stop| stop.into_value(py))))
     }
 
     fn with_cell(&self, py: Python, x: i64, y: i64, state: u8) -> PyResult<Self> {

@@ -72,7 +72,7 @@ def test_an_exception_keeps_the_work_so_far():
 
 @pytest.mark.parametrize(
     "options, message",
-    [({"seed": "b_"}, "seed 'a_'"), ({"soups": 9}, "0 to 9"), ({"first": 1}, "0 to 9"), ({"rule": "B36/S23"}, "rule")],
+    [({"seed": "b_"}, 'seed "a_"'), ({"soups": 9}, "0 to 9"), ({"first": 1}, "0 to 9"), ({"rule": "B36/S23"}, "rule")],
 )
 def test_another_searchs_checkpoint_is_refused_and_kept(options, message):
     tally = search("a_", 10, checkpoint="a.json")

@@ -199,6 +199,7 @@ def test_render():
     animation = GLIDER.render("g.gif", theme="dark", alive="gold")
     assert Path("g.gif").read_bytes() == animation.data and animation.data.startswith(b"GIF89a")
     assert "image/gif" in animation._repr_html_() and animation._repr_png_() is None
+    assert GLIDER.render(alive="white") == GLIDER.render(alive="fff", theme="dark")
     graph = GLIDER.render(format="svg", layout="graph", title="<b>")._repr_svg_()
     assert graph.startswith("<svg") and "&lt;b" in graph and "<b>" not in graph
     for cell, size in [(2, (160, 80)), (1 / 4, (20, 10))]:

@@ -41,6 +41,7 @@ pub use classroom::{Board, BoardError, Cell, GameOfLife, Grid};
 pub use engine::EngineKind;
 pub use error::{Error, ErrorKind};
 pub use geometry::{Bounds, Edges, Symmetry, Topology};
+pub use message::printable;
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::Pattern;
 pub use rule::{Rule, RuleError};

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// The text with escapes in place of the characters that a terminal would act on.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let mut shown = String::new();
     for character in text.chars() {
         match character {

@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::Status;
 use crate::input::Input;
-use crate::output::{Output, Oversize, print_line, summary};
+use crate::output::summary::{self, Summary};
+use crate::output::{Output, Oversize, print_line};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,7 +37,7 @@ impl Convert {
             target.save(&document, Oversize::Refuse)?.warn(&document);
         }
         if self.output.json {
-            print_line(summary::fields(&document, None))?;
+            print_line(summary::json(Summary::new(&document, None), None))?;
         }
         summary::note_background(&document);
         Ok(Status::Done)

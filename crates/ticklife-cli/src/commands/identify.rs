@@ -1,23 +1,21 @@
 //! `ticklife identify`
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, Result};
-use serde_json::{Value, json};
-use ticklife::analysis::{Census, Identity, Kind, common_name, identify};
+use serde::Serialize;
+use serde_json::Value;
+use ticklife::analysis::{Identity, Kind, common_name, identify};
 use ticklife::format::Document;
 use ticklife::{BigUint, Error};
 
 use super::Status;
 use crate::input::Input;
-use crate::output::table::{self, counted};
-use crate::output::{print_line, summary};
-use crate::quantity::{self, in_brief};
+use crate::output::identity::{PATIENCE, words};
+use crate::output::print_line;
+use crate::output::summary::{self, Summary};
 use crate::resources::{Resources, Timeout};
-use crate::{console, signals};
-
-/// The time allowed when no limit is given.
-pub const PATIENCE: Duration = Duration::from_secs(10);
+use crate::{console, quantity, signals};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -67,7 +65,7 @@ impl Identify {
         let identity = identify(&universe, generations, signals::control(deadline));
         let identity = identity.with_context(|| format!("cannot identify {}", self.input.name()))?;
         if self.json {
-            print_line(fields(&document, &identity))?;
+            print_line(summary::json(Answer::new(&document, &identity), identity.stopped.as_ref()))?;
         } else {
             summary::note_background(&document);
             print_line(words(&document, &identity).join("\n"))?;
@@ -93,93 +91,50 @@ impl Identify {
     }
 }
 
-fn fields(document: &Document, identity: &Identity) -> Value {
-    let text = |number: Option<u64>| number.map(|number| number.to_string());
-    let growth = |(cells, time): (u64, u64)| json!({"cells": cells.to_string(), "generations": time.to_string()});
-    let found = [
-        ("kind", json!(identity.kind.name())),
-        ("period", json!(text(identity.period))),
-        ("displacement", json!(identity.displacement.map(|(dx, dy)| [dx, dy].map(|by| by.to_string())))),
-        ("speed", json!(identity.speed())),
-        ("heat", json!(identity.heat)),
-        (
-            "population_range",
-            json!(identity.population_range.map(|(least, most)| [least, most].map(|n| n.to_string()))),
-        ),
-        ("apgcode", json!(identity.apgcode)),
-        ("name", json!(identity.apgcode.as_deref().and_then(common_name))),
-        ("lifespan", json!(text(identity.lifespan))),
-        ("final_population", json!(identity.final_population.as_ref().map(BigUint::to_string))),
-        ("census", json!(identity.census.as_ref().map(|census| Value::from_iter(census.iter())))),
-        ("growth", json!(identity.growth.map(growth))),
-        ("followed", json!(text(identity.followed))),
-    ];
-    let mut fields = summary::fields(document, None);
-    for (name, value) in found.into_iter().filter(|(_, value)| !value.is_null()) {
-        fields[name] = value;
-    }
-    summary::with_stop(fields, identity.stopped.as_ref())
+/// The answer in JSON.
+#[derive(Serialize)]
+struct Answer<'a> {
+    #[serde(flatten)]
+    summary: Summary,
+    kind: &'a str,
+    period: Option<String>,
+    displacement: Option<[String; 2]>,
+    speed: Option<String>,
+    heat: Option<f64>,
+    population_range: Option<[String; 2]>,
+    apgcode: Option<&'a str>,
+    name: Option<&'a str>,
+    lifespan: Option<String>,
+    final_population: Option<String>,
+    census: Option<Value>,
+    growth: Option<Growth>,
+    followed: Option<String>,
 }
 
-/// The lines of the answer for people.
-pub fn words(document: &Document, identity: &Identity) -> Vec<String> {
-    let end = match identity.lifespan.unwrap_or(0) {
-        lifespan if document.generation == BigUint::ZERO => format!("at generation {lifespan}"),
-        lifespan => {
-            let generation = quantity::in_full(&(&document.generation + lifespan));
-            format!("at generation {generation}, {} on", counted(lifespan, "generation"))
+#[derive(Serialize)]
+struct Growth {
+    cells: String,
+    generations: String,
+}
+
+impl<'a> Answer<'a> {
+    fn new(document: &Document, identity: &'a Identity) -> Self {
+        let text = |number: u64| number.to_string();
+        Self {
+            summary: Summary::new(document, None),
+            kind: identity.kind.name(),
+            period: identity.period.map(text),
+            displacement: identity.displacement.map(|(dx, dy)| [dx.to_string(), dy.to_string()]),
+            speed: identity.speed(),
+            heat: identity.heat,
+            population_range: identity.population_range.map(|(least, most)| [text(least), text(most)]),
+            apgcode: identity.apgcode.as_deref(),
+            name: identity.apgcode.as_deref().and_then(common_name),
+            lifespan: identity.lifespan.map(text),
+            final_population: identity.final_population.as_ref().map(BigUint::to_string),
+            census: identity.census.as_ref().map(|census| census.iter().collect()),
+            growth: identity.growth.map(|(cells, time)| Growth { cells: text(cells), generations: text(time) }),
+            followed: identity.followed.map(text),
         }
-    };
-    let period = identity.period.unwrap_or(0);
-    let headline = match identity.kind {
-        Kind::Dies => format!("Dies {end}"),
-        Kind::StillLife => "Still life".into(),
-        Kind::Oscillator => format!("Oscillator of period {period}"),
-        Kind::Spaceship => format!("Spaceship of period {period}"),
-        Kind::Settles if identity.lifespan == Some(0) => "Has settled".into(),
-        Kind::Settles => format!("Settles {end}"),
-        Kind::Grows if identity.stopped.is_some() => {
-            format!("Grows linearly, with period {period} in its population; its own period was not found in time")
-        }
-        Kind::Grows => format!("Grows linearly, with period {period}"),
-        _ => format!("Unknown after {}", counted(identity.followed.unwrap_or(0), "generation")),
-    };
-    let name = identity.apgcode.as_deref().and_then(common_name);
-    let mut lines = vec![name.map_or(headline.clone(), |name| format!("{headline}: {name}"))];
-
-    let settles = identity.kind == Kind::Settles;
-    let range =
-        |(least, most): (u64, u64)| if least == most { least.to_string() } else { format!("{least} to {most}") };
-    let growth = |(cells, time): (u64, u64)| format!("{} in {}", counted(cells, "cell"), counted(time, "generation"));
-    let facts = [
-        ("final population", identity.final_population.as_ref().filter(|_| settles).map(in_brief)),
-        ("final period", identity.period.filter(|_| settles).map(|period| period.to_string())),
-        ("speed", identity.speed()),
-        ("displacement", identity.displacement.map(displacement)),
-        ("population", identity.population_range.map(range)),
-        ("heat", identity.heat.filter(|&heat| heat > 0.0).map(|heat| ((heat * 100.0).round() / 100.0).to_string())),
-        ("apgcode", identity.apgcode.clone()),
-        ("growth", identity.growth.map(growth)),
-    ];
-    let facts = facts.into_iter().filter_map(|(name, value)| Some([name.into(), value?]));
-    lines.extend(table::lines(&Vec::from_iter(facts), 0));
-
-    if let Some(census) = identity.census.as_ref().filter(|census| settles || census.total() > 1) {
-        let verb = if settles { "leaves" } else { "consists of" };
-        lines.extend([String::new(), format!("It {verb} {}:", counted(census.total(), "object"))]);
-        lines.extend(table::lines(&rows(census), 1));
     }
-    lines
-}
-
-fn displacement((dx, dy): (i64, i64)) -> String {
-    let part =
-        |by: i64, back: &str, on: &str| (by != 0).then(|| format!("{} {}", by.abs(), if by < 0 { back } else { on }));
-    Vec::from_iter(part(dx, "left", "right").into_iter().chain(part(dy, "up", "down"))).join(", ")
-}
-
-fn rows(census: &Census) -> Vec<[String; 3]> {
-    let row =
-        |(code, count): (&str, u64)| [in_brief(&count.into()), common_name(code).unwrap_or("").into(), code.into()];
-    census.iter().map(row).collect()
 }

@@ -1,15 +1,14 @@
 //! `ticklife search`
 
-use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use flate2::read::MultiGzDecoder;
 use indicatif::HumanCount;
-use ticklife::analysis::{self, SoupRange, Tally, common_name};
-use ticklife::{BigUint, Error, Rule};
+use serde_json::Value;
+use ticklife::analysis::{self, Tally, common_name};
+use ticklife::{BigUint, Rule};
 
 use super::Status;
 use crate::console::progress::Gauge;
@@ -23,7 +22,6 @@ use crate::{console, input, quantity, signals};
 /// An object is rare if there are fewer than one for this many soups.
 const RARE: u64 = 100;
 const SOUPS: u64 = 100_000;
-const MOST_SAVED_BYTES: u64 = 1 << 28;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -95,36 +93,32 @@ impl Search {
         let file = path.map(Destination::open).transpose()?;
         let saved = self.merged()?;
         let search = self.plan(saved.as_ref())?;
-        let found = search.as_ref().map(|search| self.run(search)).transpose()?;
+        let deadline = self.timeout.deadline();
+        let found = search.as_ref().map(|search| run(search, deadline)).transpose()?;
         let done = found.as_ref().map_or(0, Tally::soups);
         let tally = match (saved, found) {
-            (Some(mut saved), Some(found)) => {
-                let added = saved.merge(&found).inspect_err(|_| drop(print_line(found.to_json())));
-                added.context("the new soups cannot be added to the saved ones, so they are printed alone")?;
-                saved
-            }
+            (Some(mut saved), Some(found)) => saved.merge(&found).map(|()| saved)?,
             (saved, found) => saved.or(found).unwrap_or_default(),
         };
-        let rest = search.filter(|search| done < search.soups);
-        let is_interrupted = signals::received().load(Ordering::SeqCst);
-        let stop = rest.as_ref().map(|_| if is_interrupted { Error::Cancelled } else { Error::TimedOut });
+        let unfinished = search.filter(|search| done < search.soups);
+        let stop = unfinished.as_ref().and(signals::stop_cause(deadline));
 
         // A failure of either output does not cost the other.
         let json = tally.to_json();
         let written = file.as_ref().map_or(Ok(()), |file| file.write(|out| Ok(writeln!(out, "{json}")?)));
         let printed = if self.json || self.output.is_some() && (path.is_none() || written.is_err()) {
-            print_line(summary::with_stop(serde_json::from_str(&json)?, stop.as_ref()))
+            print_line(summary::json(json.parse::<Value>()?, stop.as_ref()))
         } else {
             print_line(report(&tally, &self.rules).join("\n"))
         };
         written.and(printed)?;
 
-        let Some((search, stop)) = rest.zip(stop) else { return Ok(Status::Done) };
+        let Some((search, stop)) = unfinished.zip(stop) else { return Ok(Status::Done) };
         console::note(format_args!("{stop}; stopped after {}", counted(done, "soup")));
         let mut command = Suggestion::new("search");
         command.option("--seed", [&search.seed]);
         command.option("--first", [search.first + done]).option("--soups", [search.soups - done]);
-        let kept = path.filter(|_| matches!(file, Some(Destination::File(_))));
+        let kept = path.filter(|_| file.as_ref().and_then(Destination::ordinary_file).is_some());
         if kept.is_none() || self.rules.name().is_some() {
             add_rule(&mut command, &tally, &self.rules);
         }
@@ -140,32 +134,17 @@ impl Search {
             ensure!(!describes_soups, "with --merge, give --soups too, or none of --seed, --first and --rule");
             return Ok(None);
         }
-        let is_of_seed = |range: &&SoupRange| self.seed.as_ref().is_none_or(|seed| *seed == range.seed);
-        let last = saved.and_then(|saved| saved.ranges().iter().rfind(is_of_seed));
-        let seed = self.seed.as_deref().or(last.map(|last| &last.seed[..])).unwrap_or("ticklife_");
-        let mut search = analysis::Search::new(seed, self.soups.unwrap_or(SOUPS));
-        search.first = self.first.or(last.map(|last| last.first + last.soups)).unwrap_or(0);
+        let mut search =
+            saved.unwrap_or(&Tally::default()).next_search(self.seed.as_deref(), self.soups.unwrap_or(SOUPS));
+        search.first = self.first.unwrap_or(search.first);
         search.threads = self.threads;
         if let Some((rule, grid)) = self.rules.find()? {
             (search.rule, search.topology) = (rule, grid.unwrap_or_default());
-        } else if let Some(saved) = saved {
-            (search.rule, search.topology) = (saved.rule().clone(), *saved.topology());
         }
         if let Some(saved) = saved {
-            // One soup shows another rule or a repeated command before any time is spent.
-            let mut trial = search.clone();
-            trial.soups = search.soups.min(1);
-            let trial = trial.run(signals::control(None), |_| {}).context("cannot run 16x16 soups")?;
-            saved.clone().merge(&trial).context("cannot add new soups to the saved ones")?;
+            saved.check_can_add(&search).context("cannot add new soups to the saved ones")?;
         }
         Ok(Some(search))
-    }
-
-    fn run(&self, search: &analysis::Search) -> Result<Tally> {
-        let control = signals::control(self.timeout.deadline());
-        let mut gauge = Gauge::new("soup", &BigUint::ZERO, &search.soups.into());
-        signals::defer(true);
-        search.run(control, |done| gauge.show(&done.into())).context("cannot run 16x16 soups")
     }
 
     fn merged(&self) -> Result<Option<Tally>> {
@@ -180,16 +159,14 @@ impl Search {
     }
 }
 
+fn run(search: &analysis::Search, deadline: Option<Instant>) -> Result<Tally> {
+    let mut gauge = Gauge::new("soup", &BigUint::ZERO, &search.soups.into());
+    signals::defer(true);
+    search.run(signals::control(deadline), |done| gauge.show(&done.into())).context("cannot run 16x16 soups")
+}
+
 fn load(path: &Path) -> Result<Tally> {
-    let mut bytes = input::contents(path, "a saved search", MOST_SAVED_BYTES + 1)?;
-    if bytes.starts_with(&[0x1f, 0x8b]) {
-        let packed = std::mem::take(&mut bytes);
-        let expanded = MultiGzDecoder::new(&packed[..]).take(MOST_SAVED_BYTES + 1).read_to_end(&mut bytes);
-        expanded.context("the gzip data is damaged")?;
-    }
-    ensure!(bytes.len() as u64 <= MOST_SAVED_BYTES, "a saved search may take at most 256 MiB");
-    let json = str::from_utf8(&bytes).ok().context("this is not a saved search: it is not UTF-8 text")?;
-    Ok(Tally::from_json(json)?)
+    Ok(Tally::from_file_contents(&input::contents(path, "a saved search", Tally::MOST_SAVED_BYTES as u64 + 1)?)?)
 }
 
 /// The lines of the result for people.

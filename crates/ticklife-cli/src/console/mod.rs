@@ -8,6 +8,8 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 pub use suggestion::{Suggestion, shell_word};
+/// Text from a file or an argument, made unable to command the terminal.
+pub use ticklife::printable as escaped;
 
 pub fn note(message: impl Display) {
     say("note", message);
@@ -29,23 +31,11 @@ fn say(kind: &str, message: impl Display) {
 
 /// Prints help, the version or a mistake in the arguments.
 pub fn usage(error: &clap::Error) -> ExitCode {
-    let typed_control = std::env::args_os().any(|argument| argument.to_string_lossy().contains(is_control));
+    let typed_control = std::env::args_os().any(|typed| escaped(&typed.to_string_lossy()) != typed.to_string_lossy());
     let _ = if error.use_stderr() && typed_control {
         error.to_string().lines().try_for_each(|line| writeln!(io::stderr(), "{}", escaped(line)))
     } else {
         error.print()
     };
     ExitCode::from(error.exit_code() as u8)
-}
-
-/// Text from a file or an argument, made unable to command the terminal.
-pub fn escaped(text: &str) -> String {
-    let show =
-        |character: char| if is_control(character) { character.escape_default().to_string() } else { character.into() };
-    text.chars().map(show).collect()
-}
-
-/// This includes the marks that reverse the direction of text.
-fn is_control(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

@@ -1,6 +1,7 @@
 //! Where a command's result goes, and in what form.
 
 mod destination;
+pub mod identity;
 pub mod stalled;
 pub mod summary;
 pub mod table;
@@ -11,11 +12,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use ticklife::format::{self, Document, Format, Warning, WarningKind};
+use ticklife::format::{self, Document, Format, OutputFile, Warning, WarningKind};
 use ticklife::picture;
 
 use crate::console;
-pub use destination::{Destination, folder_of, has_extension, real_path};
+pub use destination::Destination;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -34,10 +35,7 @@ pub struct Output {
 }
 
 fn format_named(name: &str) -> Result<Format> {
-    ensure!(
-        picture::Format::from_path(format!("a.{name}").as_ref()).is_none(),
-        "pictures are drawn by ticklife render"
-    );
+    ensure!(name.parse::<picture::Format>().is_err(), "pictures are drawn by ticklife render");
     Ok(name.parse()?)
 }
 
@@ -65,7 +63,7 @@ impl Output {
 
 /// A place to write a pattern, with its format.
 pub struct Target {
-    destination: Destination,
+    pub destination: Destination,
     /// `None` leaves the choice to `fitting`, once the pattern is known.
     format: Option<Format>,
     fitting: fn(&Document) -> Format,
@@ -93,12 +91,9 @@ impl Written {
     pub fn warn(&self, document: &Document) {
         self.warnings.iter().for_each(console::warning);
         if self.loses_states(document) {
-            let advice = document.rule.without_history().map(|rule| {
-                format!(
-                    ", even those that mark dead cells; --rule {} keeps just the live ones",
-                    console::shell_word(rule)
-                )
-            });
+            let rule = document.rule.without_history().map(console::shell_word);
+            let advice =
+                rule.map(|rule| format!(", even those that mark dead cells; --rule {rule} keeps just the live ones"));
             console::warning(format_args!("all states above 0 are written as alive{}", advice.unwrap_or_default()));
         }
     }
@@ -112,11 +107,9 @@ impl Target {
     pub fn new(path: &Path, format: Option<Format>) -> Result<Self> {
         let format = format.or_else(|| Format::from_path(path));
         let target = Self { destination: Destination::open(path)?, format, fitting: Format::fitting };
-        let inner = if has_extension(path, "gz") { &path.with_extension("") } else { path };
-        if let (None, Some(_), Some(extension)) = (format, target.file(), inner.extension()) {
-            let (is_picture, path) = (picture::Format::from_path(inner).is_some(), path.display());
+        if let (None, Some(_), Some(extension)) = (format, target.file(), Format::unknown_extension(path)) {
+            let (is_picture, path) = (extension.parse::<picture::Format>().is_ok(), path.display());
             ensure!(!is_picture, "{path}: pictures are drawn by ticklife render, which takes the same input and -n");
-            let extension = extension.display();
             bail!("{path}: .{extension} names no format; use .rle, .mc, .cells, .lif or .txt, or give --format");
         }
         Ok(target)
@@ -137,10 +130,7 @@ impl Target {
 
     /// The path, if it is that of an ordinary file.
     pub fn file(&self) -> Option<&Path> {
-        match &self.destination {
-            Destination::File(path) => Some(path),
-            _ => None,
-        }
+        self.destination.ordinary_file().map(OutputFile::path)
     }
 
     pub fn format_for(&self, document: &Document) -> Format {
@@ -193,6 +183,14 @@ pub fn rescue(document: &Document, beside: Option<&Path>) -> Result<PathBuf> {
     };
     let saved = beside.and_then(|path| save_in(folder_of(path)).ok());
     saved.map_or_else(|| save_in(&std::env::temp_dir()), Ok).context("cannot save the last generation anywhere else")
+}
+
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 pub fn print_line(line: impl Display) -> Result<()> {

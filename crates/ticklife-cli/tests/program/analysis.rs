@@ -98,7 +98,7 @@ fn a_saved_search_may_be_gzipped() {
     assert_eq!(packed[..2], [0x1f, 0x8b]);
     assert_eq!(folder.output("search --merge a.json.gz"), table);
     std::fs::write(folder.path("cut.gz"), &packed[..packed.len() / 2]).unwrap();
-    folder.refuses("search --merge cut.gz", &["cut.gz", "damaged"]);
+    folder.refuses("search --merge cut.gz", &["cut.gz", "cut short"]);
 }
 
 #[test]

@@ -231,6 +231,7 @@ fn one_colour_gets_the_theme_that_it_shows_against() {
     let drawn = |options: &str| folder.ticklife(&format!("render glider -o - --format svg {options}"));
     assert_eq!(drawn("--alive white").quietly(), drawn("--alive white --theme dark").quietly());
     assert_eq!(drawn("--alive red").quietly(), drawn("--alive red --theme light").quietly());
+    assert_eq!(drawn("--alive 000080").quietly(), drawn("--alive Navy").quietly());
     assert!(drawn("--alive white --theme light").stderr.contains("hardly show"));
 }
 

@@ -119,6 +119,8 @@ fn a_search_goes_on_into_the_same_file() {
     follow(&folder, &stopped, "to go on: ");
     assert_eq!(folder.read("a.json"), folder.output("search --seed=-it's --soups 12 --rule B36/S125 --json"));
     folder.refuses("search --first 0 --soups 1e15 --merge a.json", &["overlap"]);
+    folder.output("search --seed gap_ --first 9 --soups 1 -o b.json");
+    folder.refuses("search --first 0 --soups 1e15 --merge b.json", &["overlap", "gap_9"]);
     folder.refuses("search --soups 1e15 --merge a.json --rule Life", &["rules differ"]);
 }
 

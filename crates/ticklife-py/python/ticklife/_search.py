@@ -7,7 +7,6 @@ import math
 import time
 import unicodedata
 from collections.abc import Callable, Generator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from . import _arguments, _cluster, _files, _native
@@ -57,18 +56,20 @@ def search(
     if client is not None and not all(hasattr(client, name) for name in ("submit", "nthreads")):
         raise _arguments.wrong_type("client", "a dask.distributed.Client", client)
     deadline = math.inf if timeout is None else time.monotonic() + timeout
-    wanted = range(first, first + soups)
 
     # Running no soups refuses a bad rule, and saving refuses a bad path, before any time is spent.
     tally = holding(_native.search(seed, first, 0, text("rule", rule), 1, None)[0])
     file = None if checkpoint is None else _files.path_of(checkpoint)
+    # An empty file, such as `tempfile` makes, holds nothing to lose.
+    if file is not None and file.exists() and file.stat().st_size:
+        tally = Tally.load(file)
+    try:
+        missing = [range(*ends) for ends in tally._tally.missing_from(seed, first, soups, rule)]
+    except ValueError as error:
+        raise ValueError(f"{file}: {error}") from None
     if file is not None:
-        # An empty file, such as `tempfile` makes, holds nothing to lose.
-        if file.exists() and file.stat().st_size:
-            tally = _resumed(file, tally, seed, wanted)
         tally.save(file)
 
-    missing = _missing(wanted, tally)
     if client is not None:
         parts = _cluster.parts(client, seed, rule, missing, threads or 1, deadline)
     else:
@@ -93,26 +94,6 @@ def search(
         _arguments.with_partial(error, tally)
         raise
     return tally
-
-
-def _resumed(file: Path, empty: Tally, seed: str, wanted: range) -> Tally:
-    """The saved tally, which must be a part of this search."""
-    saved = Tally.load(file)
-    if saved.rule != empty.rule:
-        raise ValueError(f"{file} holds a search under the rule {saved.rule}, not {empty.rule}")
-    for other in saved.ranges:
-        last = other.first + other.soups - 1
-        if other.seed != seed or other.first not in wanted or last not in wanted:
-            raise ValueError(
-                f"{file} holds soups {other.first} to {last} of seed {other.seed!r}, which are not all in this search"
-            )
-    return saved
-
-
-def _missing(wanted: range, done: Tally) -> list[range]:
-    starts = [wanted.start] + [each.first + each.soups for each in done.ranges]
-    stops = [each.first for each in done.ranges] + [wanted.stop]
-    return [range(start, stop) for start, stop in zip(starts, stops, strict=True) if start < stop]
 
 
 def _parts(

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-import gzip
 import json
-import zlib
 from typing import Any, NoReturn, final
 
 from . import _arguments, _display, _files, _native, _pickles
 from ._arguments import StrPath
 
-_MOST_SAVED_BYTES = 1 << 28
 _ROWS_DISPLAYED = 20
 
 
@@ -54,13 +51,7 @@ class Tally:
         """Read a file from `save`, from a search's checkpoint or from `ticklife search -o`."""
         try:
             with _files.path_of(path).open("rb") as file:
-                is_gzipped = file.peek(2).startswith(b"\x1f\x8b")
-                saved = (gzip.GzipFile(fileobj=file) if is_gzipped else file).read(_MOST_SAVED_BYTES + 1)
-            if len(saved) > _MOST_SAVED_BYTES:
-                raise ValueError("a saved search may take at most 256 MiB")
-            return Tally.from_json(saved.decode())
-        except (UnicodeDecodeError, gzip.BadGzipFile, zlib.error, EOFError):
-            raise ValueError(f"{path}: this is not a saved search") from None
+                return holding(_native.Tally.read(file))
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
 
@@ -70,9 +61,7 @@ class Tally:
 
     def save(self, path: StrPath) -> None:
         """Write the JSON to a file, gzipped if its name ends in ".gz". It replaces any old one in one step."""
-        target, saved = _files.path_of(path), f"{self.to_json()}\n".encode()
-        with _files.replacing(target) as draft:
-            draft.write_bytes(gzip.compress(saved) if target.suffix.lower() == ".gz" else saved)
+        self._tally.save(_files.path_of(path))
 
     @functools.cached_property
     def _fields(self) -> dict[str, Any]:

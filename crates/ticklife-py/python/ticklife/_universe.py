@@ -203,14 +203,7 @@ class Universe:
         By default the extension names the format: .rle, .mc, .cells, .lif or .txt. Add .gz to compress it.
         """
         path = _files.path_of(path)
-        is_gzip = path.suffix.lower() == ".gz"
-        chosen = optional_text("format", format) or _native.format_of(path)
-        if chosen is None and (suffix := (path.with_suffix("") if is_gzip else path).suffix):
-            is_picture = suffix.lower() in (".png", ".svg", ".gif")
-            advice = "render makes pictures" if is_picture else "use .rle, .mc, .cells, .lif or .txt, or give format"
-            raise ValueError(f"{path}: {suffix} names no pattern format; {advice}")
-        with _files.replacing(path) as draft:
-            warnings = _native.write(self._state, draft, chosen, is_gzip)
+        warnings = _native.save(self._state, path, optional_text("format", format))
         _arguments.warn(f"{path}: {warning}" for warning in warnings)
 
     def render(
@@ -271,12 +264,7 @@ class Universe:
         }
         _picture.check_together(look)
         resources = _arguments.resources(engine, threads, memory, timeout)
-        if file is None:
-            data = _native.render(self._state, look, resources)
-        else:
-            with _files.replacing(file) as draft:
-                draft.write_bytes(data := _native.render(self._state, look, resources))
-        return Picture(format=chosen, data=data)
+        return Picture(format=chosen, data=_native.render(self._state, look, resources, file))
 
     def __or__(self, other: Universe) -> Universe:
         return self._combine("|", other)

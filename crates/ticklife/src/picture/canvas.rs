@@ -26,7 +26,7 @@ impl<'a> Canvas<'a> {
         is_inside.then(|| &mut self.pixels[y as usize * usize::from(self.width) + x as usize])
     }
 
-    /// Inks each pixel by how much of it the stroke covers, but never makes one fainter.
+    /// Colours each pixel by how much of it the stroke covers, but never makes one fainter.
     fn stroke(&mut self, (x0, y0): (f32, f32), (x1, y1): (f32, f32)) {
         let (dx, dy) = (x1 - x0, y1 - y0);
         let around = |a: f32, b: f32| (a.min(b) - STROKE) as i32..=(a.max(b) + STROKE) as i32;
@@ -42,21 +42,21 @@ impl<'a> Canvas<'a> {
 }
 
 impl Surface for Canvas<'_> {
-    fn fill(&mut self, ink: ColourIndex, rects: impl IntoIterator<Item = Rect>) {
+    fn fill(&mut self, colour: ColourIndex, rects: &[Rect]) {
         let whole = Rect::new(0, 0, self.width.into(), self.height.into());
-        for rect in rects.into_iter().filter_map(|rect| rect.within(whole)) {
+        for rect in rects.iter().filter_map(|rect| rect.within(whole)) {
             for y in rect.top as usize..rect.bottom as usize {
-                self.pixels[y * usize::from(self.width)..][rect.left as usize..rect.right as usize].fill(ink);
+                self.pixels[y * usize::from(self.width)..][rect.left as usize..rect.right as usize].fill(colour);
             }
         }
     }
 
     fn cells(&mut self, (left, top): (i32, i32), pattern: &Pattern, viewport: &Viewport) {
-        let inks = self.palette.draw(&mut self.raster, pattern, viewport);
+        let colours = self.palette.draw(&mut self.raster, pattern, viewport);
         let lines = self.pixels.chunks_mut(self.width.into()).skip(top as usize);
-        for (line, inks) in lines.zip(inks.chunks(viewport.width.into())) {
-            for (pixel, &ink) in line[left as usize..].iter_mut().zip(inks) {
-                *pixel = if ink == DEAD { *pixel } else { ink };
+        for (line, colours) in lines.zip(colours.chunks(viewport.width.into())) {
+            for (pixel, &colour) in line[left as usize..].iter_mut().zip(colours) {
+                *pixel = if colour == DEAD { *pixel } else { colour };
             }
         }
     }
@@ -68,7 +68,7 @@ impl Surface for Canvas<'_> {
             for (row, y) in glyph.rows().zip(top..) {
                 for (&cover, x) in row.iter().zip(left..).filter(|pixel| *pixel.0 != 0) {
                     if let Some(pixel) = self.pixel(x, y) {
-                        *pixel = PAGE + (u32::from(text.ink - PAGE) * u32::from(cover)).div_ceil(255) as ColourIndex;
+                        *pixel = PAGE + (u32::from(text.colour - PAGE) * u32::from(cover)).div_ceil(255) as ColourIndex;
                     }
                 }
             }

@@ -5,32 +5,29 @@ use std::io::{self, Write};
 use super::canvas::Canvas;
 use super::palette::{ColourIndex, Palette, UNCHANGED};
 
-pub(super) fn png(canvas: &Canvas, palette: &Palette, out: impl Write) -> io::Result<()> {
-    let mut encoder = png::Encoder::new(out, canvas.width.into(), canvas.height.into());
+pub(super) fn png(canvas: &Canvas, palette: &Palette) -> Result<Vec<u8>, png::EncodingError> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, canvas.width.into(), canvas.height.into());
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(palette.colours.as_flattened());
     // Differences between places in a palette compress worse than the places do.
     encoder.set_filter(png::Filter::NoFilter);
-    let written = encoder.write_header().and_then(|mut writer| {
-        writer.write_image_data(&canvas.pixels)?;
-        writer.finish()
-    });
-    written.map_err(|error| match error {
-        png::EncodingError::IoError(error) => error,
-        error => io::Error::other(error),
-    })
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&canvas.pixels)?;
+    writer.finish()?;
+    Ok(file)
 }
 
 /// A GIF that plays for ever, in which each frame holds only what has changed.
-pub(super) struct Gif<W: Write> {
-    encoder: gif::Encoder<W>,
+pub(super) struct Gif<'a> {
+    encoder: gif::Encoder<&'a mut dyn Write>,
     shown: Vec<ColourIndex>,
     /// The time so far, in seconds.
     clock: f64,
 }
 
-impl<W: Write> Gif<W> {
-    pub fn new((width, height): (u16, u16), palette: &Palette, out: W) -> io::Result<Self> {
+impl<'a> Gif<'a> {
+    pub fn new((width, height): (u16, u16), palette: &Palette, out: &'a mut dyn Write) -> io::Result<Self> {
         let mut encoder = gif::Encoder::new(out, width, height, palette.colours.as_flattened()).map_err(cause)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(cause)?;
         Ok(Self { encoder, shown: vec![UNCHANGED; usize::from(width) * usize::from(height)], clock: 0.0 })

@@ -23,7 +23,7 @@ pub(super) fn size(options: &Options) -> Result<(u16, u16), Error> {
 }
 
 /// `points` are generations in rising order, each with its population.
-pub(super) fn draw(surface: &mut impl Surface, size: (u16, u16), title: Option<&str>, points: &[(BigUint, BigUint)]) {
+pub(super) fn draw(surface: &mut dyn Surface, size: (u16, u16), title: Option<&str>, points: &[(BigUint, BigUint)]) {
     let (Some((first, _)), Some((last, _))) = (points.first(), points.last()) else { return };
     let (width, height) = (i32::from(size.0), i32::from(size.1));
     let (top, bottom) = (if title.is_some() { 76 } else { 48 }, height - 60);
@@ -52,13 +52,13 @@ pub(super) fn draw(surface: &mut impl Surface, size: (u16, u16), title: Option<&
 
     for (population, label) in &levels {
         let (y, text) = (y_of(population) as i32, Text::label(label));
-        surface.fill(if y == bottom { EDGE } else { GRID }, [Rect::new(left, y, right - left, 1)]);
+        surface.fill(if y == bottom { EDGE } else { GRID }, &[Rect::new(left, y, right - left, 1)]);
         surface.text((left - CLEARANCE - text.width(), y - 8), &text);
     }
     let step = round_step(&span, ((right - left) / (widest + 40)).clamp(1, 12) as u32);
     for (generation, label) in ticks(&from, &to, &step) {
         let (x, text) = (x_of(&(generation - &from)) as i32, Text::label(&label));
-        surface.fill(EDGE, [Rect::new(x, bottom, 1, 5)]);
+        surface.fill(EDGE, &[Rect::new(x, bottom, 1, 5)]);
         surface.text((x - text.width() / 2, bottom + CLEARANCE), &text);
     }
     let name =

@@ -16,12 +16,11 @@ mod schedule;
 mod sheet;
 mod surface;
 mod svg;
-mod validation;
 mod view;
 mod viewport;
 
 pub use error::Error;
-pub use options::{Colours, Format, Layout, Options};
+pub use options::{Colours, Format, Layout, Options, parse_colour};
 pub use raster::Raster;
 pub use recording::Picture;
 pub use viewport::{Viewport, Zoom};

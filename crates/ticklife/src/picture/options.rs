@@ -1,10 +1,12 @@
 //! What a picture shows, and how it looks.
 
 use std::path::Path;
+use std::str::FromStr;
 
+use color::{AlphaColor, Srgb};
 use num_bigint::BigUint;
 
-use super::Zoom;
+use super::{Error, Zoom};
 use crate::Bounds;
 
 /// A kind of picture file.
@@ -23,11 +25,20 @@ pub enum Format {
 impl Format {
     /// The format that a path's extension names.
     pub fn from_path(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
-            "png" => Some(Self::Png),
-            "svg" => Some(Self::Svg),
-            "gif" => Some(Self::Gif),
-            _ => None,
+        path.extension()?.to_str()?.parse().ok()
+    }
+}
+
+/// Parses `png`, `svg` or `gif`, in any case.
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match name.to_ascii_lowercase().as_str() {
+            "png" => Ok(Self::Png),
+            "svg" => Ok(Self::Svg),
+            "gif" => Ok(Self::Gif),
+            _ => Err(Error::Refused("the formats are png, svg and gif".into())),
         }
     }
 }
@@ -60,10 +71,35 @@ impl Colours {
     pub const LIGHT: Self = Self { alive: [0x17, 0x3f, 0x6e], dead: [0xff, 0xff, 0xff] };
     /// Pale green on near black.
     pub const DARK: Self = Self { alive: [0x8c, 0xf0, 0xcf], dead: [0x10, 0x16, 0x1f] };
+
+    /// A theme with either colour replaced, or `None` if nothing at all is chosen.
+    ///
+    /// With no theme named, it is the light one unless a colour that was given would not show against it.
+    pub fn chosen(theme: Option<Self>, alive: Option<[u8; 3]>, dead: Option<[u8; 3]>) -> Option<Self> {
+        let over = |theme: Self| Self { alive: alive.unwrap_or(theme.alive), dead: dead.unwrap_or(theme.dead) };
+        let suitable = if over(Self::LIGHT).has_contrast() { Self::LIGHT } else { Self::DARK };
+        theme.or(alive.or(dead).and(Some(suitable))).map(over)
+    }
+
+    /// Whether live cells show against dead ones.
+    pub fn has_contrast(&self) -> bool {
+        const LEAST_CONTRAST: u8 = 32;
+        (0..3).any(|channel| self.alive[channel].abs_diff(self.dead[channel]) >= LEAST_CONTRAST)
+    }
+}
+
+/// The red, green and blue of an opaque colour as CSS writes it. The `#` before hexadecimal digits may be left out.
+pub fn parse_colour(text: &str) -> Result<[u8; 3], Error> {
+    let colour = text.parse::<AlphaColor<Srgb>>().or_else(|_| format!("#{}", text.trim()).parse());
+    match colour.map(|colour| colour.to_rgba8().to_u8_array()) {
+        Ok([red, green, blue, u8::MAX]) => Ok([red, green, blue]),
+        Ok(_) => Err(Error::Refused("a colour cannot be transparent".into())),
+        Err(_) => Err(Error::Refused("expected a colour as CSS writes it, such as navy, '#1b3a5c' or 1b3a5c".into())),
+    }
 }
 
 /// How to make a [`Picture`](super::Picture). `docs/pictures.md` says what is chosen where a field is `None`.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
     /// The kind of file.
@@ -75,7 +111,7 @@ pub struct Options {
     /// The generations from one frame, panel or point to the next.
     pub every: Option<BigUint>,
     /// An animation's frames a second, from 0.01 to 50. The default is 10.
-    pub fps: f64,
+    pub fps: Option<f64>,
     /// The cells to show.
     pub region: Option<Bounds>,
     /// The size of a cell. It overrides `fit`.
@@ -92,31 +128,14 @@ pub struct Options {
     pub title: Option<String>,
 }
 
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            format: Format::default(),
-            layout: Layout::default(),
-            generations: None,
-            every: None,
-            fps: 10.0,
-            region: None,
-            zoom: None,
-            fit: None,
-            columns: None,
-            grid_lines: None,
-            colours: None,
-            title: None,
-        }
-    }
-}
-
 impl Options {
-    pub(super) fn is_animation(&self) -> bool {
-        (self.layout, self.format) == (Layout::Cells, Format::Gif)
+    /// Whether the picture shows generations one after another.
+    pub fn is_animation(&self) -> bool {
+        self.layout == Layout::Cells && self.format == Format::Gif
     }
 
-    pub(super) fn is_still(&self) -> bool {
-        self.layout == Layout::Cells && !self.is_animation()
+    /// Whether the picture shows only one generation.
+    pub fn is_still(&self) -> bool {
+        self.layout == Layout::Cells && self.format != Format::Gif
     }
 }

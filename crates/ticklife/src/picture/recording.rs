@@ -3,21 +3,22 @@
 //! The view must hold every generation, so nothing can be drawn until the last is known. Their patterns are kept
 //! meanwhile: that spares a second run, and a run that is stopped still has a picture.
 
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 
-use num_bigint::{BigInt, BigUint};
-use num_traits::Euclid;
+use num_bigint::BigUint;
 
 use super::canvas::Canvas;
 use super::encode::{self, Gif};
+use super::error::require;
 use super::palette::Palette;
 use super::schedule::Schedule;
 use super::surface::{Surface, Text};
 use super::svg::Svg;
-use super::view::View;
+use super::view::{self, Frame, View};
 use super::{Error, Format, Layout, Options, graph, sheet};
-use crate::{Bounds, Control, Pattern, Universe, memory};
+use crate::{Bounds, Control, Topology, Universe, memory};
 
+const USUAL_FPS: f64 = 10.0;
 /// An animation that does not loop rests this long on its last frame, so that starting again looks meant.
 const LAST_FRAME_SECONDS: f64 = 1.0;
 
@@ -43,9 +44,8 @@ pub struct Picture {
     universe: Universe,
     options: Options,
     schedule: Schedule,
-    start: BigUint,
-    /// The generations to draw, with their cells. A graph has `populations` instead.
-    frames: Vec<(BigUint, Pattern)>,
+    /// A graph has `populations` instead.
+    frames: Vec<Frame>,
     populations: Vec<(BigUint, BigUint)>,
     /// The live cells of all the frames, each moved back by as much as the view has followed them.
     live: Option<Bounds>,
@@ -53,33 +53,63 @@ pub struct Picture {
     bytes: usize,
 }
 
+impl Options {
+    /// Refuses what would be refused for any pattern on this grid, so that no run need be wasted on it.
+    pub fn check(&self, topology: &Topology) -> Result<(), Error> {
+        let is_playable = self.fps.is_none_or(|fps| (0.01..=50.0).contains(&fps));
+        require(is_playable, || "the rate must be from 0.01 to 50 frames a second".into())?;
+        require(self.every != Some(BigUint::ZERO), || "the step must be at least 1 generation".into())?;
+        require(self.columns != Some(0), || "a sheet must have at least 1 column".into())?;
+        let is_empty = |region: &Bounds| region.right < region.left || region.bottom < region.top;
+        require(!self.region.as_ref().is_some_and(is_empty), || "the region has no cells".into())?;
+        if let Some((width, height)) = self.fit {
+            view::check_size(&width.into(), &height.into())?;
+        }
+        let frames = Schedule::straight(BigUint::ZERO, self).frames(self)?;
+        match self.layout {
+            Layout::Graph => graph::size(self).map(drop),
+            _ => View::new(self, topology, None, frames, 0).map(drop),
+        }
+    }
+}
+
 impl Picture {
+    /// Plans, records and writes a picture in one call. If `control` or a limit stops it, there is no picture.
+    pub fn make(universe: Universe, options: Options, control: Control) -> Result<Vec<u8>, Error> {
+        let stop_check = control.stop_check();
+        let mut picture = Self::plan(universe, options, control.without_observer())?;
+        picture.record(control)?;
+        let (mut file, mut outcome) = (Vec::new(), Ok(()));
+        picture.write(&mut file, |_| {
+            outcome = stop_check.check();
+            outcome.is_ok()
+        })?;
+        Ok(outcome.map(|()| file)?)
+    }
+
     /// Chooses the generations to show, from the present one on. `control` can cut short the search for a period.
     ///
     /// Fails if the picture is already known to be past a limit.
     pub fn plan(universe: Universe, options: Options, control: Control) -> Result<Self, Error> {
         options.check(universe.topology())?;
-        let (schedule, start) = (Schedule::new(&universe, &options, control), universe.generation().clone());
-        let mut picture = Self {
-            universe,
-            options,
-            schedule,
-            start,
-            frames: Vec::new(),
-            populations: Vec::new(),
-            live: None,
-            bytes: 0,
-        };
+        let schedule = Schedule::new(&universe, &options, control);
+        let mut picture =
+            Self { universe, options, schedule, frames: Vec::new(), populations: Vec::new(), live: None, bytes: 0 };
         // A still shows only its last generation, which may be smaller than its first.
-        if !picture.options.is_still() || picture.start == picture.end() {
+        if !picture.options.is_still() || picture.schedule.length == BigUint::ZERO {
             picture.keep()?;
         }
         Ok(picture)
     }
 
+    /// The generation at which the recording begins.
+    pub fn start(&self) -> &BigUint {
+        &self.schedule.start
+    }
+
     /// The generation at which the recording ends.
     pub fn end(&self) -> BigUint {
-        &self.start + &self.schedule.length
+        &self.schedule.start + &self.schedule.length
     }
 
     /// The generations from one frame, panel or point to the next.
@@ -130,7 +160,8 @@ impl Picture {
             (self.frames, self.live) = (Vec::new(), None);
         }
         let pattern = self.universe.snapshot();
-        if let Some(bounds) = self.followed(&generation, &pattern).bounds() {
+        let [dx, dy] = self.schedule.shift(&generation, 1);
+        if let Some(bounds) = pattern.translate(-dx, -dy).bounds() {
             self.live = Some(self.live.as_ref().map_or_else(|| bounds.clone(), |live| live.hull(&bounds)));
         }
         self.bytes += pattern.bytes();
@@ -142,94 +173,71 @@ impl Picture {
         View::new(&self.options, self.universe.topology(), self.live.as_ref(), frames, caption_width)
     }
 
-    /// How far the view has moved by this generation: two numerators and their denominator.
-    fn drift(&self, generation: &BigUint) -> (BigInt, BigInt, u64) {
-        let ((dx, dy, period), age) = (self.schedule.drift, BigInt::from(generation - &self.start));
-        (&age * dx, age * dy, period)
-    }
-
-    /// The cells of a generation, moved back by as many whole cells as the view has.
-    fn followed(&self, generation: &BigUint, pattern: &Pattern) -> Pattern {
-        let (dx, dy, parts) = self.drift(generation);
-        pattern.translate(-dx.div_euclid(&parts.into()), -dy.div_euclid(&parts.into()))
-    }
-
     /// Writes the file. `go_on` is told the generation of each frame of an animation but the last, and can end the
     /// animation on that frame by returning false.
-    pub fn write(&self, out: impl Write, go_on: impl FnMut(&BigUint) -> bool) -> Result<(), Error> {
-        let (palette, mut out) = (Palette::new(&self.options, self.universe.rule()), BufWriter::new(out));
-        let captions = Vec::from_iter(
-            self.frames
-                .iter()
-                .filter(|_| self.options.layout == Layout::Sheet)
-                .map(|frame| sheet::caption(&self.start, &frame.0)),
-        );
-        let caption_width = captions.iter().map(|caption| Text::label(caption).width()).max().unwrap_or(0);
-        let view = (self.options.layout != Layout::Graph)
-            .then(|| self.view(self.frames.len().max(1), caption_width))
-            .transpose()?;
-        let size = view.as_ref().map_or_else(|| graph::size(&self.options), |view| Ok(view.size))?;
-        match (self.options.format, &view) {
-            (Format::Gif, Some(view)) if self.options.is_animation() => {
-                self.animate(view, &palette, Gif::new(size, &palette, &mut out)?, go_on)?
-            }
-            (Format::Svg, _) => {
-                let svg = self.drawn(Svg::new(size, &palette, self.options.title.as_deref()), size, view, &captions);
-                out.write_all(svg.finish().as_bytes())?;
-            }
-            (Format::Png, _) => {
-                encode::png(&self.drawn(Canvas::new(size, &palette), size, view, &captions), &palette, &mut out)?
-            }
-            (Format::Gif, _) => {
-                let mut gif = Gif::new(size, &palette, &mut out)?;
-                gif.add(&self.drawn(Canvas::new(size, &palette), size, view, &captions), LAST_FRAME_SECONDS)?;
-                gif.finish()?;
-            }
-        }
+    pub fn write(&self, out: impl Write, mut go_on: impl FnMut(&BigUint) -> bool) -> Result<(), Error> {
+        let mut out = BufWriter::new(out);
+        self.encode(&mut out, &mut go_on)?;
         Ok(out.flush()?)
     }
 
-    /// Any picture but an animation. Only a graph has no view.
-    fn drawn<S: Surface>(&self, mut surface: S, size: (u16, u16), view: Option<View>, captions: &[String]) -> S {
-        let Some(view) = view else {
-            graph::draw(&mut surface, size, self.options.title.as_deref(), &self.populations);
-            return surface;
+    fn encode(&self, out: &mut dyn Write, go_on: &mut dyn FnMut(&BigUint) -> bool) -> Result<(), Error> {
+        let (palette, title) = (Palette::new(&self.options, self.universe.rule()), self.options.title.as_deref());
+        let view = || self.view(self.frames.len().max(1), self.caption_width());
+        let view = (self.options.layout != Layout::Graph).then(view).transpose()?;
+        let size = view.as_ref().map_or_else(|| graph::size(&self.options), |view| Ok(view.size))?;
+        let draw = |surface: &mut dyn Surface| match &view {
+            Some(view) => view.draw(surface, &self.frames, &self.schedule),
+            None => graph::draw(surface, size, title, &self.populations),
         };
-        let is_outlined = self.universe.topology().is_plane();
-        for (index, (generation, pattern)) in self.frames.iter().enumerate() {
-            let place =
-                |sheet: &sheet::Sheet| sheet.place(&mut surface, index, view.panel, &captions[index], is_outlined);
-            let at = view.sheet.as_ref().map_or((0, 0), place);
-            view.draw(&mut surface, at, pattern, self.drift(generation));
+        if self.options.format == Format::Svg {
+            let mut svg = Svg::new(size, &palette, title);
+            draw(&mut svg);
+            return Ok(out.write_all(svg.finish().as_bytes())?);
         }
-        surface
+        let mut canvas = Canvas::new(size, &palette);
+        if self.options.format == Format::Png {
+            draw(&mut canvas);
+            return Ok(out.write_all(&encode::png(&canvas, &palette).map_err(io::Error::other)?)?);
+        }
+        let mut gif = Gif::new(size, &palette, out)?;
+        if let Some(view) = view.as_ref().filter(|_| self.options.is_animation()) {
+            self.animate(view, canvas, &mut gif, go_on)?;
+        } else {
+            draw(&mut canvas);
+            gif.add(&canvas, LAST_FRAME_SECONDS)?;
+        }
+        Ok(gif.finish()?)
+    }
+
+    /// The width of the widest caption, which only a sheet has.
+    fn caption_width(&self) -> i32 {
+        let captioned = self.frames.iter().filter(|_| self.options.layout == Layout::Sheet);
+        captioned.map(|frame| Text::label(&sheet::caption(&self.schedule.start, &frame.0)).width()).max().unwrap_or(0)
     }
 
     fn animate(
         &self,
         view: &View,
-        palette: &Palette,
-        mut gif: Gif<impl Write>,
-        mut go_on: impl FnMut(&BigUint) -> bool,
-    ) -> Result<(), Error> {
-        let mut canvas = Canvas::new(view.size, palette);
-        // Every frame inks the same pixels, so nothing of the one before is left.
-        let mut pixels_of = |(generation, pattern): &(BigUint, Pattern)| {
-            view.draw(&mut canvas, (0, 0), pattern, self.drift(generation));
+        mut canvas: Canvas,
+        gif: &mut Gif,
+        go_on: &mut dyn FnMut(&BigUint) -> bool,
+    ) -> io::Result<()> {
+        // Every frame covers the same pixels, so nothing of the one before is left.
+        let mut pixels_of = |index: usize| {
+            view.draw(&mut canvas, &self.frames[index..=index], &self.schedule);
             canvas.pixels.clone()
         };
         // A last frame that repeats the first is left out, since the first comes next.
-        let loops = matches!(&self.frames[..], [first, .., last] if pixels_of(first) == pixels_of(last));
-        let frames = &self.frames[..self.frames.len() - usize::from(loops)];
-        for (index, (generation, pattern)) in frames.iter().enumerate() {
-            view.draw(&mut canvas, (0, 0), pattern, self.drift(generation));
-            let is_last = index + 1 == frames.len() || !go_on(generation);
-            let rest = if is_last && !loops { LAST_FRAME_SECONDS } else { 0.0 };
-            gif.add(&canvas, self.options.fps.recip().max(rest))?;
-            if is_last {
-                break;
+        let loops = self.frames.len() > 1 && pixels_of(0) == pixels_of(self.frames.len() - 1);
+        let (count, seconds) = (self.frames.len() - usize::from(loops), self.options.fps.unwrap_or(USUAL_FPS).recip());
+        for index in 0..count {
+            view.draw(&mut canvas, &self.frames[index..=index], &self.schedule);
+            if index + 1 == count || !go_on(&self.frames[index].0) {
+                return gif.add(&canvas, if loops { seconds } else { seconds.max(LAST_FRAME_SECONDS) });
             }
+            gif.add(&canvas, seconds)?;
         }
-        Ok(gif.finish()?)
+        Ok(())
     }
 }

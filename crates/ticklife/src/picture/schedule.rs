@@ -1,8 +1,8 @@
 //! Which generations a picture shows, chosen so that a spaceship or an oscillator loops.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_integer::{gcd, lcm};
-use num_traits::{ToPrimitive, Zero};
+use num_traits::{Euclid, ToPrimitive, Zero};
 
 use super::error::require;
 use super::numbers::{brief, round_step};
@@ -36,24 +36,25 @@ impl Counts {
 
 #[derive(Debug)]
 pub(super) struct Schedule {
+    pub start: BigUint,
     pub length: BigUint,
     pub step: BigUint,
     /// The view follows a spaceship by so many cells across and down in so many generations.
-    pub drift: (i64, i64, u64),
+    drift: (i64, i64, u64),
 }
 
 impl Schedule {
     /// The schedule for a pattern that does not repeat.
-    pub fn straight(options: &Options) -> Self {
+    pub fn straight(start: BigUint, options: &Options) -> Self {
         let counts = Counts::of(options);
         let usual = || options.every.clone().unwrap_or(1u8.into()) * if options.is_still() { 0 } else { counts.usual };
         let length = options.generations.clone().unwrap_or_else(usual);
         let step = options.every.clone().unwrap_or_else(|| round_step(&length, counts.plenty));
-        Self { length, step, drift: (0, 0, 1) }
+        Self { start, length, step, drift: (0, 0, 1) }
     }
 
     pub fn new(universe: &Universe, options: &Options, control: Control) -> Self {
-        let (straight, counts) = (Self::straight(options), Counts::of(options));
+        let (straight, counts) = (Self::straight(universe.generation().clone(), options), Counts::of(options));
         let may_loop = options.is_animation() || (options.layout == Layout::Sheet && options.generations.is_none());
         if !may_loop || straight.length.is_zero() {
             return straight;
@@ -79,8 +80,14 @@ impl Schedule {
         let step = straight.step.clone();
         let round = &step * (cycle / gcd(cycle, (&step % cycle).to_u64().unwrap_or(0)));
         let rounds = options.generations.as_ref().map_or(1u8.into(), |length| (length + &round - 1u8) / &round);
-        let looping = Self { length: round * rounds, step, drift };
+        let looping = Self { start: straight.start.clone(), length: round * rounds, step, drift };
         if looping.frames(options).is_ok() { looping } else { straight }
+    }
+
+    /// How far the view has moved across and down by this generation, in whole pixels of which a cell has `cell`.
+    pub fn shift(&self, generation: &BigUint, cell: u16) -> [BigInt; 2] {
+        let ((dx, dy, period), age) = (self.drift, BigInt::from(generation - &self.start));
+        [dx, dy].map(|cells| (&age * cells * cell).div_euclid(&period.into()))
     }
 
     /// The number of generations that are shown, unless that is past the limit.

@@ -59,20 +59,20 @@ impl Sheet {
     /// Draws the caption of a panel and perhaps its outline, and says where the panel goes.
     pub fn place(
         &self,
-        surface: &mut impl Surface,
+        surface: &mut dyn Surface,
         index: usize,
         panel: (u16, u16),
         caption: &str,
         outline: bool,
-    ) -> (i32, i32) {
+    ) -> Rect {
         let ((across, down), text) = (self.pitch(panel), Text::label(caption));
         let (column, row) = (index as u32 % self.columns, index as u32 / self.columns);
         let middle = (GAP + column * across + (across - GAP) / 2) as i32;
         let rect =
             Rect::new(middle - i32::from(panel.0 / 2), (GAP + row * down) as i32, panel.0.into(), panel.1.into());
-        surface.fill(FAINT, outline.then(|| rect.grown(1)));
+        surface.fill(FAINT, outline.then(|| rect.grown(1)).as_slice());
         surface.text((middle - text.width() / 2, rect.bottom + if outline { 6 } else { 0 }), &text);
-        (rect.left, rect.top)
+        rect
     }
 }
 

@@ -3,7 +3,7 @@
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster_width};
 
 use super::Viewport;
-use super::palette::ColourIndex;
+use super::palette::{ColourIndex, HEADING, LABEL};
 use crate::Pattern;
 
 /// Pixels from `left` and `top` up to, but without, `right` and `bottom`.
@@ -36,16 +36,16 @@ impl Rect {
 pub(super) struct Text<'a> {
     pub words: &'a str,
     pub size: RasterHeight,
-    pub ink: ColourIndex,
+    pub colour: ColourIndex,
 }
 
 impl<'a> Text<'a> {
     pub fn label(words: &'a str) -> Self {
-        Self { words, size: RasterHeight::Size16, ink: super::palette::LABEL }
+        Self { words, size: RasterHeight::Size16, colour: LABEL }
     }
 
     pub fn heading(words: &'a str) -> Self {
-        Self { words, size: RasterHeight::Size20, ink: super::palette::HEADING }
+        Self { words, size: RasterHeight::Size20, colour: HEADING }
     }
 
     /// The width of a character.
@@ -60,7 +60,7 @@ impl<'a> Text<'a> {
 
 /// It begins filled with the page's colour.
 pub(super) trait Surface {
-    fn fill(&mut self, ink: ColourIndex, rects: impl IntoIterator<Item = Rect>);
+    fn fill(&mut self, colour: ColourIndex, rects: &[Rect]);
 
     /// The live cells that `viewport` shows, with its top left pixel at `at`.
     fn cells(&mut self, at: (i32, i32), pattern: &Pattern, viewport: &Viewport);

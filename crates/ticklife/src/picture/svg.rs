@@ -10,19 +10,18 @@ use crate::Pattern;
 pub(super) struct Svg<'a> {
     text: String,
     palette: &'a Palette,
-    raster: Raster,
 }
 
 impl<'a> Svg<'a> {
     pub fn new((width, height): (u16, u16), palette: &'a Palette, title: Option<&str>) -> Self {
-        let mut svg = Self { text: String::new(), palette, raster: Raster::default() };
+        let mut svg = Self { text: String::new(), palette };
         let size = format!(r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}""#);
         let style = r#"shape-rendering="crispEdges" font-family="'Noto Sans Mono', 'DejaVu Sans Mono', monospace""#;
         svg.line(format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {size} {style}>"#));
         if let Some(title) = title {
             svg.line(format!("<title>{}</title>", escaped(title)));
         }
-        svg.fill(PAGE, [Rect::new(0, 0, width.into(), height.into())]);
+        svg.fill(PAGE, &[Rect::new(0, 0, width.into(), height.into())]);
         svg
     }
 
@@ -34,24 +33,23 @@ impl<'a> Svg<'a> {
         self.text.extend([&line, "\n"]);
     }
 
-    fn colour(&self, ink: ColourIndex) -> String {
-        let [red, green, blue] = self.palette.colours[usize::from(ink)];
+    fn css(&self, colour: ColourIndex) -> String {
+        let [red, green, blue] = self.palette.colours[usize::from(colour)];
         format!("#{red:02x}{green:02x}{blue:02x}")
     }
 }
 
 impl Surface for Svg<'_> {
-    fn fill(&mut self, ink: ColourIndex, rects: impl IntoIterator<Item = Rect>) {
+    fn fill(&mut self, colour: ColourIndex, rects: &[Rect]) {
         /// XML parsers refuse very long attributes.
         const RECTS_A_PATH: usize = 4096;
-        let outline = |rect: Rect| {
+        let outline = |rect: &Rect| {
             let (width, height) = (rect.right - rect.left, rect.bottom - rect.top);
             format!("M{} {}h{width}v{height}h-{width}z", rect.left, rect.top)
         };
-        let mut rects = rects.into_iter().peekable();
-        while rects.peek().is_some() {
-            let path = String::from_iter(rects.by_ref().take(RECTS_A_PATH).map(outline));
-            self.line(format!(r#"<path fill="{}" d="{path}"/>"#, self.colour(ink)));
+        for rects in rects.chunks(RECTS_A_PATH) {
+            let path = String::from_iter(rects.iter().map(outline));
+            self.line(format!(r#"<path fill="{}" d="{path}"/>"#, self.css(colour)));
         }
     }
 
@@ -61,9 +59,10 @@ impl Surface for Svg<'_> {
         let (left, top, zoom) = (&viewport.left / cell, &viewport.top / cell, Zoom::Out(viewport.zoom.level() as u32));
         let small = Viewport { left, top, width: viewport.width / cell, height: viewport.height / cell, zoom };
         let mut runs: BTreeMap<ColourIndex, Vec<Rect>> = BTreeMap::new();
-        for (inks, y) in self.palette.draw(&mut self.raster, pattern, &small).chunks(small.width.into()).zip(0..) {
+        let pixels = self.palette.draw(&mut Raster::default(), pattern, &small);
+        for (colours, y) in pixels.chunks(small.width.into()).zip(0..) {
             let mut x = 0;
-            for run in inks.chunk_by(ColourIndex::eq) {
+            for run in colours.chunk_by(ColourIndex::eq) {
                 if run[0] != DEAD {
                     runs.entry(run[0]).or_default().push(Rect::new(x, y, run.len() as i32, 1));
                 }
@@ -71,21 +70,21 @@ impl Surface for Svg<'_> {
             }
         }
         self.line(format!(r#"<g class="cells" transform="translate({x} {y}) scale({cell})">"#));
-        runs.into_iter().for_each(|(ink, rects)| self.fill(ink, rects));
+        runs.into_iter().for_each(|(colour, rects)| self.fill(colour, &rects));
         self.line("</g>".into());
     }
 
     fn text(&mut self, (left, top): (i32, i32), text: &Text) {
         // Monospaced characters are 0.6 of the font's size wide.
         let (size, baseline) = (text.pitch() as f32 / 0.6, top + text.size.val() as i32 * 3 / 4);
-        let (colour, words) = (self.colour(text.ink), escaped(text.words));
+        let (colour, words) = (self.css(text.colour), escaped(text.words));
         self.line(format!(r#"<text x="{left}" y="{baseline}" font-size="{size:.1}" fill="{colour}">{words}</text>"#));
     }
 
     fn curve(&mut self, points: &[(f32, f32)], floor: i32) {
         let (Some((first, _)), Some((last, _))) = (points.first(), points.last()) else { return };
         let points = Vec::from_iter(points.iter().map(|(x, y)| format!("{x:.2},{y:.2}"))).join(" ");
-        let (colour, opacity) = (self.colour(ALIVE), f32::from(TINT) / f32::from(ALIVE));
+        let (colour, opacity) = (self.css(ALIVE), f32::from(TINT) / f32::from(ALIVE));
         self.line(format!(r#"<g shape-rendering="auto" fill="{colour}" fill-opacity="{opacity:.3}">"#));
         self.line(format!(r#"<polygon points="{first:.2},{floor} {points} {last:.2},{floor}"/>"#));
         let stroke =

@@ -1,12 +1,13 @@
 //! Framing the cells, and drawing a panel of them with its grid lines and the board's edge.
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_traits::{Euclid, ToPrimitive};
 
 use super::error::require;
 use super::numbers::brief;
 use super::palette::{DEAD, EDGE, GRID};
-use super::sheet::Sheet;
+use super::schedule::Schedule;
+use super::sheet::{self, Sheet};
 use super::surface::{Rect, Surface};
 use super::{Error, Format, Layout, Options, Viewport, Zoom};
 use crate::geometry::Joins;
@@ -25,6 +26,9 @@ const MARGIN: u8 = 2;
 const SURROUND: u16 = 10;
 const EDGE_WIDTH: i32 = 2;
 
+/// A generation to draw, with its cells.
+pub(super) type Frame = (BigUint, Pattern);
+
 pub(super) struct View {
     region: Bounds,
     topology: Topology,
@@ -33,8 +37,8 @@ pub(super) struct View {
     /// To each side, and above and below.
     surround: (u16, u16),
     /// The size of a panel, with its surround.
-    pub panel: (u16, u16),
-    pub sheet: Option<Sheet>,
+    panel: (u16, u16),
+    sheet: Option<Sheet>,
     /// The size of the whole picture.
     pub size: (u16, u16),
 }
@@ -51,12 +55,8 @@ impl View {
         let region = options.region.clone().unwrap_or_else(|| {
             let live = live.cloned().unwrap_or_else(|| Bounds::new(0, 0, 0, 0));
             let margin = BigInt::from(live.width().max(live.height()) / 50u8).max(MARGIN.into());
-            topology.spanning(&Bounds::new(
-                live.left - &margin,
-                live.top - &margin,
-                live.right + &margin,
-                live.bottom + margin,
-            ))
+            let (left, top) = (live.left - &margin, live.top - &margin);
+            topology.spanning(&Bounds { left, top, right: live.right + &margin, bottom: live.bottom + margin })
         });
         let surround = |side: Option<u32>| if options.region.is_none() && side.is_some() { SURROUND } else { 0 };
         let surround = (surround(topology.width()), surround(topology.height()));
@@ -97,29 +97,32 @@ impl View {
         Ok(Self { region, topology: *topology, zoom, has_lines, surround, panel, sheet, size })
     }
 
-    /// Draws a panel at `at`, with the view moved by `dx` / `parts` and `dy` / `parts` cells.
-    pub fn draw(
-        &self,
-        surface: &mut impl Surface,
-        at: (i32, i32),
-        pattern: &Pattern,
-        (dx, dy, parts): (BigInt, BigInt, u64),
-    ) {
+    /// Draws all the frames of a sheet, or one frame of any other picture.
+    pub fn draw(&self, surface: &mut dyn Surface, frames: &[Frame], schedule: &Schedule) {
+        for (index, (generation, pattern)) in frames.iter().enumerate() {
+            let panel = match &self.sheet {
+                Some(sheet) => {
+                    let caption = sheet::caption(&schedule.start, generation);
+                    sheet.place(surface, index, self.panel, &caption, self.topology.is_plane())
+                }
+                None => Rect::new(0, 0, self.panel.0.into(), self.panel.1.into()),
+            };
+            self.draw_panel(surface, panel, pattern, schedule.shift(generation, self.zoom.cell()));
+        }
+    }
+
+    /// Draws the cells with the view moved by `dx` and `dy` pixels.
+    fn draw_panel(&self, surface: &mut dyn Surface, panel: Rect, pattern: &Pattern, [dx, dy]: [BigInt; 2]) {
         let (zoom, cell) = (self.zoom, i32::from(self.zoom.cell()));
         // The first cell, and the pixels of it that are out of view.
         let start = |first: &BigInt, by: BigInt| {
-            let (cells, pixels) = (by * cell).div_euclid(&parts.into()).div_rem_euclid(&cell.into());
+            let (cells, pixels) = by.div_rem_euclid(&cell.into());
             (first + cells, pixels.to_i32().unwrap_or(0))
         };
         let ((column, hidden_x), (row, hidden_y)) = (start(&self.region.left, dx), start(&self.region.top, dy));
         let (width, height) = (self.panel.0 - 2 * self.surround.0, self.panel.1 - 2 * self.surround.1);
-        let panel = Rect::new(at.0, at.1, self.panel.0.into(), self.panel.1.into());
-        let inner = Rect::new(
-            at.0 + i32::from(self.surround.0),
-            at.1 + i32::from(self.surround.1),
-            width.into(),
-            height.into(),
-        );
+        let (left, top) = (panel.left + i32::from(self.surround.0), panel.top + i32::from(self.surround.1));
+        let inner = Rect::new(left, top, width.into(), height.into());
         let (x0, y0) = (inner.left - hidden_x, inner.top - hidden_y);
 
         // Anywhere well outside the picture will do for a side that is far away, or that the grid does not have.
@@ -135,17 +138,21 @@ impl View {
         let board = Rect { left, top, right, bottom };
 
         if let Some(shown) = board.within(inner) {
-            surface.fill(DEAD, [shown]);
+            surface.fill(DEAD, &[shown]);
             let viewport = Viewport { left: hidden_x.into(), top: hidden_y.into(), width, height, zoom };
             surface.cells((inner.left, inner.top), &pattern.translate(-column, -row), &viewport);
             if self.has_lines {
                 let columns = (x0..shown.right).step_by(cell as usize).map(|x| Rect { left: x, right: x + 1, ..shown });
                 let rows = (y0..shown.bottom).step_by(cell as usize).map(|y| Rect { top: y, bottom: y + 1, ..shown });
-                surface.fill(GRID, columns.chain(rows).filter_map(|line| line.within(shown)));
+                surface.fill(GRID, &clipped(columns.chain(rows), shown));
             }
         }
-        surface.fill(EDGE, edge(board, self.topology.joins != Joins::None).filter_map(|part| part.within(panel)));
+        surface.fill(EDGE, &clipped(edge(board, self.topology.joins != Joins::None), panel));
     }
+}
+
+fn clipped(rects: impl Iterator<Item = Rect>, frame: Rect) -> Vec<Rect> {
+    rects.filter_map(|rect| rect.within(frame)).collect()
 }
 
 /// The line around a board, which is dashed where cells pass through it.

@@ -3,8 +3,8 @@
 use std::ffi::OsStr;
 
 use super::Universe;
-use crate::Error;
 use crate::format::{self, Document, ReadOptions};
+use crate::{Error, Pattern};
 
 impl Universe {
     /// Opens a pattern file in any format, a built-in name, an apgcode or a soup such as `random:64x48`.
@@ -31,12 +31,27 @@ impl Universe {
 
     /// The cells, rule, grid and generation, ready for [`format::write`].
     pub fn to_document(&self) -> Document {
+        self.to_document_with_notes(&Document::default())
+    }
+
+    /// The same as [`to_document`](Self::to_document), with the name, author, comments and format of `notes`.
+    pub fn to_document_with_notes(&self, notes: &Document) -> Document {
         Document {
             pattern: self.snapshot(),
             rule: self.rule.clone(),
             topology: self.topology,
             generation: self.generation.clone(),
-            ..Document::default()
+            frame: None,
+            warnings: Vec::new(),
+            ..notes.clone()
         }
+    }
+}
+
+impl Document {
+    /// A copy with no cells. Kept beside a universe, it carries the notes without holding the first cells in memory.
+    #[must_use]
+    pub fn without_cells(&self) -> Self {
+        Self { pattern: Pattern::default(), ..self.clone() }
     }
 }

@@ -1,10 +1,9 @@
 //! The options that say what a picture shows, and how it looks.
 
 use anyhow::{Result, ensure};
-use ticklife::picture::{Colours, Format, Layout, Options, Zoom};
-use ticklife::{BigUint, Bounds};
+use ticklife::picture::{Colours, Format, Layout, Options, Zoom, parse_colour};
+use ticklife::{BigInt, BigUint, Bounds};
 
-use super::values;
 use crate::{console, quantity};
 
 #[derive(clap::Args)]
@@ -27,15 +26,15 @@ pub struct Look {
 
     /// The cells to show; 0,0 is in the middle of a board, so one 10 wide runs from -5 to 4 [default: all that ever live, or the whole board]
     #[arg(long, help_heading = "Look", value_name = "LEFT,TOP,RIGHT,BOTTOM")]
-    #[arg(allow_hyphen_values = true, value_parser = values::region)]
+    #[arg(allow_hyphen_values = true, value_parser = region)]
     region: Option<Bounds>,
 
     /// A cell's size in pixels, as in 8, or 1/8 for eight cells to a pixel [default: to fit]
-    #[arg(long, help_heading = "Look", value_name = "PIXELS", value_parser = values::cell)]
+    #[arg(long, help_heading = "Look", value_name = "PIXELS", value_parser = cell)]
     cell: Option<Zoom>,
 
     /// The pixels to fit the picture into [default: 1200x1200; a graph is 960x540]
-    #[arg(long, help_heading = "Look", value_name = "WxH", conflicts_with = "cell", value_parser = values::pixels)]
+    #[arg(long, help_heading = "Look", value_name = "WxH", conflicts_with = "cell", value_parser = pixels)]
     fit: Option<(u32, u32)>,
 
     /// An animation's frames a second, up to 50 [default: 10]
@@ -51,11 +50,11 @@ pub struct Look {
     theme: Option<Theme>,
 
     /// The colour of live cells, as in navy or 1b3a5c
-    #[arg(long, help_heading = "Look", value_name = "COLOUR", value_parser = values::colour)]
+    #[arg(long, help_heading = "Look", value_name = "COLOUR", value_parser = parse_colour)]
     alive: Option<[u8; 3]>,
 
     /// The colour of dead cells
-    #[arg(long, help_heading = "Look", value_name = "COLOUR", value_parser = values::colour)]
+    #[arg(long, help_heading = "Look", value_name = "COLOUR", value_parser = parse_colour)]
     dead: Option<[u8; 3]>,
 
     /// Draw lines between cells of 3 pixels or more [default: of 6 or more]
@@ -86,42 +85,55 @@ impl Look {
             (_, true) => Layout::Graph,
             _ => Layout::Cells,
         };
-        let is_animation = (options.layout, format) == (Layout::Cells, Format::Gif);
-        ensure!(self.every.is_none() || !is_still(&options), "--every needs a .gif, --sheet or --graph");
+        ensure!(self.every.is_none() || !options.is_still(), "--every needs a .gif, --sheet or --graph");
         let shows_title = self.graph || format == Format::Svg;
         ensure!(self.title.is_none() || shows_title, "--title needs an .svg or --graph");
-        if self.fps.is_some() && !is_animation {
+        if self.fps.is_some() && !options.is_animation() {
             console::warning("--fps applies only to an animated GIF");
         }
         (options.generations, options.every) = (self.generations.clone(), self.every.clone());
         (options.region, options.zoom, options.fit) = (self.region.clone(), self.cell, self.fit);
         (options.columns, options.title) = (self.columns, self.title.clone());
-        options.fps = self.fps.unwrap_or(options.fps);
+        options.fps = self.fps;
         options.grid_lines = (self.grid_lines || self.no_grid_lines).then_some(self.grid_lines);
-        options.colours = (self.theme.is_some() || self.alive.or(self.dead).is_some()).then(|| self.colours());
-        Ok(options)
-    }
-
-    /// With no theme named, it is the light one unless a colour that was given would not show against it.
-    fn colours(&self) -> Colours {
-        const LEAST_CONTRAST: u8 = 32;
-        let over = |mut theme: Colours| {
-            (theme.alive, theme.dead) = (self.alive.unwrap_or(theme.alive), self.dead.unwrap_or(theme.dead));
-            theme
-        };
-        let shows = |colours: &Colours| (0..3).any(|at| colours.alive[at].abs_diff(colours.dead[at]) >= LEAST_CONTRAST);
-        let colours = match self.theme {
-            Some(Theme::Light) => over(Colours::LIGHT),
-            Some(Theme::Dark) => over(Colours::DARK),
-            None => Some(over(Colours::LIGHT)).filter(shows).unwrap_or(over(Colours::DARK)),
-        };
-        if !shows(&colours) {
+        let theme = self.theme.map(|theme| match theme {
+            Theme::Light => Colours::LIGHT,
+            Theme::Dark => Colours::DARK,
+        });
+        options.colours = Colours::chosen(theme, self.alive, self.dead);
+        if options.colours.is_some_and(|colours| !colours.has_contrast()) {
             console::warning("live cells will hardly show against dead ones; change --alive or --dead");
         }
-        colours
+        Ok(options)
     }
 }
 
-pub fn is_still(options: &Options) -> bool {
-    options.layout == Layout::Cells && options.format != Format::Gif
+/// `8` pixels for a cell, or `1/8` for eight cells to a pixel.
+fn cell(text: &str) -> Result<Zoom, String> {
+    let zoom = match text.trim().strip_prefix("1/") {
+        Some(cells) => {
+            let power_of_two = quantity::count(cells).ok().filter(|cells| cells.count_ones() == 1);
+            power_of_two.map(|cells| Zoom::Out(cells.bits() as u32 - 1))
+        }
+        None => text.trim().parse().ok().filter(|&pixels| pixels > 0).map(Zoom::In),
+    };
+    zoom.ok_or_else(|| "expected pixels from 1 to 65535, or one over a power of two, as in 1/8 or 1/2^20".into())
+}
+
+fn pixels(text: &str) -> Result<(u32, u32), String> {
+    quantity::size(text).map_err(|_| "expected a width and a height in pixels, as in 800x600".into())
+}
+
+/// The left, top, right and bottom cells, as the bounds in JSON give them.
+fn region(text: &str) -> Result<Bounds, String> {
+    let coordinate = |text: &str| match text.trim().strip_prefix('-') {
+        Some(distance) => quantity::count(distance).ok().map(|distance| -BigInt::from(distance)),
+        None => quantity::count(text).ok().map(BigInt::from),
+    };
+    let sides =
+        text.split(',').map(coordinate).collect::<Option<Vec<_>>>().and_then(|sides| <[_; 4]>::try_from(sides).ok());
+    match sides.ok_or("expected the left, top, right and bottom cells, as in -10,-5,40,20")? {
+        [left, top, right, bottom] if left <= right && top <= bottom => Ok(Bounds { left, top, right, bottom }),
+        _ => Err("the left and top come first, and cannot be past the right and bottom".into()),
+    }
 }

@@ -1,23 +1,21 @@
 //! `ticklife render`
 
 mod look;
-mod values;
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use ticklife::picture::{self, Format, Options, Picture};
 use ticklife::{BigUint, Error, Universe};
 
-use super::{Status, stop_or_refusal};
 use crate::console::progress::{self, Gauge};
 use crate::input::Input;
 use crate::output::{Destination, summary};
-use crate::quantity::{self, in_brief};
+use crate::quantity::{self, in_brief, in_full};
 use crate::resources::{Resources, Timeout};
+use crate::status::{Status, stop_or_refusal};
 use crate::{console, signals};
 use look::Look;
 
@@ -43,7 +41,7 @@ pub struct Render {
     output: PathBuf,
 
     /// png, svg or gif, whatever the extension
-    #[arg(long, value_name = "F", value_parser = values::format)]
+    #[arg(long, value_name = "F")]
     format: Option<Format>,
 
     /// Advance this far before the picture begins
@@ -63,9 +61,6 @@ pub struct Render {
     timeout: Timeout,
 }
 
-/// Why a picture ends early, and on which generation.
-type Stop = Option<(Error, BigUint)>;
-
 impl Render {
     pub fn execute(self) -> Result<Status> {
         let deadline = self.timeout.deadline();
@@ -78,11 +73,12 @@ impl Render {
 
         signals::defer(true);
         let recorded = self.record(universe, options, deadline);
-        let (picture, start, mut stop) = recorded.with_context(|| format!("cannot draw {}", self.input.name()))?;
-        write(&picture, &start, &destination, deadline, &mut stop)?;
+        let (picture, stop) = recorded.with_context(|| format!("cannot draw {}", self.input.name()))?;
+        let stop = stop.map(|cause| (cause, picture.universe().generation().clone()));
+        let stop = write(&picture, &destination, deadline, stop)?;
         summary::note_background(&picture.universe().to_document());
         let Some((cause, generation)) = stop else { return Ok(Status::Done) };
-        console::note(format_args!("{cause}; stopped at generation {}", quantity::in_full(&generation)));
+        console::note(format_args!("{cause}; stopped at generation {}", in_full(&generation)));
         Ok(Status::stopped_by(&cause))
     }
 
@@ -99,13 +95,13 @@ impl Render {
         Ok((Destination::open(&self.output)?, format))
     }
 
-    /// Returns the picture with its first generation.
+    /// Returns the picture, and why it ends early if it does.
     fn record(
         &self,
         mut universe: Universe,
         mut options: Options,
         deadline: Option<Instant>,
-    ) -> Result<(Picture, BigUint, Stop)> {
+    ) -> Result<(Picture, Option<Error>)> {
         let gauged = |from: &BigUint, to: &BigUint| {
             let mut gauge = Gauge::new("generation", from, to);
             signals::control(deadline).on_progress(move |universe| gauge.show(universe.generation()))
@@ -115,56 +111,48 @@ impl Render {
         if let Some(skip) = &self.skip {
             let from = universe.generation().clone();
             if let Err(error) = universe.advance_with(skip, gauged(&from, &(&from + skip))) {
-                (stop, options.generations) = (Some(stop_from(error, &universe, &from)?), Some(BigUint::ZERO));
+                stop = Some(stop_or_refusal(error, &universe, &from)?);
+                options.generations = Some(BigUint::ZERO);
             }
         }
 
         progress::activity("looking for a period");
-        let start = universe.generation().clone();
         let mut picture = Picture::plan(universe, options.clone(), signals::control(deadline))?;
-        let length = picture.end() - &start;
+        let length = picture.end() - picture.start();
         if options.generations.as_ref().is_some_and(|asked| *asked != length) {
-            console::note(format_args!("running {} generations, so that it loops", quantity::in_full(&length)));
+            console::note(format_args!("running {} generations, so that it loops", in_full(&length)));
         }
-        if options.every.is_none() && !look::is_still(&options) && *picture.every() > 1u8.into() {
-            console::note(format_args!(
-                "showing one generation in {}; --every changes that",
-                in_brief(picture.every())
-            ));
+        if options.every.is_none() && !options.is_still() && *picture.every() > 1u8.into() {
+            let every = in_brief(picture.every());
+            console::note(format_args!("showing one generation in {every}; --every changes that"));
         }
-        match picture.record(gauged(&start, &picture.end())) {
-            Err(picture::Error::Stopped(error)) => stop = Some(stop_from(error, picture.universe(), &start)?),
+        match picture.record(gauged(picture.start(), &picture.end())) {
+            Err(picture::Error::Stopped(error)) => {
+                stop = Some(stop_or_refusal(error, picture.universe(), picture.start())?)
+            }
             recorded => recorded?,
         }
-        Ok((picture, start, stop))
+        Ok((picture, stop))
     }
 }
 
-fn stop_from(error: Error, universe: &Universe, start: &BigUint) -> Result<(Error, BigUint)> {
-    Ok((stop_or_refusal(error, universe, start)?, universe.generation().clone()))
-}
+/// Why a picture ends early, and on which generation.
+type Stop = Option<(Error, BigUint)>;
 
 /// An animation takes long to write, so it too can be stopped, unless it is all that a stopped run has left.
-fn write(
-    picture: &Picture,
-    start: &BigUint,
-    destination: &Destination,
-    deadline: Option<Instant>,
-    stop: &mut Stop,
-) -> Result<()> {
-    let mut gauge = None;
+fn write(picture: &Picture, destination: &Destination, deadline: Option<Instant>, earlier: Stop) -> Result<Stop> {
+    let (mut gauge, mut stop) = (None, None);
     let go_on = |generation: &BigUint| {
         let end = picture.universe().generation();
-        gauge.get_or_insert_with(|| Gauge::new("drawing generation", start, end)).show(generation);
-        let cancelled = signals::received().load(Ordering::Relaxed).then_some(Error::Cancelled);
-        let late = deadline.filter(|&deadline| Instant::now() >= deadline).map(|_| Error::TimedOut);
-        let cause = cancelled.or(late).filter(|_| stop.is_none());
-        cause.map(|cause| *stop = Some((cause, generation.clone()))).is_none()
+        gauge.get_or_insert_with(|| Gauge::new("drawing generation", picture.start(), end)).show(generation);
+        stop = signals::stop_cause(deadline).filter(|_| earlier.is_none()).map(|cause| (cause, generation.clone()));
+        stop.is_none()
     };
     progress::activity("drawing");
     destination.write(|out| match picture.write(out, go_on) {
         // Bare, so that a closed pipe is known for what it is.
         Err(picture::Error::Io(error)) => Err(error.into()),
         written => Ok(written?),
-    })
+    })?;
+    Ok(earlier.or(stop))
 }

@@ -4,17 +4,20 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 use std::{fs, io};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use ticklife::format::{self, Document, Format, Warning};
 
+use super::job::Job;
+use super::options::Run;
 use super::resume::{self, Saved};
-use super::{Job, Run, without_cells};
 use crate::input::Input;
-use crate::output::{Oversize, Target, real_path};
+use crate::output::{Oversize, Target};
 use crate::{console, quantity};
 
 pub struct Checkpoint<'a> {
     path: &'a Path,
+    /// The file that the path finally names.
+    real_path: PathBuf,
     target: Target,
     run: &'a Run,
     /// When the last save ended, so that slow saves still leave time to run.
@@ -28,12 +31,10 @@ pub struct Checkpoint<'a> {
 impl<'a> Checkpoint<'a> {
     pub fn new(path: &'a Path, run: &'a Run) -> Result<Self> {
         let target = Target::resumable(path)?;
-        ensure!(
-            target.file().is_some() && path != Path::new("-"),
-            "{}: a checkpoint must be an ordinary file",
-            path.display()
-        );
-        Ok(Self { path, target, run, saved: Instant::now(), prepared_for: None, warned: Vec::new() })
+        let file = target.destination.ordinary_file().filter(|_| path != Path::new("-"));
+        let real_path =
+            file.with_context(|| format!("{}: a checkpoint must be an ordinary file", path.display()))?.real_path();
+        Ok(Self { path, real_path, target, run, saved: Instant::now(), prepared_for: None, warned: Vec::new() })
     }
 
     /// Sets aside an earlier run's work, and says now what would keep a save from opening.
@@ -57,7 +58,7 @@ impl<'a> Checkpoint<'a> {
         let written = self.target.save(document, Oversize::UseOtherFormat)?;
         self.warn_of(written.warnings);
         if self.prepared_for != Some(written.format) {
-            self.prepare(&without_cells(document.clone()), written.format)?;
+            self.prepare(&document.without_cells(), written.format)?;
         }
         Ok(Saved { path: self.path.into(), format: written.format })
     }
@@ -94,9 +95,8 @@ impl<'a> Checkpoint<'a> {
         if old.as_ref().is_some_and(|old| old.generation <= job.notes.generation) {
             return Ok(());
         }
-        let file = real_path(self.path);
-        let aside = name_aside(&file, old.as_ref(), input);
-        fs::rename(file, &aside)?;
+        let aside = name_aside(&self.real_path, old.as_ref(), input);
+        fs::rename(&self.real_path, &aside)?;
         let (path, kept) = (self.path.display(), format!("so it is kept as {}", aside.display()));
         let Some(old) = old else {
             console::note(format_args!("{path} cannot be read, {kept}"));
@@ -105,9 +105,8 @@ impl<'a> Checkpoint<'a> {
         console::note(format_args!("{path} holds generation {}, {kept}", quantity::in_full(&old.generation)));
         // It may be in a format that has no writer, and none but RLE carries a rule's definition.
         let format = old.format.filter(|&format| format == Format::Rle).unwrap_or(Format::Macrocell);
-        let command = Saved { path: aside, format }.opening(&old, input)?;
-        if let Some(end) = resume::end_from(&old.generation, job).filter(|_| seem_alike(&old, &job.notes)) {
-            let command = resume::finishing(command, &end, self.run, job);
+        let command = Saved { path: aside, format }.command(&old, job)?;
+        if let Some(command) = command.filter(|_| seem_alike(&old, &job.notes)) {
             console::note(format_args!("to go on from that instead: {command}"));
         }
         Ok(())
@@ -142,5 +141,5 @@ fn is_input(path: &Path, input: &Input) -> bool {
 fn notes_in(path: &Path, input: &Input) -> Option<Document> {
     let mut options = input.read_options();
     options.rule_folders.extend([input.folder(), resume::rule_folder(path)]);
-    format::open(path, &options).ok().map(without_cells)
+    format::open(path, &options).ok().map(|saved| saved.without_cells())
 }

@@ -4,46 +4,31 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use ticklife::{BigInt, CellFate};
 
-use super::{Job, Status};
-use crate::output;
+use super::job::Job;
+use super::options::Place;
+use crate::output::print_line;
 
-/// A row and a column, counted from the top left of the board, or on the plane from that of the input.
-#[derive(Clone, Copy)]
-pub struct Place {
-    row: i64,
-    column: i64,
-}
-
-pub fn place(text: &str) -> Result<Place, String> {
-    let number = |text: &str| text.trim().parse().ok();
-    let (row, column) = text.trim_matches(['(', ')']).split_once(',').unwrap_or_default();
-    let place = number(row).zip(number(column)).map(|(row, column)| Place { row, column });
-    place.ok_or_else(|| "expected a row and a column, counted from 0, as in 2,5".into())
-}
-
-pub fn tell(job: &mut Job, place: Place, json: bool) -> Result<Status> {
+pub fn tell(mut job: Job, Place { row, column }: Place) -> Result<()> {
+    let json = job.run.output.json;
     let (grid, frame) = (job.universe.topology(), job.notes.frame.as_ref());
-    let y = coordinate("row", place.row, grid.height(), frame.map(|frame| &frame.top))?;
-    let x = coordinate("column", place.column, grid.width(), frame.map(|frame| &frame.left))?;
+    let y = coordinate("row", row, grid.height(), frame.map(|frame| &frame.top))?;
+    let x = coordinate("column", column, grid.width(), frame.map(|frame| &frame.left))?;
     // This lets the engine and the rule refuse the job before anything is printed.
     job.universe.advance(0)?;
     job.universe.fate(x, y)?;
     if !json {
-        output::print_line(format_args!(
-            "The cell in row {}, column {}, and its neighbours:",
-            place.row, place.column
-        ))?;
+        print_line(format_args!("The cell in row {row}, column {column}, and its neighbours:"))?;
     }
     while *job.universe.generation() < job.end {
         let (tick, fate) = (job.universe.generation().to_string(), job.universe.fate(x, y)?);
-        output::print_line(if json { summary(&tick, &fate) } else { picture(&tick, &fate) })?;
+        print_line(if json { summary(&tick, &fate) } else { picture(&tick, &fate) })?;
         job.universe.advance(1)?;
     }
     if !json {
         let state = if job.universe.fate(x, y)?.state == 0 { "dead" } else { "alive" };
-        output::print_line(format_args!("\nAt tick {} it is {state}.", job.end))?;
+        print_line(format_args!("\nAt tick {} it is {state}.", job.end))?;
     }
-    Ok(Status::Done)
+    Ok(())
 }
 
 /// Where a row or a column is in the universe. `side` is the grid's length that way, and `start` the input's edge.

@@ -3,12 +3,12 @@
 use std::io::{self, IsTerminal};
 
 use anyhow::Result;
-use serde_json::Value;
 use ticklife::format::Document;
 use ticklife::{BigUint, EngineKind, Error};
 
-use super::{Run, csv};
-use crate::output::{self, Oversize, Target, can_resume, summary};
+use super::options::Run;
+use crate::output::summary::{self, Summary};
+use crate::output::{self, Oversize, Target, can_resume};
 
 enum Form {
     Cells(Target),
@@ -23,7 +23,7 @@ pub struct Frames {
     /// The generation of the last frame.
     last: Option<BigUint>,
     /// Its summary, held until the run has passed it, since the one that a run stops on must say so.
-    held: Option<Value>,
+    held: Option<Summary>,
     /// Why a held summary could not be printed.
     failure: Option<anyhow::Error>,
     has_reader: bool,
@@ -45,7 +45,7 @@ impl Frames {
     /// Tells how far the run has come.
     pub fn reach(&mut self, generation: &BigUint) {
         if let Some(summary) = self.held.take_if(|_| self.last.as_ref() != Some(generation)) {
-            self.failure = output::print_line(summary).err();
+            self.failure = output::print_line(summary::json(summary, None)).err();
         }
     }
 
@@ -63,16 +63,16 @@ impl Frames {
 
     pub fn print_last(&mut self, document: &Document, engine: EngineKind, stop: Option<&Error>) -> Result<()> {
         self.print(document, engine)?;
-        self.held.take().map_or(Ok(()), |summary| output::print_line(summary::with_stop(summary, stop)))
+        self.held.take().map_or(Ok(()), |summary| output::print_line(summary::json(summary, stop)))
     }
 
     fn write(&mut self, document: &Document, engine: EngineKind) -> Result<()> {
         let is_first = self.last.replace(document.generation.clone()).is_none();
         let target = match &self.form {
             Form::Cells(target) => target,
-            Form::Csv => return csv::print(document, is_first),
+            Form::Csv => return output::print_line(Summary::new(document, None).into_csv(is_first)),
             Form::Json => {
-                self.held = Some(summary::fields(document, Some(engine)));
+                self.held = Some(Summary::new(document, Some(engine)));
                 return Ok(());
             }
         };

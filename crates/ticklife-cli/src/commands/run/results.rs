@@ -8,16 +8,18 @@ use anyhow::Result;
 use ticklife::format::{Document, Format};
 use ticklife::{EngineKind, Error, Rule, Topology};
 
-use super::resume::{self, Saved};
-use super::{Checkpoint, Frames, Job, Run, Status};
+use super::checkpoint::Checkpoint;
+use super::frames::Frames;
+use super::job::Job;
+use super::resume::Saved;
 use crate::output::{self, Oversize, Target, can_resume, summary};
+use crate::status::Status;
 use crate::{console, quantity, signals};
 
 /// A finished run that took less is easier to repeat than its rescued file is to clear away.
 const WORTH_RESCUING: Duration = Duration::from_secs(2);
 
 pub struct Results<'a> {
-    pub run: &'a Run,
     /// Where the last generation goes, unless only its summary is wanted.
     pub target: Option<Target>,
     pub checkpoint: Option<Checkpoint<'a>>,
@@ -64,9 +66,8 @@ impl Results<'_> {
             console::note(format_args!("{cause}; stopped at generation {generation}"));
         }
         if let Some(saved) = outcome.saved.take().filter(|_| stop.is_some() || outcome.has_failed) {
-            let command = outcome.check(saved.opening(&job.notes, &self.run.input));
-            console::note(match command.zip(resume::end_from(&document.generation, job)).filter(|_| stop.is_some()) {
-                Some((command, end)) => format!("to go on: {}", resume::finishing(command, &end, self.run, job)),
+            console::note(match outcome.check(saved.command(&document, job)).flatten().filter(|_| stop.is_some()) {
+                Some(command) => format!("to go on: {command}"),
                 None => format!("generation {generation} is saved in {}", saved.path.display()),
             });
         }

@@ -24,7 +24,7 @@ use ticklife::Settings;
 use ticklife::format::ReadOptions;
 
 use super::player::{self, Opened};
-use crate::commands::Status;
+use crate::status::Status;
 use app::App;
 use colours::Depth;
 use tty::Tty;

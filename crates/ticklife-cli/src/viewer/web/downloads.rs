@@ -15,7 +15,7 @@ use ticklife::{BigUint, Control, Topology, Universe, analysis};
 
 use super::refusal::Answer;
 use super::{LARGEST_UPLOAD, Site};
-use crate::commands::identify::{PATIENCE, words};
+use crate::output::identity::{PATIENCE, words};
 use crate::viewer::player::{Event, Inspection, Part, Theme};
 
 const LARGEST_DOWNLOAD: usize = 512 << 20;

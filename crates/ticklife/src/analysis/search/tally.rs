@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Range;
 
 use super::Search;
 use crate::analysis::Census;
@@ -34,7 +35,7 @@ pub struct Tally {
     pub(super) topology: Topology,
     ranges: Vec<SoupRange>,
     census: Census,
-    samples: BTreeMap<String, String>,
+    pub(super) samples: BTreeMap<String, String>,
     longest_lived: Vec<(String, u64)>,
     unsettled: u64,
     unsettled_samples: Vec<String>,
@@ -59,6 +60,9 @@ pub enum TallyError {
     /// The text is not a saved tally, for this reason.
     #[error("this is not a saved search: {0}")]
     Malformed(String),
+    /// The file is longer than [`Tally::MOST_SAVED_BYTES`].
+    #[error("a saved search may take at most 256 MiB")]
+    TooLong,
     /// It was saved in this version of the format, by a later release.
     #[error("this search was saved in format version {0}, which needs a later ticklife")]
     LaterVersion(u64),
@@ -68,6 +72,9 @@ pub enum TallyError {
     /// The soup with this ID is in both.
     #[error("the ranges overlap: soup {} would be counted twice", quoted(.0))]
     Overlap(String),
+    /// The tally has these soups, and the search that is to be resumed from it does not.
+    #[error("soups {0} are not all in this search")]
+    NotInSearch(SoupRange),
     /// Together they have more than 2^64 soups.
     #[error("there are too many soups to count")]
     TooMany,
@@ -127,16 +134,51 @@ impl Tally {
 
     /// Adds another tally. Fails, and changes nothing, if the rules differ or a soup is in both.
     pub fn merge(&mut self, other: &Self) -> Result<(), TallyError> {
-        if (self.rule.table(), self.topology) != (other.rule.table(), other.topology) {
-            let [ours, theirs] = [&*self, other].map(|tally| tally.rule.to_string_with_grid(&tally.topology));
-            return Err(TallyError::DifferentRules(ours, theirs));
-        }
+        self.check_same_rule(other)?;
         self.add_ranges(&other.ranges)?;
         for (code, count) in other.census.iter() {
             self.add_objects(code, count, other.samples[code].clone());
         }
         self.add_soups_of(other);
         Ok(())
+    }
+
+    /// Fails as merging the result of `search` would, but before any soup has been run.
+    pub fn check_can_add(&self, search: &Search) -> Result<(), TallyError> {
+        self.clone().merge(&Self::new(search, search.soups))
+    }
+
+    /// A search under the same rule, of the soups that follow the last of `seed`, or with no seed the last of all.
+    pub fn next_search(&self, seed: Option<&str>, soups: u64) -> Search {
+        let last = self.ranges.iter().rfind(|range| seed.is_none_or(|seed| seed == range.seed));
+        let seed = seed.or(last.map(|last| last.seed.as_str())).unwrap_or("ticklife_");
+        let first = last.map_or(0, SoupRange::end);
+        Search { first, rule: self.rule.clone(), topology: self.topology, ..Search::new(seed, soups) }
+    }
+
+    /// The numbers of the soups that `search` has yet to run. Fails unless this tally is of a part of that search.
+    pub fn missing_from(&self, search: &Search) -> Result<Vec<Range<u64>>, TallyError> {
+        self.check_same_rule(&Self::new(search, 0))?;
+        let (mut next, end) = (search.first, search.first.saturating_add(search.soups));
+        let mut missing = Vec::new();
+        for done in &self.ranges {
+            if done.seed != search.seed || done.first < next || done.end() > end {
+                return Err(TallyError::NotInSearch(done.clone()));
+            }
+            missing.push(next..done.first);
+            next = done.end();
+        }
+        missing.push(next..end);
+        missing.retain(|soups| !soups.is_empty());
+        Ok(missing)
+    }
+
+    fn check_same_rule(&self, other: &Self) -> Result<(), TallyError> {
+        if (self.rule.table(), self.topology) == (other.rule.table(), other.topology) {
+            return Ok(());
+        }
+        let [ours, theirs] = [self, other].map(|tally| tally.rule.to_string_with_grid(&tally.topology));
+        Err(TallyError::DifferentRules(ours, theirs))
     }
 
     pub(super) fn add_ranges(&mut self, ranges: &[SoupRange]) -> Result<(), TallyError> {
@@ -153,7 +195,7 @@ impl Tally {
         }
         all.sort();
         all.dedup_by(|next, range| {
-            let follows = range.seed == next.seed && range.first + range.soups == next.first;
+            let follows = range.seed == next.seed && range.end() == next.first;
             range.soups += if follows { next.soups } else { 0 };
             follows
         });
@@ -199,6 +241,11 @@ fn rank(id: &str) -> (usize, &str) {
 }
 
 impl SoupRange {
+    /// The number after that of the last soup.
+    fn end(&self) -> u64 {
+        self.first + self.soups
+    }
+
     /// The ID of a soup in both ranges, where this one's seed is the start of the other's.
     ///
     /// Seeds need not be equal for that: soup 23 of seed `a1` is soup 123 of seed `a`.
