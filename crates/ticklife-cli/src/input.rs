@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ticklife::format::{self, Document, ReadOptions};
-use ticklife::{Bounds, RuleError, Topology};
+use ticklife::{Bounds, RuleError, Topology, count};
 
 use crate::output::folder_of;
 use crate::rules::Rules;
@@ -165,7 +165,7 @@ impl Input {
 }
 
 fn extent(bounds: &Bounds) -> String {
-    format!("{}x{}", ticklife::count::in_full(&bounds.width()), ticklife::count::in_full(&bounds.height()))
+    format!("{}x{}", count::in_full(&bounds.width()), count::in_full(&bounds.height()))
 }
 
 /// What messages call a path, which may be `-`.

@@ -60,8 +60,7 @@ pub(crate) struct Version {
 
 impl Version {
     fn opening(Opened { document, source }: Opened, opening: u64, settings: &Settings) -> Result<Self, Error> {
-        let mut header = document.clone();
-        header.pattern = Pattern::default();
+        let header = document.without_cells();
         Self::new(document, Notes { opening, source, header }, settings)
     }
 
@@ -78,11 +77,7 @@ impl Version {
     }
 
     pub fn document(&self) -> Document {
-        let mut document = self.universe().to_document();
-        let header = self.notes.header.clone();
-        (document.name, document.author) = (header.name, header.author);
-        (document.comments, document.format) = (header.comments, header.format);
-        document
+        self.universe().to_document_with_notes(&self.notes.header)
     }
 }
 

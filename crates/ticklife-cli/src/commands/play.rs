@@ -1,13 +1,13 @@
 //! `ticklife play`
 
 use anyhow::Result;
+use ticklife_player::Opened;
 
 use super::Status;
 use crate::console;
 use crate::input::Input;
 use crate::resources::Resources;
 use crate::viewer::terminal;
-use ticklife_player::Opened;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,7 +35,6 @@ impl Play {
         self.input.default_to_pipe();
         let opened = Opened { document: self.input.load_or_blank()?, source: self.input.file() };
         console::progress::finish();
-        let has_quit = terminal::play(opened, self.resources.settings(), self.input.read_options())?;
-        Ok(if has_quit { Status::Done } else { Status::Interrupted })
+        terminal::play(opened, self.resources.settings(), self.input.read_options())
     }
 }

@@ -1,6 +1,7 @@
 //! `ticklife view`
 
 use anyhow::Result;
+use ticklife_player::Opened;
 
 use super::Status;
 use crate::input::Input;
@@ -8,7 +9,6 @@ use crate::output::{print_line, rescue};
 use crate::resources::Resources;
 use crate::viewer::web::Server;
 use crate::{console, signals};
-use ticklife_player::Opened;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use num_traits::ToPrimitive;
 use ticklife::BigUint;
-
 use ticklife::count::in_brief;
 
 const DELAY: Duration = Duration::from_secs(1);

@@ -13,8 +13,9 @@ use super::cycle::CycleDetector;
 use super::dense::Dense;
 use super::policy::{AutoPolicy, PatternSize};
 use super::timed::TimedEngine;
-use super::{Engine, EngineKind, Setup, StopCheck, Stopped};
+use super::{Engine, EngineKind, Setup, Stopped};
 use crate::pattern::Leaf;
+use crate::stop_check::StopCheck;
 use crate::{Error, Pattern};
 
 pub(crate) struct Driver {

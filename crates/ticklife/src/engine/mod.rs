@@ -19,7 +19,7 @@ use num_bigint::BigUint;
 use crate::kernel::Kernel;
 use crate::pattern::layers_for;
 use crate::rule::Phase;
-pub(crate) use crate::stop_check::StopCheck;
+use crate::stop_check::StopCheck;
 use crate::{Bounds, Error, Pattern, Rule, Topology};
 pub(crate) use driver::Driver;
 pub(crate) use threads::Threads;

@@ -10,7 +10,8 @@ use web_time::Instant;
 use super::dense::Dense;
 use super::policy::Pace;
 use super::tiles::Tiles;
-use super::{Engine, EngineKind, Setup, StopCheck, Stopped};
+use super::{Engine, EngineKind, Setup, Stopped};
+use crate::stop_check::StopCheck;
 use crate::{Error, Pattern};
 
 pub(super) struct TimedEngine {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::Universe;
+
 #[cfg(doc)]
 use crate::Error;
 use crate::stop_check::StopCheck;

@@ -5,13 +5,13 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Paragraph};
 use ticklife::BigInt;
+use ticklife::count::in_brief;
 use ticklife::picture::Zoom;
+use ticklife_player::{Frame, ImageContent, Place};
 use tui_input::Input;
 
 use super::app::{App, Dialog, Purpose, Question, harmless};
 use super::colours::Paint;
-use ticklife::count::in_brief;
-use ticklife_player::{Frame, ImageContent, Place};
 
 const GAP: &str = "  ";
 const LONGEST_NAME: usize = 32;

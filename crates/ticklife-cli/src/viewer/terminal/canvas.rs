@@ -8,9 +8,9 @@ use num_traits::ToPrimitive;
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
 use ticklife::picture::{Viewport, Zoom};
+use ticklife_player::{Frame, ImageContent, Place, Rectangle};
 
 use super::colours::Paint;
-use ticklife_player::{Frame, ImageContent, Place, Rectangle};
 
 /// The pixels across and down a character.
 pub(super) const CHARACTER: (u16, u16) = (2, 4);

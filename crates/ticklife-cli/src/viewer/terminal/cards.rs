@@ -5,12 +5,12 @@ use ratatui::layout::{Constraint, Rect};
 use ratatui::style::Modifier;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Widget};
+use ticklife::count::{in_brief, in_full};
+use ticklife_player::{Frame, Scene};
 
 use super::app::{App, Dialog, Page, Purpose, harmless};
 use super::colours::Paint;
 use super::dialogs::suggestions;
-use ticklife::count::{in_brief, in_full};
-use ticklife_player::{Frame, Scene};
 
 /// The columns that a border and its padding take.
 const TRIM: u16 = 4;

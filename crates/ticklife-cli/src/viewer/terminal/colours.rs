@@ -1,7 +1,6 @@
 //! The player's palette, in the colours that the terminal has.
 
 use ratatui::style::{Color, Modifier, Style};
-
 use ticklife_player::Palette;
 
 type Rgb = [u8; 3];

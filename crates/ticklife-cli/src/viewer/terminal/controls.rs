@@ -2,11 +2,11 @@
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ticklife::picture::Zoom;
+use ticklife_player::{Command, Place, Speed};
 
 use super::app::{App, Dialog, Gesture, Page, Purpose, Question};
 use super::canvas::{BLOCK, CELL_WIDTHS, CHARACTER, has_blocks, pixel_at, pixels_of};
 use super::messages::{Control, Ending};
-use ticklife_player::{Command, Place, Speed};
 
 /// How many times further Shift makes the cursor go, and the share of the screen that one pan is.
 const STRIDE: u16 = 8;

@@ -5,7 +5,9 @@ use std::sync::mpsc::Receiver;
 use std::{env, thread};
 
 use anyhow::{Result, anyhow, ensure};
+use ticklife::count::in_brief;
 use ticklife::format::{self, Format, ReadOptions};
+use ticklife_player::{Inspection, Opened};
 
 use super::app::{App, Dialog, Purpose, Question};
 use super::dialogs::suggestions;
@@ -13,8 +15,6 @@ use super::messages::{Control, Ending, Message, Saved};
 use crate::console;
 use crate::output::{self, Oversize, Target};
 use crate::viewer::host::{random_number, read_pasted};
-use ticklife::count::in_brief;
-use ticklife_player::{Inspection, Opened};
 
 const LONGEST_STEM: usize = 40;
 

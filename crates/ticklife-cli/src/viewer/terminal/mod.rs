@@ -26,6 +26,7 @@ use ticklife::format::ReadOptions;
 use ticklife_player::Opened;
 
 use super::host;
+use crate::status::Status;
 use app::App;
 use colours::Depth;
 use messages::{Control, Ending, Message};
@@ -35,10 +36,8 @@ pub use tty::require;
 /// The longest that a flood of messages may put off drawing.
 const BATCH: Duration = Duration::from_millis(20);
 
-/// Takes over the terminal until the user quits, or says false at an interruption.
-///
-/// The pattern's source, if it has one, is an ordinary file.
-pub fn play(opened: Opened, settings: Settings, read_options: ReadOptions) -> Result<bool> {
+/// Takes over the terminal until the user quits. The pattern's source, if it has one, is an ordinary file.
+pub fn play(opened: Opened, settings: Settings, read_options: ReadOptions) -> Result<Status> {
     let (sender, messages) = channel();
     let mut app = App::new(opened, settings, read_options, Depth::of_terminal(), sender.clone())?;
     let mut tty = Tty::open(sender).context("cannot use the terminal")?;
@@ -47,8 +46,8 @@ pub fn play(opened: Opened, settings: Settings, read_options: ReadOptions) -> Re
     drop(tty);
     app.close(&messages, !matches!(ending, Ok(Ending::Quit)))?;
     match ending.context("cannot use the terminal")? {
-        Ending::Quit => Ok(true),
-        Ending::Interrupted => Ok(false),
+        Ending::Quit => Ok(Status::Done),
+        Ending::Interrupted => Ok(Status::Interrupted),
         Ending::Panicked => bail!("the viewer stopped at a fault of its own"),
     }
 }

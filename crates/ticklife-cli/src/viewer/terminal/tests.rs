@@ -9,6 +9,7 @@ use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Cell;
 use ratatui::style::Color;
+use ratatui::text::Span;
 
 use super::*;
 use crate::viewer::host::read_pasted;
@@ -100,7 +101,13 @@ impl Window {
 
     fn rows(&self) -> Vec<String> {
         let width = self.terminal.backend().buffer().area.width.max(1);
-        let row = |cells: &[Cell]| String::from_iter(cells.iter().map(Cell::symbol)).trim_end().to_owned();
+        let row = |cells: &[Cell]| {
+            // A wide character hides the next cell, in which the test backend keeps whatever was there before.
+            let is_shown = |&index: &usize| index == 0 || Span::raw(cells[index - 1].symbol()).width() < 2;
+            String::from_iter((0..cells.len()).filter(is_shown).map(|index| cells[index].symbol()))
+                .trim_end()
+                .to_owned()
+        };
         self.cells().chunks(width.into()).map(row).collect()
     }
 

@@ -12,11 +12,11 @@ use serde::Deserialize;
 use ticklife::format::{self, Document, Format, Warning};
 use ticklife::picture::{self, Picture};
 use ticklife::{BigUint, Control, Topology, Universe, analysis};
+use ticklife_player::{Inspection, Theme};
 
 use super::refusal::Answer;
 use super::site::{LARGEST_UPLOAD, Site};
-use crate::commands::identify::{PATIENCE, words};
-use ticklife_player::{Inspection, Theme};
+use crate::output::identity::{PATIENCE, words};
 
 const LARGEST_DOWNLOAD: usize = 512 << 20;
 
@@ -90,11 +90,7 @@ fn draw(Inspection { document, is_selection, .. }: Inspection, theme: Theme) -> 
     let mut options = picture::Options::default();
     options.colours = document.rule.colours().is_none().then(|| theme.colours());
     options.region = document.frame.clone().filter(|_| is_selection);
-    let mut picture = Picture::plan(Universe::from_document(document)?, options, Control::default())?;
-    picture.record(Control::default())?;
-    let mut file = Vec::new();
-    picture.write(&mut file, |_| true)?;
-    Ok(file)
+    Ok(Picture::make(Universe::from_document(document)?, options, Control::default())?)
 }
 
 /// The file, and the writer's warnings.

@@ -9,11 +9,11 @@ use axum::extract::{Query, State};
 use serde::Deserialize;
 use ticklife::Rule;
 use ticklife::format::{self, Document, ReadOptions};
+use ticklife_player::{Opened, Player};
 
 use super::refusal::Answer;
 use super::site::Site;
 use crate::viewer::host::{random_number, read_pasted};
-use ticklife_player::{Opened, Player};
 
 const MOST_RULES: usize = 16;
 

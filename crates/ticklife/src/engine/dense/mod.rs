@@ -17,9 +17,10 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
-use super::{DENSE_MARGIN, Engine, Setup, StopCheck, Stopped};
+use super::{DENSE_MARGIN, Engine, Setup, Stopped};
 use crate::bitmap::{Bitmap, add_bits_at, remove_bits_at};
 use crate::kernel::Kernel;
+use crate::stop_check::StopCheck;
 use crate::{Bounds, Error, Pattern, Topology, memory};
 use piece::Piece;
 use source::Source;

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use fearless_simd::Simd;
 
 use crate::bitmap::{Bitmap, pack_row, unpack_row};
-use crate::engine::StopCheck;
 use crate::geometry::Joins;
 use crate::kernel::bytes::{ByteKernel, SLACK, StateRows};
 use crate::rule::Phase;
 use crate::simd::dispatch;
+use crate::stop_check::StopCheck;
 use crate::{Error, Topology};
 
 thread_local! {

@@ -12,20 +12,13 @@ use super::HashLife;
 use super::buffer::Buffer;
 use super::collect::Root;
 use super::leaves::LeafSquare;
+use super::store::Populations;
 use crate::pattern::{Id, Quad, Quadtree, Tree};
 use crate::simd::dispatch;
 use crate::{Bounds, Pattern};
 
 /// A square of this level has 2^62 cells, so its population fits in a word.
 const HIGHEST_COUNTED: usize = 31;
-
-/// The populations of nodes, by level and id. With these, a count costs only as much as what has changed since the last.
-#[derive(Default)]
-pub(super) struct Populations {
-    known: HashMap<(u32, Id), u64>,
-    /// They are forgotten when there are more, since most are then of nodes that the pattern has left behind.
-    most: usize,
-}
 
 impl<L: LeafSquare> Quadtree for HashLife<L> {
     type Leaf = L;
@@ -62,7 +55,7 @@ impl<L: LeafSquare> HashLife<L> {
                 live_quarters.for_each(|quarter| *occurrences.entry(quarter).or_default() += &times);
             }
         }
-        let mut populations = self.populations.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut populations = self.store.populations.lock().unwrap_or_else(PoisonError::into_inner);
         let Populations { known, most } = &mut *populations;
         let (level, is_afresh) = (self.root.level.min(HIGHEST_COUNTED), known.is_empty() || known.len() > *most);
         if is_afresh {

@@ -29,6 +29,7 @@ impl<L: LeafSquare> NodeStore<L> {
     /// Frees nodes until at most `target` bytes are in use, or as few as can be. `root` and the `tasks` get their
     /// nodes' new ids.
     pub fn collect(&mut self, root: &mut Root, tasks: &mut [Task], target: usize) {
+        self.populations = Default::default();
         // The tables must be made anew anyway, and the marks fit in their place.
         self.leaves.drop_buckets();
         self.levels.iter_mut().for_each(|nodes| nodes.table.drop_buckets());

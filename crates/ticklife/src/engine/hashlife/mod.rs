@@ -20,17 +20,16 @@ mod task;
 mod worker;
 
 use std::hash::BuildHasher;
-use std::sync::Mutex;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
-use super::{Engine, Setup, StopCheck, Stopped};
+use super::{Engine, Setup, Stopped};
 use crate::kernel::Kernel;
 use crate::pattern::{Leaf, Patch, Quadtree};
 use crate::rule::Phase;
+use crate::stop_check::StopCheck;
 use crate::{Bounds, Error, Pattern, memory};
-use cells::Populations;
 use collect::Root;
 use exchange::WorkExchange;
 use leaves::LeafSquare;
@@ -60,7 +59,6 @@ struct HashLife<L: LeafSquare> {
     partial_step: BigUint,
     /// The phase of the generation that the futures start from.
     futures_phase: Phase,
-    populations: Mutex<Populations>,
     /// Whether a step of `partial_step` was cut short. The root is then still padded, and the first worker has its tasks.
     is_paused: bool,
 }
@@ -90,7 +88,6 @@ impl<L: LeafSquare> HashLife<L> {
             centre: (left + &half, top + &half),
             partial_step: BigUint::zero(),
             futures_phase: setup.phase,
-            populations: Mutex::default(),
             is_paused: false,
             kernel,
             setup,
@@ -101,7 +98,6 @@ impl<L: LeafSquare> HashLife<L> {
     fn collect(&mut self, target: usize) {
         self.store.collect(&mut self.root, self.workers[0].tasks(), target);
         self.workers.iter_mut().for_each(Worker::tidy);
-        self.populations = Mutex::default();
     }
 
     /// Puts the root in the middle of a square twice as wide.

@@ -8,7 +8,7 @@ use super::exchange::WorkExchange;
 use super::leaves::LeafSquare;
 use super::worker::{PauseReason, SharedState, Worker};
 use crate::Error;
-use crate::engine::StopCheck;
+use crate::stop_check::StopCheck;
 
 /// Threads are worth starting only once the first worker has run this many stages without a pause.
 const STAGES_ALONE: usize = if cfg!(test) { 8 } else { 400 };

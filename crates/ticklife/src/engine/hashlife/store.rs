@@ -1,8 +1,10 @@
 //! Every square that HashLife has met, level by level.
 
+use std::sync::Mutex;
 use std::sync::atomic::Ordering;
 
 use fearless_simd::Simd;
+use foldhash::HashMap;
 
 use super::buffer::Buffer;
 use super::leaves::LeafSquare;
@@ -74,19 +76,29 @@ impl Futures<'_> {
     }
 }
 
+/// The populations of nodes, by level and id. With these, a count costs only as much as what has changed since the last.
+#[derive(Default)]
+pub(super) struct Populations {
+    pub known: HashMap<(u32, Id), u64>,
+    /// They are forgotten when there are more, since most are then of nodes that the pattern has left behind.
+    pub most: usize,
+}
+
 pub(super) struct NodeStore<L: LeafSquare> {
     pub leaves: NodeTable<L, ()>,
     /// From the level above the leaves up.
     pub levels: Vec<NodeLevel>,
     /// The most memory that all this can be taking.
     pub bytes: PaddedCounter,
+    pub populations: Mutex<Populations>,
 }
 
 impl<L: LeafSquare> NodeStore<L> {
     /// The tree's nodes keep their ids.
     pub fn new(tree: &Tree<L>) -> Self {
         let levels = (L::LOWEST_NODE_LEVEL..=tree.level()).map(|level| NodeLevel::new(tree.branches(level))).collect();
-        Self { leaves: NodeTable::new(tree.leaves()), levels, bytes: PaddedCounter(Self::bytes_for_tree(tree).into()) }
+        let bytes = PaddedCounter(Self::bytes_for_tree(tree).into());
+        Self { leaves: NodeTable::new(tree.leaves()), levels, bytes, populations: Mutex::default() }
     }
 
     pub fn bytes_for_tree(tree: &Tree<L>) -> usize {

@@ -19,9 +19,9 @@ use super::node::{PENDING, UNKNOWN};
 use super::store::{FutureSpan, NodeStore};
 use super::task::{Scratch, Stage, Task};
 use crate::Error;
-use crate::engine::StopCheck;
 use crate::rule::Phase;
 use crate::simd::dispatch;
+use crate::stop_check::StopCheck;
 
 /// After this long a worker does the awaited work itself, or, if it awaits nothing, sleeps between its looks for some.
 const LONGEST_WAIT: Duration = Duration::from_micros(200);

@@ -13,10 +13,11 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::timed::TimedEngine;
-use super::{Driver, EngineKind, Setup, StopCheck, Threads};
+use super::{Driver, EngineKind, Setup, Threads};
 use crate::geometry::{Axis, Joins};
 use crate::kernel::Kernel;
 use crate::pattern::splitmix64;
+use crate::stop_check::StopCheck;
 use crate::{BigInt, Bounds, Error, Pattern, Symmetry, Topology};
 use EngineKind::{Auto, Dense, HashLife, Tiles};
 use laws::{by_counts, life};

@@ -22,13 +22,14 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 use rayon::prelude::*;
 
-use super::{Engine, Setup, StopCheck, Stopped};
+use super::{Engine, Setup, Stopped};
 use crate::bitmap::set_bits;
 use crate::geometry::Joins;
 use crate::kernel::Kernel;
 use crate::memory::{self, BigVec};
 use crate::orbit::ShipCatalogue;
 use crate::simd::dispatch;
+use crate::stop_check::StopCheck;
 use crate::{Bounds, Error, Pattern};
 use axis::TileAxis;
 use map::TileMap;
