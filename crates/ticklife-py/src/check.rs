@@ -2,14 +2,14 @@
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use pyo3::types::{PyDict, PyList};
-use ticklife::check::{Mistake, Options, Region};
+use pyo3::types::PyList;
+use ticklife::check::{Mistake, Options};
 use ticklife::format;
 
 use crate::errors::{OrRaise, sentences};
 use crate::{arrays, job, load};
 
-/// The fields of a `Report`, and the reader's warnings. `trace` is text, or a list of boards.
+/// A report's JSON, its words, its untested mistakes and its warnings. `trace` is text, or a list of boards.
 #[pyfunction]
 pub fn check<'py>(
     trace: &Bound<'py, PyAny>,
@@ -19,7 +19,7 @@ pub fn check<'py>(
     alive: Option<char>,
     start: Option<Bound<'py, PyAny>>,
     ticks: Option<u64>,
-) -> PyResult<(Bound<'py, PyDict>, Vec<String>)> {
+) -> PyResult<(String, String, Vec<&'static str>, Vec<String>)> {
     let (py, mut options) = (trace.py(), options(rule, edges)?);
     (options.alive, options.start, options.ticks) = (alive, start.as_ref().map(arrays::grid).transpose()?, ticks);
     let report = if let Ok(printed) = trace.extract::<PyBackedBytes>() {
@@ -29,22 +29,7 @@ pub fn check<'py>(
         let boards = trace.try_iter()?.map(|board| arrays::grid(&board?)).collect::<PyResult<Vec<_>>>()?;
         job::run(py, move |_| ticklife::check::boards(&boards, &options).or_raise())?
     };
-
-    let fields = PyDict::new(py);
-    fields.set_item("verdict", report.verdict().name())?;
-    fields.set_item("explanation", report.to_string())?;
-    fields.set_item("causes", names(report.mistakes()))?;
-    fields.set_item("region", report.region().map(Region::name))?;
-    fields.set_item("wrong_rule", report.wrong_rule().map(ToString::to_string))?;
-    fields.set_item("untested", names(report.untested))?;
-    if let Some(fault) = &report.fault {
-        fields.set_item("tick", fault.tick)?;
-        fields.set_item("row", fault.row)?;
-        fields.set_item("column", fault.column)?;
-        let combination = fault.combination.iter().map(|cause| cause.mistake);
-        fields.set_item("combination", fault.causes.is_empty().then(|| names(combination)))?;
-    }
-    Ok((fields, sentences(report.warnings)))
+    Ok((report.to_json(), report.to_string(), names(report.untested), sentences(report.warnings)))
 }
 
 /// The board, the ticks and the mistakes that are left untested.

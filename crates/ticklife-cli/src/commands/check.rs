@@ -5,8 +5,8 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use serde_json::{Value, json};
-use ticklife::check::{self, Mistake, Options, Report, Verdict};
+use serde_json::json;
+use ticklife::check::{self, Mistake, Options, Verdict};
 use ticklife::{Grid, Rule, format};
 
 use super::Status;
@@ -73,13 +73,17 @@ enum Language {
     Rust,
 }
 
-impl From<Language> for check::Language {
-    fn from(language: Language) -> Self {
-        match language {
-            Language::Java => Self::Java,
-            Language::Python => Self::Python,
-            Language::Rust => Self::Rust,
-        }
+impl Language {
+    /// A statement that sets the variable `seed` to the board.
+    fn literal(self, board: &Grid) -> String {
+        let (start, open, close, end) = match self {
+            Self::Java => ("int[][] seed = ", '{', '}', ";"),
+            Self::Python => ("seed = ", '[', ']', ""),
+            Self::Rust => ("let seed = ", '[', ']', ";"),
+        };
+        let row =
+            |row: &Vec<u8>| format!("    {open}{}{close},\n", Vec::from_iter(row.iter().map(u8::to_string)).join(", "));
+        format!("{start}{open}\n{}{close}{end}", String::from_iter(board.to_rows().iter().map(row)))
     }
 }
 
@@ -112,7 +116,7 @@ impl Check {
         for warning in &report.warnings {
             console::warning(format_args!("{name}: {warning}"));
         }
-        let printed = if self.json { output::print_line(summary(&report)) } else { output::print_line(&report) };
+        let printed = output::print_line(if self.json { report.to_json() } else { report.to_string() });
         output::ignoring_closed_pipe(printed)?;
         Ok(if report.verdict() == Verdict::Correct { Status::Done } else { Status::Wrong })
     }
@@ -120,15 +124,17 @@ impl Check {
     fn suggest(&self, (width, height): (u32, u32), options: &Options) -> Result<Status> {
         let found = check::suggest(width as usize, height as usize, options)?;
         if self.json {
-            let untested = names(found.untested.iter().copied());
+            let untested = Vec::from_iter(found.untested.iter().map(|mistake| mistake.name()));
             output::print_line(json!({"board": found.board.to_rows(), "ticks": found.ticks, "untested": untested}))?;
         } else {
-            let literal = self.language.map(|language| check::Language::from(language).literal(&found.board.to_rows()));
+            let literal = self.language.map(|language| language.literal(&found.board));
             output::print_line(literal.unwrap_or_else(|| found.board.to_string()))?;
             console::note(format_args!("start from this board, and print it and the next {} ticks", found.ticks));
         }
         if !found.untested.is_empty() {
-            console::warning(format_args!("this board does not expose {}; try a larger one", phrases(&found.untested)));
+            let kinds = if found.untested.len() == 1 { "this mistake" } else { "these mistakes" };
+            let phrases = Vec::from_iter(found.untested.iter().map(Mistake::to_string)).join(", ");
+            console::warning(format_args!("this board does not expose {kinds}: {phrases}; try a larger one"));
         }
         Ok(Status::Done)
     }
@@ -139,36 +145,4 @@ fn start(input: &OsStr) -> Result<Grid> {
     let name = input.display();
     document.warnings.iter().for_each(|warning| console::warning(format_args!("{name}: {warning}")));
     check::board_of(document).with_context(|| format!("--start: {name}"))
-}
-
-fn summary(report: &Report) -> Value {
-    let mut summary = json!({"verdict": report.verdict().name()});
-    if let Some(fault) = &report.fault {
-        (summary["tick"], summary["row"], summary["column"]) =
-            (fault.tick.into(), fault.row.into(), fault.column.into());
-    }
-    match report.verdict() {
-        Verdict::Correct => summary["untested"] = names(report.untested.iter().copied()),
-        Verdict::Wrong => summary["causes"] = names(report.mistakes().into_iter()),
-        _ => {}
-    }
-    if let Some(fault) = report.fault.as_ref().filter(|fault| fault.causes.is_empty()) {
-        summary["combination"] = names(fault.combination.iter().map(|cause| cause.mistake));
-    }
-    if let Some(region) = report.region() {
-        summary["region"] = region.name().into();
-    }
-    if let Some(rule) = report.wrong_rule() {
-        summary["wrong_rule"] = rule.to_string().into();
-    }
-    summary
-}
-
-fn names(mistakes: impl Iterator<Item = Mistake>) -> Value {
-    mistakes.map(Mistake::name).collect()
-}
-
-fn phrases(mistakes: &[Mistake]) -> String {
-    let kinds = if mistakes.len() == 1 { "this mistake" } else { "these mistakes" };
-    format!("{kinds}: {}", Vec::from_iter(mistakes.iter().map(Mistake::to_string)).join(", "))
 }

@@ -1,6 +1,7 @@
 """Finding the mistake in your own Life program."""
 
 import dataclasses
+import json
 import os
 from collections.abc import Iterable, Sequence
 from typing import IO, Any
@@ -87,9 +88,10 @@ def check(
     if alive is not None and len(text("alive", alive)) != 1:
         raise ValueError("alive must be one character")
     ticks = None if ticks is None else integer("ticks", ticks, 1, 2**63)
-    fields, warnings = _native.check(*_contents(trace), text("rule", rule), text("edges", edges), alive, start, ticks)
+    rule, edges_name = text("rule", rule), text("edges", edges)
+    fields, explanation, untested, warnings = _native.check(*_contents(trace), rule, edges_name, alive, start, ticks)
     _arguments.warn(warnings)
-    return Report(**fields)
+    return Report(**json.loads(fields) | {"explanation": explanation, "untested": untested})
 
 
 def suggest(width: int, height: int, *, rule: str = "B3/S23", edges: Edges = "dead") -> Suggestion:

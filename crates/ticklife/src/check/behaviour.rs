@@ -33,9 +33,9 @@ pub struct Behaviour {
     pub unwritten: Option<(Cells, Leftover)>,
 }
 
-/// How often each cell within two rows and two columns is counted, in reading order.
+/// How often each cell within two rows and two columns is counted.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Weights([i8; 25]);
+pub struct Weights([[i8; 5]; 5]);
 
 /// A row and a column, as a program's text would give them.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -133,14 +133,11 @@ impl Behaviour {
     pub fn right(options: &Options) -> Result<Self, Error> {
         let rule = &options.rule;
         let counts = rule.table().and_then(|table| table.counts()).filter(|(birth, _)| birth & 1 == 0);
-        let (birth, survival) = counts.ok_or_else(|| {
-            Error::new(format!(
-                "a check needs a rule that only counts the eight neighbours, without B0, and not {rule}"
-            ))
-        })?;
+        let need = "a check needs a rule that only counts the eight neighbours, without B0";
+        let (birth, survival) = counts.ok_or_else(|| Error::new(format!("{need}, and not {rule}")))?;
         Ok(Self {
             rule: [birth, survival],
-            weights: Weights::right(),
+            weights: Weights::RIGHT,
             also_counted: None,
             centre: Address::HERE,
             own_state: Address::HERE,
@@ -162,6 +159,11 @@ impl Behaviour {
             Some((cells, leftover)) if cells.holds(place, step.before) => leftover.at(step, place),
             _ => by_rule(),
         }
+    }
+
+    /// Whether the cell came out of the step as this behaviour would have it.
+    pub fn predicts(&self, step: &Step, place: Place) -> bool {
+        self.lives(step, place) == step.after[place].is_alive()
     }
 
     /// Whether a cell in this state lives if the program counts so many neighbours.
@@ -223,44 +225,34 @@ impl Behaviour {
 
 impl Weights {
     /// Each of the eight neighbours once.
-    pub fn right() -> Self {
-        Self::from_fn(|offset| (offset != (0, 0) && NEIGHBOURHOOD.contains(&offset)).into())
+    pub const RIGHT: Self = Self([[0; 5], [0, 1, 1, 1, 0], [0, 1, 0, 1, 0], [0, 1, 1, 1, 0], [0; 5]]);
+
+    pub fn from_fn(mut weight: impl FnMut(Offset) -> i8) -> Self {
+        Self([-2, -1, 0, 1, 2].map(|down| [-2, -1, 0, 1, 2].map(|right| weight((down, right)))))
     }
 
-    pub fn from_fn(weight: impl Fn(Offset) -> i8) -> Self {
-        Self(std::array::from_fn(|index| weight(Self::offset(index))))
-    }
-
+    /// In reading order.
     pub fn offsets() -> impl Iterator<Item = Offset> + Clone {
-        (0..25).map(Self::offset)
+        (0..25).map(|index| (index / 5 - 2, index % 5 - 2))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Offset, i8)> + Clone {
-        Self::offsets().zip(self.0)
+        Self::offsets().zip(self.0.as_flattened().iter().copied())
     }
 
-    pub fn get(&self, offset: Offset) -> i8 {
-        self.0[Self::index(offset)]
+    pub fn get(&self, (down, right): Offset) -> i8 {
+        self.0[(down + 2) as usize][(right + 2) as usize]
     }
 
     /// The same, with one cell counted so many times more.
-    pub fn plus(mut self, offset: Offset, times: i8) -> Self {
-        self.0[Self::index(offset)] += times;
+    pub fn plus(mut self, (down, right): Offset, times: i8) -> Self {
+        self.0[(down + 2) as usize][(right + 2) as usize] += times;
         self
     }
 
     /// Each cell that is not counted as Life counts it, and how often it is.
     pub fn faults(&self) -> impl Iterator<Item = (Offset, i8)> + Clone {
-        let right = Self::right();
-        self.iter().filter(move |&(offset, weight)| weight != right.get(offset))
-    }
-
-    fn offset(index: usize) -> Offset {
-        (index as isize / 5 - 2, index as isize % 5 - 2)
-    }
-
-    fn index((down, right): Offset) -> usize {
-        (5 * (down + 2) + right + 2) as usize
+        self.iter().filter(|&(offset, weight)| weight != Self::RIGHT.get(offset))
     }
 }
 

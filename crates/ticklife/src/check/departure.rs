@@ -51,9 +51,8 @@ impl Departure {
         };
         match self {
             Counts(weights) => {
-                for (offset, weight) in weights.faults() {
-                    behaviour.weights = behaviour.weights.plus(offset, weight - Weights::right().get(offset));
-                }
+                let change = |offset| weights.get(offset) - Weights::RIGHT.get(offset);
+                behaviour.weights = Weights::from_fn(|offset| behaviour.weights.get(offset) + change(offset));
             }
             CountsItself(taken_off) => {
                 behaviour.weights = behaviour.weights.plus((0, 0), 1);
@@ -197,8 +196,7 @@ fn loop_slips() -> impl Iterator<Item = Weights> {
         |(down, right)| down == 0 || right == 0,
         |(down, right)| down != right,
     ];
-    let right = Weights::right();
-    tests.into_iter().map(move |is_counted| Weights::from_fn(|offset| right.get(offset) * i8::from(is_counted(offset))))
+    tests.into_iter().map(|is_counted| Weights::from_fn(|at| Weights::RIGHT.get(at) * i8::from(is_counted(at))))
 }
 
 /// The corners, then the top, bottom, left and right edges, and then the middle.
@@ -239,7 +237,7 @@ pub fn unwritten(cells: Cells) -> [Departure; 3] {
 }
 
 fn miscounts() -> impl Iterator<Item = Departure> {
-    let right = Weights::right();
+    let right = Weights::RIGHT;
     let left_out = (1..256).map(move |set: u32| {
         neighbours().enumerate().fold(right, |weights, (bit, offset)| weights.plus(offset, -((set >> bit & 1) as i8)))
     });
@@ -306,7 +304,7 @@ pub fn plain_forms(right: &Behaviour) -> Vec<(Departure, Regions)> {
     forms.retain(|(departure, _)| right.sides[0] == Beyond::Dead || departure.mistake() != Mistake::WrappedEdges);
     for region in Region::PARTS {
         let neighbours = neighbours().filter(|&offset| region.has_neighbour(offset));
-        let counts = neighbours.flat_map(|offset| [-1, 1].map(|times| Counts(Weights::right().plus(offset, times))));
+        let counts = neighbours.flat_map(|offset| [-1, 1].map(|times| Counts(Weights::RIGHT.plus(offset, times))));
         let left_out = unwritten(Cells::All).into_iter().take(2);
         forms.extend(counts.chain(left_out).map(|departure| (departure, Regions::from_iter([region]))));
     }

@@ -13,39 +13,40 @@ use super::weights;
 const SAMPLE: usize = 2048;
 
 pub struct Evidence<'a> {
-    steps: Vec<Step<'a>>,
+    pub runs: &'a [Vec<Frame>],
+    pub steps: Vec<Step<'a>>,
     /// What the program is taken to do, apart from the departures that are sought.
-    assumed: Behaviour,
+    pub assumed: Behaviour,
     /// For each region, the first observations that `assumed` gets wrong.
-    surprises: [Vec<(Step<'a>, Place)>; 9],
+    misses: [Vec<(Step<'a>, Place)>; 9],
 }
 
 impl<'a> Evidence<'a> {
     pub fn new(runs: &'a [Vec<Frame>], assumed: Behaviour) -> Self {
         let steps = runs.iter().flat_map(|frames| model::steps(frames)).collect();
-        let mut evidence = Self { steps, assumed, surprises: Default::default() };
-        evidence.surprises = Region::PARTS.map(|region| {
-            evidence.observations(region).filter(|seen| !predicts(&assumed, seen)).take(SAMPLE).collect()
-        });
+        let mut evidence = Self { runs, steps, assumed, misses: Default::default() };
+        let is_miss = |(step, place): &(Step, Place)| !assumed.predicts(step, *place);
+        evidence.misses = Region::PARTS.map(|part| evidence.observations(part).filter(is_miss).take(SAMPLE).collect());
         evidence
     }
 
     /// The regions in which a cell came out otherwise than was assumed.
     pub fn wrong_regions(&self) -> Regions {
-        Regions::ALL.iter().filter(|&region| !self.surprises[region as usize].is_empty()).collect()
+        Regions::ALL.iter().filter(|&region| !self.misses[region as usize].is_empty()).collect()
     }
 
     pub fn wrong_cells(&self) -> usize {
-        self.surprises.iter().map(Vec::len).sum()
+        self.misses.iter().map(Vec::len).sum()
     }
 
     /// Whether this departure accounts for every observation of these regions.
     pub fn allows(&self, departure: Departure, regions: Regions) -> bool {
         let behaviour = departure.made_in(self.assumed);
+        let predicts = |(step, place): &(Step, Place)| behaviour.predicts(step, *place);
         // Nearly every departure fails on the first wrong cell, so those go first.
-        regions.iter().all(|region| self.surprises[region as usize].iter().all(|seen| predicts(&behaviour, seen)))
+        regions.iter().all(|region| self.misses[region as usize].iter().all(predicts))
             && self.steps.iter().all(|step| behaviour.suits(step.before))
-            && regions.iter().all(|region| self.observations(region).all(|seen| predicts(&behaviour, &seen)))
+            && regions.iter().all(|region| self.observations(region).all(|seen| predicts(&seen)))
     }
 
     /// The departures that have too many forms to try in turn, each in the form that these regions suggest.
@@ -60,11 +61,11 @@ impl<'a> Evidence<'a> {
     /// The rule by which most cells of each state and count came out.
     pub fn rule(&self, regions: Regions) -> Departure {
         let mut votes = [[0i32; 9]; 2];
-        let wrong = regions.iter().flat_map(|region| self.surprises[region as usize].iter().copied().take(1));
-        for seen in self.sample(regions).chain(wrong) {
-            let (is_alive, count) = self.assumed.state_and_count(&seen.0, seen.1);
+        let wrong = regions.iter().flat_map(|region| self.misses[region as usize].iter().copied().take(1));
+        for (step, place) in self.sample(regions).chain(wrong) {
+            let (is_alive, count) = self.assumed.state_and_count(&step, place);
             if let Some(votes) = votes[usize::from(is_alive)].get_mut(count as usize) {
-                *votes += if predicts(&self.assumed, &seen) { -1 } else { 1 };
+                *votes += if self.assumed.predicts(&step, place) { -1 } else { 1 };
             }
         }
         Departure::FlipsRule(votes.map(|votes| (0..9).map(|count| u16::from(votes[count] > 0) << count).sum()))
@@ -72,7 +73,7 @@ impl<'a> Evidence<'a> {
 
     /// For each side, the narrowest margin on that side that holds every wrong cell.
     fn margins(&self, regions: Regions) -> [Cells; 4] {
-        let wrong = || regions.iter().flat_map(|region| &self.surprises[region as usize]);
+        let wrong = || regions.iter().flat_map(|region| &self.misses[region as usize]);
         std::array::from_fn(|side| {
             let depth = |(step, (row, column)): &(Step, Place)| {
                 [row + 1, step.before.height() - row, column + 1, step.before.width() - column][side]
@@ -90,8 +91,4 @@ impl<'a> Evidence<'a> {
     fn observations(&self, region: Region) -> impl Iterator<Item = (Step<'a>, Place)> {
         self.steps.iter().flat_map(move |&step| region.places(step.before).map(move |place| (step, place)))
     }
-}
-
-fn predicts(behaviour: &Behaviour, (step, place): &(Step, Place)) -> bool {
-    behaviour.lives(step, *place) == step.after[*place].is_alive()
 }

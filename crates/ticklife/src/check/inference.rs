@@ -1,5 +1,7 @@
 //! Working out from a program's boards how it differs from the right one.
 
+use std::collections::BTreeMap;
+
 use super::behaviour::{Behaviour, Step};
 use super::departure::{self, COMMON, Departure};
 use super::evidence::Evidence;
@@ -24,9 +26,8 @@ pub struct Explanation {
 /// For each kind of mistake, the cheapest forms that reproduce every run: a uniform one, and one in some regions only.
 ///
 /// The cheapest of all comes first.
-pub fn explanations(runs: &[Vec<Frame>], right: &Behaviour) -> Vec<Explanation> {
-    let (evidence, model) = (Evidence::new(runs, *right), Model::uniform(*right));
-    let wrong = evidence.wrong_regions();
+pub fn explanations(evidence @ Evidence { runs, assumed: right, .. }: &Evidence) -> Vec<Explanation> {
+    let (model, wrong) = (Model::uniform(*right), evidence.wrong_regions());
     let has_gaps = runs.iter().any(|frames| model::steps(frames).count() + 1 < frames.len());
     let mut found =
         Vec::from_iter(skipped_tick(runs, &model).map(|cause| Explanation { cause, cost: 4, is_uniform: true }));
@@ -38,8 +39,7 @@ pub fn explanations(runs: &[Vec<Frame>], right: &Behaviour) -> Vec<Explanation> 
         }
         let faulty = model.with(departure, regions);
         if evidence.allows(departure, regions) && (!has_gaps || runs.iter().all(|frames| faulty.prints(frames))) {
-            let mut cause = wording::cause(departure, regions, right);
-            cause.region = cause.mistake.is_regional().then(|| if has_gaps { regions } else { wrong }.narrowest());
+            let cause = wording::cause(departure, regions, right).within(if has_gaps { regions } else { wrong });
             found.retain(|other| !is_rival(other) || other.is_uniform != is_uniform);
             found.push(Explanation { cause, cost, is_uniform });
         }
@@ -61,13 +61,13 @@ pub fn explanations(runs: &[Vec<Frame>], right: &Behaviour) -> Vec<Explanation> 
 }
 
 /// Mistakes that reproduce every run together, one cause for each kind. There are none if luck could explain the fit.
-pub fn combination(runs: &[Vec<Frame>], right: &Behaviour) -> Vec<Cause> {
+pub fn combination(plain @ Evidence { runs, assumed: right, .. }: &Evidence) -> Vec<Cause> {
     /// With a higher cost than this for each wrong cell, an explanation says no more than a list of those cells.
     const COST_OF_A_CELL: usize = 5;
     if !is_beyond_chance(runs) || work(runs) > QUICK {
         return Vec::new();
     }
-    let (plain, model, departures) = (Evidence::new(runs, *right), Model::uniform(*right), departure::all(right));
+    let (model, departures) = (Model::uniform(*right), departure::all(right));
     let common = departures.iter().copied().take_while(|departure| departure.cost() <= COMMON);
     let shared = Vec::from_iter(common.chain([plain.rule(Regions::from_iter([Region::Middle]))]));
     for &departure in shared.iter().filter(|departure| !departure.mistake().is_regional()) {
@@ -87,23 +87,19 @@ pub fn combination(runs: &[Vec<Frame>], right: &Behaviour) -> Vec<Cause> {
         let faulty = parts.iter().fold(model, |model, &(departure, regions)| model.with(departure, regions));
         runs.iter().all(|frames| faulty.prints(frames))
     };
-    let candidates = cover(&plain, &departures).into_iter().chain(with_shared);
+    let candidates = cover(plain, &departures).into_iter().chain(with_shared);
     let best = candidates.filter(|parts| COST_OF_A_CELL * plain.wrong_cells() >= cost(parts)).filter(prints);
 
-    let mut causes: Vec<Cause> = Vec::new();
+    let mut causes: BTreeMap<Mistake, Cause> = BTreeMap::new();
     for (departure, regions) in best.min_by_key(cost).unwrap_or_default() {
-        let mut cause = wording::cause(departure, regions, right);
-        cause.region = cause.mistake.is_regional().then(|| plain.wrong_regions().narrowest());
-        match causes.iter_mut().find(|other| other.mistake == cause.mistake) {
-            Some(other) => {
-                (other.description, other.picture) =
-                    (format!("{} {}", other.description, cause.description), String::new())
-            }
-            None => causes.push(cause),
+        let mut cause = wording::cause(departure, regions, right).within(plain.wrong_regions());
+        if let Some(earlier) = causes.remove(&cause.mistake) {
+            let description = format!("{} {}", earlier.description, cause.description);
+            cause = Cause { description, picture: String::new(), ..earlier };
         }
+        causes.insert(cause.mistake, cause);
     }
-    causes.sort_by_key(|cause| cause.mistake);
-    causes
+    causes.into_values().collect()
 }
 
 /// A departure for each wrong region. Those that account for the most regions at the least cost are taken first.
@@ -132,7 +128,7 @@ fn cover(evidence: &Evidence, departures: &[Departure]) -> Option<Vec<(Departure
 }
 
 /// Whether every board is one that `model` makes, but not always for its tick.
-fn skipped_tick(runs: &[Vec<Frame>], model: &Model) -> Option<Cause> {
+pub fn skipped_tick(runs: &[Vec<Frame>], model: &Model) -> Option<Cause> {
     let pairs = || runs.iter().flat_map(|frames| frames.windows(2));
     let gap = |pair: &[Frame]| pair[1].tick - pair[0].tick;
     let takes = |pair: &[Frame], ticks| model.suits(&pair[0].cells) && model.run(&pair[0], ticks) == pair[1].cells;
@@ -164,26 +160,22 @@ pub fn untested(frames: &[Frame], right: &Behaviour) -> Vec<(Mistake, Regions)> 
     let area = (frames[0].cells.width() * frames[0].cells.height()) as u64;
     let frames = &frames[..frames.partition_point(|frame| frame.tick <= 1 || frame.tick * area <= 4 * QUICK)];
     let model = Model::uniform(*right);
-    let hidden = departure::plain_forms(right).into_iter().filter(|&(departure, regions)| {
-        regions.occur_on(&frames[0].cells) && model.with(departure, regions).prints_in(regions, frames)
-    });
-    let mut untested: Vec<(Mistake, Regions)> = Vec::new();
-    for (departure, regions) in hidden {
-        match untested.iter_mut().find(|(mistake, _)| *mistake == departure.mistake()) {
-            Some((_, known)) => *known = known.union(regions),
-            None => untested.push((departure.mistake(), regions)),
+    let mut untested: BTreeMap<Mistake, Regions> = BTreeMap::new();
+    for (departure, regions) in departure::plain_forms(right) {
+        if regions.occur_on(&frames[0].cells) && model.with(departure, regions).prints_in(regions, frames) {
+            let known = untested.entry(departure.mistake()).or_default();
+            *known = known.union(regions);
         }
     }
     if frames.windows(2).all(|pair| model.run(&pair[0], 2 * (pair[1].tick - pair[0].tick)) == pair[1].cells) {
-        untested.push((Mistake::SkippedTick, Regions::ALL));
+        untested.insert(Mistake::SkippedTick, Regions::ALL);
     }
     /// The counts from 1 to 4, between which Life changes its mind.
     const TELLING_COUNTS: u16 = 0b11110;
     if counts_met(frames, right).iter().any(|met| met & TELLING_COUNTS != TELLING_COUNTS) {
-        untested.push((Mistake::WrongRule, Regions::ALL));
+        untested.insert(Mistake::WrongRule, Regions::ALL);
     }
-    untested.sort_by_key(|&(mistake, _)| mistake);
-    untested
+    untested.into_iter().collect()
 }
 
 /// For dead cells and for live ones, a bit for each count of neighbours that occurs on a board that has a next one.
@@ -196,11 +188,6 @@ pub fn counts_met(frames: &[Frame], right: &Behaviour) -> [u16; 2] {
         }
     }
     met
-}
-
-/// The regions in which a cell does not follow rightly from the board before it.
-pub fn wrong_regions(runs: &[Vec<Frame>], right: &Behaviour) -> Regions {
-    Evidence::new(runs, *right).wrong_regions()
 }
 
 /// Whether there are so many cells that one guess among hundreds is unlikely to fit them by luck.

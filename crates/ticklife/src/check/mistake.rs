@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::Region;
+use super::region::{Region, Regions};
+use super::typeset::{capitalised, filled, indented};
 use crate::Rule;
 
 /// A kind of mistake that Life programs often have. It displays as a phrase, such as "updating in place".
@@ -120,5 +121,22 @@ impl Cause {
 
     pub(crate) fn with_picture(self, picture: String) -> Self {
         Self { picture, ..self }
+    }
+
+    /// The same, with its region, if it is of a kind that has one.
+    pub(crate) fn within(self, wrong: Regions) -> Self {
+        Self { region: self.mistake.is_regional().then(|| wrong.narrowest()), ..self }
+    }
+}
+
+/// A title, and under it what the program does and how to mend it.
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}\n{}", capitalised(&self.mistake.to_string()), filled("  ", &self.description))?;
+        if !self.picture.is_empty() {
+            writeln!(f, "\n{}\n", indented(&self.picture))?;
+        }
+        let (initial, rest) = self.advice.split_at_checked(1).unwrap_or(("", &self.advice));
+        f.write_str(&filled("  ", &format!("To mend it: {}{rest}", initial.to_lowercase())))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::behaviour::{Behaviour, Order, Step};
 use super::departure::Departure;
-use super::region::{self, Place, Region, Regions};
+use super::region::{self, Region, Regions};
 use crate::Grid;
 
 /// A board that a program made.
@@ -18,9 +18,9 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// The frames of boards that are one tick apart and were not printed.
-    pub fn series(boards: impl IntoIterator<Item = Grid>) -> Vec<Self> {
-        boards.into_iter().zip(0..).map(|(cells, tick)| Self { cells, tick, line: 0, heading: None }).collect()
+    /// A board that was not printed.
+    pub fn new(cells: Grid, tick: u64) -> Self {
+        Self { cells, tick, line: 0, heading: None }
     }
 }
 
@@ -57,8 +57,8 @@ impl Model {
     /// The same, for a caller who knows that it gets each step right outside these regions.
     pub fn prints_in(&self, regions: Regions, frames: &[Frame]) -> bool {
         let predicts = |step: Step| {
-            let mut places = regions.iter().flat_map(|region| region.places(step.before));
-            places.all(|place| self.lives(&step, place) == step.after[place].is_alive())
+            let is_predicted = |part: Region, place| self.0[part as usize].predicts(&step, place);
+            regions.iter().all(|part| part.places(step.before).all(|place| is_predicted(part, place)))
         };
         let bridges = |pair: &[Frame]| {
             let ticks = pair[1].tick - pair[0].tick;
@@ -87,13 +87,10 @@ impl Model {
         board
     }
 
-    /// The start, and the board after each of so many ticks.
-    pub fn history(&self, start: &Grid, ticks: u64) -> Vec<Grid> {
-        let mut boards = vec![start.clone()];
-        for tick in 0..ticks as usize {
-            boards.push(self.next(&boards[tick], boards[..tick].last(), tick as u64));
-        }
-        boards
+    /// The start, and the board after each of so many ticks, for a program that remembers only its last board.
+    pub fn history(&self, start: &Grid, ticks: u64) -> Vec<Frame> {
+        let next = |last: &Frame| (last.tick < ticks).then(|| Frame::new(self.run(last, 1), last.tick + 1));
+        std::iter::successors(Some(Frame::new(start.clone(), 0)), next).collect()
     }
 
     fn next(&self, before: &Grid, earlier: Option<&Grid>, tick: u64) -> Grid {
@@ -104,13 +101,10 @@ impl Model {
         }
         let mut after = before.clone();
         for place in places {
-            let lives = self.lives(&Step { before, after: &after, earlier, tick }, place);
+            let behaviour = &self.0[Region::of(place, before) as usize];
+            let lives = behaviour.lives(&Step { before, after: &after, earlier, tick }, place);
             after.set(place.0, place.1, lives.into());
         }
         after
-    }
-
-    fn lives(&self, step: &Step, place: Place) -> bool {
-        self.0[Region::of(place, step.before) as usize].lives(step, place)
     }
 }

@@ -2,9 +2,10 @@
 
 use super::behaviour::Behaviour;
 use super::departure::COMMON;
+use super::evidence::Evidence;
 use super::model::{Frame, Model};
-use super::schedule::Schedule;
-use super::trace::{self, Board, Certainty, Crash, Known, Lettering, Trace};
+use super::schedule::Run;
+use super::trace::{self, Certainty, Crash, Known, Lettering, Trace};
 use super::{Mistake, Options, inference, region, second_sheet};
 use crate::Grid;
 use crate::format::{Error, Warning, WarningKind};
@@ -12,7 +13,7 @@ use crate::format::{Error, Warning, WarningKind};
 const DEEPEST_INDENTATION: usize = 16;
 
 pub struct Reading {
-    pub schedule: Schedule,
+    pub run: Run,
     pub style: Style,
     pub crash: Option<Crash>,
 }
@@ -77,42 +78,42 @@ enum Fit {
 }
 
 /// Reads a trace. With a `style`, the options must give the start.
-pub fn read(printed: &[u8], options: &Options, right: &Behaviour, style: Option<&Style>) -> Result<Reading, Error> {
-    let size = options.start.as_ref().map(|start| (start.height(), start.width()));
+pub fn read(printed: &[u8], options: &Options, style: Option<&Style>) -> Result<Reading, Error> {
+    let right = &Behaviour::right(options)?;
+    let size = options.start.as_ref().map(region::size);
     let lettering = style.zip(size).map(|(style, (_, width))| {
         style.lettering.clone().widened((width as isize - style.width as isize) * style.layout.pitch as isize)
     });
     let borders = style.map_or(0, |style| style.layout.borders.iter().sum());
     let known = Known { alive: options.alive, height: size.map(|(height, _)| height + borders), lettering };
     let trace = trace::read(printed, &known)?;
-    let doubts = Doubts { trace: &trace, options, right };
-    let (layout, warnings) = match (style, size) {
-        (Some(style), Some(size)) => (doubts.among([style.layout], size)?, Vec::new()),
-        (None, Some(size)) => doubts.settle_for(size)?,
-        (_, None) => doubts.settle()?,
+    let search = LayoutSearch { trace: &trace, options, right };
+    let (layout, guesses) = match (style, size) {
+        (Some(style), Some(size)) => (search.among(vec![style.layout], size)?, Vec::new()),
+        (None, Some(size)) => search.settle_for(size)?,
+        (_, None) => search.settle()?,
     };
-    let mut schedule = doubts.schedule(layout)?;
-    let warnings =
-        warnings.into_iter().map(|warning| Warning::new(WarningKind::Guess, warning).on_line(trace.boards[0].line));
-    schedule.warnings = trace.warnings.iter().cloned().chain(schedule.warnings).chain(warnings).collect();
-    let are_boards_right = Model::uniform(*right).prints(&schedule.frames);
-    schedule.faults.extend(second_sheet::faults(&trace.text, &schedule.frames, are_boards_right));
-    let width = schedule.frames[0].cells.width();
-    Ok(Reading { schedule, style: Style { lettering: trace.lettering, layout, width }, crash: trace.crash })
+    let mut run = search.run(layout)?;
+    let guesses =
+        guesses.into_iter().map(|guess| Warning::new(WarningKind::Guess, guess).on_line(trace.frames[0].line));
+    run.warnings = trace.warnings.into_iter().chain(run.warnings).chain(guesses).collect();
+    run.faults.extend(second_sheet::faults(&trace.text, &run.frames, right));
+    let style = Style { lettering: trace.lettering, layout, width: run.frames[0].cells.width() };
+    Ok(Reading { run, style, crash: trace.crash })
 }
 
-struct Doubts<'a> {
+/// A trace whose layout is in doubt. Each layout is tried by running the boards that it gives.
+struct LayoutSearch<'a> {
     trace: &'a Trace,
     options: &'a Options,
     right: &'a Behaviour,
 }
 
-impl Doubts<'_> {
+impl LayoutSearch<'_> {
     /// The layout for boards of a known size, and a warning for each guess.
     fn settle_for(&self, size: (usize, usize)) -> Result<(Layout, Vec<String>), Error> {
-        let mut layouts = Vec::new();
-        for is_inverted in [false, true].into_iter().take(if self.trace.certainty == Certainty::Known { 1 } else { 2 })
-        {
+        let (mut layouts, certainty) = (Vec::new(), self.trace.lettering.certainty);
+        for is_inverted in [false, true].into_iter().take(if certainty == Certainty::Known { 1 } else { 2 }) {
             for borders in [[0, 0], [1, 0], [0, 1], [1, 1]].into_iter().filter(|&borders| self.are_uniform(borders)) {
                 for indentation in 0..=self.margin() {
                     let pitches = 1..=1 + usize::from(self.is_doubled(indentation));
@@ -122,35 +123,32 @@ impl Doubts<'_> {
         }
         let mut layout = self.among(layouts, size)?;
         let usual = Layout { is_inverted: false, ..layout };
-        layout.is_inverted &= self.trace.certainty == Certainty::Guessed || self.prefers_inverse(usual);
+        layout.is_inverted &= certainty == Certainty::Guessed || self.prefers_inverse(usual);
         Ok((layout, Vec::from_iter(self.warning_of_marks(layout))))
     }
 
     /// The best of the layouts that give boards of this size.
-    fn among(&self, layouts: impl IntoIterator<Item = Layout>, size: (usize, usize)) -> Result<Layout, Error> {
-        let Board { cells: marks, line, .. } = &self.trace.boards[0];
-        match &Vec::from_iter(layouts.into_iter().filter(|layout| layout.size(marks) == size))[..] {
-            [] => {
-                let (printed, start) =
-                    (format!("{}x{}", marks.width(), marks.height()), format!("{}x{}", size.1, size.0));
-                Err(Error::new(format!("this board is {printed}, but the start is {start}")).on_line(*line))
-            }
-            [only] => Ok(*only),
-            several => {
-                Ok(*several.iter().min_by_key(|&&layout| (self.fit(layout), self.misses(layout))).expect("several"))
-            }
+    fn among(&self, mut layouts: Vec<Layout>, size: (usize, usize)) -> Result<Layout, Error> {
+        let Frame { cells: marks, line, .. } = &self.trace.frames[0];
+        layouts.retain(|layout| layout.size(marks) == size);
+        if let [only] = layouts[..] {
+            return Ok(only);
         }
+        layouts.into_iter().min_by_key(|&layout| (self.fit(layout), self.misses(layout))).ok_or_else(|| {
+            let printed = format!("{}x{}", marks.width(), marks.height());
+            Error::new(format!("this board is {printed}, but the start is {}x{}", size.1, size.0)).on_line(*line)
+        })
     }
 
     /// The layout for boards of any size, and a warning for each guess.
     fn settle(&self) -> Result<(Layout, Vec<String>), Error> {
         // A fault in the headings would make every layout look equally bad.
-        self.schedule(Layout::PLAIN)?;
+        self.run(Layout::PLAIN)?;
         let (mut layout, marks) = (Layout::PLAIN, self.trace.lettering.marks);
         if marks != ['0', '1'] {
             layout = self.with_columns(self.with_borders(layout));
         }
-        if self.trace.certainty != Certainty::Known && self.prefers_inverse(layout) {
+        if self.trace.lettering.certainty != Certainty::Known && self.prefers_inverse(layout) {
             layout.is_inverted = true;
             if layout.borders != [0; 2] {
                 // What passed for borders were rows of dead cells.
@@ -161,6 +159,8 @@ impl Doubts<'_> {
             0 => "the blanks at the start of each row were read as dead cells, and not as indentation",
             _ => "some blanks at the start of each row were read as indentation, and not as dead cells",
         };
+        let live = trace::mark_name(marks[1]);
+        let border = format!("the unbroken line of {live} beside each board was read as a border, not as cells");
         let dashes =
             "a line of dashes on each board was read as dead cells; if it is a border, give the size with --start";
         let may_be_ruled = marks[0] == '-'
@@ -168,12 +168,7 @@ impl Doubts<'_> {
             && [[1, 0], [0, 1]].into_iter().any(|side| self.are_uniform(side));
         let has_doubtful_blanks = self.margin() > 0 && (layout.indentation > 0 || self.may_be_indented(layout));
         let warnings = [
-            (layout.borders != [0; 2]).then(|| {
-                format!(
-                    "the unbroken line of {} beside each board was read as a border, not as cells",
-                    trace::mark_name(marks[1])
-                )
-            }),
+            (layout.borders != [0; 2]).then_some(border),
             may_be_ruled.then(|| dashes.into()),
             has_doubtful_blanks.then(|| blanks.into()),
             (layout.pitch == 2).then(|| "each pair of characters was read as one cell".into()),
@@ -186,7 +181,7 @@ impl Doubts<'_> {
     ///
     /// A line of dead cells stays, since it is just what a row that is never written looks like.
     fn with_borders(&self, layout: Layout) -> Layout {
-        let first = &self.trace.boards[0].cells;
+        let first = &self.trace.frames[0].cells;
         let is_ruled = |side, row| self.are_uniform(side) && first[(row, 0)].is_alive();
         let borders = [is_ruled([1, 0], 0), is_ruled([0, 1], first.height() - 1)].map(usize::from);
         let trimmed = Layout { borders, ..layout };
@@ -227,13 +222,13 @@ impl Doubts<'_> {
 
     /// A first board whose live cells span its height most likely starts at its left edge too.
     fn spans_height(&self, layout: Layout) -> bool {
-        let seed = layout.cells(&self.trace.boards[0].cells);
+        let seed = layout.cells(&self.trace.frames[0].cells);
         seed.bits.bounds().is_some_and(|[_, top, _, bottom]| bottom - top + 1 == seed.height())
     }
 
     fn prefers_inverse(&self, layout: Layout) -> bool {
         let inverse = Layout { is_inverted: true, ..layout };
-        if self.trace.certainty == Certainty::Guessed {
+        if self.trace.lettering.certainty == Certainty::Guessed {
             return (self.fit(inverse), self.misses(inverse)) < (self.fit(layout), self.misses(layout));
         } else if self.is_right(layout) {
             return false;
@@ -252,19 +247,19 @@ impl Doubts<'_> {
         let mut names = self.trace.lettering.marks.map(trace::mark_name);
         names.rotate_left(layout.is_inverted.into());
         let [dead, alive] = names;
-        (layout.is_inverted || self.trace.certainty == Certainty::Guessed)
+        (layout.is_inverted || self.trace.lettering.certainty == Certainty::Guessed)
             .then(|| format!("{alive} was read as alive and {dead} as dead, which fits the rule best"))
     }
 
     /// The blanks that start every row, where blanks are cells.
     fn margin(&self) -> usize {
-        let lefts = self.trace.boards.iter().filter_map(|board| board.cells.bits.bounds()).map(|[left, ..]| left);
+        let lefts = self.trace.frames.iter().filter_map(|board| board.cells.bits.bounds()).map(|[left, ..]| left);
         lefts.min().filter(|_| self.trace.lettering.marks[0] == ' ').unwrap_or(0).min(DEEPEST_INDENTATION)
     }
 
     /// Whether the marks after the indentation come in equal pairs.
     fn is_doubled(&self, indentation: usize) -> bool {
-        self.trace.boards.iter().all(|Board { cells, .. }| {
+        self.trace.frames.iter().all(|Frame { cells, .. }| {
             let mut places = region::places(cells).filter(|&(_, column)| column >= indentation);
             places.all(|(row, column)| {
                 cells.get(row, column) == cells.get(row, indentation + ((column - indentation) ^ 1))
@@ -274,33 +269,34 @@ impl Doubts<'_> {
 
     /// Whether these rows at the top and the bottom are one unbroken mark, the same on every board.
     fn are_uniform(&self, [above, below]: [usize; 2]) -> bool {
-        let first = &self.trace.boards[0].cells;
+        let first = &self.trace.frames[0].cells;
         (0..above).chain(first.height() - below..first.height()).all(|row| {
             let is_same =
-                |board: &Board| (0..first.width()).all(|column| board.cells[(row, column)] == first[(row, 0)]);
-            self.trace.boards.iter().all(is_same)
+                |board: &Frame| (0..first.width()).all(|column| board.cells[(row, column)] == first[(row, 0)]);
+            self.trace.frames.iter().all(is_same)
         })
     }
 
-    fn schedule(&self, layout: Layout) -> Result<Schedule, Error> {
-        Schedule::of(&self.trace.boards, |marks| layout.cells(marks), self.options, &Model::uniform(*self.right))
+    fn run(&self, layout: Layout) -> Result<Run, Error> {
+        let frames = self.trace.frames.iter().map(|frame| Frame { cells: layout.cells(&frame.cells), ..*frame });
+        let faults = Vec::from_iter(self.trace.wrong_counter.clone());
+        Run { frames: frames.collect(), faults, warnings: Vec::new() }.scheduled(self.options)
     }
 
     /// There are none if the layout makes the trace too long to check.
     fn frames(&self, layout: Layout) -> Vec<Frame> {
-        self.schedule(layout).map(|schedule| schedule.frames).unwrap_or_default()
+        self.run(layout).unwrap_or_default().frames
     }
 
     fn is_right(&self, layout: Layout) -> bool {
-        let frames = self.frames(layout);
-        !frames.is_empty() && Model::uniform(*self.right).prints(&frames)
+        self.run(layout).is_ok_and(|run| Model::uniform(*self.right).prints(&run.frames))
     }
 
     fn fit(&self, layout: Layout) -> Fit {
         if self.is_right(layout) {
             return Fit::Right;
         }
-        let found = inference::explanations(&[self.frames(layout)], self.right);
+        let found = inference::explanations(&Evidence::new(&[self.frames(layout)], *self.right));
         // Any trace can be made to fit by some rare mistake, so those say little about how it should be read.
         let is_rule = |mistake| matches!(mistake, Mistake::WrongRule | Mistake::SkippedTick);
         if found.iter().any(|found| found.cost <= COMMON && found.is_uniform && !is_rule(found.cause.mistake)) {

@@ -1,16 +1,19 @@
 //! The parts of a board that programs tend to handle separately: each corner, each edge and the middle.
 
-use std::ops::Range;
+use std::fmt;
 
-use crate::Grid;
+use serde::Serialize;
+
 use crate::bitmap::Bitmap;
 use crate::message::list;
+use crate::{Grid, Pattern};
 
 /// A row and a column.
 pub type Place = (usize, usize);
 
-/// A named part of a board.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+/// A named part of a board. It displays as in `top-left`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Region {
     /// The cell in that corner.
@@ -45,24 +48,6 @@ impl Region {
     /// The nine regions that divide a board among them, in reading order. `region as usize` is the index here.
     pub(crate) const PARTS: [Self; 9] = [TopLeft, Top, TopRight, Left, Middle, Right, BottomLeft, Bottom, BottomRight];
 
-    /// The name for scripts, as in `top-left`.
-    pub fn name(self) -> &'static str {
-        match self {
-            TopLeft => "top-left",
-            Top => "top",
-            TopRight => "top-right",
-            Left => "left",
-            Middle => "middle",
-            Right => "right",
-            BottomLeft => "bottom-left",
-            Bottom => "bottom",
-            BottomRight => "bottom-right",
-            Corners => "corners",
-            Edges => "edges",
-            Everywhere => "everywhere",
-        }
-    }
-
     /// The one of the nine parts that holds this place.
     pub(crate) fn of((row, column): Place, board: &Grid) -> Self {
         let third = |index: usize, length: usize| if index == 0 { 0 } else { 1 + usize::from(index == length - 1) };
@@ -71,9 +56,7 @@ impl Region {
 
     /// The places in one of the nine parts, in reading order.
     pub(crate) fn places(self, board: &Grid) -> impl Iterator<Item = Place> + use<> {
-        let span = |third: usize, length: usize| -> Range<usize> {
-            [0..1, 1..length - 1, (length - 1).max(1)..length][third].clone()
-        };
+        let span = |third: usize, length: usize| [0..1, 1..length - 1, (length - 1).max(1)..length][third].clone();
         let columns = span(self as usize % 3, board.width());
         span(self as usize / 3, board.height()).flat_map(move |row| columns.clone().map(move |column| (row, column)))
     }
@@ -82,6 +65,12 @@ impl Region {
     pub(crate) fn has_neighbour(self, (down, right): (isize, isize)) -> bool {
         let fits = |third: usize, step: isize| !(third == 0 && step < 0 || third == 2 && step > 0);
         fits(self as usize / 3, down) && fits(self as usize % 3, right)
+    }
+}
+
+impl fmt::Display for Region {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
     }
 }
 
@@ -141,8 +130,8 @@ impl Regions {
         let rest = groups.clone().fold(self, |rest, (group, _)| rest.without(group));
         let singles = rest.iter().map(|part| match part {
             Middle => "in the middle".into(),
-            _ if Self::EDGES.contains(part) => format!("on the {} edge", part.name()),
-            _ => format!("in the {} corner", part.name()),
+            _ if Self::EDGES.contains(part) => format!("on the {part} edge"),
+            _ => format!("in the {part} corner"),
         });
         list(groups.map(|(_, phrase)| phrase.into()).chain(singles), "and")
     }
@@ -152,6 +141,11 @@ impl FromIterator<Region> for Regions {
     fn from_iter<T: IntoIterator<Item = Region>>(parts: T) -> Self {
         Self(parts.into_iter().fold(0, |bits, part| bits | 1 << part as u16))
     }
+}
+
+/// The height and the width.
+pub fn size(board: &Grid) -> (usize, usize) {
+    (board.height(), board.width())
 }
 
 /// Every place on a board, in reading order.
@@ -165,6 +159,12 @@ pub fn drawn(height: usize, width: usize, is_alive: impl Fn(usize, usize) -> boo
     let mut bits = Bitmap::new(width, height);
     (0..height).for_each(|row| (0..width).for_each(|column| bits.set(column, row, is_alive(row, column))));
     Grid { bits: bits.into() }
+}
+
+/// The board of this size whose middle is a pattern's origin. It must hold every live cell.
+pub fn around_origin(pattern: &Pattern, height: usize, width: usize) -> Grid {
+    let (left, top) = (-(width as i64 / 2), -(height as i64 / 2));
+    Grid { bits: pattern.to_bitmap(&left.into(), &top.into(), width, height) }
 }
 
 /// Where two boards of one size differ, in reading order.

@@ -1,13 +1,167 @@
-//! A report in plain words.
+//! The judgement on a whole run, as values, as JSON and in plain words.
 
 use std::fmt::{self, Formatter};
 
-use super::region::{self, Regions};
-use super::{Cause, Fault, Mistake, Report, Verdict, pictures, wording};
-use crate::message::printable;
+use indexmap::IndexSet;
+use serde::Serialize;
+use serde_json::json;
+
+use super::behaviour::Behaviour;
+use super::model::Model;
+use super::region::{self, Region, Regions};
+use super::schedule::Run;
+use super::typeset::filled;
+use super::{Cause, Crash, Fault, Mistake, Options, inference};
+use crate::format::{Error, Warning};
 use crate::{Edges, Rule};
 
-const LINE_LENGTH: usize = 80;
+/// What a check found. It displays as an explanation for the program's author.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Report {
+    /// The first wrong cell, or `None` if each board follows rightly from the one before.
+    pub fault: Option<Fault>,
+    /// Mistakes that show in something other than a wrong cell, such as a count of generations that never advances.
+    pub other_faults: Vec<Cause>,
+    /// The report of a crash, if the trace holds one.
+    pub crash: Option<Crash>,
+    /// For a trace that is right, the mistakes that would have printed the very same boards.
+    pub untested: Vec<Mistake>,
+    /// What had to be assumed in reading the trace, a sentence each.
+    pub warnings: Vec<Warning>,
+    /// The number of boards.
+    pub boards: usize,
+    /// Their columns.
+    pub width: usize,
+    /// Their rows.
+    pub height: usize,
+    options: Options,
+    /// Where each of `untested` could be.
+    untested_regions: Vec<Regions>,
+    /// The trace's own characters for a dead cell and a live one.
+    marks: [char; 2],
+}
+
+/// The judgement on a program. A trace can show only the first three. It displays as in `does-not-compile`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// No mistake was found.
+    Correct,
+    /// It has a mistake.
+    Wrong,
+    /// It ended in an error.
+    Crashes,
+    /// Its source code was refused.
+    DoesNotCompile,
+    /// It did not finish.
+    TimesOut,
+    /// It could not be found, or its boards could not be read.
+    Unreadable,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl Report {
+    pub(super) fn of(run: Run, crash: Option<Crash>, marks: [char; 2], options: &Options) -> Result<Self, Error> {
+        let right = &Behaviour::right(options)?;
+        let (boards, (height, width)) = (run.frames.len(), region::size(&run.frames[0].cells));
+        let mut fault = Fault::find(&run.frames, options).map_err(Error::new)?;
+        // The models know only boards with edges, so a window on the plane is compared with one whose edges are dead.
+        let has_closed_window = options.edges == Edges::Open && Model::uniform(*right).prints(&run.frames);
+        let mut untested = Vec::new();
+        match &mut fault {
+            Some(fault) if has_closed_window => {
+                let description = "Everything beyond the printed board counts as dead.";
+                let advice = "Keep the cells that leave the printed area, and go on updating them.";
+                fault.causes.push(Cause::new(Mistake::DeadEdges, description, advice));
+            }
+            Some(fault) => fault.diagnose(&[run.frames], right),
+            None => {
+                untested = inference::untested(&run.frames, right);
+                untested.extend(has_closed_window.then_some((Mistake::DeadEdges, Regions::ALL)));
+            }
+        }
+        let (untested, untested_regions) = untested.into_iter().unzip();
+        Ok(Self {
+            fault,
+            other_faults: run.faults,
+            crash,
+            untested,
+            warnings: run.warnings,
+            boards,
+            width,
+            height,
+            options: options.clone(),
+            untested_regions,
+            marks,
+        })
+    }
+
+    /// The judgement. A program that printed something wrong before it crashed is wrong.
+    pub fn verdict(&self) -> Verdict {
+        match (&self.fault, &self.other_faults[..], &self.crash) {
+            (None, [], None) => Verdict::Correct,
+            (None, [], Some(_)) => Verdict::Crashes,
+            _ => Verdict::Wrong,
+        }
+    }
+
+    /// The mistakes that would each give the wrong cells, and then those that show in other ways. Each comes once.
+    pub fn mistakes(&self) -> Vec<Mistake> {
+        let causes = self.fault.iter().flat_map(|fault| &fault.causes).chain(&self.other_faults);
+        causes.map(|cause| cause.mistake).collect::<IndexSet<_>>().into_iter().collect()
+    }
+
+    /// The region of the first cause that has one.
+    pub fn region(&self) -> Option<Region> {
+        self.causes_of_cells().find_map(|cause| cause.region)
+    }
+
+    /// The line that `ticklife check --json` prints.
+    pub fn to_json(&self) -> String {
+        let (verdict, fault) = (self.verdict(), self.fault.as_ref());
+        let names = |mistakes: &[Mistake]| Vec::from_iter(mistakes.iter().map(|mistake| mistake.name()));
+        let combination = fault.filter(|fault| fault.causes.is_empty()).map(|fault| fault.combination.iter());
+        let mut fields = json!({
+            "verdict": verdict,
+            "tick": fault.map(|fault| fault.tick),
+            "row": fault.map(|fault| fault.row),
+            "column": fault.map(|fault| fault.column),
+            "untested": (verdict == Verdict::Correct).then(|| names(&self.untested)),
+            "causes": (verdict == Verdict::Wrong).then(|| names(&self.mistakes())),
+            "combination": combination.map(|causes| Vec::from_iter(causes.map(|cause| cause.mistake.name()))),
+            "region": self.region(),
+            "wrong_rule": self.causes_of_cells().find_map(|cause| cause.rule.as_ref()).map(Rule::to_string),
+        });
+        fields.as_object_mut().expect("it is an object").retain(|_, value| !value.is_null());
+        fields.to_string()
+    }
+
+    fn causes_of_cells(&self) -> impl Iterator<Item = &Cause> {
+        self.fault.iter().flat_map(|fault| fault.causes.iter().chain(&fault.combination))
+    }
+
+    fn write_untested(&self, f: &mut Formatter) -> fmt::Result {
+        writeln!(f, "\nEvery tick is right.\n")?;
+        if !self.untested.is_empty() {
+            writeln!(f, "These mistakes would have printed the same boards, so they are not ruled out:")?;
+            for (mistake, regions) in self.untested.iter().zip(&self.untested_regions) {
+                let place = if mistake.is_regional() { format!(" {}", regions.phrase()) } else { String::new() };
+                writeln!(f, "{}", filled("  - ", &format!("{mistake}{place}")))?;
+            }
+            writeln!(f, "For a harder test, start from the board that `ticklife check --suggest` gives.\n")?;
+        }
+        let limits = "One run cannot show a mistake that needs a board of another shape, or one in how boards are \
+            copied, kept or compared. `ticklife grade` looks for those.";
+        f.write_str(&filled("", limits))
+    }
+}
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -22,148 +176,12 @@ impl fmt::Display for Report {
         let is_plain = |mark: &char| mark.is_ascii_graphic() && !"[]".contains(*mark);
         let marks = if self.marks.iter().all(is_plain) { self.marks } else { ['.', '#'] };
         match &self.fault {
-            Some(fault) => {
-                fault.write_boards(f, marks)?;
-                fault.write_cell(f, marks)?;
-                fault.write_causes(f)?;
-            }
+            Some(fault) => write!(f, "\n\n{}", fault.explanation(marks).join("\n\n"))?,
             None if self.verdict() == Verdict::Correct => return self.write_untested(f),
             None => write!(f, "\nEach board follows rightly from the one before, but something else is wrong.")?,
         }
         self.other_faults.iter().try_for_each(|cause| write!(f, "\n\n{cause}"))?;
-        if let Some(crash) = &self.crash {
-            writeln!(f)?;
-            paragraph(
-                f,
-                "",
-                &format!("The program crashed. Its report starts on line {}: {}", crash.line, crash.message),
-            )?;
-        }
-        Ok(())
+        let Some(Crash { line, message }) = &self.crash else { return Ok(()) };
+        write!(f, "\n\n{}", filled("", &format!("The program crashed. Its report starts on line {line}: {message}")))
     }
-}
-
-impl Report {
-    fn write_untested(&self, f: &mut Formatter) -> fmt::Result {
-        writeln!(f, "\nEvery tick is right.")?;
-        if !self.untested.is_empty() {
-            write!(f, "\nThese mistakes would have printed the same boards, so they are not ruled out:")?;
-            for (mistake, regions) in self.untested.iter().zip(&self.untested_regions) {
-                let place = if mistake.is_regional() { format!(" {}", regions.phrase()) } else { String::new() };
-                filled(f, "  - ", "    ", &format!("{mistake}{place}"))?;
-            }
-            writeln!(f, "\nFor a harder test, start from the board that `ticklife check --suggest` gives.")?;
-        }
-        paragraph(
-            f,
-            "",
-            "One run cannot show a mistake that needs a board of another shape, or one in how boards are copied, kept \
-            or compared. `ticklife grade` looks for those.",
-        )
-    }
-}
-
-impl Fault {
-    fn write_boards(&self, f: &mut Formatter, marks: [char; 2]) -> fmt::Result {
-        let tick = self.tick;
-        let line = if self.line == 0 { String::new() } else { format!(", on line {}", self.line) };
-        let heading = self.heading.filter(|&number| number != tick);
-        let heading = heading.map_or(String::new(), |number| format!(", which your program numbers {number}"));
-        let cells = match region::differences(&self.given, &self.expected).count() {
-            1 => "1 cell differs".into(),
-            count => format!("{count} cells differ"),
-        };
-        writeln!(f)?;
-        paragraph(f, "", &format!("The first wrong board is tick {tick}{line}{heading}. {cells}, shown in brackets."))?;
-        write!(
-            f,
-            "\n\n{}",
-            pictures::compared([("Your board", &self.given), ("The right board", &self.expected)], marks)
-        )
-    }
-
-    pub(crate) fn write_cell(&self, f: &mut Formatter, marks: [char; 2]) -> fmt::Result {
-        let (row, column, before) = (self.row, self.column, self.tick - 1);
-        write!(f, "\n\nLook at row {row}, column {column}, as it was at tick {before}:\n")?;
-        for (index, states) in self.fate.neighbourhood.iter().enumerate() {
-            let [left, middle, right] = states.map(|state| marks[usize::from(state)]);
-            let (open, close) = if index == 1 { ('(', ')') } else { (' ', ' ') };
-            write!(f, "\n    {left} {open}{middle}{close} {right}")?;
-        }
-        let given = if self.given[(row, column)].is_alive() { "alive" } else { "dead" };
-        write!(f, "\n\n{}\nOn your board it is {given} at tick {}.", self.fate, self.tick)
-    }
-
-    fn write_causes(&self, f: &mut Formatter) -> fmt::Result {
-        let mut causes =
-            Vec::from_iter(self.causes.iter().filter(|cause| cause.mistake != Mistake::MiscountedNeighbours));
-        // Many a mistake is a different rule by another name, such as counting the cell itself.
-        let has_other_name = causes.iter().any(|cause| cause.region.is_none() && cause.mistake != Mistake::WrongRule);
-        let rule = causes.pop_if(|cause| has_other_name && cause.mistake == Mistake::WrongRule);
-        let opening = match (&causes[..], &self.combination[..]) {
-            ([], []) => unexplained(self.wrong_regions),
-            ([], _) => "No one mistake explains your boards, but these together give exactly them.".into(),
-            ([_], _) => "This mistake gives exactly your boards.".into(),
-            _ => "Each of these mistakes gives exactly your boards. A busier board would tell them apart.".into(),
-        };
-        writeln!(f)?;
-        paragraph(f, "", &opening)?;
-        causes.into_iter().chain(&self.combination).try_for_each(|cause| write!(f, "\n\n{cause}"))?;
-        if !self.rivals.is_empty() {
-            write!(f, "\n\nThese would give the same boards too. `ticklife grade` can tell them apart.")?;
-            self.rivals.iter().try_for_each(|rival| filled(f, "  - ", "    ", &rival.description))?;
-        }
-        match rule.and_then(|cause| cause.rule.as_ref()) {
-            Some(rule) => write!(f, "\n\nFollowing the rule {rule} would give the same boards."),
-            None => Ok(()),
-        }
-    }
-}
-
-/// What can still be said when no mistake fits.
-pub fn unexplained(wrong: Regions) -> String {
-    let place = if wrong.is_empty() || wrong == Regions::ALL {
-        String::new()
-    } else {
-        format!(" Cells come out wrong only {}.", wrong.phrase())
-    };
-    format!(
-        "None of the usual mistakes gives exactly your boards.{place} Print the number of neighbours that your program \
-        counts for this cell. If that differs, look at the counting, and see that it starts from 0 for every cell; if not, look at the conditions that use it."
-    )
-}
-
-/// A title, and under it what the program does and how to mend it.
-impl fmt::Display for Cause {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(&wording::capitalised(&self.mistake.to_string()))?;
-        paragraph(f, "  ", &self.description)?;
-        if !self.picture.is_empty() {
-            writeln!(f)?;
-            let indented = |line: &str| format!("    {}", printable(line)).trim_end().to_owned();
-            self.picture.lines().try_for_each(|line| write!(f, "\n{}", indented(line)))?;
-            writeln!(f)?;
-        }
-        let (initial, rest) = self.advice.split_at_checked(1).unwrap_or(("", &self.advice));
-        paragraph(f, "  ", &format!("To mend it: {}{rest}", initial.to_lowercase()))
-    }
-}
-
-/// Starts a new line, and fills lines with the words.
-pub fn paragraph(f: &mut Formatter, indent: &str, words: &str) -> fmt::Result {
-    filled(f, indent, indent, words)
-}
-
-fn filled(f: &mut Formatter, first_indent: &str, indent: &str, words: &str) -> fmt::Result {
-    let mut used = LINE_LENGTH;
-    for (index, word) in words.split(' ').enumerate() {
-        if used + 1 + word.len() > LINE_LENGTH {
-            write!(f, "\n{}{word}", if index == 0 { first_indent } else { indent })?;
-            used = indent.len() + word.len();
-        } else {
-            write!(f, " {word}")?;
-            used += 1 + word.len();
-        }
-    }
-    Ok(())
 }

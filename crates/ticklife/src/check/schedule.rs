@@ -1,51 +1,45 @@
 //! Which tick each printed board stands for.
 
+use super::behaviour::Behaviour;
 use super::model::{Frame, Model};
-use super::trace::{Board, Counter};
-use super::{Cause, Mistake, Options, pictures};
+use super::{Cause, Mistake, Options, typeset};
 use crate::Grid;
 use crate::format::{Error, Warning, WarningKind};
 
 /// The cells of a board times the ticks from the first board to the last.
 const MOST_CELL_TICKS: u128 = 1 << 26;
 
-/// Frames of one size and with rising ticks, and what was noticed in putting them in order.
-#[derive(Clone)]
-pub struct Schedule {
+/// The boards that a program made from one start, which have one size, and what was noticed in reading them.
+#[derive(Clone, Default)]
+pub struct Run {
     pub frames: Vec<Frame>,
     /// Mistakes that show in something other than a wrong cell.
     pub faults: Vec<Cause>,
     pub warnings: Vec<Warning>,
 }
 
-impl Schedule {
-    /// `cells` gives the cells that a printed board is taken to show.
-    pub fn of(
-        boards: &[Board],
-        cells: impl Fn(&Grid) -> Grid,
-        options: &Options,
-        right: &Model,
-    ) -> Result<Self, Error> {
-        let counter = tick_counter(boards);
-        let frames = boards.iter().map(|board| {
-            let counter = board.counters.iter().find(|own| Some(&own.label) == counter).or(board.counters.first());
-            let heading = counter.and_then(|counter| counter.value.try_into().ok());
-            Frame { cells: cells(&board.cells), tick: 0, line: board.line, heading }
-        });
-        let faults = Vec::from_iter(wrong_counter(boards));
-        let mut schedule = Self { frames: frames.collect(), faults, warnings: Vec::new() };
-        schedule.drop_repeats();
+impl Run {
+    /// From boards that are one tick apart and were not printed.
+    pub fn of(boards: Vec<Grid>) -> Self {
+        let frames = boards.into_iter().zip(0..).map(|(cells, tick)| Frame::new(cells, tick));
+        Self { frames: frames.collect(), ..Self::default() }
+    }
+
+    /// Gives the frames rising ticks, going by their headings and the options.
+    pub fn scheduled(mut self, options: &Options) -> Result<Self, Error> {
+        let right = &Model::uniform(Behaviour::right(options)?);
+        self.drop_repeats();
         if let Some(start) = &options.start {
-            schedule.begin_with(start, options.ticks, right);
+            self.begin_with(Frame::new(start.clone(), 0), options.ticks, right);
         }
-        schedule.frames.iter_mut().zip(0..).for_each(|(frame, tick)| frame.tick = tick);
-        if schedule.faults.iter().all(|fault| fault.mistake != Mistake::WrongCounter) {
-            schedule.follow_headings(right)?;
+        self.frames.iter_mut().zip(0..).for_each(|(frame, tick)| frame.tick = tick);
+        if self.faults.iter().all(|fault| fault.mistake != Mistake::WrongCounter) {
+            self.follow_headings(right)?;
         }
         if let Some(ticks) = options.ticks {
-            schedule.end_at(ticks, right)?;
+            self.end_at(ticks, right)?;
         }
-        Ok(schedule)
+        Ok(self)
     }
 
     /// Drops each board that is printed a second time under the same number.
@@ -63,9 +57,8 @@ impl Schedule {
     }
 
     /// Puts the start first, unless the program has printed it, rightly or wrongly.
-    fn begin_with(&mut self, start: &Grid, ticks: Option<u64>, right: &Model) {
+    fn begin_with(&mut self, start: Frame, ticks: Option<u64>, right: &Model) {
         let (first, count) = (&self.frames[0], self.frames.len() as u64);
-        let start = Frame { cells: start.clone(), tick: 0, line: 0, heading: None };
         let is_printed = match (first.cells == start.cells, first.cells == right.run(&start, 1)) {
             (true, true) => ticks != Some(count),
             (false, false) => ticks.map_or(first.heading == Some(0), |ticks| count - 1 == ticks),
@@ -142,7 +135,7 @@ pub fn wrong_start(given: &Grid, begun: &Grid) -> Cause {
     let advice =
         "Copy every cell of the given board to the same row and column, and change nothing before the first tick.";
     Cause::new(Mistake::WrongStart, description, advice)
-        .with_picture(pictures::compared([("Your first board", begun), ("The given board", given)], ['0', '1']))
+        .with_picture(typeset::compared([("Your first board", begun), ("The given board", given)], ['0', '1']))
 }
 
 fn check_length(frames: &[Frame]) -> Result<(), Error> {
@@ -153,68 +146,4 @@ fn check_length(frames: &[Frame]) -> Result<(), Error> {
         return Err(Error::new(cause).on_line(last.line));
     }
     Ok(())
-}
-
-/// A counter that stands above every board after the first, and its values there.
-struct Series<'a> {
-    counter: &'a Counter,
-    /// Its value above the first board. A counter that is printed below its board has none.
-    first: Option<i128>,
-    values: Vec<i128>,
-}
-
-impl<'a> Series<'a> {
-    fn all(boards: &'a [Board]) -> Vec<Self> {
-        let of = |counter: &'a Counter| {
-            let value = |board: &Board| Some(board.counters.iter().find(|own| own.label == counter.label)?.value);
-            Some(Self {
-                counter,
-                first: value(&boards[0]),
-                values: boards[1..].iter().map(value).collect::<Option<_>>()?,
-            })
-        };
-        boards.get(1).into_iter().flat_map(|board| &board.counters).filter_map(of).collect()
-    }
-
-    fn whole(&self) -> Vec<i128> {
-        self.first.into_iter().chain(self.values.iter().copied()).collect()
-    }
-
-    fn rises(&self) -> bool {
-        self.whole().is_sorted_by(|a, b| a < b)
-    }
-}
-
-/// The label of the counter that gives the ticks, where headings have several.
-fn tick_counter(boards: &[Board]) -> Option<&String> {
-    Series::all(boards).into_iter().find(Series::rises).map(|series| &series.counter.label)
-}
-
-/// A counter that fails to advance while the board does, or that disagrees with another count of the same thing.
-fn wrong_counter(boards: &[Board]) -> Option<Cause> {
-    let all = Series::all(boards);
-    let is_wrong = |series: &&Series| {
-        let (values, unit) = (series.whole(), series.counter.unit);
-        let boards = &boards[boards.len() - values.len()..];
-        let is_of_this_board = |series: &Series| series.first.is_some() && !series.counter.label.contains("last");
-        let mut rising = all.iter().filter(|other| other.rises() && other.counter.label != series.counter.label);
-        if let Some(other) = rising.clone().find(|other| other.counter.unit == unit) {
-            let is_plain = other.whole().into_iter().eq(0..boards.len() as i128);
-            return is_plain
-                && values[0] <= 1
-                && is_of_this_board(series)
-                && is_of_this_board(other)
-                && values != other.whole();
-        }
-        // A count starts at 0 or 1. "Day 4" and "Step 1" may be the title of the exercise, as "Generation 1" cannot.
-        let is_count = values[0] == 0 || values[0] == 1 && ["generation", "gen", "tick", "iteration"].contains(&unit);
-        let stalls = |at: usize| values[at] == values[at - 1] && boards[at].cells != boards[at - 1].cells;
-        let is_steady = values.is_sorted() || values.is_sorted_by(|a, b| a >= b);
-        is_count && is_steady && rising.next().is_none() && (1..values.len()).any(|at| stalls(at) || values[at] < 0)
-    };
-    let series = all.iter().find(is_wrong)?;
-    let values = Vec::from_iter(series.whole().iter().take(6).map(i128::to_string)).join(", ");
-    let label = crate::message::quoted(&series.counter.label);
-    let description = format!("The number after {label} reads {values}, though it should count the ticks.");
-    Some(Cause::new(Mistake::WrongCounter, description, COUNT_ONCE))
 }

@@ -1,6 +1,7 @@
 //! What the second sheet's own test, `TestPhase1`, prints beside its boards.
 
-use super::model::Frame;
+use super::behaviour::Behaviour;
+use super::model::{Frame, Model};
 use super::schedule::{self, COUNT_ONCE};
 use super::{Cause, Mistake};
 use crate::message::quoted;
@@ -15,7 +16,7 @@ pub const FORMAT_ADVICE: &str = "Start each row with 3 blanks, write each cell a
     put a newline between rows but none after the last.";
 
 /// The mistakes that the lines of that test give away, if the text is its output.
-pub fn faults(text: &str, frames: &[Frame], are_boards_right: bool) -> Vec<Cause> {
+pub fn faults(text: &str, frames: &[Frame], right: &Behaviour) -> Vec<Cause> {
     let lines = || text.lines().map(str::trim);
     if !lines().any(|line| line == "Phase 1 Testing:") {
         return Vec::new();
@@ -40,7 +41,7 @@ pub fn faults(text: &str, frames: &[Frame], are_boards_right: bool) -> Vec<Cause
         let first = &frames[0].cells;
         if *first != start && (first.height(), first.width()) == (3, 3) {
             faults.push(schedule::wrong_start(&start, first));
-        } else if are_boards_right {
+        } else if Model::uniform(*right).prints(frames) {
             let description = "The boards are right, but the test says that equals returned false for one of them.";
             faults.push(Cause::new(Mistake::WrongEquals, description, EQUALS_ADVICE));
         }
@@ -53,11 +54,8 @@ pub fn faults(text: &str, frames: &[Frame], are_boards_right: bool) -> Vec<Cause
     if let Some(frame) = frames.iter().find(|frame| has_blanks && frame.line > 0 && frame.cells.width() == 3) {
         let rows = text.lines().skip(frame.line - 1).filter(|line| !line.trim().is_empty());
         if let Some(row) = rows.take(frame.cells.height()).find(|row| !is_row(row)) {
-            faults.push(Cause::new(
-                Mistake::WrongFormat,
-                format!("A row is printed as {}.", quoted(row)),
-                FORMAT_ADVICE,
-            ));
+            let description = format!("A row is printed as {}.", quoted(row));
+            faults.push(Cause::new(Mistake::WrongFormat, description, FORMAT_ADVICE));
         }
     }
     faults

@@ -1,7 +1,7 @@
 //! Finding a first board on which every usual mistake shows.
 
 use super::behaviour::Behaviour;
-use super::model::{Frame, Model};
+use super::model::Model;
 use super::region::{self, Regions};
 use super::{Mistake, Options, departure, inference};
 use crate::Grid;
@@ -25,33 +25,6 @@ pub struct Suggestion {
     pub untested: Vec<Mistake>,
 }
 
-/// A language in which a board can be written.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Language {
-    /// An `int[][]`.
-    Java,
-    /// A list of lists.
-    Python,
-    /// An array of arrays.
-    Rust,
-}
-
-impl Language {
-    /// A statement that sets the variable `seed` to these rows.
-    pub fn literal<Number: ToString>(self, rows: &[Vec<Number>]) -> String {
-        let (start, open, close, end) = match self {
-            Self::Java => ("int[][] seed = ", '{', '}', ";"),
-            Self::Python => ("seed = ", '[', ']', ""),
-            Self::Rust => ("let seed = ", '[', ']', ";"),
-        };
-        let row = |row: &Vec<Number>| {
-            format!("    {open}{}{close},\n", Vec::from_iter(row.iter().map(Number::to_string)).join(", "))
-        };
-        format!("{start}{open}\n{}{close}{end}", String::from_iter(rows.iter().map(row)))
-    }
-}
-
 /// A first board that exposes the usual mistakes. The same size and options give the same board.
 ///
 /// Fails if a side is 0 or over 500, or if the rule is not one that [`Options`] allows.
@@ -59,7 +32,9 @@ pub fn suggest(width: usize, height: usize, options: &Options) -> Result<Suggest
     if ![width, height].iter().all(|side| (1..=LONGEST_SIDE).contains(side)) {
         return Err(Error::new(format!("a board's sides must be from 1 to {LONGEST_SIDE}, not {width}x{height}")));
     }
-    let (search, area) = (Search::new(Behaviour::right(options)?), width * height);
+    let (right, area) = (Behaviour::right(options)?, width * height);
+    let program = |(departure, regions)| (Model::uniform(right).with(departure, regions), regions);
+    let faulty = Vec::from_iter(departure::common_forms(&right).into_iter().map(program));
     let mut best = region::drawn(height, width, |row, column| {
         // A corner that is born shows at once whether it counts each of its neighbours, and only once.
         match row.min(height - 1 - row).max(column.min(width - 1 - column)) {
@@ -68,9 +43,9 @@ pub fn suggest(width: usize, height: usize, options: &Options) -> Result<Suggest
             _ => splitmix64(1, (row * width + column) as u64) % 5 < 2,
         }
     });
-    let mut shortfall = search.shortfall(&best);
+    let mut least = shortfall(&best, &right, &faulty);
     for attempt in 0..(EFFORT / area).min(2000) as u64 {
-        if shortfall == [0; 3] {
+        if least == [0; 3] {
             break;
         }
         // Changing up to three cells at once gets out of most dead ends.
@@ -80,39 +55,27 @@ pub fn suggest(width: usize, height: usize, options: &Options) -> Result<Suggest
             let (row, column) = (index / width, index % width);
             board.set(row, column, (!board[(row, column)].is_alive()).into());
         }
-        let own = search.shortfall(&board);
-        if own <= shortfall {
-            (best, shortfall) = (board, own);
+        let own = shortfall(&board, &right, &faulty);
+        if own <= least {
+            (best, least) = (board, own);
         }
     }
-    let frames = Frame::series(Model::uniform(search.right).history(&best, TICKS));
-    let untested = inference::untested(&frames, &search.right).into_iter().map(|(mistake, _)| mistake).collect();
-    Ok(Suggestion { board: best, ticks: TICKS, untested })
+    let untested = inference::untested(&Model::uniform(right).history(&best, TICKS), &right);
+    Ok(Suggestion { board: best, ticks: TICKS, untested: untested.into_iter().map(|(mistake, _)| mistake).collect() })
 }
 
-struct Search {
-    right: Behaviour,
-    /// The faulty programs that a board should expose, and where each is faulty.
-    faulty: Vec<(Model, Regions)>,
-}
-
-impl Search {
-    fn new(right: Behaviour) -> Self {
-        let program = |(departure, regions)| (Model::uniform(right).with(departure, regions), regions);
-        Self { right, faulty: departure::common_forms(&right).into_iter().map(program).collect() }
-    }
-
-    /// What a board leaves undone, the gravest first: the faulty programs that print the right boards, the counts of
-    /// neighbours that never occur, and the programs that only a third or fourth tick exposes.
-    fn shortfall(&self, board: &Grid) -> [usize; 3] {
-        let frames = Frame::series(Model::uniform(self.right).history(board, TICKS));
-        let is_slow =
-            |(model, regions): &&(Model, Regions)| regions.occur_on(board) && model.prints_in(*regions, &frames[..3]);
-        let slow = Vec::from_iter(self.faulty.iter().filter(is_slow));
-        let hidden = slow.iter().filter(|(model, regions)| model.prints_in(*regions, &frames)).count();
-        // On a small board there is no room for a cell with 0 neighbours beside one with 8.
-        let wanted = if board.width() * board.height() < 36 { 0b1_1110 } else { 0b1_1111_1111 };
-        let unmet = inference::counts_met(&frames, &self.right).map(|met| (wanted & !met).count_ones() as usize);
-        [hidden, unmet[0] + unmet[1], slow.len()]
-    }
+/// What a board leaves undone, the gravest first: the faulty programs that print the right boards, the counts of
+/// neighbours that never occur, and the programs that only a third or fourth tick exposes.
+///
+/// Each faulty program comes with the regions in which it is faulty.
+fn shortfall(board: &Grid, right: &Behaviour, faulty: &[(Model, Regions)]) -> [usize; 3] {
+    let frames = Model::uniform(*right).history(board, TICKS);
+    let is_slow =
+        |(model, regions): &&(Model, Regions)| regions.occur_on(board) && model.prints_in(*regions, &frames[..3]);
+    let slow = Vec::from_iter(faulty.iter().filter(is_slow));
+    let hidden = slow.iter().filter(|(model, regions)| model.prints_in(*regions, &frames)).count();
+    // On a small board there is no room for a cell with 0 neighbours beside one with 8.
+    let wanted = if board.width() * board.height() < 36 { 0b1_1110 } else { 0b1_1111_1111 };
+    let unmet = inference::counts_met(&frames, right).map(|met| (wanted & !met).count_ones() as usize);
+    [hidden, unmet[0] + unmet[1], slow.len()]
 }

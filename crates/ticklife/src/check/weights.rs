@@ -37,7 +37,7 @@ pub fn solve<'a>(assumed: &Behaviour, cells: impl Iterator<Item = (Step<'a>, Pla
     };
     // A cell's weight for itself is tried value by value, since it could otherwise soak up any fault in the others.
     let starts = [0, 1, -1].map(|own_weight| from_live_cells(&observations, assumed.rule, own_weight));
-    let mut weights = starts.into_iter().min_by_key(misses).unwrap_or_else(Weights::right);
+    let mut weights = starts.into_iter().min_by_key(misses).unwrap_or(Weights::RIGHT);
     loop {
         let changes = Weights::offsets().flat_map(|offset| [-1, 1].map(|times| weights.plus(offset, times)));
         let best = [weights].into_iter().chain(changes).min_by_key(misses).unwrap_or(weights);
@@ -56,13 +56,12 @@ fn from_live_cells(observations: &[Observation], rule: [u16; 2], own_weight: i8)
     });
     let bounds = Vec::from_iter(bounds.take(MOST_BOUNDS));
     let mut weights =
-        Vec::from_iter(Weights::right().plus((0, 0), own_weight).iter().map(|(_, weight)| f64::from(weight)));
+        Vec::from_iter(Weights::RIGHT.plus((0, 0), own_weight).iter().map(|(_, weight)| f64::from(weight)));
     for &(live, least, most) in bounds.iter().cycle().take(ROUNDS * bounds.len()) {
         let (sum, others) = (set_bits(live).map(|bit| weights[bit]).sum::<f64>(), live & !own_bit);
         let change = (sum.clamp(least, most) - sum) / f64::from(others.count_ones());
         set_bits(others).for_each(|bit| weights[bit] += change);
     }
-    let rounded =
-        Weights::offsets().zip(weights).map(|(offset, weight)| (offset, weight.round().clamp(-4.0, 4.0) as i8));
-    rounded.fold(Weights::from_fn(|_| 0), |weights, (offset, times)| weights.plus(offset, times))
+    let mut rounded = weights.into_iter().map(|weight| weight.round().clamp(-4.0, 4.0) as i8);
+    Weights::from_fn(|_| rounded.next().expect("there is one for each offset"))
 }

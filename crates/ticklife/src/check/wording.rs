@@ -1,11 +1,14 @@
 //! A departure from the right behaviour, in a learner's words.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 
+use super::Cause;
 use super::behaviour::{Address, Behaviour, Beyond, Cells, Index, Leftover, NewBoardReads, Offset, ReadCells, Weights};
 use super::departure::{Departure, Sides};
 use super::region::Regions;
-use super::{Cause, Mistake};
+use super::typeset::capitalised;
 use crate::message::list;
 
 const EACH_ONCE: &str = "Add up each neighbour that is on the board exactly once, and nothing else. Go through the \
@@ -46,17 +49,6 @@ fn located(clause: &str, regions: Regions) -> String {
     capitalised(&if regions == Regions::ALL { clause.into() } else { format!("{}, {clause}", regions.phrase()) })
 }
 
-/// The cause of a program whose edges are dead, though they should be open.
-pub fn closed_window() -> Cause {
-    let advice = "Keep the cells that leave the printed area, and go on updating them.";
-    Cause::new(Mistake::DeadEdges, "Everything beyond the printed board counts as dead.", advice)
-}
-
-pub fn capitalised(text: &str) -> String {
-    let mut characters = text.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
-}
-
 /// Whether some cell of these regions has a cell at this offset.
 fn exists(offset: Offset, regions: Regions) -> bool {
     regions.iter().any(|region| region.has_neighbour(offset))
@@ -80,9 +72,7 @@ fn counting(weights: Weights, regions: Regions) -> String {
     if faults.clone().next().is_none() {
         return "cells across the edge are miscounted.".into();
     }
-    let mut amounts = Vec::from_iter(faults.clone().map(|(_, weight)| weight));
-    amounts.sort_unstable();
-    amounts.dedup();
+    let amounts = BTreeSet::from_iter(faults.clone().map(|(_, weight)| weight));
     let clauses = amounts.into_iter().map(|amount| {
         let offsets = Vec::from_iter(faults.clone().filter(|fault| fault.1 == amount).map(|(offset, _)| offset));
         let verb = if offsets.len() == 1 { "is" } else { "are" };
@@ -101,7 +91,7 @@ fn counting(weights: Weights, regions: Regions) -> String {
 /// How often each cell is counted, beside how often it should be.
 fn picture(weights: Weights, regions: Regions) -> String {
     let shown = Weights::offsets().filter(|&offset| {
-        exists(offset, regions) && (offset == (0, 0) || weights.get(offset) != 0 || Weights::right().get(offset) != 0)
+        exists(offset, regions) && (offset == (0, 0) || weights.get(offset) != 0 || Weights::RIGHT.get(offset) != 0)
     });
     let span = |axis: fn(Offset) -> isize| {
         shown.clone().map(axis).min().unwrap_or(0)..=shown.clone().map(axis).max().unwrap_or(0)
@@ -112,8 +102,7 @@ fn picture(weights: Weights, regions: Regions) -> String {
             offset => format!("{:>2} ", weights.get(offset)),
         }))
     };
-    let rows =
-        span(|offset| offset.0).map(|down| format!("{:18}{}", draw(weights, down), draw(Weights::right(), down)));
+    let rows = span(|offset| offset.0).map(|down| format!("{:18}{}", draw(weights, down), draw(Weights::RIGHT, down)));
     let heading = ["How often each cell around ( ) is counted:".into(), format!("{:18}{}", " By you", " By Life")];
     Vec::from_iter(heading.into_iter().chain(rows).map(|line| line.trim_end().to_owned())).join("\n")
 }

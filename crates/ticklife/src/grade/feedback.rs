@@ -1,28 +1,94 @@
-//! A grade in plain words.
+//! A grade, as values and in plain words.
 
 use std::fmt::{self, Formatter};
 
-use super::session::Session;
-use super::{Assignment, Finding, Flaw, Grade, Start};
-use crate::check::report::{paragraph, unexplained};
-use crate::check::{Language, Verdict, pictures};
+use indexmap::IndexSet;
+
+use super::program::spelt;
+use super::session::{Flaw, Session};
+use super::{Assignment, Failure, Start};
+use crate::check::typeset::{self, filled, indented};
+use crate::check::{Cause, Mistake, Region, Verdict};
 use crate::message::printable;
 
 const MARKS: [char; 2] = ['0', '1'];
 
+/// The mark of one submission. It displays as feedback for its author.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Grade {
+    /// The judgement.
+    pub verdict: Verdict,
+    /// The gravest first.
+    findings: Vec<Finding>,
+    /// Why the program crashed or could not be judged, or for a correct one what it was tried on.
+    remark: String,
+    assignment: Option<Assignment>,
+}
+
+/// One thing that is wrong, and a start that shows it.
+#[derive(Debug, Clone)]
+pub struct Finding {
+    pub start: Start,
+    pub flaw: Flaw,
+}
+
 impl Grade {
+    pub(super) fn of(findings: Vec<Finding>, session: &Session) -> Self {
+        let (verdict, remark) = match findings.first().map(|finding| &finding.flaw) {
+            None => (Verdict::Correct, what_was_tried(session)),
+            Some(Flaw::NoAnswer(crash)) => (Verdict::Crashes, crash.to_string()),
+            Some(_) => (Verdict::Wrong, String::new()),
+        };
+        Self { verdict, findings, remark, assignment: Some(session.assignment) }
+    }
+
+    /// For the verdicts wrong and crashes, a start on which the program fails.
+    pub fn start(&self) -> Option<&Start> {
+        self.findings.first().map(|finding| &finding.start)
+    }
+
+    /// The two mistakes that matter most, or fewer.
+    pub fn mistakes(&self) -> Vec<Mistake> {
+        self.causes().map(|cause| cause.mistake).collect::<IndexSet<_>>().into_iter().take(2).collect()
+    }
+
+    /// If one of those mistakes keeps to a region, the narrowest that holds every cell that can come out wrong.
+    pub fn region(&self) -> Option<Region> {
+        let mistakes = self.mistakes();
+        self.causes().filter(|cause| mistakes.contains(&cause.mistake)).find_map(|cause| cause.region)
+    }
+
     /// What is wrong, in one line. It is empty for a correct program.
     pub fn summary(&self) -> String {
-        let first_line = |text: &str| printable(text.lines().next().unwrap_or_default());
-        match self.findings.first().map(|finding| &finding.flaw) {
-            None if self.verdict == Verdict::Correct => String::new(),
-            None => first_line(&self.remark),
-            Some(Flaw::Crash(message)) => first_line(message),
-            Some(flaw) => flaw
-                .likeliest_causes()
-                .first()
-                .map_or("Some cells come out wrong.".into(), |cause| cause.description.clone()),
+        match (self.verdict, self.findings.first().map_or(&[][..], Finding::causes)) {
+            (Verdict::Correct, _) => String::new(),
+            (Verdict::Wrong, []) => "Some cells come out wrong.".into(),
+            (Verdict::Wrong, [likeliest, ..]) => likeliest.description.clone(),
+            _ => printable(self.remark.lines().next().unwrap_or_default()),
         }
+    }
+
+    /// The likeliest cause of each finding, and then any other that would do the same.
+    fn causes(&self) -> impl Iterator<Item = &Cause> {
+        let others = self.findings.iter().flat_map(|finding| match &finding.flaw {
+            Flaw::Cells(fault) => &fault.causes[..],
+            _ => &[],
+        });
+        self.findings.iter().flat_map(Finding::causes).chain(others)
+    }
+}
+
+/// The grade of a submission that could not be put to the test.
+impl From<Failure> for Grade {
+    fn from(failure: Failure) -> Self {
+        let verdict = match failure {
+            Failure::Crashed(_) => Verdict::Crashes,
+            Failure::TimedOut(_) => Verdict::TimesOut,
+            Failure::DoesNotCompile(_) => Verdict::DoesNotCompile,
+            Failure::Unreadable(_) => Verdict::Unreadable,
+        };
+        Self { verdict, findings: Vec::new(), remark: failure.to_string(), assignment: None }
     }
 }
 
@@ -33,81 +99,67 @@ impl fmt::Display for Grade {
             Some(Assignment::GameOfLife) => "Your class GameOfLife",
             _ => "Your program",
         };
-        match (self.verdict, self.findings.len()) {
-            (Verdict::Correct, _) => {
-                writeln!(f, "{subject} is correct.")?;
-                return paragraph(f, "", &self.remark);
-            }
-            (Verdict::Wrong, 1) => write!(f, "{subject} has a mistake."),
-            (Verdict::Wrong, _) => write!(f, "{subject} has more than one mistake."),
-            (Verdict::Crashes, _) => write!(f, "{subject} crashes."),
-            (Verdict::DoesNotCompile, _) => write!(f, "{subject} does not compile."),
-            (Verdict::TimesOut, _) => {
-                write!(f, "{subject} does not finish. Look for a loop whose condition never becomes false.")
-            }
-            (Verdict::Unreadable, _) => write!(f, "{subject} could not be marked."),
-        }?;
-        write_quoted(f, &self.remark)?;
-        self.findings.iter().try_for_each(|finding| finding.write(f, self.assignment == Some(Assignment::Printing)))
+        let judgement = match self.verdict {
+            Verdict::Correct => return write!(f, "{subject} is correct.\n\n{}", filled("", &self.remark)),
+            Verdict::Wrong if self.findings.len() == 1 => "has a mistake.",
+            Verdict::Wrong => "has more than one mistake.",
+            Verdict::Crashes => "crashes.",
+            Verdict::DoesNotCompile => "does not compile.",
+            Verdict::TimesOut => "does not finish. Look for a loop whose condition never becomes false.",
+            Verdict::Unreadable => "could not be marked.",
+        };
+        write!(f, "{subject} {judgement}")?;
+        let findings = self.findings.iter().flat_map(|finding| finding.paragraphs(self.assignment));
+        let paragraphs = [indented(&self.remark)].into_iter().chain(findings);
+        paragraphs.filter(|paragraph| !paragraph.is_empty()).try_for_each(|paragraph| write!(f, "\n\n{paragraph}"))
     }
 }
 
 impl Finding {
-    fn write(&self, f: &mut Formatter, is_printing: bool) -> fmt::Result {
+    /// The likeliest cause, or those that explain it together.
+    pub fn causes(&self) -> &[Cause] {
         match &self.flaw {
-            Flaw::Crash(message) => write_quoted(f, message)?,
-            Flaw::Other(cause) => write!(f, "\n\n{cause}")?,
-            Flaw::Cells(fault, wrong_regions) => {
-                let (start, tick) = (self.start.grid(), fault.tick);
-                let boards =
-                    [("The start", &start), ("Your board", &fault.given), ("The right board", &fault.expected)];
-                write!(f, "\n\nFrom this start, the board at tick {tick} is wrong in the cells with brackets.")?;
-                write!(f, "\n\n{}", pictures::compared(boards, MARKS))?;
-                fault.write_cell(f, MARKS)?;
-                self.flaw.likeliest_causes().iter().try_for_each(|cause| write!(f, "\n\n{cause}"))?;
-                if self.flaw.likeliest_causes().is_empty() {
-                    writeln!(f)?;
-                    paragraph(f, "", &unexplained(*wrong_regions))?;
-                }
-            }
+            Flaw::Cells(fault) => fault.causes.get(..1).unwrap_or(&fault.combination),
+            Flaw::Other(cause) => std::slice::from_ref(cause),
+            Flaw::NoAnswer(_) => &[],
         }
-        let Start { rows, ticks } = &self.start;
-        if is_printing {
-            let lines = rows.iter().map(|row| Vec::from_iter(row.iter().map(i32::to_string)).join(" ") + "\n");
-            write!(f, "\n\nTo see it for yourself, give your program this input:")?;
-            write_quoted(f, &format!("{} {} {ticks}\n{}", rows.len(), rows[0].len(), String::from_iter(lines)))
+    }
+
+    fn paragraphs(&self, assignment: Option<Assignment>) -> Vec<String> {
+        let mut paragraphs = Vec::new();
+        if let Flaw::Cells(fault) = &self.flaw {
+            let (start, tick) = (self.start.grid(), fault.tick);
+            let boards = [("The start", &start), ("Your board", &fault.given), ("The right board", &fault.expected)];
+            paragraphs.push(format!("From this start, the board at tick {tick} is wrong in the cells with brackets."));
+            paragraphs.extend([typeset::compared(boards, MARKS), fault.close_up(MARKS)]);
+            paragraphs.extend(self.causes().is_empty().then(|| fault.unexplained()));
+        }
+        paragraphs.extend(self.causes().iter().map(Cause::to_string));
+        let (how, input) = if assignment == Some(Assignment::Printing) {
+            ("give your program this input", self.start.to_string())
         } else {
-            write!(f, "\n\nTo see it for yourself, start from this board:")?;
-            write_quoted(f, &Language::Java.literal(rows))
-        }
+            let rows = String::from_iter(spelt(&self.start.rows, ", ").lines().map(|row| format!("    {{{row}}},\n")));
+            ("start from this board", format!("int[][] seed = {{\n{rows}}};"))
+        };
+        paragraphs.push(format!("To see it for yourself, {how}:\n\n{}", indented(&input)));
+        paragraphs
     }
 }
 
-/// Writes text that may come from the submission, indented and unable to command a terminal.
-fn write_quoted(f: &mut Formatter, text: &str) -> fmt::Result {
-    let indented = |line: &str| format!("    {}", printable(&line.replace('\t', "    "))).trim_end().to_owned();
-    let lines = Vec::from_iter(text.trim_end().lines().map(indented));
-    if lines.is_empty() { Ok(()) } else { write!(f, "\n\n{}", lines.join("\n")) }
-}
-
 /// The grounds for calling a program correct, and their limits.
-pub fn what_was_tried(session: &Session) -> String {
-    let size = |start: Option<&Start>| {
-        start.map(Start::size).map_or(String::new(), |(height, width)| format!("{width}x{height}"))
-    };
-    let (smallest, largest) =
-        (session.starts().min_by_key(|start| start.area()), session.starts().max_by_key(|start| start.area()));
+fn what_was_tried(session: &Session) -> String {
+    let starts = || session.runs.keys();
+    let [smallest, largest] = [starts().min_by_key(|start| start.area()), starts().max_by_key(|start| start.area())]
+        .map(|start| start.map(Start::size).map_or(String::new(), |(height, width)| format!("{width}x{height}")));
     let others = match session.assignment {
         Assignment::Board => " The count of generations and the reading of the seed are right too.",
         Assignment::GameOfLife => " Each member that the sheet requires was also called by itself.",
         Assignment::Printing => "",
     };
     format!(
-        "It was run from {} boards, from {} to {} cells, on which each corner, each edge and the middle met every \
-        arrangement of neighbours.{others} This cannot show a mistake that needs a larger board or a long run, and it \
-        says nothing of the code's style.",
-        session.starts().count(),
-        size(smallest),
-        size(largest)
+        "It was run from {} boards, from {smallest} to {largest} cells, on which each corner, each edge and the middle \
+        met every arrangement of neighbours.{others} This cannot show a mistake that needs a larger board or a long \
+        run, and it says nothing of the code's style.",
+        starts().count()
     )
 }

@@ -1,7 +1,59 @@
 //! A program that can be asked: all that the grader knows of a submission.
 
+use std::fmt;
+
+use crate::Grid;
+
 /// A board as a program holds it. Under the first sheet, a seed may have other numbers than 0 and 1.
 pub type Rows = Vec<Vec<i32>>;
+
+/// A first board, and how many ticks a program is run from it. It displays as the input of a program that prints.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Start {
+    /// The board.
+    pub rows: Rows,
+    /// The ticks.
+    pub ticks: u64,
+}
+
+impl Start {
+    pub(super) fn new(board: &Grid, ticks: u64) -> Self {
+        let rows = board.to_rows().into_iter().map(|row| row.into_iter().map(i32::from).collect());
+        Self { rows: rows.collect(), ticks }
+    }
+
+    /// From a picture such as `01 10`.
+    pub(super) fn drawn(picture: &str, ticks: u64) -> Self {
+        let rows = picture.split(' ').map(|row| row.bytes().map(|digit| i32::from(digit - b'0')).collect());
+        Self { rows: rows.collect(), ticks }
+    }
+
+    pub(super) fn grid(&self) -> Grid {
+        Grid::from_rows(&self.rows).expect("a start is a rectangle")
+    }
+
+    /// The height and the width.
+    pub(super) fn size(&self) -> (usize, usize) {
+        (self.rows.len(), self.rows[0].len())
+    }
+
+    pub(super) fn area(&self) -> usize {
+        self.rows.len() * self.rows[0].len()
+    }
+}
+
+impl fmt::Display for Start {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (height, width) = self.size();
+        writeln!(f, "{height} {width} {}\n{}", self.ticks, spelt(&self.rows, " "))
+    }
+}
+
+/// A line for each row, with `gap` between its cells.
+pub fn spelt(rows: &Rows, gap: &str) -> String {
+    Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.iter().map(i32::to_string)).join(gap))).join("\n")
+}
 
 /// A submission, behind whatever runs it.
 pub trait Program {
@@ -23,8 +75,8 @@ pub enum Assignment {
 /// Something for a program to do. "The game" is the object that the latest [`Self::New`] made.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Question<'a> {
-    /// Run from this board for so many ticks. The answer is the text that is printed.
-    Print(&'a Rows, u64),
+    /// Run from this start. The answer is the text that is printed.
+    Print(&'a Start),
     /// Construct a game from this seed. A `GameOfLife` gets room for so many boards.
     New(&'a Rows, u64),
     /// Construct another game in the same way, and drop it.
@@ -65,7 +117,8 @@ pub enum Answer {
 }
 
 /// Why a program gave no answer. Each has a message for its author, which may have several lines.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Deserialize, thiserror::Error)]
+#[error("{0}")]
 pub enum Failure {
     /// It threw an exception, or ended when it should not have.
     Crashed(String),

@@ -1,25 +1,26 @@
-//! What the sheets require beside right boards. Each function tries one requirement from one start.
+//! What a program is required to do. Each function tries one requirement from one start.
 
-use super::session::Session;
-use super::starts::rows_of;
+use super::program::spelt;
+use super::session::{Flaw, Outcome, Session, mistaken};
 use super::{Assignment, Failure, Question, Rows, Start};
+use crate::check::model::Model;
 use crate::check::region::{self, Region, Regions};
 use crate::check::schedule::COUNT_ONCE;
 use crate::check::second_sheet::{EQUALS_ADVICE, FORMAT_ADVICE, MAX_TICK_ADVICE, NEW_STATE_ADVICE};
-use crate::check::{Cause, Mistake, model::Model};
+use crate::check::{Cause, Fault, Mistake, Options};
 use crate::message::quoted;
 use crate::{Cell, GameOfLife};
 
-type Outcome = Result<Option<Cause>, Failure>;
+pub type Test = fn(&mut Session, &Start) -> Outcome;
 
 pub struct Requirement {
-    pub test: fn(&mut Session, &Start) -> Outcome,
+    pub test: Test,
     pub starts: Vec<Start>,
     /// Whether a program whose boards are wrong would fail it for that reason alone.
     pub needs_right_boards: bool,
 }
 
-/// The requirements of an assignment, the gravest first.
+/// What an assignment requires beside [`right_boards`], the gravest first.
 pub fn of(assignment: Assignment) -> Vec<Requirement> {
     let requirement = |test, starts: &[(&str, u64)], needs_right_boards| {
         let starts = starts.iter().map(|&(picture, ticks)| Start::drawn(picture, ticks)).collect();
@@ -51,20 +52,11 @@ pub fn of(assignment: Assignment) -> Vec<Requirement> {
     }
 }
 
-fn fault(mistake: Mistake, description: impl Into<String>, advice: &str) -> Outcome {
-    Ok(Some(Cause::new(mistake, description, advice)))
-}
-
-/// The first fault that `look` finds at the start or after a tick.
-fn at_each_tick(session: &mut Session, start: &Start, look: impl FnMut(&mut Session, u64) -> Outcome) -> Outcome {
-    Ok(session.follow(start, look)?.into_iter().flatten().next())
-}
-
-/// Makes a crash the fault that `describe` gives, for calls whose job is to cope with an awkward case.
-fn or_crash<T>(result: Result<T, Failure>, describe: impl FnOnce() -> Cause) -> Result<Result<T, Cause>, Failure> {
-    match result {
-        Err(Failure::Crashed(message)) => Ok(Err(describe().with_picture(message))),
-        other => other.map(Ok),
+/// Makes a crash the given cause, for calls whose job is to cope with an awkward case.
+fn blame_crash<T>(outcome: Outcome<T>, cause: Cause) -> Outcome<T> {
+    match outcome {
+        Err(Flaw::NoAnswer(Failure::Crashed(message))) => Err(cause.with_picture(message).into()),
+        other => other,
     }
 }
 
@@ -72,21 +64,31 @@ fn inverse(rows: &Rows) -> Rows {
     rows.iter().map(|row| row.iter().map(|&cell| i32::from(cell == 0)).collect()).collect()
 }
 
-fn digits(rows: &Rows) -> String {
-    Vec::from_iter(rows.iter().map(|row| String::from_iter(row.iter().map(i32::to_string)))).join("\n")
+pub fn right_boards(session: &mut Session, start: &Start) -> Outcome {
+    let run = session.run(start)?;
+    let spoils_boards = |fault: &Cause| [Mistake::WrongStart, Mistake::SkippedTick].contains(&fault.mistake);
+    if let Some(cause) = run.faults.into_iter().find(spoils_boards) {
+        return Err(cause.into());
+    } else if Model::uniform(session.right).prints(&run.frames) {
+        return Ok(());
+    }
+    match Fault::find(&run.frames, &Options::default()) {
+        Ok(fault) => fault.map_or(Ok(()), |fault| Err(Flaw::Cells(fault.into()))),
+        Err(error) => Err(Flaw::NoAnswer(Failure::Unreadable(error.to_string()))),
+    }
 }
 
 fn headings(session: &mut Session, start: &Start) -> Outcome {
-    Ok(session.run(start)?.faults.pop())
+    session.run(start)?.faults.pop().map_or(Ok(()), |cause| Err(cause.into()))
 }
 
 fn seed_numbers(session: &mut Session, start: &Start) -> Outcome {
     if session.run(start)?.faults.is_empty() {
-        return Ok(None);
+        return Ok(());
     }
     let number = start.rows.iter().flatten().find(|&&number| number != 0).unwrap_or(&0);
     let advice = "In applySeed, make a cell alive wherever the seed's entry is not 0.";
-    fault(Mistake::WrongStart, format!("An entry of {number} in the seed does not make its cell alive."), advice)
+    mistaken(Mistake::WrongStart, format!("An entry of {number} in the seed does not make its cell alive."), advice)
 }
 
 fn counter(session: &mut Session, start: &Start) -> Outcome {
@@ -94,110 +96,92 @@ fn counter(session: &mut Session, start: &Start) -> Outcome {
         Assignment::Board => ("generationCount is", format!("{COUNT_ONCE} The field must not be static.")),
         _ => ("getCurrentTick returns", COUNT_ONCE.into()),
     };
-    at_each_tick(session, start, |session, tick| match session.number(Question::Counter)? {
-        count if count == tick as i64 => Ok(None),
-        count => fault(Mistake::WrongCounter, format!("At tick {tick}, {source} {count}."), &advice),
-    })
+    let counts = session.follow(start, |session, _| session.number(Question::Counter))?;
+    let Some((tick, count)) = (0..).zip(counts).find(|(tick, count)| tick != count) else { return Ok(()) };
+    mistaken(Mistake::WrongCounter, format!("At tick {tick}, {source} {count}."), &advice)
 }
 
 fn max_tick(session: &mut Session, start: &Start) -> Outcome {
     let room = start.ticks as i64 + 2;
-    at_each_tick(session, start, |session, tick| match session.number(Question::MaxTick)? {
-        most if most == room - 1 => Ok(None),
-        most => {
-            let description =
-                format!("With n = {room}, getMaxTick returns {most} at tick {tick}, instead of {}.", room - 1);
-            fault(Mistake::WrongCounter, description, MAX_TICK_ADVICE)
-        }
-    })
+    let answers = session.follow(start, |session, _| session.number(Question::MaxTick))?;
+    let Some((tick, most)) = answers.into_iter().enumerate().find(|&(_, most)| most != room - 1) else { return Ok(()) };
+    let description = format!("With n = {room}, getMaxTick returns {most} at tick {tick}, instead of {}.", room - 1);
+    mistaken(Mistake::WrongCounter, description, MAX_TICK_ADVICE)
 }
 
 fn new_state(session: &mut Session, start: &Start) -> Outcome {
-    session.tell(Question::New(&start.rows, 2))?;
+    session.ask(Question::New(&start.rows, 2))?;
     for (state, count) in (0..=8).flat_map(|count| [(1, count), (0, count)]) {
         let right = u8::from(GameOfLife::new_state(Cell::from(state == 1), count.into()));
         let given = session.number(Question::NewState(state, count))?;
         if given != i64::from(right) {
             let description = format!("newState({state}, {count}) returns {given} instead of {right}.");
-            return fault(Mistake::WrongRule, description, NEW_STATE_ADVICE);
+            return mistaken(Mistake::WrongRule, description, NEW_STATE_ADVICE);
         }
     }
-    Ok(None)
+    Ok(())
 }
 
 fn own_copy(session: &mut Session, start: &Start) -> Outcome {
-    let deep = "Make a new array for the board and a new array for each row, and copy the cells into them.";
-    session.tell(Question::New(&start.rows, 2))?;
-    match session.rows(Question::CloneAndChange(&start.rows))? {
-        Some(clone) if clone == start.rows => {}
-        Some(clone) if clone.iter().zip(inverse(&start.rows)).any(|(own, changed)| *own == changed) => {
-            return fault(Mistake::SharedBoard, "Changing a board also changes what cloneOneBoard made of it.", deep);
-        }
-        _ => {
-            return fault(
-                Mistake::WrongStart,
-                "What cloneOneBoard returns differs from the board that it is given.",
-                deep,
-            );
-        }
+    let advice = "Make a new array for the board and a new array for each row, and copy the cells into them.";
+    session.ask(Question::New(&start.rows, 2))?;
+    let clone = session.rows(Question::CloneAndChange(&start.rows))?.unwrap_or_default();
+    if clone.iter().zip(inverse(&start.rows)).any(|(own, changed)| *own == changed) {
+        return mistaken(Mistake::SharedBoard, "Changing a board also changes what cloneOneBoard made of it.", advice);
+    } else if clone != start.rows {
+        let description = "What cloneOneBoard returns differs from the board that it is given.";
+        return mistaken(Mistake::WrongStart, description, advice);
     }
     let before = session.current_board(0)?;
-    session.tell(Question::ChangeSeed)?;
-    if session.current_board(0)? != before {
-        let description = "Changing the array that was given to the constructor also changes the game.";
-        return fault(
-            Mistake::SharedBoard,
-            description,
-            "Store cloneOneBoard of the starting board, and not the board itself.",
-        );
+    session.ask(Question::ChangeSeed)?;
+    if session.current_board(0)? == before {
+        return Ok(());
     }
-    Ok(None)
+    let description = "Changing the array that was given to the constructor also changes the game.";
+    mistaken(Mistake::SharedBoard, description, "Store cloneOneBoard of the starting board, and not the board itself.")
 }
 
 fn separate_games(session: &mut Session, start: &Start) -> Outcome {
-    let state = |session: &mut Session| Ok((session.number(Question::Counter)?, session.current_board(1)?));
-    session.tell(Question::New(&start.rows, 3))?;
-    session.tell(Question::Step)?;
+    let state = |session: &mut Session| Outcome::Ok((session.number(Question::Counter)?, session.current_board(1)?));
+    session.ask(Question::New(&start.rows, 3))?;
+    session.ask(Question::Step)?;
     let before = state(session)?;
-    session.tell(Question::NewOther(&inverse(&start.rows), 3))?;
-    if state(session)? != before {
-        let advice =
-            "Keep the cells and the count of ticks in instance variables, which are those without the word static.";
-        return fault(Mistake::SharedBoard, "Constructing a second game changes the first.", advice);
+    session.ask(Question::NewOther(&inverse(&start.rows), 3))?;
+    if state(session)? == before {
+        return Ok(());
     }
-    Ok(None)
+    let advice =
+        "Keep the cells and the count of ticks in instance variables, which are those without the word static.";
+    mistaken(Mistake::SharedBoard, "Constructing a second game changes the first.", advice)
 }
 
 fn format(session: &mut Session, start: &Start) -> Outcome {
-    at_each_tick(session, start, |session, tick| {
-        let rows = digits(&session.current_board(tick)?.unwrap_or_default());
-        let (given, right) = (session.text()?, Vec::from_iter(rows.lines().map(|row| format!("   {row}"))).join("\n"));
-        let description = format!("At tick {tick}, toString does not show the current board as the sheet requires.");
-        let picture = format!("It gives        {}\nIt should give  {}", quoted(&given), quoted(&right));
-        Ok((given != right).then(|| Cause::new(Mistake::WrongFormat, description, FORMAT_ADVICE).with_picture(picture)))
-    })
+    let texts = session.follow(start, |session, tick| {
+        let rows = spelt(&session.current_board(tick)?.unwrap_or_default(), "");
+        Ok((session.text()?, Vec::from_iter(rows.lines().map(|row| format!("   {row}"))).join("\n")))
+    })?;
+    let Some(tick) = texts.iter().position(|(given, right)| given != right) else { return Ok(()) };
+    let description = format!("At tick {tick}, toString does not show the current board as the sheet requires.");
+    let picture = format!("It gives        {}\nIt should give  {}", quoted(&texts[tick].0), quoted(&texts[tick].1));
+    Err(Cause::new(Mistake::WrongFormat, description, FORMAT_ADVICE).with_picture(picture).into())
 }
 
 fn equals(session: &mut Session, start: &Start) -> Outcome {
-    at_each_tick(session, start, |session, tick| {
-        let Some(board) = session.current_board(tick)?.filter(|board| board.len() > 1) else { return Ok(None) };
+    let compare = |session: &mut Session, tick| {
+        let Some(board) = session.current_board(tick)?.filter(|board| board.len() > 1) else { return Ok(()) };
         for (other, what) in boards_like(&board) {
-            let describe = |does: &str| {
+            let cause = |does| {
                 Cause::new(Mistake::WrongEquals, format!("At tick {tick}, equals {does} {what}."), EQUALS_ADVICE)
             };
-            match or_crash(session.number(Question::Equals(&other)), || describe("crashes on"))? {
-                Ok(answer) if (answer == 1) == (other == board) => {}
-                Ok(answer) => {
-                    let picture = format!("The current board:\n{}\nThe other:\n{}", digits(&board), digits(&other));
-                    return Ok(Some(
-                        describe(if answer == 1 { "is true of" } else { "is false of" }).with_picture(picture),
-                    ));
-                }
-                Err(cause) => return Ok(Some(cause)),
+            let is_true = blame_crash(session.number(Question::Equals(&other)), cause("crashes on"))? == 1;
+            if is_true != (other == board) {
+                let picture = format!("The current board:\n{}\nThe other:\n{}", spelt(&board, ""), spelt(&other, ""));
+                return Err(cause(if is_true { "is true of" } else { "is false of" }).with_picture(picture).into());
             }
         }
-        Ok(None)
-    })
+        Ok(())
+    };
+    session.follow(start, compare).map(drop)
 }
 
 /// The board itself, and those that differ from it least, each with what a message calls it.
@@ -222,64 +206,51 @@ fn boards_like(board: &Rows) -> Vec<(Rows, String)> {
 /// The start changes at every tick, and its `ticks` are the boards that there is room for.
 fn capacity(session: &mut Session, start: &Start) -> Outcome {
     let advice = "Allocate room for exactly n boards, and evolve only if currentTick + 1 is less than that length.";
-    let room = start.ticks;
-    let describe = |does: String| Cause::new(Mistake::WrongCapacity, format!("With n = {room}, {does}."), advice);
-    let mut before = None;
+    let (room, mut before) = (start.ticks, None);
     for calls in 0..=room + 1 {
-        let question = if calls == 0 { Question::New(&start.rows, room) } else { Question::Step };
-        let result = session.tell(question).and_then(|()| Ok((session.text()?, session.number(Question::Counter)?)));
         let call = if calls == 0 { "the constructor".into() } else { format!("call {calls} of evolveOnce") };
-        let now = match or_crash(result, || describe(format!("{call} leads to a crash")))? {
-            Ok(now) => Some(now),
-            Err(cause) => return Ok(Some(cause)),
-        };
+        let cause = |does| Cause::new(Mistake::WrongCapacity, format!("With n = {room}, {call} {does}."), advice);
+        let question = if calls == 0 { Question::New(&start.rows, room) } else { Question::Step };
+        let state = session.ask(question).and_then(|_| Ok((session.text()?, session.number(Question::Counter)?)));
+        let now = Some(blame_crash(state, cause("leads to a crash"))?);
         match (calls < room, now == before) {
-            (true, true) => {
-                return Ok(Some(describe(format!("{call} does nothing, though there is room for a board"))));
-            }
-            (false, false) => return Ok(Some(describe(format!("{call} changes the game, though the array is full")))),
+            (true, true) => return Err(cause("does nothing, though there is room for a board").into()),
+            (false, false) => return Err(cause("changes the game, though the array is full").into()),
             _ => before = now,
         }
     }
-    Ok(None)
+    Ok(())
 }
 
 fn history(session: &mut Session, start: &Start) -> Outcome {
     let boards = session.follow(start, Session::current_board)?;
-    let stored = (0..=start.ticks).map(|tick| session.rows(Question::Stored(tick))).collect::<Result<Vec<_>, _>>()?;
+    let stored = (0..=start.ticks).map(|tick| session.rows(Question::Stored(tick))).collect::<Outcome<Vec<_>>>()?;
+    // A game that keeps its boards in something other than a 3D array cannot be looked into.
+    let has_array = stored.iter().any(Option::is_some);
+    let Some(tick) = (0..boards.len()).find(|&tick| has_array && stored[tick] != boards[tick]) else { return Ok(()) };
+    let description = format!("After {} ticks, the array no longer holds the board of tick {tick}.", start.ticks);
     let advice = "In evolveOnce, create a new board, put it in the array at the next tick, and write only to that.";
-    match (0..boards.len()).find(|&tick| stored[tick] != boards[tick]) {
-        // A game that keeps its boards in something other than a 3D array cannot be looked into.
-        Some(tick) if stored.iter().any(Option::is_some) => {
-            let description =
-                format!("After {} ticks, the array no longer holds the board of tick {tick}.", start.ticks);
-            fault(Mistake::SharedBoard, description, advice)
-        }
-        _ => Ok(None),
-    }
+    mistaken(Mistake::SharedBoard, description, advice)
 }
 
 /// Each helper must write its own cells and no others.
 fn helpers(session: &mut Session, start: &Start) -> Outcome {
     let (board, middle) = (start.grid(), Regions::from_iter([Region::Middle]));
-    let next = rows_of(&Model::uniform(session.right).history(&board, 1)[1]);
+    let next = Start::new(&Model::uniform(session.right).history(&board, 1)[1].cells, 0).rows;
     let advice = "Each of the three methods must write the new states of its own cells into newBoard, and no others.";
-    session.tell(Question::New(&start.rows, 3))?;
+    session.ask(Question::New(&start.rows, 3))?;
     for (method, own) in
         [("evolveCorners", Regions::CORNERS), ("evolveEdges", Regions::EDGES), ("evolveMiddle", middle)]
     {
-        let describe = |mistake, does: &str, regions: Regions| {
-            let cause = Cause::new(mistake, format!("{method} {does} {}.", regions.phrase()), advice);
-            Cause { region: mistake.is_regional().then(|| regions.narrowest()), ..cause }
+        let cause = |mistake, does, regions: Regions| {
+            Cause::new(mistake, format!("{method} {does} {}.", regions.phrase()), advice).within(regions)
         };
-        let omits = || describe(Mistake::CellsNotUpdated, "does not write the new states of the cells", own);
+        let omits = cause(Mistake::CellsNotUpdated, "does not write the new states of the cells", own);
         // A method may rely on the new board being empty, or on its being a copy, and write only what changes.
         let mut is_complete = false;
         for new_board in [vec![vec![0; board.width()]; board.height()], start.rows.clone()] {
-            let written = match or_crash(session.rows(Question::Evolve(method, &start.rows, &new_board)), omits)? {
-                Ok(written) => written.unwrap_or_default(),
-                Err(cause) => return Ok(Some(cause)),
-            };
+            let written = session.rows(Question::Evolve(method, &start.rows, &new_board));
+            let written = blame_crash(written, omits.clone())?.unwrap_or_default();
             let differing = |other: &Rows| {
                 let differs = |&(row, column): &(usize, usize)| {
                     written.get(row).and_then(|cells| cells.get(column)) != Some(&other[row][column])
@@ -288,13 +259,13 @@ fn helpers(session: &mut Session, start: &Start) -> Outcome {
             };
             let foreign = differing(&new_board).without(own);
             if !foreign.is_empty() {
-                return Ok(Some(describe(Mistake::WritesOtherCells, "also writes cells", foreign)));
+                return Err(cause(Mistake::WritesOtherCells, "also writes cells", foreign).into());
             }
             is_complete |= own.without(differing(&next)) == own;
         }
         if !is_complete {
-            return Ok(Some(omits()));
+            return Err(omits.into());
         }
     }
-    Ok(None)
+    Ok(())
 }

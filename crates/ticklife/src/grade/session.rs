@@ -5,11 +5,36 @@ use std::collections::HashMap;
 use super::{Answer, Assignment, Failure, Program, Question, Rows, Start};
 use crate::Grid;
 use crate::check::behaviour::Behaviour;
-use crate::check::model::Frame;
-use crate::check::reading::{self, Style};
+use crate::check::reading::{self, Reading, Style};
+use crate::check::schedule::{self, Run};
 use crate::check::second_sheet::FORMAT_ADVICE;
-use crate::check::{Cause, Mistake, Options, schedule};
+use crate::check::{Cause, Fault, Mistake, Options, region};
 use crate::message::quoted;
+
+const WHOLE_BOARD: &str = "Give every board as many rows and columns as the start has, and show them all.";
+
+/// What comes of putting a program to a test.
+pub type Outcome<T = ()> = Result<T, Flaw>;
+
+#[derive(Debug, Clone)]
+pub enum Flaw {
+    /// A cell is wrong. The fault's causes are alternatives, the likeliest first.
+    Cells(Box<Fault>),
+    /// A mistake shows in something other than a wrong cell.
+    Other(Box<Cause>),
+    NoAnswer(Failure),
+}
+
+impl From<Cause> for Flaw {
+    fn from(cause: Cause) -> Self {
+        Self::Other(cause.into())
+    }
+}
+
+/// Fails a test with a mistake that shows in something other than a wrong cell.
+pub fn mistaken<T>(mistake: Mistake, description: impl Into<String>, advice: &str) -> Outcome<T> {
+    Err(Cause::new(mistake, description, advice).into())
+}
 
 /// A program, and what has been learnt of it so far.
 pub struct Session<'a> {
@@ -17,17 +42,8 @@ pub struct Session<'a> {
     pub assignment: Assignment,
     pub right: Behaviour,
     style: Option<Style>,
-    /// Asking again could cost a new process.
-    runs: HashMap<Start, Run>,
-}
-
-/// What a program did from one start.
-#[derive(Clone)]
-pub struct Run {
-    /// There are none if the boards could not be read, and then a fault says why.
-    pub frames: Vec<Frame>,
-    /// Mistakes that show in something other than a wrong cell.
-    pub faults: Vec<Cause>,
+    /// What the program did from each start that it answered. Asking again could cost a new process.
+    pub runs: HashMap<Start, Outcome<Run>>,
 }
 
 impl<'a> Session<'a> {
@@ -36,85 +52,76 @@ impl<'a> Session<'a> {
         Self { program, assignment, right, style: None, runs: HashMap::new() }
     }
 
-    /// The starts from which the program has been run.
-    pub fn starts(&self) -> impl Iterator<Item = &Start> {
-        self.runs.keys()
+    pub fn ask(&mut self, question: Question) -> Outcome<Answer> {
+        self.program.ask(question).map_err(Flaw::NoAnswer)
     }
 
-    pub fn tell(&mut self, question: Question) -> Result<(), Failure> {
-        self.program.ask(question).map(drop)
-    }
-
-    pub fn number(&mut self, question: Question) -> Result<i64, Failure> {
-        match self.program.ask(question)? {
+    pub fn number(&mut self, question: Question) -> Outcome<i64> {
+        match self.ask(question)? {
             Answer::Number(number) => Ok(number),
-            _ => Err(Failure::Unreadable(format!("The answer to {question:?} is not a number."))),
+            _ => Err(Flaw::NoAnswer(Failure::Unreadable(format!("The answer to {question:?} is not a number.")))),
         }
     }
 
-    pub fn rows(&mut self, question: Question) -> Result<Option<Rows>, Failure> {
-        Ok(if let Answer::Rows(rows) = self.program.ask(question)? { Some(rows) } else { None })
+    pub fn rows(&mut self, question: Question) -> Outcome<Option<Rows>> {
+        Ok(if let Answer::Rows(rows) = self.ask(question)? { Some(rows) } else { None })
     }
 
     /// What `toString` gives, with the line endings of Windows made like any other.
-    pub fn text(&mut self) -> Result<String, Failure> {
+    pub fn text(&mut self) -> Outcome<String> {
         Ok(String::from_utf8_lossy(&self.bytes(Question::Text)?).replace("\r\n", "\n"))
     }
 
-    fn bytes(&mut self, question: Question) -> Result<Vec<u8>, Failure> {
-        Ok(if let Answer::Text(text) = self.program.ask(question)? { text } else { Vec::new() })
+    fn bytes(&mut self, question: Question) -> Outcome<Vec<u8>> {
+        Ok(if let Answer::Text(text) = self.ask(question)? { text } else { Vec::new() })
     }
 
     /// Constructs a game that has room to spare, and calls `look` at its start and after each tick.
-    pub fn follow<T>(
-        &mut self,
-        start: &Start,
-        mut look: impl FnMut(&mut Self, u64) -> Result<T, Failure>,
-    ) -> Result<Vec<T>, Failure> {
-        self.tell(Question::New(&start.rows, start.ticks + 2))?;
+    pub fn follow<T>(&mut self, start: &Start, look: impl Fn(&mut Self, u64) -> Outcome<T>) -> Outcome<Vec<T>> {
         let at = |tick| {
-            if tick > 0 {
-                self.tell(Question::Step)?;
-            }
+            self.ask(if tick == 0 { Question::New(&start.rows, start.ticks + 2) } else { Question::Step })?;
             look(self, tick)
         };
         (0..=start.ticks).map(at).collect()
     }
 
-    pub fn run(&mut self, start: &Start) -> Result<Run, Failure> {
-        if !self.runs.contains_key(start) {
-            let run =
-                if self.assignment == Assignment::Printing { self.run_printing(start) } else { self.run_class(start) };
-            self.runs.insert(start.clone(), run?);
+    /// Fails if the boards cannot be read, or are not the size of the start.
+    pub fn run(&mut self, start: &Start) -> Outcome<Run> {
+        if let Some(run) = self.runs.get(start) {
+            return run.clone();
         }
-        Ok(self.runs[start].clone())
+        let run =
+            if self.assignment == Assignment::Printing { self.run_printing(start) } else { self.run_class(start) };
+        if !matches!(run, Err(Flaw::NoAnswer(_))) {
+            self.runs.insert(start.clone(), run.clone());
+        }
+        run
     }
 
-    fn run_class(&mut self, start: &Start) -> Result<Run, Failure> {
-        let unread = |fault| Run { frames: Vec::new(), faults: vec![fault] };
+    fn run_class(&mut self, start: &Start) -> Outcome<Run> {
         let mut boards = Vec::new();
         for (rows, tick) in self.follow(start, Self::current_board)?.into_iter().zip(0..) {
-            match Grid::from_rows(&rows.unwrap_or_default()) {
-                Ok(board) if (board.height(), board.width()) == start.size() => boards.push(board),
+            boards.push(match Grid::from_rows(&rows.unwrap_or_default()) {
+                Ok(board) if region::size(&board) == start.size() => board,
                 // The first sheet's boards are read from the array itself, so toString cannot be at fault.
-                _ if self.assignment == Assignment::Board && tick == 0 => return Ok(unread(wrong_universe(start))),
-                Ok(board) => return Ok(unread(wrong_size(&board, tick, start))),
+                _ if self.assignment == Assignment::Board && tick == 0 => return wrong_universe(start),
+                Ok(board) => return wrong_size(&board, tick, start),
                 Err(_) => {
                     let description = format!("toString gives {}, which shows no board.", quoted(&self.text()?));
-                    return Ok(unread(Cause::new(Mistake::WrongFormat, description, FORMAT_ADVICE)));
+                    return mistaken(Mistake::WrongFormat, description, FORMAT_ADVICE);
                 }
-            }
+            });
         }
-        let faults =
-            Vec::from_iter((boards[0] != start.grid()).then(|| schedule::wrong_start(&start.grid(), &boards[0])));
-        Ok(Run { frames: Frame::series(boards), faults })
+        let wrong_start = (boards[0] != start.grid()).then(|| schedule::wrong_start(&start.grid(), &boards[0]));
+        Ok(Run { faults: Vec::from_iter(wrong_start), ..Run::of(boards) })
     }
 
     /// The board that a game holds after so many ticks.
     ///
     /// It is taken from the game's own array where that can be relied on, so that a mistake in `toString` is not taken
     /// for one in the cells.
-    pub fn current_board(&mut self, tick: u64) -> Result<Option<Rows>, Failure> {
+    pub fn current_board(&mut self, tick: u64) -> Outcome<Option<Rows>> {
+        // The sheets' tests print every board, so a crash in `toString` must show even where the array is used.
         let text = self.text()?;
         let stored = self.rows(Question::Stored(tick))?;
         if self.assignment == Assignment::Board || stored.is_some() && self.number(Question::Counter)? == tick as i64 {
@@ -125,60 +132,50 @@ impl<'a> Session<'a> {
         Ok(if Grid::from_rows(&shown).is_ok() { Some(shown) } else { stored })
     }
 
-    fn run_printing(&mut self, start: &Start) -> Result<Run, Failure> {
-        let printed = self.bytes(Question::Print(&start.rows, start.ticks))?;
+    fn run_printing(&mut self, start: &Start) -> Outcome<Run> {
+        let printed = self.bytes(Question::Print(start))?;
         // A program may repeat the first line of its input, and on a narrow board that would pass for a row.
         let header = format!("{} {} {}", start.size().0, start.size().1, start.ticks);
         let lines = printed.split_inclusive(|&byte| byte == b'\n');
-        let printed =
-            Vec::from_iter(lines.map(|line| if line.trim_ascii() == header.as_bytes() { b"\n" } else { line }))
-                .concat();
+        let lines = lines.map(|line| if line.trim_ascii() == header.as_bytes() { b"\n" } else { line });
+        let printed = Vec::from_iter(lines).concat();
         let options = Options { start: Some(start.grid()), ticks: Some(start.ticks), ..Options::default() };
-        let read = |options: &Options, style| reading::read(&printed, options, &self.right, style);
-        let error = match read(&options, self.style.as_ref()).or_else(|error| read(&options, None).map_err(|_| error)) {
-            Ok(reading::Reading { crash: Some(crash), .. }) => return Err(Failure::Crashed(crash.message)),
-            Ok(reading) => {
-                self.style.get_or_insert(reading.style);
-                return Ok(Run { frames: reading.schedule.frames, faults: reading.schedule.faults });
+        let read = |options: &Options, style| reading::read(&printed, options, style);
+        match read(&options, self.style.as_ref()).or_else(|error| read(&options, None).map_err(|_| error)) {
+            Ok(Reading { crash: Some(crash), .. }) => Err(Flaw::NoAnswer(Failure::Crashed(crash.message))),
+            Ok(Reading { run, style, .. }) => {
+                self.style.get_or_insert(style);
+                Ok(run)
             }
-            Err(error) => error,
-        };
-        let fault = match read(&Options::default(), None) {
-            Ok(reading) => wrong_size(&reading.schedule.frames[0].cells, 0, start),
-            Err(_) if self.runs.is_empty() => {
-                let shown = String::from_utf8_lossy(&printed);
-                let shown = Vec::from_iter(shown.lines().take(12)).join("\n");
-                return Err(Failure::Unreadable(format!(
-                    "What it printed cannot be read as boards: {error}.\n\n{shown}"
-                )));
-            }
-            Err(_) => {
-                Cause::new(Mistake::WrongFormat, format!("What it printed cannot be read: {error}."), WHOLE_BOARD)
-            }
-        };
-        Ok(Run { frames: Vec::new(), faults: vec![fault] })
+            Err(error) => match read(&Options::default(), None) {
+                Ok(reading) => wrong_size(&reading.run.frames[0].cells, 0, start),
+                Err(_) if self.runs.is_empty() => {
+                    let shown = Vec::from_iter(String::from_utf8_lossy(&printed).lines().take(12)).join("\n");
+                    let message = format!("What it printed cannot be read as boards: {error}.\n\n{shown}");
+                    Err(Flaw::NoAnswer(Failure::Unreadable(message)))
+                }
+                Err(_) => {
+                    mistaken(Mistake::WrongFormat, format!("What it printed cannot be read: {error}."), WHOLE_BOARD)
+                }
+            },
+        }
     }
 }
 
-fn wrong_universe(start: &Start) -> Cause {
+fn wrong_universe(start: &Start) -> Outcome<Run> {
     let description = format!("After the constructor, universe is not an array of {0} by {0} cells.", start.size().0);
     let advice = "Store the parameter with `this.dimensionLength = dimensionLength`, and make the array that size.";
-    Cause::new(Mistake::WrongStart, description, advice)
+    mistaken(Mistake::WrongStart, description, advice)
 }
 
-const WHOLE_BOARD: &str = "Give every board as many rows and columns as the start has, and show them all.";
-
-fn wrong_size(board: &Grid, tick: u64, start: &Start) -> Cause {
-    let (height, width) = start.size();
-    let (mistake, advice) = if (board.width(), board.height()) == (height, width) && height != width {
-        (Mistake::SwappedAxes, "The number of rows comes first, both in making a board and in indexing it.")
-    } else {
-        (if tick == 0 { Mistake::WrongFormat } else { Mistake::CellsNotUpdated }, WHOLE_BOARD)
-    };
+fn wrong_size(board: &Grid, tick: u64, start: &Start) -> Outcome<Run> {
+    let ((height, width), (rows, columns)) = (start.size(), region::size(board));
     let description = format!(
-        "The start has {height} rows of {width} cells, but the board at tick {tick} has {} rows of {}.",
-        board.height(),
-        board.width()
+        "The start has {height} rows of {width} cells, but the board at tick {tick} has {rows} rows of {columns}."
     );
-    Cause::new(mistake, description, advice)
+    if (columns, rows) == (height, width) && height != width {
+        let advice = "The number of rows comes first, both in making a board and in indexing it.";
+        return mistaken(Mistake::SwappedAxes, description, advice);
+    }
+    mistaken(if tick == 0 { Mistake::WrongFormat } else { Mistake::CellsNotUpdated }, description, WHOLE_BOARD)
 }

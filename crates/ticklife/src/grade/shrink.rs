@@ -2,6 +2,7 @@
 
 use super::{Assignment, Failure, Start};
 use crate::GameOfLife;
+use crate::check::region;
 
 /// A start from which no row, column, live cell or tick can be taken without the program passing.
 pub fn shrink(
@@ -9,24 +10,20 @@ pub fn shrink(
     assignment: Assignment,
     mut fails: impl FnMut(&Start) -> Result<bool, Failure>,
 ) -> Result<Start, Failure> {
-    let fewest_ticks = u64::from(assignment == Assignment::Printing);
-    let mut reduce = |start: &mut Start, smaller: &dyn Fn(&Start) -> Vec<Start>| {
-        // After a success the search goes on from the same place, since the earlier candidates seldom work later.
-        let mut index = 0;
-        while let Some(candidate) = smaller(start).into_iter().nth(index) {
-            if assignment.allows(candidate.size()) && fails(&candidate)? {
-                *start = candidate;
-            } else {
-                index += 1;
-            }
-        }
-        Ok(())
-    };
     loop {
         let before = start.clone();
-        reduce(&mut start, &|start| shorter(start, fewest_ticks))?;
-        reduce(&mut start, &|start| narrower(start, assignment == Assignment::Board))?;
-        reduce(&mut start, &emptier)?;
+        for smaller in [shorter, narrower, emptier] {
+            // After a success the search goes on from the same place, since the earlier candidates seldom work later.
+            let (mut candidates, mut index) = (smaller(&start, assignment), 0);
+            while let Some(candidate) = candidates.get(index) {
+                if assignment.allows(candidate.size()) && fails(candidate)? {
+                    start = candidate.clone();
+                    candidates = smaller(&start, assignment);
+                } else {
+                    index += 1;
+                }
+            }
+        }
         if start == before {
             return Ok(start);
         }
@@ -34,7 +31,8 @@ pub fn shrink(
 }
 
 /// The same board for fewer ticks, and each later board for one tick.
-fn shorter(start: &Start, fewest_ticks: u64) -> Vec<Start> {
+fn shorter(start: &Start, assignment: Assignment) -> Vec<Start> {
+    let fewest_ticks = u64::from(assignment == Assignment::Printing);
     let mut game = GameOfLife::new(&start.grid(), usize::MAX).expect("there is room for a board");
     let later = (1..start.ticks).map(|_| {
         game.evolve_once();
@@ -45,7 +43,7 @@ fn shorter(start: &Start, fewest_ticks: u64) -> Vec<Start> {
 }
 
 /// The start without one of its rows or one of its columns. A square loses one of each.
-fn narrower(start: &Start, stays_square: bool) -> Vec<Start> {
+fn narrower(start: &Start, assignment: Assignment) -> Vec<Start> {
     let without = |row: Option<usize>, column: Option<usize>| {
         let mut smaller = start.clone();
         row.map(|row| smaller.rows.remove(row));
@@ -53,24 +51,20 @@ fn narrower(start: &Start, stays_square: bool) -> Vec<Start> {
         smaller
     };
     let (height, width) = start.size();
-    if stays_square {
+    if assignment == Assignment::Board {
         let few = || [0, 1, height / 2, height - 2, height - 1];
         return few().into_iter().flat_map(|row| few().map(|column| without(Some(row), Some(column)))).collect();
     }
-    (0..height)
-        .map(|row| without(Some(row), None))
-        .chain((0..width).map(|column| without(None, Some(column))))
-        .collect()
+    let lower = (0..height).map(|row| without(Some(row), None));
+    lower.chain((0..width).map(|column| without(None, Some(column)))).collect()
 }
 
 /// The start without one of its live cells.
-fn emptier(start: &Start) -> Vec<Start> {
-    let (height, width) = start.size();
-    let places = (0..height).flat_map(|row| (0..width).map(move |column| (row, column)));
+fn emptier(start: &Start, _: Assignment) -> Vec<Start> {
     let without = |(row, column): (usize, usize)| {
         let mut emptier = start.clone();
         emptier.rows[row][column] = 0;
         emptier
     };
-    places.filter(|&(row, column)| start.rows[row][column] != 0).map(without).collect()
+    region::places(&start.grid()).filter(|&(row, column)| start.rows[row][column] != 0).map(without).collect()
 }

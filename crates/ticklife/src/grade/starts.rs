@@ -3,55 +3,14 @@
 //! A mistake in one region shows only when a cell of that region has certain neighbours. So boards are made one after
 //! another, each to hold as many arrangements of a cell and its neighbours as possible that its region has not yet met.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::LazyLock;
 
-use super::{Assignment, Rows};
+use super::{Assignment, Start};
 use crate::Grid;
 use crate::check::behaviour::NEIGHBOURHOOD;
 use crate::check::region::{self, Place, Region};
 use crate::pattern::splitmix64;
-
-/// A first board, and how many ticks a program is run from it.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Start {
-    /// The board.
-    pub rows: Rows,
-    /// The ticks.
-    pub ticks: u64,
-}
-
-impl Start {
-    pub(super) fn new(board: &Grid, ticks: u64) -> Self {
-        Self { rows: rows_of(board), ticks }
-    }
-
-    /// From a picture such as `01 10`.
-    pub(super) fn drawn(picture: &str, ticks: u64) -> Self {
-        Self {
-            rows: picture.split(' ').map(|row| row.bytes().map(|digit| i32::from(digit - b'0')).collect()).collect(),
-            ticks,
-        }
-    }
-
-    pub(super) fn grid(&self) -> Grid {
-        Grid::from_rows(&self.rows).expect("a start is a rectangle")
-    }
-
-    /// The height and the width.
-    pub(super) fn size(&self) -> (usize, usize) {
-        (self.rows.len(), self.rows[0].len())
-    }
-
-    pub(super) fn area(&self) -> usize {
-        self.rows.len() * self.rows[0].len()
-    }
-}
-
-pub fn rows_of(board: &Grid) -> Rows {
-    board.to_rows().into_iter().map(|row| row.into_iter().map(i32::from).collect()).collect()
-}
 
 /// Enough to expose a mistake that first shows when two boards have taken turns.
 pub const TICKS: u64 = 3;
@@ -59,19 +18,15 @@ pub const TICKS: u64 = 3;
 /// The size on which every arrangement is tried. It is square, so that swapped axes give wrong cells and not a crash.
 pub const MAIN_SIZE: (usize, usize) = (8, 8);
 
-/// The boards of the main size.
-static MAIN: LazyLock<Vec<Grid>> = LazyLock::new(|| {
-    let mut boards = Coverage::new(MAIN_SIZE);
-    std::iter::from_fn(|| (!boards.unmet.is_empty()).then(|| boards.next_board())).collect()
-});
+/// The most boards of one size that are asked about. On the main size, that is enough for every arrangement.
+const MOST_BOARDS: usize = 40;
 
-/// Boards of this size on which each region meets as many arrangements as it can.
-pub fn varied(size: (usize, usize)) -> Box<dyn Iterator<Item = Grid>> {
-    if size == MAIN_SIZE {
-        return Box::new(MAIN.iter().cloned());
-    }
-    let mut boards = Coverage::new(size);
-    Box::new(std::iter::repeat_with(move || boards.next_board()))
+/// Starts of this size on which each region meets as many arrangements as it can.
+pub fn varied(size: (usize, usize), ticks: u64) -> impl Iterator<Item = Start> {
+    static MAIN: LazyLock<Vec<Grid>> = LazyLock::new(|| covering(MAIN_SIZE).collect());
+    let boards: Box<dyn Iterator<Item = Grid>> =
+        if size == MAIN_SIZE { Box::new(MAIN.iter().cloned()) } else { Box::new(covering(size)) };
+    boards.take(MOST_BOARDS).map(move |board| Start::new(&board, ticks))
 }
 
 /// The starts that try a program on other sizes than the main one, and on special boards.
@@ -84,8 +39,8 @@ pub fn others(assignment: Assignment) -> Vec<Start> {
         // Each start costs a new process.
         Assignment::Printing => ([&squares[..2], &rectangles].concat(), 2),
     };
-    let of_size = |size: (usize, usize)| varied(size).take(if size.0 > 8 { 1 } else { boards_of_each });
-    let mut starts = Vec::from_iter(sizes.into_iter().flat_map(of_size).map(|board| Start::new(&board, TICKS)));
+    let of_size = |size: (usize, usize)| varied(size, TICKS).take(if size.0 > 8 { 1 } else { boards_of_each });
+    let mut starts = Vec::from_iter(sizes.into_iter().flat_map(of_size));
     starts.push(Start::drawn("01001 00111 00000 00001 11000", 10));
     starts.push(Start::drawn("01000 00100 11100 00000 00000", 14));
     starts.extend(["0000 0000 0000 0000", "1111 1111 1111 1111"].map(|picture| Start::drawn(picture, 2)));
@@ -107,64 +62,50 @@ impl Assignment {
 /// A region, and a bit for each of the nine cells of a neighbourhood.
 type Arrangement = (Region, u16);
 
-struct Coverage {
-    size: (usize, usize),
-    unmet: HashSet<Arrangement>,
-    draws: u64,
-}
-
-impl Coverage {
-    fn new(size: (usize, usize)) -> Self {
-        let mut coverage = Self { size, unmet: HashSet::new(), draws: 0 };
-        coverage.unmet = coverage.arrangements().collect();
-        coverage
-    }
-
-    /// All that can occur on a board of this size.
-    fn arrangements(&self) -> impl Iterator<Item = Arrangement> + use<> {
-        let full = region::drawn(self.size.0, self.size.1, |_, _| true);
-        let widest = Region::PARTS.map(|part| part.places(&full).next().map(|place| arrangement(&full, place)));
-        let within =
-            |(part, all): Arrangement| (0..512).filter(move |cells| cells & !all == 0).map(move |cells| (part, cells));
-        widest.into_iter().flatten().flat_map(within)
-    }
-
-    fn next_board(&mut self) -> Grid {
-        let (height, width) = self.size;
-        self.draws += 1;
-        let is_alive = |row: usize, column: usize| splitmix64(self.draws, (row * width + column) as u64) % 5 < 2;
-        let mut board = region::drawn(height, width, is_alive);
+/// Boards of the main size end when every arrangement has been met. Those of other sizes go on.
+fn covering((height, width): (usize, usize)) -> impl Iterator<Item = Grid> {
+    let full = region::drawn(height, width, |_, _| true);
+    let widest = Region::PARTS.map(|part| part.places(&full).next().map(|place| arrangement(&full, place)));
+    let within =
+        |(part, all): Arrangement| (0..512).filter(move |cells| cells & !all == 0).map(move |cells| (part, cells));
+    let mut unmet = BTreeSet::from_iter(widest.into_iter().flatten().flat_map(within));
+    (1..).map_while(move |seed| {
+        let mut board =
+            region::drawn(height, width, |row, column| splitmix64(seed, (row * width + column) as u64) % 5 < 2);
         // One unmet arrangement is put in by hand, so that every board gains something.
-        if let Some((part, cells)) = self.arrangements().find(|arrangement| self.unmet.contains(arrangement)) {
+        if let Some(&(part, cells)) = unmet.first() {
             let (row, column) = part.places(&board).next().expect("its region is on the board");
-            for (bit, &(down, right)) in
-                NEIGHBOURHOOD.iter().enumerate().filter(|(_, offset)| part.has_neighbour(**offset))
-            {
-                let (row, column) = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
-                board.set(row, column, (cells >> bit & 1 == 1).into());
+            for ((down, right), bit) in NEIGHBOURHOOD.into_iter().zip(0..).filter(|&(at, _)| part.has_neighbour(at)) {
+                board.set(
+                    row.wrapping_add_signed(down),
+                    column.wrapping_add_signed(right),
+                    (cells >> bit & 1 == 1).into(),
+                );
             }
+        } else if (height, width) == MAIN_SIZE {
+            return None;
         }
         if height * width <= 100 {
-            self.improve(&mut board);
+            improve(&mut board, &unmet);
         }
-        region::places(&board).for_each(|place| _ = self.unmet.remove(&arrangement(&board, place)));
-        board
-    }
+        region::places(&board).for_each(|place| _ = unmet.remove(&arrangement(&board, place)));
+        Some(board)
+    })
+}
 
-    /// Changes one cell at a time, for as long as that brings in more unmet arrangements.
-    fn improve(&self, board: &mut Grid) {
-        let gain = |board: &Grid| {
-            let arrangements = region::places(board).map(|place| arrangement(board, place));
-            arrangements.filter(|arrangement| self.unmet.contains(arrangement)).collect::<HashSet<_>>().len()
-        };
-        let mut best = gain(board);
-        for (row, column) in (0..2).flat_map(|_| region::places(board)).collect::<Vec<_>>() {
-            let before = board[(row, column)];
-            board.set(row, column, (!before.is_alive()).into());
-            match gain(board) {
-                more if more > best => best = more,
-                _ => board.set(row, column, before),
-            }
+/// Changes one cell at a time, for as long as that brings in more unmet arrangements.
+fn improve(board: &mut Grid, unmet: &BTreeSet<Arrangement>) {
+    let gain = |board: &Grid| {
+        let arrangements = region::places(board).map(|place| arrangement(board, place));
+        arrangements.filter(|arrangement| unmet.contains(arrangement)).collect::<HashSet<_>>().len()
+    };
+    let mut best = gain(board);
+    for (row, column) in region::places(board).chain(region::places(board)) {
+        let before = board[(row, column)];
+        board.set(row, column, (!before.is_alive()).into());
+        match gain(board) {
+            more if more > best => best = more,
+            _ => board.set(row, column, before),
         }
     }
 }
@@ -188,12 +129,11 @@ mod tests {
     fn the_starts_expose_every_known_mistake_in_every_region() {
         let right = Behaviour::right(&Default::default()).unwrap();
         let model = Model::uniform(right);
-        let runs =
-            |boards: Vec<Grid>| Vec::from_iter(boards.iter().map(|board| Frame::series(model.history(board, TICKS))));
+        let runs = |boards: Vec<Grid>| Vec::from_iter(boards.iter().map(|board| model.history(board, TICKS)));
         let soup = |seed| region::drawn(8, 8, |row, column| splitmix64(seed, (8 * row + column) as u64) & 1 == 1);
-        let asked = MAIN.iter().cloned().chain(others(Assignment::Printing).iter().map(Start::grid)).collect();
+        let asked = covering(MAIN_SIZE).chain(others(Assignment::Printing).iter().map(Start::grid)).collect();
         let (main, soups) = (runs(asked), runs((1000..1100).map(soup).collect()));
-        assert!(MAIN.len() <= crate::grade::EVIDENCE, "only so many are asked about");
+        assert!(covering(MAIN_SIZE).count() <= MOST_BOARDS, "only so many are asked about");
         for departure in departure::all(&right) {
             for region in Region::PARTS.map(|part| Regions::from_iter([part])) {
                 let is_hidden_by =

@@ -11,7 +11,7 @@ import javax.tools.*;
  * Compiles one submission and calls its members for `ticklife grade`. It judges nothing.
  *
  * <p>Each line of input is a request: a word, and then numbers, in which a board is its height, its width and its
- * cells. Each reply is a line of JSON after a mark, since the submission may find a way to print too.
+ * cells. Each reply is the JSON of a Rust `Result`, after a mark, since the submission may find a way to print too.
  */
 final class Driver {
     private static final String MARK = "@ticklife ";
@@ -56,13 +56,13 @@ final class Driver {
 
     private String reply(StringTokenizer request) {
         try {
-            return "{\"answer\":" + json(answer(request)) + "}";
+            return "{\"Ok\":" + json(answer(request)) + "}";
         } catch (Refusal refusal) {
-            return "{\"does-not-compile\":" + json(refusal.getMessage()) + "}";
+            return "{\"Err\":{\"DoesNotCompile\":" + json(refusal.getMessage()) + "}}";
         } catch (Throwable thrown) {
             // The game may be what has used up the memory.
             game = thrown instanceof OutOfMemoryError || thrown.getCause() instanceof OutOfMemoryError ? null : game;
-            return "{\"crashed\":" + json(report(thrown)) + "}";
+            return "{\"Err\":{\"Crashed\":" + json(report(thrown)) + "}}";
         }
     }
 
@@ -297,17 +297,12 @@ final class Driver {
             return String.valueOf(value);
         }
         StringBuilder text = new StringBuilder("\"");
-        value.toString().codePoints().limit(LONGEST_TEXT).forEach(point -> {
+        for (int point : value.toString().codePoints().limit(LONGEST_TEXT).toArray()) {
             boolean isPlain = point >= ' ' && point <= '~' && point != '"' && point != '\\';
-            boolean isHalf = point <= Character.MAX_VALUE && Character.isSurrogate((char) point);
-            for (char unit : Character.toChars(isHalf ? '?' : point)) {
-                if (isPlain) {
-                    text.append(unit);
-                } else {
-                    text.append("\\u").append(Integer.toHexString(0x10000 | unit), 1, 5);
-                }
+            for (char unit : Character.toChars(Character.getType(point) == Character.SURROGATE ? '?' : point)) {
+                text.append(isPlain ? String.valueOf(unit) : "\\u" + Integer.toHexString(0x10000 | unit).substring(1));
             }
-        });
+        }
         return text.append('"').toString();
     }
 }

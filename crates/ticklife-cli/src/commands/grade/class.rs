@@ -6,23 +6,24 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::java;
-use super::workspace::{self, Allowance, Workspace, has_extension};
+use super::workspace::{self, Allowance, Workspace};
 use crate::console;
+use crate::output::has_extension;
 
 const FOR_AN_EXPORT: Allowance = Allowance(4 << 30, 1_000_000);
 
 /// One student's work.
 pub struct Submission {
     pub name: String,
-    /// Each file or folder, and its name in the copy. A folder whose name is empty there gives its contents.
-    pub parts: Vec<(PathBuf, PathBuf)>,
+    /// Each name in the copy, and the file or folder that gets it. A folder whose name is empty gives its contents.
+    pub parts: BTreeMap<PathBuf, PathBuf>,
 }
 
 impl Submission {
     /// A folder, or one file such as a zip archive.
     pub fn whole(name: String, path: &Path) -> Self {
         let own_name = path.file_name().filter(|_| path.is_file()).unwrap_or_default();
-        Self { name, parts: vec![(path.into(), own_name.into())] }
+        Self { name, parts: [(own_name.into(), path.into())].into() }
     }
 }
 
@@ -132,7 +133,7 @@ impl Upload {
 }
 
 /// Each file under its own name, without the number that a second upload gets. Of several uploads the last counts.
-fn latest(uploads: &[(PathBuf, PathBuf)]) -> Vec<(PathBuf, PathBuf)> {
+fn latest(uploads: &[(PathBuf, PathBuf)]) -> BTreeMap<PathBuf, PathBuf> {
     let mut numbered = Vec::from_iter(uploads.iter().map(|(path, file)| {
         let whole = file.file_stem().unwrap_or_default().to_string_lossy();
         let (mut stem, mut numbers) = (&*whole, Vec::new());
@@ -143,10 +144,7 @@ fn latest(uploads: &[(PathBuf, PathBuf)]) -> Vec<(PathBuf, PathBuf)> {
         (numbers, path.clone(), PathBuf::from(format!("{stem}{extension}")))
     }));
     numbered.sort();
-    BTreeMap::from_iter(numbered.into_iter().map(|(_, path, file)| (file, path)))
-        .into_iter()
-        .map(|(file, path)| (path, file))
-        .collect()
+    numbered.into_iter().map(|(_, path, file)| (file, path)).collect()
 }
 
 /// A name such as `Board-2` or `Board (2)`, and its number apart.
@@ -182,6 +180,6 @@ mod tests {
         let kept = latest(&uploads.map(|name| (name.into(), name.into())));
         let expected =
             [("Board-10.java", "Board.java"), ("Cell (1)-1.java", "Cell.java"), ("two-words.txt", "two-words.txt")];
-        assert_eq!(kept, expected.map(|(path, file)| (path.into(), file.into())));
+        assert_eq!(kept, expected.map(|(path, file)| (file.into(), path.into())).into());
     }
 }

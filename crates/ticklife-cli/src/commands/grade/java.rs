@@ -8,10 +8,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use serde::Deserialize;
+use anyhow::{Result, anyhow, ensure};
 use serde_json::Value;
-use tempfile::TempDir;
 use ticklife::grade::{Answer, Assignment, Failure, Program, Question, Rows};
 
 use super::process::{Limits, Process};
@@ -31,36 +29,31 @@ const OPTIONS: [&str; 6] = [
 ];
 
 /// The compiled driver, which all submissions share.
-pub struct Driver(TempDir);
+pub struct Driver(Workspace);
 
 impl Driver {
     /// Fails, and says what to install, if there is no JDK that can run it.
     pub fn compile(memory: usize) -> Result<Self> {
-        let driver =
-            Self(tempfile::Builder::new().prefix("ticklife-").tempdir().context("cannot make a temporary folder")?);
-        let folder = driver.0.path();
+        let run = |name: &str, command: &mut Command| {
+            let output = command.output().map_err(|_| anyhow!(INSTALL))?;
+            let first_line =
+                |bytes: &[u8]| String::from_utf8_lossy(bytes).lines().next().unwrap_or_default().to_owned();
+            let said = first_line(&output.stderr) + &first_line(&output.stdout);
+            ensure!(output.status.success(), "{INSTALL}; {name} said: {said}");
+            Ok(())
+        };
+        let driver = Self(Workspace::new()?);
+        let (folder, options) = (&driver.0.folder, OPTIONS.map(|option| format!("-J{option}")));
         fs::write(folder.join("Driver.java"), include_str!("Driver.java"))?;
-        let options = OPTIONS.map(|option| format!("-J{option}"));
-        let compiled =
-            Command::new("javac").args(options).args(["-cp", ".", "Driver.java"]).current_dir(folder).output();
-        let compiled = compiled.map_err(|_| anyhow!(INSTALL))?;
-        let said = |bytes: &[u8]| String::from_utf8_lossy(bytes).lines().next().unwrap_or_default().to_owned();
-        ensure!(
-            compiled.status.success(),
-            "{INSTALL}; javac said: {}{}",
-            said(&compiled.stderr),
-            said(&compiled.stdout)
-        );
+        run("javac", Command::new("javac").args(options).args(["-cp", ".", "Driver.java"]).current_dir(folder))?;
         // If the machine cannot start, that must not be taken for a fault in every submission.
-        let tried = driver.command(Limits::new(None, memory), folder, folder, Path::new("Board.java")).output();
-        let tried = tried.map_err(|_| anyhow!(INSTALL))?;
-        ensure!(tried.status.success(), "{INSTALL}; java said: {}{}", said(&tried.stderr), said(&tried.stdout));
+        run("java", &mut driver.command(Limits::new(None, memory), &driver.0, Path::new("Board.java")))?;
         Ok(driver)
     }
 
-    fn command(&self, limits: Limits, folder: &Path, scratch: &Path, source: &Path) -> Command {
-        let mut command = limits.command("java", folder, scratch);
-        command.args(OPTIONS).arg("-cp").arg(self.0.path()).arg("Driver").arg(scratch).arg(source);
+    fn command(&self, limits: Limits, workspace: &Workspace, source: &Path) -> Command {
+        let mut command = limits.command("java", workspace);
+        command.args(OPTIONS).arg("-cp").arg(&self.0.folder).arg("Driver").arg(workspace.scratch()).arg(source);
         command
     }
 }
@@ -74,11 +67,28 @@ pub fn sheet_classes(files: &[PathBuf]) -> Vec<&PathBuf> {
     if boards.is_empty() || games.iter().any(is_second_sheet) { games } else { boards }
 }
 
+/// The file of the sheet's class, within the workspace's folder, and which sheet that is.
+///
+/// Copies of it do no harm, but two that differ leave it open which was meant.
+pub fn only_class(workspace: &Workspace) -> Result<(PathBuf, Assignment), Failure> {
+    let files = workspace.files();
+    let [first, others @ ..] = &sheet_classes(&files)[..] else {
+        let advice = "Another language needs --run, and a whole class --class.";
+        return Err(Failure::Unreadable(format!("It has no Board.java or GameOfLife.java.\n{advice}")));
+    };
+    let within = |path: &Path| path.strip_prefix(&workspace.folder).unwrap_or(path).to_owned();
+    if let Some(other) = others.iter().find(|other| fs::read(other).ok() != fs::read(first).ok()) {
+        let [first, other] = [first, other].map(|path| within(path).display().to_string());
+        return Err(Failure::Unreadable(format!("It has both {first} and {other}, and they differ.")));
+    }
+    Ok((within(first), if first.ends_with("Board.java") { Assignment::Board } else { Assignment::GameOfLife }))
+}
+
 pub struct Java<'a> {
     driver: &'a Driver,
     workspace: &'a Workspace,
     /// The file of the sheet's class, within the workspace's folder.
-    source: PathBuf,
+    source: &'a Path,
     limits: Limits,
     /// There is none after the submission has made it exit.
     machine: Option<Machine>,
@@ -86,15 +96,7 @@ pub struct Java<'a> {
 
 struct Machine {
     process: Process,
-    replies: Receiver<Reply>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum Reply {
-    Answer(Value),
-    Crashed(String),
-    DoesNotCompile(String),
+    replies: Receiver<Result<Value, Failure>>,
 }
 
 impl<'a> Java<'a> {
@@ -102,26 +104,20 @@ impl<'a> Java<'a> {
     pub fn compile(
         driver: &'a Driver,
         workspace: &'a Workspace,
-        source: &Path,
+        source: &'a Path,
         limits: Limits,
     ) -> Result<Self, Failure> {
-        let relative = source.strip_prefix(&workspace.folder).unwrap_or(source).into();
-        let mut java = Self { driver, workspace, source: relative, limits, machine: None };
-        if java.assignment() == Assignment::Board {
+        if source.ends_with("Board.java") {
             supply_cell(workspace, source).map_err(|error| Failure::Unreadable(format!("{error}.")))?;
         }
+        let mut java = Self { driver, workspace, source, limits, machine: None };
         java.request("compile", limits.unhurried())?;
         Ok(java)
     }
 
-    pub fn assignment(&self) -> Assignment {
-        if self.source.ends_with("Board.java") { Assignment::Board } else { Assignment::GameOfLife }
-    }
-
     fn start(&self) -> std::io::Result<Machine> {
         const LONGEST_REPLY: u64 = 1 << 20;
-        let mut command =
-            self.driver.command(self.limits, &self.workspace.folder, &self.workspace.scratch(), &self.source);
+        let mut command = self.driver.command(self.limits, self.workspace, self.source);
         let mut process = Process::start(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()))?;
         let mut output = BufReader::new(process.0.stdout.take().expect("it was piped"));
         let (sender, replies) = mpsc::channel();
@@ -147,11 +143,7 @@ impl<'a> Java<'a> {
             Err(_) => Err(Failure::Crashed("It ended the whole program, as System.exit does.".into())),
         })?;
         self.machine = Some(machine);
-        match reply {
-            Reply::Answer(answer) => Ok(answer),
-            Reply::Crashed(report) => Err(Failure::Crashed(report)),
-            Reply::DoesNotCompile(errors) => Err(Failure::DoesNotCompile(errors)),
-        }
+        reply
     }
 }
 
@@ -160,7 +152,8 @@ fn read(path: &Path) -> std::io::Result<String> {
 }
 
 /// Adds a `Cell` beside a `Board` that was handed in without one, since students are given that class.
-fn supply_cell(workspace: &Workspace, board: &Path) -> std::io::Result<()> {
+fn supply_cell(workspace: &Workspace, source: &Path) -> std::io::Result<()> {
+    let board = &workspace.folder.join(source);
     let declares_cell = |line: &str| {
         let mut words =
             line.split([' ', '\t', '{']).filter(|word| !["", "public", "private", "static", "final"].contains(word));

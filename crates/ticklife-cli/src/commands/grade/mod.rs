@@ -7,11 +7,11 @@ mod process;
 mod results;
 mod workspace;
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{OnceLock, mpsc};
+use std::sync::{Mutex, OnceLock, mpsc};
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -21,14 +21,14 @@ use ticklife::grade::{self, Assignment, Failure};
 
 use super::Status;
 use crate::console::progress::Gauge;
-use crate::output::{self, Destination};
+use crate::output::{self, Destination, has_extension};
 use crate::{console, quantity, signals};
 use class::Submission;
 use java::{Driver, Java};
 use printing::Printing;
 use process::Limits;
 use results::Marked;
-use workspace::{Workspace, has_extension};
+use workspace::Workspace;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -102,9 +102,8 @@ impl Grade {
         // From here on there are processes and temporary folders to clear away.
         signals::defer(true);
         let (submissions, _unpacked) = self.submissions()?;
-        let [csv, gradescope] =
-            [&self.csv, &self.gradescope].map(|path| path.as_deref().map(Destination::open).transpose());
-        let (csv, gradescope) = (csv?, gradescope?);
+        let csv = self.csv.as_deref().map(Destination::open).transpose()?;
+        let gradescope = self.gradescope.as_deref().map(Destination::open).transpose()?;
         if let Some(folder) = &self.feedback {
             fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
             Destination::open(&folder.join("submission.txt"))?;
@@ -116,9 +115,7 @@ impl Grade {
         // The files come first, so that they are written even if nobody reads the rest.
         if is_whole {
             csv.map(|file| file.write(|out| results::write_csv(&class, out))).transpose()?;
-            gradescope
-                .map(|file| file.write(|out| Ok(writeln!(out, "{:#}", results::gradescope(&class))?)))
-                .transpose()?;
+            gradescope.map(|file| file.write(|out| results::write_gradescope(&class, out))).transpose()?;
         }
         self.feedback.as_deref().map(|folder| results::write_pages(&class, folder)).transpose()?;
         output::ignoring_closed_pipe(match &class[..] {
@@ -130,11 +127,8 @@ impl Grade {
         if !is_whole {
             let files =
                 if self.csv.is_some() || self.gradescope.is_some() { ", so no file of marks is written" } else { "" };
-            console::note(format_args!(
-                "interrupted after {} of {} submissions{files}",
-                class.len(),
-                submissions.len()
-            ));
+            let (marked, all) = (class.len(), submissions.len());
+            console::note(format_args!("interrupted after {marked} of {all} submissions{files}"));
             return Ok(Status::Interrupted);
         }
         Ok(if class.iter().all(|(_, grade)| grade.verdict == Verdict::Correct) { Status::Done } else { Status::Wrong })
@@ -164,60 +158,50 @@ impl Grade {
         #[cfg(target_os = "linux")]
         let _orphans = process::Orphans::adopt();
         let threads = self.threads.or(thread::available_parallelism().ok()).map_or(1, usize::from);
-        let (next, driver, (sender, finished)) = (AtomicUsize::new(0), SharedDriver::new(), mpsc::channel());
+        let (queue, driver) = (Mutex::new(submissions.iter().enumerate()), SharedDriver::new());
+        let next = || queue.lock().expect("taking a submission cannot panic").next();
+        let work = |finished: mpsc::Sender<_>| {
+            while let Some((index, submission)) = next() {
+                let grade = self.mark(submission, &driver).or_else(|error| error.downcast::<Failure>().map(Into::into));
+                if signals::received().load(Relaxed) || finished.send((index, grade)).is_err() {
+                    break;
+                }
+            }
+        };
+        let mut class = BTreeMap::new();
         let mut gauge = Gauge::new("submission", &0u8.into(), &submissions.len().into());
-        let mut grades = Vec::new();
         thread::scope(|scope| {
+            let (sender, finished) = mpsc::channel();
             for sender in vec![sender; threads.min(submissions.len())] {
-                let (next, driver) = (&next, &driver);
-                scope.spawn(move || {
-                    let turns = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-                    for index in turns.take_while(|&index| index < submissions.len()) {
-                        let grade = self.mark(&submissions[index], driver);
-                        if signals::received().load(Relaxed) || sender.send((index, grade)).is_err() {
-                            break;
-                        }
-                    }
-                });
+                scope.spawn(|| work(sender));
             }
             for (index, grade) in finished {
-                grades.push((index, grade?));
-                gauge.show(&grades.len().into());
+                class.insert(index, (submissions[index].name.as_str(), grade?));
+                gauge.show(&class.len().into());
             }
-            Ok::<_, anyhow::Error>(())
-        })?;
-        grades.sort_by_key(|&(index, _)| index);
-        Ok(grades.into_iter().map(|(index, grade)| (submissions[index].name.as_str(), grade)).collect())
+            Ok(class.into_values().collect())
+        })
     }
 
-    /// Fails only for a reason that is not the student's.
+    /// An error that is a [`Failure`] is the student's, and gives a verdict. Any other ends the marking.
     fn mark(&self, submission: &Submission, driver: &SharedDriver) -> Result<grade::Grade> {
         let mut workspace = Workspace::new()?;
-        if let Err(error) = self.fill(&mut workspace, submission) {
-            return Ok(Failure::Unreadable(format!("Its files could not be copied: {error:#}.")).into());
+        let uncopied = |error| Failure::Unreadable(format!("Its files could not be copied: {error:#}."));
+        self.fill(&mut workspace, submission).map_err(uncopied)?;
+        let limits = || Limits::new(self.timeout, self.memory);
+        if let Some(command) = &self.run {
+            let mut program = Printing { command, workspace: &workspace, limits: limits() };
+            self.build.iter().try_for_each(|build| program.build(build))?;
+            return Ok(grade::grade(&mut program, Assignment::Printing));
         }
-        let graded = if let Some(command) = &self.run {
-            let mut program =
-                Printing { command, workspace: &workspace, limits: Limits::new(self.timeout, self.memory) };
-            let built = self.build.as_deref().map_or(Ok(()), |build| program.build(build));
-            built.map(|()| grade::grade(&mut program, Assignment::Printing))
-        } else {
-            let source = match only_class(&workspace) {
-                Ok(source) => source,
-                Err(failure) => return Ok(failure.into()),
-            };
-            let driver = driver.get_or_init(|| Driver::compile(self.memory).map_err(|error| format!("{error:#}")));
-            let driver = driver.as_ref().map_err(|error| anyhow!("{error}"))?;
-            Java::compile(driver, &workspace, &source, Limits::new(self.timeout, self.memory)).map(|mut program| {
-                let assignment = program.assignment();
-                grade::grade(&mut program, assignment)
-            })
-        };
-        Ok(graded.unwrap_or_else(grade::Grade::from))
+        let (source, assignment) = java::only_class(&workspace)?;
+        let driver = driver.get_or_init(|| Driver::compile(self.memory).map_err(|error| format!("{error:#}")));
+        let driver = driver.as_ref().map_err(|error| anyhow!("{error}"))?;
+        Ok(grade::grade(&mut Java::compile(driver, &workspace, &source, limits())?, assignment))
     }
 
     fn fill(&self, workspace: &mut Workspace, submission: &Submission) -> Result<()> {
-        submission.parts.iter().try_for_each(|(source, name)| workspace.copy(source, name))?;
+        submission.parts.iter().try_for_each(|(name, source)| workspace.copy(source, name))?;
         let files = workspace.files();
         let is_packed = match self.run {
             Some(_) => files.iter().all(|path| has_extension(path, "zip") || workspace::is_document(path)),
@@ -230,31 +214,13 @@ impl Grade {
             let name = given.file_name().context("--given needs a file")?;
             if !workspace.files().iter().any(|path| path.ends_with(name)) {
                 workspace.copy(given, name.as_ref())?;
-                if let Some(class) =
-                    java::sheet_classes(&workspace.files()).first().filter(|_| has_extension(given, "java"))
+                if has_extension(given, "java")
+                    && let [class, ..] = java::sheet_classes(&workspace.files())[..]
                 {
                     java::put_in_package_of(class, &workspace.folder.join(name))?;
                 }
             }
         }
         Ok(())
-    }
-}
-
-/// The file of the sheet's class. Copies of it do no harm, but two that differ leave it open which was meant.
-fn only_class(workspace: &Workspace) -> Result<PathBuf, Failure> {
-    let files = workspace.files();
-    let classes = java::sheet_classes(&files);
-    let Some(&first) = classes.first() else {
-        let advice = "Another language needs --run, and a whole class --class.";
-        return Err(Failure::Unreadable(format!("It has no Board.java or GameOfLife.java.\n{advice}")));
-    };
-    match classes.iter().find(|other| fs::read(other).ok() != fs::read(first).ok()) {
-        Some(other) => {
-            let [first, other] =
-                [first, other].map(|path| path.strip_prefix(&workspace.folder).unwrap_or(path).display());
-            Err(Failure::Unreadable(format!("It has both {first} and {other}, and they differ.")))
-        }
-        None => Ok(first.clone()),
     }
 }

@@ -1,17 +1,19 @@
 //! Starting a submission's processes within limits, and seeing that none outlives its turn.
 
 use std::io;
-use std::path::Path;
 use std::process::{Child, Command};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+#[cfg(unix)]
+use rustix::process::{Pid, Signal, kill_process_group};
 use ticklife::grade::Failure;
 
+use super::workspace::Workspace;
 use crate::signals;
 
 /// Without `--timeout`, how long a submission may take in all, and over one answer.
-const PATIENCE: [Duration; 2] = [Duration::from_secs(120), Duration::from_secs(10)];
+const DEFAULT_TIMEOUTS: [Duration; 2] = [Duration::from_secs(120), Duration::from_secs(10)];
 
 /// The limits on one submission.
 #[derive(Clone, Copy)]
@@ -25,7 +27,7 @@ pub struct Limits {
 impl Limits {
     /// The time is counted from now.
     pub fn new(timeout: Option<Duration>, memory: usize) -> Self {
-        let [in_all, for_an_answer] = timeout.map_or(PATIENCE, |timeout| [timeout; 2]);
+        let [in_all, for_an_answer] = timeout.map_or(DEFAULT_TIMEOUTS, |timeout| [timeout; 2]);
         Self { began: Instant::now(), in_all, for_an_answer, memory }
     }
 
@@ -51,8 +53,8 @@ impl Limits {
         }
     }
 
-    /// A command that runs `program` in `folder`, with `scratch` for its temporary files.
-    pub fn command(&self, program: &str, folder: &Path, scratch: &Path) -> Command {
+    /// A command that runs `program` in a workspace, which also takes its temporary files.
+    pub fn command(&self, program: &str, workspace: &Workspace) -> Command {
         let mut command = if cfg!(unix) {
             // The shell sets the limits on memory, on the size of a file, and on dumps of memory after a crash.
             let limits = format!("ulimit -d {}; ulimit -f 524288; ulimit -c 0", self.memory / 1024);
@@ -62,7 +64,7 @@ impl Limits {
         } else {
             Command::new(program)
         };
-        command.current_dir(folder).env("TMPDIR", scratch);
+        command.current_dir(&workspace.folder).env("TMPDIR", workspace.scratch());
         command
     }
 }
@@ -81,10 +83,7 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&self.0),
-            rustix::process::Signal::KILL,
-        );
+        let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
         let _ = self.0.kill();
         let _ = self.0.wait();
     }
@@ -94,7 +93,7 @@ impl Drop for Process {
 #[cfg(target_os = "linux")]
 pub struct Orphans {
     /// A shell may have handed us children of its own.
-    earlier: Vec<rustix::process::Pid>,
+    earlier: Vec<Pid>,
 }
 
 #[cfg(target_os = "linux")]
@@ -104,13 +103,13 @@ impl Orphans {
         Self { earlier: Self::children() }
     }
 
-    fn children() -> Vec<rustix::process::Pid> {
+    fn children() -> Vec<Pid> {
         let own = std::process::id().to_string();
         let child = |entry: io::Result<std::fs::DirEntry>| {
             // A process's line has its number, its name in brackets, its state and its parent's number.
             let line = std::fs::read_to_string(entry.ok()?.path().join("stat")).ok()?;
             let parent = line.rsplit_once(") ")?.1.split(' ').nth(1)?;
-            rustix::process::Pid::from_raw(line.split(' ').next()?.parse().ok()?).filter(|_| parent == own)
+            Pid::from_raw(line.split(' ').next()?.parse().ok()?).filter(|_| parent == own)
         };
         std::fs::read_dir("/proc").into_iter().flatten().filter_map(child).collect()
     }
@@ -119,13 +118,11 @@ impl Orphans {
 #[cfg(target_os = "linux")]
 impl Drop for Orphans {
     fn drop(&mut self) {
-        use rustix::process::{Signal, WaitOptions, kill_process, waitpid};
+        use rustix::process::{WaitOptions, kill_process, waitpid};
         let end = |&child: &_| {
             kill_process(child, Signal::KILL).and_then(|()| waitpid(Some(child), WaitOptions::empty())).is_ok()
         };
         // Killing an orphan makes its own children ours.
-        while Self::children().iter().filter(|child| !self.earlier.contains(child)).filter(|child| end(child)).count()
-            > 0
-        {}
+        while Self::children().iter().filter(|child| !self.earlier.contains(child) && end(child)).count() > 0 {}
     }
 }

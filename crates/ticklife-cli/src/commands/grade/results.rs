@@ -19,12 +19,8 @@ fn mistakes(grade: &Grade) -> Vec<&'static str> {
     grade.mistakes().into_iter().map(Mistake::name).collect()
 }
 
-fn region(grade: &Grade) -> &'static str {
-    grade.region().map_or("", |region| region.name())
-}
-
 pub fn json_line((name, grade): &Marked) -> Value {
-    let mut line = json!({"submission": name, "verdict": grade.verdict.name()});
+    let mut line = json!({"submission": name, "verdict": grade.verdict});
     if let Some(start) = grade.start() {
         line["board"] = start.rows.iter().map(|row| String::from_iter(row.iter().map(i32::to_string))).collect();
         line["ticks"] = start.ticks.into();
@@ -32,8 +28,8 @@ pub fn json_line((name, grade): &Marked) -> Value {
     if grade.verdict == Verdict::Wrong {
         line["causes"] = mistakes(grade).into();
     }
-    if grade.region().is_some() {
-        line["region"] = region(grade).into();
+    if let Some(region) = grade.region() {
+        line["region"] = json!(region);
     }
     if grade.verdict != Verdict::Correct {
         line["summary"] = grade.summary().into();
@@ -44,14 +40,14 @@ pub fn json_line((name, grade): &Marked) -> Value {
 /// A line for each submission, and under them how many got each verdict.
 pub fn table(class: &[Marked]) -> String {
     let row = |(name, grade): &Marked| {
-        let place = grade.region().map_or(String::new(), |region| format!(" ({})", region.name()));
+        let place = grade.region().map_or(String::new(), |region| format!(" ({region})"));
         let detail = if grade.mistakes().is_empty() { grade.summary() } else { mistakes(grade).join(", ") + &place };
-        [escaped(name), grade.verdict.name().into(), detail.chars().take(70).collect()]
+        [escaped(name), grade.verdict.to_string(), detail.chars().take(70).collect()]
     };
     let heading = ["Submission", "Verdict", "Why"].map(String::from);
     let mut counts = BTreeMap::new();
     class.iter().for_each(|(_, grade)| *counts.entry(grade.verdict).or_insert(0) += 1);
-    let counts = Vec::from_iter(counts.into_iter().map(|(verdict, count)| format!("{count} {}", verdict.name())));
+    let counts = Vec::from_iter(counts.into_iter().map(|(verdict, count)| format!("{count} {verdict}")));
     let lines = Vec::from_iter(table::lines(&Vec::from_iter([heading].into_iter().chain(class.iter().map(row))), 0));
     format!("{}\n\n{}: {}", lines.join("\n"), table::counted(class.len() as u64, "submission"), counts.join(", "))
 }
@@ -65,15 +61,14 @@ pub fn write_csv(class: &[Marked], out: &mut dyn Write) -> Result<()> {
     let mut csv = csv::Writer::from_writer(out);
     csv.write_record(["submission", "verdict", "causes", "region", "summary"])?;
     for (name, grade) in class {
-        csv.write_record(
-            [name, grade.verdict.name(), &mistakes(grade).join(" "), region(grade), &grade.summary()].map(inert),
-        )?;
+        let (verdict, region) = (grade.verdict.to_string(), grade.region().map_or(String::new(), |at| at.to_string()));
+        csv.write_record([name, &*verdict, &mistakes(grade).join(" "), &region, &grade.summary()].map(inert))?;
     }
     Ok(csv.flush()?)
 }
 
 /// What Gradescope's autograder reads from `results.json`. Each submission is one test, worth one point.
-pub fn gradescope(class: &[Marked]) -> Value {
+pub fn write_gradescope(class: &[Marked], out: &mut dyn Write) -> Result<()> {
     let score = |grade: &Grade| u32::from(grade.verdict == Verdict::Correct);
     let test = |(name, grade): &Marked| {
         json!({
@@ -85,11 +80,12 @@ pub fn gradescope(class: &[Marked]) -> Value {
             "output_format": "text",
         })
     };
-    json!({"score": class.iter().map(|(_, grade)| score(grade)).sum::<u32>(), "tests": Value::from_iter(class.iter().map(test))})
+    let total: u32 = class.iter().map(|(_, grade)| score(grade)).sum();
+    Ok(writeln!(out, "{:#}", json!({"score": total, "tests": Value::from_iter(class.iter().map(test))}))?)
 }
 
 pub fn page((name, grade): &Marked) -> String {
-    format!("{}: {}\n\n{grade}", escaped(name), grade.verdict.name())
+    format!("{}: {}\n\n{grade}", escaped(name), grade.verdict)
 }
 
 pub fn write_pages(class: &[Marked], folder: &Path) -> Result<()> {

@@ -1,5 +1,6 @@
 //! The temporary copy in which a submission runs, so that the student's own folder is never changed.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-pub use crate::output::has_extension;
+use crate::output::has_extension;
 
 /// The bytes and the files that a copy may have.
 #[derive(Clone, Copy)]
@@ -67,8 +68,7 @@ impl Workspace {
         let mut archive = zip::ZipArchive::new(File::open(archive)?)?;
         for index in 0..archive.len() {
             let member = archive.by_index(index)?;
-            let name =
-                member.enclosed_name().filter(|name| !name.iter().any(|part| is_clutter(&part.to_string_lossy())));
+            let name = member.enclosed_name().filter(|name| !name.iter().any(is_clutter));
             if let Some(name) = name.filter(|_| member.is_file()) {
                 let is_program = member.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
                 self.add(&self.folder.join(name), member, is_program)?;
@@ -85,8 +85,8 @@ impl Workspace {
             fs::remove_file(archive)?;
         }
         let entries = Vec::from_iter(entries_of(&self.folder)?.into_iter().filter(|path| !is_document(path)));
-        if let ([only], [_, ..]) = (&entries[..], &archives[..]) {
-            self.folder = if only.is_dir() { only.clone() } else { self.folder.clone() };
+        if !archives.is_empty() && entries.len() == 1 && entries[0].is_dir() {
+            self.folder = entries[0].clone();
         }
         Ok(())
     }
@@ -108,9 +108,7 @@ impl Workspace {
 
 /// Whether a file is something for people to read, such as a report, and no part of a program.
 pub fn is_document(path: &Path) -> bool {
-    ["pdf", "doc", "docx", "odt", "md", "txt", "html", "png", "jpg"]
-        .iter()
-        .any(|extension| has_extension(path, extension))
+    ["pdf", "doc", "docx", "odt", "md", "txt", "html", "png", "jpg"].iter().any(|kind| has_extension(path, kind))
 }
 
 fn is_program(metadata: &fs::Metadata) -> bool {
@@ -121,14 +119,14 @@ fn is_program(metadata: &fs::Metadata) -> bool {
 }
 
 /// Whether a file or folder of this name is something that an editor, Git or the operating system left.
-fn is_clutter(name: &str) -> bool {
-    name.starts_with("._")
-        || ["__MACOSX", ".DS_Store", ".git", ".history", ".idea", ".venv", ".metadata"].contains(&name)
+fn is_clutter(name: &OsStr) -> bool {
+    const NAMES: [&str; 7] = ["__MACOSX", ".DS_Store", ".git", ".history", ".idea", ".venv", ".metadata"];
+    name.as_encoded_bytes().starts_with(b"._") || NAMES.iter().any(|clutter| name == *clutter)
 }
 
 fn walk(folder: &Path) -> impl Iterator<Item = walkdir::Result<walkdir::DirEntry>> {
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
-    entries.filter_entry(|entry| entry.depth() == 0 || !is_clutter(&entry.file_name().to_string_lossy()))
+    entries.filter_entry(|entry| entry.depth() == 0 || !is_clutter(entry.file_name()))
 }
 
 /// The files at any depth, in order.
@@ -138,12 +136,9 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
 
 /// The files and folders directly in a folder, in order, without the hidden ones.
 pub fn entries_of(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let is_shown = |name: &OsStr| !name.as_encoded_bytes().starts_with(b".") && !is_clutter(name);
     let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    paths.retain(|path| {
-        path.file_name()
-            .map(|name| name.to_string_lossy())
-            .is_some_and(|name| !name.starts_with('.') && !is_clutter(&name))
-    });
+    paths.retain(|path| path.file_name().is_some_and(is_shown));
     paths.sort();
     Ok(paths)
 }

@@ -12,13 +12,10 @@ pub struct Alphabet {
     pub marks: [char; 2],
     /// The [length](Self::length) of a row.
     pub width: usize,
-}
-
-/// Where the cells are among a row's characters.
-#[derive(Debug, Clone)]
-pub struct Columns {
-    /// The first cell and the distance to the next. Without these, every character but a blank is a cell.
-    spacing: Option<(usize, usize)>,
+    /// Where blanks are cells, the characters before the first cell.
+    offset: usize,
+    /// Where blanks are cells, the characters from one cell to the next.
+    pub pitch: usize,
 }
 
 impl Alphabet {
@@ -66,7 +63,7 @@ impl Alphabet {
             [dead, live] if dead == live => ['#', dead],
             _ => marks,
         };
-        let alphabet = Self { marks, width };
+        let alphabet = Self { marks, width, offset: 0, pitch: 1 };
         // One character in the same places of every row draws nothing, unless colour tells the cells apart.
         let mut rows = lines.iter().filter(|line| alphabet.is_row(line));
         let first = rows.next()?;
@@ -92,28 +89,23 @@ impl Alphabet {
     }
 
     /// Where blanks are cells, others may still be between the cells. The live cells then stand at even distances.
-    pub fn columns<'a>(&self, rows: impl Iterator<Item = &'a Line<'a>>) -> Columns {
+    pub fn find_spacing<'a>(&mut self, rows: impl Iterator<Item = &'a Line<'a>>) {
         if !self.has_blank_cells() {
-            return Columns { spacing: None };
+            return;
         }
         let places = rows.flat_map(|row| row.cells.chars().enumerate().filter(|(_, mark)| *mark != ' '));
         let places = BTreeSet::from_iter(places.map(|(place, _)| place));
         let first = places.first().copied().unwrap_or(0);
         let fits = |pitch: &usize| places.contains(&(first + pitch)) || places.len() > 2;
         let pitch = (2..=4).rev().filter(fits).find(|pitch| places.iter().all(|place| (place - first) % pitch == 0));
-        Columns { spacing: Some(pitch.map_or((0, 1), |pitch| (first % pitch, pitch))) }
-    }
-}
-
-impl Columns {
-    /// The characters from one cell to the next.
-    pub fn pitch(&self) -> usize {
-        self.spacing.map_or(1, |(_, pitch)| pitch)
+        self.pitch = pitch.unwrap_or(1);
+        self.offset = first % self.pitch;
     }
 
-    pub fn of<'a>(&self, row: &'a Line) -> impl Iterator<Item = char> + use<'a> {
-        let ((first, pitch), keeps_blanks) = (self.spacing.unwrap_or((0, 1)), self.spacing.is_some());
-        row.cells.chars().skip(first).step_by(pitch).filter(move |mark| keeps_blanks || !mark.is_whitespace())
+    /// The characters of a row that are cells.
+    pub fn cells(&self, row: &Line) -> Vec<char> {
+        let marks = row.cells.chars().skip(self.offset).step_by(self.pitch);
+        marks.filter(|mark| self.has_blank_cells() || !mark.is_whitespace()).collect()
     }
 }
 

@@ -12,17 +12,15 @@ mod runtime;
 mod screen;
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
-use crate::Grid;
-use crate::bitmap::Bitmap;
+use super::model::Frame;
+use super::{Cause, region};
 use crate::format::board::symbols::CellSymbols;
 use crate::format::reader::Reader;
 use crate::format::{Error, Warning, WarningKind, clean, decode, limits, text};
-use alphabet::{Alphabet, Columns};
-pub use heading::Counter;
+use alphabet::Alphabet;
 use layout::Block;
-use lines::{Decoration, Line};
+use lines::Decoration;
 pub use runtime::Crash;
 use screen::Palette;
 pub use screen::mark_name;
@@ -31,9 +29,10 @@ const MOST_BYTES: usize = 64 << 20;
 
 /// Boards that are all of one size.
 pub struct Trace {
-    pub boards: Vec<Board>,
+    /// Their ticks are not yet known.
+    pub frames: Vec<Frame>,
+    pub wrong_counter: Option<Cause>,
     pub lettering: Lettering,
-    pub certainty: Certainty,
     pub warnings: Vec<Warning>,
     pub crash: Option<Crash>,
     /// All that could be seen.
@@ -45,10 +44,10 @@ pub struct Trace {
 pub struct Lettering {
     /// The characters that were read as a dead cell and as a live one.
     pub marks: [char; 2],
+    pub certainty: Certainty,
     view: View,
     decoration: Decoration,
     alphabet: Alphabet,
-    columns: Columns,
     palette: Palette,
 }
 
@@ -78,27 +77,19 @@ pub struct Known {
 impl Lettering {
     /// The same, for rows that have so many more marks for cells, or fewer.
     pub fn widened(mut self, marks: isize) -> Self {
-        self.alphabet.width = self.alphabet.width.saturating_add_signed(marks * self.columns.pitch() as isize);
+        self.alphabet.width = self.alphabet.width.saturating_add_signed(marks * self.alphabet.pitch as isize);
         self
     }
 }
 
 /// How well it is known which of the two characters is the live one.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Certainty {
     /// They are numbers, or the caller has said.
     Known,
     /// Nearly everyone would mean them this way.
     Usual,
     Guessed,
-}
-
-pub struct Board {
-    pub cells: Grid,
-    /// The line of its first row.
-    pub line: usize,
-    /// The numbers in the headings above it, the nearest heading's first.
-    pub counters: Vec<Counter>,
 }
 
 pub fn read(bytes: &[u8], known: &Known) -> Result<Trace, Error> {
@@ -164,7 +155,7 @@ fn read_view(all: &str, view: View, palette: Palette, known: &Known) -> Result<O
     let decoration = given.map(|own| own.decoration).or((view == View::Verbatim).then(Decoration::default));
     let (lines, decoration) = lines::split(&mut reader, cells, decoration, known.height)?;
     let alphabet = given.map(|lettering| lettering.alphabet.clone()).or_else(|| Alphabet::elect(&lines));
-    let Some(alphabet) = alphabet else { return Ok(None) };
+    let Some(mut alphabet) = alphabet else { return Ok(None) };
     let lines = layout::with_headings_apart(lines, &alphabet, cells);
     let mut blocks = layout::blocks(&lines, &alphabet)?;
     if let Some(height) = known.height {
@@ -172,53 +163,62 @@ fn read_view(all: &str, view: View, palette: Palette, known: &Known) -> Result<O
     }
     let rows = || blocks.iter().flat_map(|block| &block.rows).copied();
     let Some(first) = rows().next() else { return Ok(None) };
-    let (lettering, certainty) = match given {
-        Some(lettering) => (lettering.clone(), Certainty::Known),
+    let lettering = match given {
+        Some(lettering) => lettering.clone(),
         None => {
             let (marks, certainty) = choose_marks(&alphabet, known.alive).map_err(|cause| first.error(cause))?;
-            (Lettering { marks, view, decoration, columns: alphabet.columns(rows()), alphabet, palette }, certainty)
+            alphabet.find_spacing(rows());
+            Lettering { marks, certainty, view, decoration, alphabet, palette }
         }
     };
 
-    let boards = draw(&blocks, &lettering)?;
-    if let ([only], None) = (&boards[..], known.height) {
+    let (mut frames, mut headings): (Vec<Frame>, _) = (Vec::new(), Vec::new());
+    for block in &blocks {
+        let frame = draw(block, &lettering, frames.first())?;
+        if !(block.may_be_reprint && frames.len() > 1 && frames[frames.len() - 1].cells == frame.cells) {
+            frames.push(frame);
+            headings.push(&block.counters[..]);
+        }
+    }
+    if let ([only], None) = (&frames[..], known.height) {
+        let (height, width) = region::size(&only.cells);
         return Err(first.error(format!(
-            "there is only one board, {}x{}, and a check needs the next one too; print the board at every tick, with \
-            a blank line or a heading between boards, or give the first board with --start",
-            only.cells.width(),
-            only.cells.height()
+            "there is only one board, {width}x{height}, and a check needs the next one too; print the board at every \
+            tick, with a blank line or a heading between boards, or give the first board with --start"
         )));
     }
     if let Some(row) = rows().find(|row| row.has_other_numbers) {
         reader.warn(WarningKind::Guess, row.text, "every number other than 0 was read as a live cell");
     }
-    let warnings = reader.document.warnings;
-    Ok(Some(Trace { boards, lettering, certainty, warnings, crash: None, text: String::new() }))
+    let (wrong_counter, warnings) = (heading::number(&mut frames, &headings), reader.document.warnings);
+    Ok(Some(Trace { frames, wrong_counter, lettering, warnings, crash: None, text: String::new() }))
 }
 
-fn draw(blocks: &[Block], Lettering { marks, alphabet, columns, .. }: &Lettering) -> Result<Vec<Board>, Error> {
-    let mut boards: Vec<Board> = Vec::new();
-    for block in blocks {
-        let drawn =
-            Vec::from_iter(block.rows.iter().map(|row| Vec::from_iter(columns.of(row).map(|mark| mark == marks[1]))));
-        let (top, width) = (block.rows[0], drawn[0].len());
-        if let Some(y) = drawn.iter().position(|row| row.len() != width) {
-            return Err(ragged(block.rows[y], drawn[y].len(), top, width, alphabet));
-        }
-        if let Some(first) = boards.first() {
-            check_size(first, (width, drawn.len()), alphabet).map_err(|cause| top.error(cause))?;
-        }
-        let mut bits = Bitmap::new(width, drawn.len());
-        for (y, row) in drawn.iter().enumerate() {
-            row.iter().enumerate().for_each(|(x, &alive)| bits.set(x, y, alive));
-        }
-        let cells = Grid { bits: Arc::new(bits) };
-        let is_reprint = block.may_be_reprint && boards.len() > 1 && boards[boards.len() - 1].cells == cells;
-        if !is_reprint {
-            boards.push(Board { cells, line: top.number, counters: block.counters.clone() });
-        }
+/// Fails if the rows are ragged, or if the board is not the size of the first.
+fn draw(block: &Block, Lettering { marks, alphabet, .. }: &Lettering, first: Option<&Frame>) -> Result<Frame, Error> {
+    const ON_BLANKS: &str = "; blanks at the end of a line are easily lost, so print dead cells as \".\"";
+    let rows = Vec::from_iter(block.rows.iter().map(|row| alphabet.cells(row)));
+    let (line, height, width) = (block.rows[0].number, rows.len(), rows[0].len());
+    if let Some(ragged) = rows.iter().position(|row| row.len() != width) {
+        let (length, advice) = (rows[ragged].len(), if alphabet.has_blank_cells() { ON_BLANKS } else { "" });
+        let cause = format!("this row has {length} cells, but the board's first row, on line {line}, has {width}");
+        return Err(block.rows[ragged].error(cause + advice));
     }
-    Ok(boards)
+    if let Some(first) = first.filter(|first| region::size(&first.cells) != (height, width)) {
+        let wanted = region::size(&first.cells);
+        let advice = if (width, height) == wanted {
+            "; your program seems to swap rows and columns, so look for [x][y] where [y][x] was meant"
+        } else if alphabet.has_blank_cells() {
+            ON_BLANKS
+        } else if width == wanted.1 && height < wanted.0 {
+            "; a row may be missing, or the output may be cut short"
+        } else {
+            "; every board must have the same size"
+        };
+        let first = format!("the first, on line {}, is {}x{}", first.line, wanted.1, wanted.0);
+        return Err(block.rows[0].error(format!("this board is {width}x{height}, but {first}{advice}")));
+    }
+    Ok(Frame { line, ..Frame::new(region::drawn(height, width, |row, column| rows[row][column] == marks[1]), 0) })
 }
 
 /// The dead character and the live one.
@@ -241,33 +241,4 @@ fn choose_marks(alphabet: &Alphabet, alive: Option<char>) -> Result<([char; 2], 
             _ => (alphabet.marks, Certainty::Guessed),
         },
     })
-}
-
-fn ragged(row: &Line, length: usize, top: &Line, width: usize, alphabet: &Alphabet) -> Error {
-    let (top, advice) = (top.number, advice_on_blanks(alphabet));
-    row.error(format!("this row has {length} cells, but the board's first row, on line {top}, has {width}{advice}"))
-}
-
-fn check_size(first: &Board, (width, height): (usize, usize), alphabet: &Alphabet) -> Result<(), String> {
-    let (line, wanted) = (first.line, (first.cells.width(), first.cells.height()));
-    let advice = if (width, height) == wanted {
-        return Ok(());
-    } else if (height, width) == wanted {
-        "; your program seems to swap rows and columns, so look for [x][y] where [y][x] was meant"
-    } else if alphabet.has_blank_cells() {
-        advice_on_blanks(alphabet)
-    } else if width == wanted.0 && height < wanted.1 {
-        "; a row may be missing, or the output may be cut short"
-    } else {
-        "; every board must have the same size"
-    };
-    Err(format!("this board is {width}x{height}, but the first, on line {line}, is {}x{}{advice}", wanted.0, wanted.1))
-}
-
-fn advice_on_blanks(alphabet: &Alphabet) -> &'static str {
-    if alphabet.has_blank_cells() {
-        "; blanks at the end of a line are easily lost, so print dead cells as \".\""
-    } else {
-        ""
-    }
 }

@@ -49,17 +49,20 @@ pub fn frames(text: &str, palette: Option<&mut Palette>, most_bytes: usize) -> O
             return None;
         }
     }
-    screen.end_frame();
+    screen.settle();
+    screen.show_frame();
     Some(screen.shown)
 }
 
-/// What a message calls a character, if it stands for a colour.
-pub fn colour_name(mark: char) -> Option<String> {
-    COLOURS.clone().position(|colour| colour == mark).map(|index| match index {
-        0 => "the first colour".into(),
-        1 => "the second colour".into(),
-        _ => "another colour".into(),
-    })
+/// What a message calls a cell's character.
+pub fn mark_name(mark: char) -> String {
+    match COLOURS.clone().position(|colour| colour == mark) {
+        Some(0) => "the first colour".into(),
+        Some(1) => "the second colour".into(),
+        Some(_) => "another colour".into(),
+        None if mark == ' ' => "a blank".into(),
+        None => quoted(&mark.to_string()),
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -116,11 +119,6 @@ impl Screen<'_> {
         for (place, glyph, line) in self.undecided.take().unwrap_or_default() {
             self.put(place, glyph, line);
         }
-    }
-
-    fn end_frame(&mut self) {
-        self.settle();
-        self.show_frame();
     }
 
     fn show_frame(&mut self) {
@@ -263,13 +261,5 @@ impl Colour {
                 _ => {}
             }
         }
-    }
-}
-
-/// What a message calls a cell's character.
-pub fn mark_name(mark: char) -> String {
-    match mark {
-        ' ' => "a blank".into(),
-        _ => colour_name(mark).unwrap_or_else(|| quoted(mark.encode_utf8(&mut [0; 4]))),
     }
 }

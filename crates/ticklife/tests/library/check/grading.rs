@@ -1,7 +1,7 @@
 //! Grading programs that print their boards. The sheets' Java classes are tried in the program's tests.
 
 use ticklife::check::{Mistake, Region, Verdict};
-use ticklife::grade::{self, Answer, Assignment, Failure, Grade, Program, Question};
+use ticklife::grade::{self, Answer, Assignment, Failure, Grade, Program, Question, Start};
 
 use super::*;
 
@@ -10,9 +10,9 @@ struct Printing<F>(F);
 
 impl<F: FnMut(Rows, usize) -> Result<String, Failure>> Program for Printing<F> {
     fn ask(&mut self, question: Question) -> Result<Answer, Failure> {
-        let Question::Print(rows, ticks) = question else { panic!("it was asked {question:?}") };
+        let Question::Print(Start { rows, ticks, .. }) = question else { panic!("it was asked {question:?}") };
         let rows = rows.iter().map(|row| row.iter().map(|&cell| cell as u8).collect()).collect();
-        self.0(rows, ticks as usize).map(|text| Answer::Text(text.into()))
+        self.0(rows, *ticks as usize).map(|text| Answer::Text(text.into()))
     }
 }
 

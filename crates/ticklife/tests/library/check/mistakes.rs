@@ -200,7 +200,7 @@ fn the_suggested_seed_exposes_each_slip_in_each_region() {
             let words = if mistake == ExtraNeighbour { "counted twice" } else { "never counted" };
             let is_rival = name.contains('-') && report.to_string().replace("\n    ", " ").contains(words);
             assert!(report.mistakes() == [mistake] || is_rival, "{name}: {report}");
-            assert_eq!(report.region().unwrap().name(), name);
+            assert_eq!(report.region().unwrap().to_string(), name);
         };
         expect(CellsNotUpdated, &in_region(is_in, |_, _, _| 0));
         let (y, x) = (0..64).map(|cell| (cell / 8, cell % 8)).find(|&(y, x)| is_in(y, x)).unwrap();

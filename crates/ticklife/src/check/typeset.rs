@@ -1,13 +1,33 @@
-//! Boards drawn side by side, in text.
+//! Setting text for a terminal: filled paragraphs, indented lines, and boards side by side.
 
 use std::ops::Range;
 
 use super::region;
 use crate::Grid;
+use crate::message::printable;
 
+const LINE_LENGTH: usize = 80;
 /// The most of a board that is shown. Two boards of this width fit a line.
 const SHOWN_COLUMNS: usize = 12;
 const SHOWN_ROWS: usize = 16;
+
+/// A paragraph whose first line starts with `lead`, and whose other lines are indented as far.
+pub fn filled(lead: &str, words: &str) -> String {
+    let indent = " ".repeat(lead.len());
+    let options = textwrap::Options::new(LINE_LENGTH).initial_indent(lead).subsequent_indent(&indent);
+    textwrap::fill(words, options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation))
+}
+
+/// Lines that may come from the program, indented and unable to command a terminal.
+pub fn indented(text: &str) -> String {
+    let indent = |line: &str| format!("    {}", printable(&line.replace('\t', "    "))).trim_end().to_owned();
+    Vec::from_iter(text.trim_end().lines().map(indent)).join("\n")
+}
+
+/// For text that starts with an ASCII letter, as all of ours does.
+pub fn capitalised(text: &str) -> String {
+    text[..1].to_uppercase() + &text[1..]
+}
 
 /// Boards of one size under their titles, with their rows and columns numbered.
 ///
