@@ -22,7 +22,7 @@ import { FLAGS, findChromium, programIn, serve } from "../crates/ticklife-cli/te
 const GALAXY = `${process.env.GOLLY_PATTERNS ?? "/usr/share/golly/Patterns"}/HashLife/metapixel-galaxy.mc.gz`;
 const SECONDS = 4;
 const PAUSES = 7;
-/** Rungs of the speed's slider. */
+/** Places on the speed's slider. */
 const [SIXTY_A_SECOND, DOUBLING] = [6, 99];
 
 const profile = mkdtempSync(join(tmpdir(), "ticklife-bench-"));

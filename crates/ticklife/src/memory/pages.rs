@@ -42,23 +42,32 @@ pub(crate) fn extend_with_zeroes<T: Zeroable>(vector: &mut BigVec<T>, length: us
 
 /// Asks for huge pages for an ordinary vector that is about to be filled, where some interface demands one.
 pub(crate) fn prefer_huge_pages<T>(vector: &Vec<T>) {
-    let (start, bytes) = (vector.as_ptr().addr(), vector.capacity() * size_of::<T>());
-    #[cfg(target_os = "linux")]
+    let bytes = vector.capacity() * size_of::<T>();
     if bytes >= 2 * HUGE_PAGE {
-        linux::advise_huge_pages((start - start % 4096) as *mut _, bytes + start % 4096);
+        advise(vector.as_ptr().cast(), bytes, Advice::HugePages);
     }
-    let _ = (start, bytes);
 }
 
 /// Has the system provide the pages under these items now.
 pub(crate) fn touch<T>(items: &[T]) {
-    let (start, bytes) = (items.as_ptr().addr(), size_of_val(items));
-    // SAFETY: this advice changes neither the contents nor the validity of any memory, and may fail harmlessly.
-    #[cfg(target_os = "linux")]
-    unsafe {
-        libc::madvise((start - start % 4096) as *mut _, bytes + start % 4096, libc::MADV_POPULATE_WRITE);
+    advise(items.as_ptr().cast(), size_of_val(items), Advice::Populate);
+}
+
+enum Advice {
+    HugePages,
+    Populate,
+}
+
+/// Only Linux takes advice, and Miri does not model it.
+fn advise(start: *const u8, bytes: usize, advice: Advice) {
+    #[cfg(all(target_os = "linux", not(miri)))]
+    {
+        let advice = if let Advice::HugePages = advice { libc::MADV_HUGEPAGE } else { libc::MADV_POPULATE_WRITE };
+        let offset = start.addr() % 4096;
+        // SAFETY: this advice changes neither the contents nor the validity of any memory, and may fail harmlessly.
+        unsafe { libc::madvise(start.wrapping_sub(offset) as *mut _, bytes + offset, advice) };
     }
-    let _ = (start, bytes);
+    let _ = (start, bytes, advice);
 }
 
 /// Starts fetching `items[index]` into the cache, so that several misses can overlap. Any index is harmless.
@@ -111,7 +120,7 @@ unsafe impl Allocator for Pages {
 
 #[cfg(target_os = "linux")]
 mod linux {
-    use super::{AllocError, Allocator, Block, Global, HUGE_PAGE, Layout, NonNull, Pages};
+    use super::{Advice, AllocError, Allocator, Block, Global, HUGE_PAGE, Layout, NonNull, Pages, advise};
 
     const SMALLEST_MAPPING: usize = 128 << 10;
 
@@ -122,15 +131,17 @@ mod linux {
         (layout.size() >= SMALLEST_MAPPING && layout.align() <= 4096).then(|| layout.size().next_multiple_of(unit))
     }
 
-    pub fn advise_huge_pages(start: *mut libc::c_void, bytes: usize) {
-        // SAFETY: this advice changes neither the contents nor the validity of any memory, and may fail harmlessly.
-        unsafe { libc::madvise(start, bytes, libc::MADV_HUGEPAGE) };
-    }
-
     fn adopt(mapping: *mut libc::c_void, bytes: usize, layout: Layout) -> Block {
         let start = NonNull::new(mapping.cast()).filter(|_| mapping != libc::MAP_FAILED).ok_or(AllocError)?;
-        advise_huge_pages(mapping, bytes);
+        advise(mapping.cast(), bytes, Advice::HugePages);
+        mapping.expose_provenance();
         Ok(NonNull::slice_from_raw_parts(start, layout.size()))
+    }
+
+    /// A box's own pointer may reach only the bytes of its layout. This one may reach the whole mapping, as
+    /// [`adopt`] has exposed it.
+    fn whole_mapping(block: NonNull<u8>) -> *mut libc::c_void {
+        std::ptr::with_exposed_provenance_mut(block.addr().get())
     }
 
     /// # Safety
@@ -139,7 +150,7 @@ mod linux {
         if let (Some(old_bytes), Some(bytes)) = (mapped(old), mapped(new)) {
             // SAFETY: the block is a whole mapping of `old_bytes`, and the caller gives it up if this succeeds.
             return adopt(
-                unsafe { libc::mremap(block.as_ptr().cast(), old_bytes, bytes, libc::MREMAP_MAYMOVE) },
+                unsafe { libc::mremap(whole_mapping(block), old_bytes, bytes, libc::MREMAP_MAYMOVE) },
                 bytes,
                 new,
             );
@@ -171,7 +182,7 @@ mod linux {
             // SAFETY: the block goes back to where `allocate` got it for this layout.
             unsafe {
                 match mapped(layout) {
-                    Some(bytes) => _ = libc::munmap(block.as_ptr().cast(), bytes),
+                    Some(bytes) => _ = libc::munmap(whole_mapping(block), bytes),
                     None => Global.deallocate(block, layout),
                 }
             }
