@@ -5,8 +5,19 @@
 use ticklife::format::{self, Document, Format, ReadOptions};
 use ticklife::{BigUint, Pattern};
 
+const WRITTEN: [Format; 5] = [Format::Rle, Format::Macrocell, Format::Life106, Format::Cells, Format::Matrix];
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    match format::read(bytes, &ReadOptions::default()) {
+    // Most inputs are read with no option, and their length picks one for the others.
+    let mut options = ReadOptions::default();
+    match bytes.len() % 16 {
+        0 => options.pick = Some(2),
+        1 => options.size = Some((3, 2)),
+        2 => options.format = Some(WRITTEN[bytes.len() % 5]),
+        3 => options.rule_name = Some("/2/40".into()),
+        _ => {}
+    }
+    match format::read(bytes, &options) {
         Ok(document) => {
             document.warnings.iter().for_each(|warning| check_message(&warning.to_string()));
             check_round_trip(&document, bytes.len());
@@ -21,7 +32,7 @@ fn check_message(message: &str) {
 
 /// Tries one format, which `choice` picks, so that most of the time goes to the readers.
 fn check_round_trip(document: &Document, choice: usize) {
-    let format = [Format::Rle, Format::Macrocell, Format::Life106, Format::Cells, Format::Matrix][choice % 5];
+    let format = WRITTEN[choice % 5];
     let area = document.pattern.bounds().map_or(BigUint::ZERO, |bounds| bounds.width() * bounds.height());
     let is_large = match format {
         Format::Matrix | Format::Cells | Format::Life106 if document.pattern.highest_state() > 1 => return,

@@ -7,11 +7,11 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use ticklife::format::{self, Document, ReadOptions};
+use ticklife::format::{self, Document, Format, ReadOptions};
 use ticklife::{Bounds, RuleError, Topology};
 
 use crate::output::folder_of;
-use crate::rules::Rules;
+use crate::rules::{self, Rules};
 use crate::{console, quantity};
 
 /// The same as the library takes from a named pipe.
@@ -33,6 +33,17 @@ pub struct Input {
     #[arg(long, help_heading = "Pattern", value_name = "WxH", value_parser = quantity::size)]
     size: Option<(u32, u32)>,
 
+    /// The input's format, where it could be read in two ways: matrix, rle, cells, life106 or macrocell
+    #[arg(long, help_heading = "Pattern", value_name = "FORMAT")]
+    from: Option<Format>,
+
+    /// Which of several patterns in the input to take, counted from 1
+    #[arg(long, help_heading = "Pattern", value_name = "N")]
+    pick: Option<usize>,
+
+    #[command(flatten)]
+    patterns: PatternFolders,
+
     /// The seed of a random: soup [default: 1]
     #[arg(long, help_heading = "Pattern", value_name = "S")]
     seed: Option<u64>,
@@ -40,6 +51,13 @@ pub struct Input {
     /// The share of live cells in a random: soup, from 0 to 1 [default: 0.5]
     #[arg(long, help_heading = "Pattern", value_name = "D", value_parser = quantity::share)]
     density: Option<f64>,
+}
+
+#[derive(clap::Args)]
+pub struct PatternFolders {
+    /// Where to look first for patterns by name: a folder of files, or Golly's folder; it may be repeated
+    #[arg(long = "patterns", help_heading = "Pattern", value_name = "DIR", value_parser = rules::folder)]
+    pub folders: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -130,10 +148,11 @@ impl Input {
         Some(Path::new(&self.name()).file_name()?.to_str()?.into())
     }
 
-    /// Those that also suit other patterns than the input, so not `--rule`.
+    /// Those that also suit other patterns than the input, so not `--rule`, `--from` or `--pick`.
     pub fn read_options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
         options.rule_folders = self.rules.folders();
+        options.pattern_folders.clone_from(&self.patterns.folders);
         options.seed = self.seed.unwrap_or(options.seed);
         options.density = self.density.unwrap_or(options.density);
         options
@@ -142,6 +161,7 @@ impl Input {
     fn read(&self) -> Result<Document> {
         let mut options = self.read_options();
         (options.rule_name, options.rule_folders) = (self.rules.name().map(Into::into), self.rule_folders());
+        (options.format, options.pick, options.size) = (self.from, self.pick, self.size);
         let piped = (self.input == "-").then(piped_pattern).transpose().context("standard input")?;
         console::progress::activity("reading");
         let document = match piped {

@@ -48,13 +48,15 @@ impl Rules {
 
 /// As in Golly, a file's name is that of its rule.
 fn choice(text: &str) -> Result<Choice, &'static str> {
-    let parts = text.rsplit_once(".rule").filter(|(_, grid)| grid.is_empty() || grid.starts_with(':'));
-    let Some((stem, grid)) = parts else { return Ok(Choice { name: text.into(), folder: None }) };
-    let path = PathBuf::from(format!("{stem}.rule"));
+    let is_file = |extension| text.rsplit_once(extension).filter(|(_, grid)| grid.is_empty() || grid.starts_with(':'));
+    let Some((_, grid)) = [".rule", ".table", ".tree"].into_iter().find_map(is_file) else {
+        return Ok(Choice { name: text.into(), folder: None });
+    };
+    let path = PathBuf::from(&text[..text.len() - grid.len()]);
     let name = path.file_stem().filter(|_| path.is_file()).ok_or("there is no such file")?;
     Ok(Choice { name: format!("{}{grid}", name.display()), folder: Some(folder_of(&path).into()) })
 }
 
-fn folder(path: &str) -> Result<PathBuf, &'static str> {
+pub fn folder(path: &str) -> Result<PathBuf, &'static str> {
     if Path::new(path).is_dir() { Ok(path.into()) } else { Err("there is no such folder") }
 }

@@ -27,7 +27,8 @@ pub struct Loader {
 #[pymethods]
 impl Loader {
     #[new]
-    #[pyo3(signature = (rule, folders, edges=None, size=None, seed=None, density=None))]
+    #[pyo3(signature = (rule, folders, edges=None, size=None, seed=None, density=None, format=None, pick=None))]
+    #[expect(clippy::too_many_arguments, reason = "these are the keywords of `load`")]
     fn new(
         rule: Option<&str>,
         folders: Vec<PathBuf>,
@@ -35,12 +36,16 @@ impl Loader {
         size: Option<(u32, u32)>,
         seed: Option<u64>,
         density: Option<f64>,
+        format: Option<&str>,
+        pick: Option<usize>,
     ) -> PyResult<Self> {
         let edges = edges.map(self::edges).transpose()?;
         let mut options = ReadOptions::default();
         (options.rule_name, options.rule_folders) = (rule.map(String::from), folders);
         options.seed = seed.unwrap_or(options.seed);
         options.density = density.unwrap_or(options.density);
+        options.format = format.map(str::parse::<Format>).transpose().or_raise()?;
+        (options.pick, options.size) = (pick, size);
         Ok(Self { options, edges, size })
     }
 

@@ -19,7 +19,7 @@ RLE = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
         RLE.encode("utf-16"),
         gzip.compress(RLE.encode()),
         bytearray(RLE.encode()),
-        f"Look at this:\n[code]{RLE}[/code]",
+        f"[code]{RLE}[/code]",
         "bo$2bo$3o!",
         "\n    .O.\n    ..O\n    OOO\n    ",
         [".#.", "..#", "###"],
@@ -110,6 +110,16 @@ def test_the_readers_warnings_point_at_the_caller():
 def test_coordinates_are_not_taken_for_a_board_in_silence():
     with pytest.warns(UserWarning, match="from_cells"):
         load([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
+
+
+def test_text_around_a_pattern_is_named():
+    with pytest.warns(UserWarning, match="line 1: .Look at this"):
+        assert load(f"Look at this:\n[code]{RLE}[/code]").to_rows() == GLIDER
+
+
+def test_a_format_or_one_of_several_patterns_may_be_chosen():
+    assert load("1 0\n2 1\n0 2\n1 2\n2 2\n", format="life106") == load("glider")
+    assert load(f"x = 2, y = 1\n2o!\n{RLE}", pick=2) == load("glider")
 
 
 def test_one_row_is_a_pattern():

@@ -63,3 +63,22 @@ fn completions_know_the_commands_and_their_options() {
         assert!(["identify", "checkpoint-every", "hashlife"].iter().all(|word| script.contains(word)), "{shell}");
     }
 }
+
+#[test]
+fn options_choose_among_the_readings_of_an_input() {
+    let folder = Folder::with("pairs", "4 4\n4 5\n5 4\n");
+    folder.refuses("convert pairs", &["pairs, line 1", "--from"]);
+    assert!(folder.output("convert pairs --from life106").ends_with("2o$o!\n"));
+    std::fs::write(folder.path("two"), "a = [[1, 0], [0, 1]]\nb = [[0, 1], [1, 1]]\n").unwrap();
+    folder.refuses("convert two", &["--pick"]);
+    assert_eq!(folder.output("convert two --pick 2"), "01\n11\n");
+    std::fs::write(folder.path("flat"), "0 1 0 0 0 1").unwrap();
+    assert_eq!(folder.output("convert flat --size 3x2"), "010\n001\n");
+}
+
+#[test]
+fn a_file_in_a_folder_of_patterns_is_known_by_its_name() {
+    let folder = Folder::with("own-ship.rle", "bo$2bo$3o!");
+    assert!(folder.output("convert own_ship --patterns .").ends_with("bo$2bo$3o!\n"));
+    assert_eq!(folder.output("list ownship --patterns ."), "own-ship  own-ship.rle\n");
+}

@@ -18,6 +18,8 @@ def load(
     size: int | tuple[int, int] | None = None,
     seed: int | None = None,
     density: float | None = None,
+    format: str | None = None,
+    pick: int | None = None,
 ) -> Universe:
     """Make a universe from whatever you have.
 
@@ -29,7 +31,8 @@ def load(
     `rule` replaces the source's, and may name a grid, as in "B36/S23:T64,64". `rules` is a folder of .rule files to
     look in first, or several. `edges` says what lies beyond the edges: dead cells, the opposite edge, or the open
     plane. `size` is the board's (width, height), or one number for a square, and by default the source's own.
-    `seed` and `density` are for "random:WxH", and are by default 1 and 0.5.
+    `seed` and `density` are for "random:WxH", and are by default 1 and 0.5. `format` and `pick` are the program's
+    --from and --pick: the format of text that could be read in two ways, and which of several patterns to take.
 
     >>> load([[0, 0, 1], [1, 1, 1], [0, 1, 0]]).advance(3).to_rows()
     [[0, 1, 0], [1, 0, 1], [0, 0, 0]]
@@ -44,6 +47,8 @@ def load(
         _arguments.size("size", size),
         None if seed is None else _arguments.integer("seed", seed, 0, 2**64 - 1),
         None if density is None else _arguments.number("density", density),
+        _arguments.optional_text("format", format),
+        None if pick is None else _arguments.integer("pick", pick, 1, 2**32 - 1),
     )
     state, warnings = loader.state(source._state) if isinstance(source, Universe) else _sources.read(loader, source)
     _arguments.warn(warnings)

@@ -133,6 +133,8 @@ class Loader:
         size: tuple[int, int] | None = None,
         seed: int | None = None,
         density: float | None = None,
+        format: str | None = None,
+        pick: int | None = None,
     ) -> Self: ...
     @staticmethod
     def restore(pattern: str, definition: str | None) -> State: ...

@@ -26,9 +26,13 @@ pub fn built_in() -> &'static [BuiltIn] {
     PATTERNS
 }
 
+/// What is left of a name without its case and punctuation.
+pub(super) fn key(name: &str) -> String {
+    name.replace(['-', '_', ' ', '\''], "").to_lowercase()
+}
+
 /// The pattern with this name or one of its other names, whatever their case and punctuation.
 pub(super) fn find(name: &str) -> Option<&'static BuiltIn> {
-    let key = |name: &str| name.replace(['-', '_', ' ', '\''], "").to_ascii_lowercase();
     let typed = key(name);
     let wanted = OTHER_NAMES.iter().find(|(other, _)| key(other) == typed).map_or(typed, |(_, name)| key(name));
     PATTERNS.iter().find(|pattern| key(pattern.name) == wanted)

@@ -7,9 +7,15 @@ use zip::ZipArchive;
 
 use super::{Error, limits};
 use crate::message::{Size, printable, quoted};
-use crate::rule::{Definition, MOST_FILE_BYTES};
+use crate::rule::{Definition, MOST_FILE_BYTES, RULE_EXTENSIONS};
 
 const PATTERNS: [&str; 8] = ["rle", "mc", "mcl", "lif", "life", "l", "cells", "gz"];
+
+/// A file's name without its extensions, if they are those of a pattern.
+pub fn pattern_name(file: &str) -> Option<&str> {
+    let (name, extension) = name_of(file.strip_suffix(".gz").unwrap_or(file));
+    (PATTERNS.contains(&&*extension) || ["zip", "txt", "matrix"].contains(&&*extension)).then_some(name)
+}
 
 pub fn is_bundle(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06")
@@ -46,16 +52,18 @@ impl<'a> Bundle<'a> {
         if named.is_empty() { with(&|extension| matches!(extension, "" | "txt" | "csv")) } else { named }
     }
 
-    /// Each `.rule` file, with its name. Those nearest to the `pattern` come first.
+    /// Each rule's file, with its name. Those nearest to the `pattern` come first.
     pub fn rules(&mut self, pattern: &str) -> Result<Vec<(String, Definition)>, Error> {
         let (mut rules, mut files) = (Vec::new(), self.files.clone());
         files.sort_by_key(|(path, _)| {
             let shared = path.split('/').zip(pattern.split('/')).take_while(|(ours, theirs)| ours == theirs).count();
             (Reverse(shared), path.matches('/').count())
         });
-        for (path, index) in files.into_iter().filter(|file| name_of(&file.0).1 == "rule") {
-            let bytes = self.expand(&path, index, MOST_FILE_BYTES)?;
-            rules.push((name_of(&path).0.into(), Definition::enclosed(&printable(&path), bytes, 1)));
+        for extension in RULE_EXTENSIONS {
+            for (path, index) in files.iter().filter(|file| name_of(&file.0).1 == extension) {
+                let (name, bytes) = (name_of(path).0, self.expand(path, *index, MOST_FILE_BYTES)?);
+                rules.push((name.into(), Definition::enclosed(&printable(path), bytes, 1).of_kind(name, extension)));
+            }
         }
         Ok(rules)
     }

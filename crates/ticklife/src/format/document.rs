@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use num_bigint::BigUint;
 
-use super::{Error, Warning};
+use super::{Error, Warning, WarningKind};
 use crate::message::{closest, quoted};
 use crate::{Bounds, Pattern, Rule, Topology};
 
@@ -51,6 +51,11 @@ impl Document {
         self.rule = rule;
         Ok(())
     }
+
+    /// Adds a warning that is about no one line.
+    pub(super) fn warn(&mut self, kind: WarningKind, warning: impl fmt::Display) {
+        self.warnings.push(Warning::new(kind, warning));
+    }
 }
 
 /// A way to write a pattern down.
@@ -73,6 +78,8 @@ pub enum Format {
     MCell,
     /// `apgcode`: the name of an object in Catagolue, such as `xq4_153`. It is only read.
     Apgcode,
+    /// `image`: a PNG, GIF, BMP or PBM file, with a cell for each pixel. It is only read.
+    Image,
 }
 
 impl Format {
@@ -105,7 +112,13 @@ impl Format {
             Self::Life105 => "life105",
             Self::MCell => "mcell",
             Self::Apgcode => "apgcode",
+            Self::Image => "image",
         }
+    }
+
+    /// Whether the two have one parser.
+    pub(super) fn is_read_like(self, other: Self) -> bool {
+        self == other || [self, other].iter().all(|format| matches!(format, Self::Life105 | Self::Life106))
     }
 }
 

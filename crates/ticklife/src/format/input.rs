@@ -1,13 +1,16 @@
 //! The ways in: bytes, files, and the names that stand for patterns.
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::bundle::{self, Bundle};
+use super::collection::{self, Source};
 use super::reader::Reader;
-use super::{Document, Error, Warning, WarningKind, apgcode, built_in, clean, decode, detect, enclosed, limits};
+use super::recovery::{self, chosen_index};
+use super::{Document, Error, Format, WarningKind, apgcode, built_in, decode, enclosed, image, limits, text};
 use crate::memory;
 use crate::message::{Size, closest, printable, quoted};
 use crate::rule::Places;
@@ -25,6 +28,14 @@ pub struct ReadOptions {
     pub rule_name: Option<String>,
     /// Where to look first for the `.rule` file of a rule that is not built in. `docs/rules.md` has the other places.
     pub rule_folders: Vec<PathBuf>,
+    /// Where [`open`] looks for a pattern by name before an installed Golly: folders of files, or a folder of Golly's.
+    pub pattern_folders: Vec<PathBuf>,
+    /// The format that the input is in, for text that could be read in two ways. Text in any other is refused.
+    pub format: Option<Format>,
+    /// Which of several patterns to read, counted from 1.
+    pub pick: Option<usize>,
+    /// The width and the height of a board that is given as one flat list of so many numbers.
+    pub size: Option<(u32, u32)>,
     /// The seed of a `random:` soup. The default is 1.
     pub seed: u64,
     /// The chance that a cell of a `random:` soup is alive. The default is 0.5.
@@ -33,7 +44,17 @@ pub struct ReadOptions {
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { rule: None, rule_name: None, rule_folders: Vec::new(), seed: 1, density: 0.5 }
+        Self {
+            rule: None,
+            rule_name: None,
+            rule_folders: Vec::new(),
+            pattern_folders: Vec::new(),
+            format: None,
+            pick: None,
+            size: None,
+            seed: 1,
+            density: 0.5,
+        }
     }
 }
 
@@ -51,7 +72,8 @@ impl ReadOptions {
     }
 }
 
-/// Reads a pattern in any format, which is told from the content.
+/// Reads a pattern in any format, which is told from the content. Of several, one is read with a warning that lists
+/// them, unless all are boards: then that list is an error.
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Document, Error> {
     read_in(bytes, options, None, None)
 }
@@ -67,46 +89,52 @@ fn read_in(
     let mut places = options.places();
     places.folders.extend(folder.map(|folder| if folder == Path::new("") { ".".into() } else { folder.into() }));
     if !bundle::is_bundle(&bytes) {
-        return read_text(&bytes, options, places);
+        return read_file(&bytes, options, places, options.pick);
     }
     let mut bundle = Bundle::open(&bytes)?;
     let patterns = member.map_or_else(|| bundle.patterns(), |member| vec![member.into()]);
-    let path = patterns.first().ok_or_else(|| Error::new("the zip archive holds no pattern"))?;
+    let is_picked = options.pick.is_some() && patterns.len() > 1;
+    let index = if is_picked { chosen_index(options.pick, patterns.len())? } else { 0 };
+    let path = patterns.get(index).ok_or_else(|| Error::new("the zip archive holds no pattern"))?;
     places.enclosed = bundle.rules(path)?;
-    let bytes = bundle.contents(path)?;
-    let read = decode::decompress(&bytes).and_then(|bytes| read_text(&bytes, options, places));
+    let (bytes, pick) = (bundle.contents(path)?, options.pick.filter(|_| !is_picked));
+    let read = decode::decompress(&bytes).and_then(|bytes| read_file(&bytes, options, places, pick));
     let mut document = read.map_err(|error| error.in_member(path))?;
-    if let [_, second, ..] = &patterns[..] {
-        let (first, count, second) = (quoted(path), patterns.len(), printable(second));
-        document.warnings.push(Warning::new(
-            WarningKind::Omission,
-            format!("of the archive's {count} patterns, {first} was read; for another add its path, as in /{second}"),
-        ));
+    if let ([_, second, ..], false) = (&patterns[..], is_picked) {
+        let advice = format!("for another give --pick N, or add its path, as in /{}", printable(second));
+        let warning = format!("of the archive's {} patterns, {} was read; {advice}", patterns.len(), quoted(path));
+        document.warn(WarningKind::Omission, warning);
     }
     Ok(document)
 }
 
-fn read_text(bytes: &[u8], options: &ReadOptions, mut places: Places) -> Result<Document, Error> {
+/// Reads an image or a text.
+fn read_file(bytes: &[u8], options: &ReadOptions, mut places: Places, pick: Option<usize>) -> Result<Document, Error> {
+    if options.format.is_none_or(|format| format == Format::Image)
+        && let Some(image) = image::read(bytes)
+    {
+        chosen_index(pick, 1)?;
+        return Ok(Document { rule: options.given_rule(&places)?.unwrap_or_default(), ..image? });
+    }
     let text = decode::to_text(bytes)?;
     let (text, rules) = enclosed::take_rules(&text);
-    if !rules.is_empty() && text.trim().is_empty() {
+    let first = text::first_line(text::split_comments(&text).1).0;
+    if (!rules.is_empty() && text.trim().is_empty()) || first.starts_with("n_states") || first.starts_with("num_states")
+    {
         return Err(Error::new("not a pattern, but the definition of a rule"));
     }
     let first_block = rules.first().map(|(name, _)| name.clone());
     places.enclosed.extend(rules);
-    let cleaned = clean::clean(&text);
-    let mut reader = Reader::new(&cleaned, options.given_rule(&places)?, places);
+    let mut reader = Reader::new(&text, options.given_rule(&places)?, places);
+    (reader.wanted, reader.size) = (options.format, options.size);
     // A pattern that names no rule is meant for the one that it came with.
     first_block.into_iter().for_each(|name| reader.presume_rule(name));
-    detect::read(&mut reader)?;
-    reader.check_presumed_rule()?;
-    reader.warn_of_unused_rule(&text);
-    Ok(reader.finish())
+    recovery::read(&reader, pick)
 }
 
 /// Opens the file that `input` names. If there is none, `input` is the name of a [`built_in`] pattern, an apgcode such
 /// as `xq4_153`, or a soup such as `random:64x48` or [`soup:ID`](Pattern::soup), or a path into a zip
-/// archive such as `all.zip/guns/p30.rle`. An error names the input.
+/// archive such as `all.zip/guns/p30.rle`, or one of the other [`names`]. An error names the input.
 pub fn open(input: impl AsRef<OsStr>, options: &ReadOptions) -> Result<Document, Error> {
     let path = Path::new(input.as_ref());
     let named = || path.to_str().and_then(|name| open_named(name, options));
@@ -118,7 +146,10 @@ pub fn open(input: impl AsRef<OsStr>, options: &ReadOptions) -> Result<Document,
             contents(file, metadata.len()).and_then(|bytes| read_in(&bytes, options, path.parent(), None))
         }
         Err(error) if fs::exists(path).unwrap_or(false) => Err(error.into()),
-        Err(error) => named().or_else(|| open_in_bundle(path, options)).unwrap_or_else(|| Err(not_found(path, error))),
+        Err(error) => match named().or_else(|| open_in_bundle(path, options)) {
+            None if error.kind() == io::ErrorKind::PermissionDenied => Err(error.into()),
+            opened => opened.unwrap_or_else(|| open_in_collection(path, options)),
+        },
     };
     opened.map_err(|error| error.in_file(path.display()))
 }
@@ -151,7 +182,7 @@ pub fn open_named(name: &str, options: &ReadOptions) -> Option<Result<Document, 
         Some(searched_soup(id, options))
     } else if let Some(pattern) = built_in::find(name) {
         let named = |document| Document { name: Some(pattern.name().into()), format: None, ..document };
-        Some(read(pattern.cells.as_bytes(), options).map(named))
+        Some(read(pattern.cells.as_bytes(), &ReadOptions { format: None, ..options.clone() }).map(named))
     } else {
         apgcode::is_meant(name).then(|| read(name.as_bytes(), options))
     }
@@ -197,12 +228,49 @@ fn similar_file(path: &Path) -> Option<String> {
     closest(&path.to_string_lossy(), files.iter().map(String::as_str)).map(String::from)
 }
 
-fn not_found(path: &Path, error: io::Error) -> Error {
-    if error.kind() == io::ErrorKind::PermissionDenied {
-        return error.into();
+/// The name and a short description of each pattern that [`open`] knows and that has `part` in its name: those that
+/// are built in, which may have it in their description instead, and then those of
+/// [`pattern_folders`](ReadOptions::pattern_folders) and of an installed Golly, with its Life Lexicon.
+pub fn names(part: &str, options: &ReadOptions) -> Vec<(String, String)> {
+    let has_part = |name: &str| built_in::key(name).contains(&built_in::key(part));
+    let own = built_in().iter().filter(|pattern| has_part(pattern.name()) || has_part(pattern.description()));
+    let mut names = Vec::from_iter(own.map(|pattern| (pattern.name().into(), pattern.description().into())));
+    let mut seen = HashSet::new();
+    for entry in collection::entries(&options.pattern_folders) {
+        if has_part(&entry.name) && built_in::find(&entry.name).is_none() && seen.insert(built_in::key(&entry.name)) {
+            names.push((entry.name, entry.description));
+        }
     }
+    names
+}
+
+fn open_in_collection(path: &Path, options: &ReadOptions) -> Result<Document, Error> {
+    let entries = collection::entries(&options.pattern_folders);
+    let typed = built_in::key(&path.to_string_lossy());
+    let entry = entries.iter().find(|entry| built_in::key(&entry.name) == typed && !typed.is_empty());
+    let entry = entry.ok_or_else(|| not_found(path, entries.iter().map(|entry| &*entry.name)))?;
+    let mut document = match &entry.source {
+        Source::File(path) => open(path, options)?,
+        Source::Lexicon(patterns) => {
+            let pattern = &patterns[chosen_index(options.pick, patterns.len())?];
+            let mut document = read(pattern.as_bytes(), &ReadOptions { pick: None, ..options.clone() })?;
+            if patterns.len() > 1 && options.pick.is_none() {
+                let warning =
+                    format!("of the entry's {} patterns the first was read; --pick N takes any", patterns.len());
+                document.warn(WarningKind::Omission, warning);
+            }
+            document
+        }
+    };
+    document.name.get_or_insert_with(|| entry.name.clone());
+    Ok(document)
+}
+
+fn not_found<'a>(path: &Path, others: impl Iterator<Item = &'a str>) -> Error {
     let typed = path.to_string_lossy();
     let names = built_in().iter().map(|pattern| pattern.name()).chain(["random:64x64"]);
+    // With an extension it is a file that is missing, and one of thousands of names would be alike only by chance.
+    let names = names.map(|name| name as &str).chain(others.filter(|_| path.extension().is_none()));
     let advice = match similar_file(path).as_deref().or_else(|| closest(&typed, names)) {
         Some(name) => format!("; did you mean {name}?"),
         None if typed.contains("://") => "; download the file first".into(),

@@ -1,4 +1,6 @@
 //! Life 1.05, which is blocks of `.` and `*`, and Life 1.06, which is a list of coordinates.
+//!
+//! Both come from Xlife, whose files have no version, and may have `#A` or `#R x y` above coordinates.
 
 use std::io::Write;
 
@@ -19,53 +21,51 @@ pub fn is_version(line: &str) -> bool {
     })
 }
 
-/// Whether a line shows a text to be in this format, though it has no version.
-pub fn is_announced_by(line: &str) -> bool {
-    let (tag, value) = if line.starts_with('#') { text::first_word(line) } else { return false };
-    (tag.eq_ignore_ascii_case("#Life") && value.is_empty())
-        || (tag == "#P" && (value.is_empty() || coordinates(value).is_some()))
+/// Whether a `#` line shows a text to be in this format, given the first line after those.
+pub fn is_announced_by(line: &str, first: &str) -> bool {
+    match field(line) {
+        _ if is_version(line) || line.eq_ignore_ascii_case("#Life") => true,
+        (b'P', value) => (value.is_empty() || coordinates(value).is_some()) && !first.contains(['$', '!', '=']),
+        (b'I', _) if first.is_empty() => true,
+        (b'A' | b'R' | b'I' | b'U', _) => {
+            coordinates(first).is_some() || (is_row(first) && !first.contains(['O', 'o']))
+        }
+        _ => false,
+    }
 }
 
-/// Reads the pattern whose first `#` line is at `start`, a slice that runs to the text's end.
-///
-/// The lines decide the version, not the number in the first one.
-pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
-    reader.document.format = Some(Format::Life106);
+/// Whether a line is a pair of coordinates or a row of a block.
+pub fn is_cells(line: &str) -> bool {
+    coordinates(line).is_some() || (is_row(line) && !line.bytes().all(|byte| byte == b'.'))
+}
+
+/// Reads fields, coordinates and rows. The lines decide the version, not the number in the first one.
+pub fn read<'a>(reader: &mut Reader<'a>, body: &'a str) -> Result<(), Error> {
     let mut cells = Builder::default();
-    // Where the next row of the current block starts.
-    let mut cursor = (0, 0);
-    let mut indentation = None;
-    for whole in text::lines(start).filter(|line| !line.trim_ascii().is_empty()) {
+    let (mut place, mut indentation) = (Place::default(), None);
+    for whole in text::lines(body).filter(|line| !line.trim_ascii().is_empty()) {
         let line = whole.trim_ascii();
-        if is_version(line) {
-            if cells.bytes() > 0 {
-                reader.warn(WarningKind::Omission, line, "a second pattern starts here; only the first was read");
-                break;
-            }
-        } else if line.starts_with('#') {
-            read_comment(reader, line, &mut cursor)?;
-        } else if let Some((x, y)) = coordinates(line) {
+        let too_far = |reader: &Reader| reader.error(line, "the cells reach beyond 64-bit coordinates");
+        if let Some((x, y)) = coordinates(line) {
+            let moved = x.checked_add(place.origin.0).zip(y.checked_add(place.origin.1));
+            let (x, y) = moved.ok_or_else(|| too_far(reader))?;
             cells.add_run(x, y, 1);
+        } else if is_version(line) && cells.bytes() > 0 {
+            return Err(reader.error(line, "a second pattern starts here"));
+        } else if line.starts_with('#') || is_version(line) {
+            read_field(reader, line, &mut place)?;
         } else if is_row(line) {
             reader.document.format = Some(Format::Life105);
             let blanks = text::offset(whole, line);
             if *indentation.get_or_insert(blanks) != blanks && !line.starts_with('.') {
                 return Err(reader.error(line, "the rows are indented unevenly; draw dead cells as \".\""));
             }
-            let (x, y) = cursor;
-            let next = x.checked_add_unsigned(line.len() as u64).and(y.checked_add(1));
-            cursor.1 = next.ok_or_else(|| reader.error(line, "the block reaches beyond 64-bit coordinates"))?;
+            let (x, y) = place.row;
+            place.row.1 =
+                x.checked_add_unsigned(line.len() as u64).and(y.checked_add(1)).ok_or_else(|| too_far(reader))?;
             for (chunk, x) in line.as_bytes().chunks(64).zip((0..).map(|index| x.wrapping_add(64 * index))) {
                 cells.add_bits(x, y, chunk.iter().rfold(0, |bits, &byte| bits << 1 | u64::from(byte != b'.')));
             }
-        } else if cells.bytes() > 0 && is_closing_words(text::from(start, line)) {
-            let mut above = text::before(start, line).trim_end().rsplit('\n');
-            if let (Some(last), Some("")) =
-                (above.next().filter(|last| text::is_divider(last)), above.next().map(str::trim))
-            {
-                reader.warn(WarningKind::Guess, last, text::DIVIDER_AS_CELLS);
-            }
-            break;
         } else {
             let expected = "two 64-bit coordinates nor a row of \".\" and \"*\"";
             return Err(reader.error(line, format!("{} is neither {expected}", quoted(line))));
@@ -76,23 +76,46 @@ pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
     Ok(())
 }
 
-fn read_comment(reader: &mut Reader, line: &str, cursor: &mut (i64, i64)) -> Result<(), Error> {
-    let (tag, value) = text::first_word(line);
-    match tag.to_ascii_uppercase().as_str() {
-        "#P" if value.is_empty() => *cursor = (0, 0),
-        "#N" if value.is_empty() => {
-            if !reader.rule_is_given {
-                reader.document.rule = Rule::default();
-            }
+/// Where the next cells go.
+#[derive(Default)]
+struct Place {
+    /// The start of a row.
+    row: (i64, i64),
+    /// What coordinates are relative to.
+    origin: (i64, i64),
+}
+
+/// The capital letter of a field such as `#P -3 7` or `#P-3,7`, or 0 if a longer word follows the `#`, and its value.
+fn field(line: &str) -> (u8, &str) {
+    match text::split_while(line.strip_prefix('#').unwrap_or(line), |c| c.is_ascii_alphabetic()) {
+        (letter, value) if letter.len() == 1 => (letter.as_bytes()[0].to_ascii_uppercase(), value.trim()),
+        _ => (0, line),
+    }
+}
+
+fn read_field(reader: &mut Reader, line: &str, place: &mut Place) -> Result<(), Error> {
+    let (letter, value) = field(line);
+    let position = if value.is_empty() { Some((0, 0)) } else { coordinates(value) };
+    match (letter, position) {
+        (b'P', Some(row)) => *place = Place { row, origin: (0, 0) },
+        (b'P', None) => {
+            return Err(reader.error(line, format!("{} is not a block's position, such as #P -3 7", quoted(line))));
         }
-        "#R" if value.is_empty() || (value.contains(' ') && coordinates(value).is_some()) => {}
-        "#R" => reader.set_rule(value)?,
-        "#D" | "#C" => reader.add_labelled_comment(text::after(line, tag)),
-        tag if tag.starts_with("#LIFE") => {}
-        tag if tag.trim_end_matches(|c: char| !c.is_alphabetic()) == "#P" => {
-            let bad = || reader.error(line, format!("{} is not a block's position, such as #P -3 7", quoted(line)));
-            *cursor = coordinates(line[2..].trim_start()).ok_or_else(bad)?;
+        (b'A', Some(_)) => *place = Place::default(),
+        (b'R', Some(origin)) => *place = Place { row: origin, origin },
+        (b'R' | b'U', None) => reader.set_rule(value)?,
+        (b'I', _) => {
+            let name = quoted(text::first_word(value).0);
+            return Err(reader.error(line, format!("Xlife would include {name} here; put its cells in this file")));
         }
+        (b'B', None) => {
+            let warning = "Xlife draws this named block only where it is included, but it was read where it stands";
+            reader.warn(WarningKind::Guess, line, warning);
+        }
+        (b'N', _) if value.is_empty() && !reader.rule_is_given => reader.document.rule = Rule::default(),
+        (b'N' | b'E', _) if value.is_empty() => {}
+        (b'D' | b'C', _) => reader.add_labelled_comment(&line[2..]),
+        _ if is_version(line) || line.eq_ignore_ascii_case("#Life") => {}
         _ => reader.add_tagged_comment(line),
     }
     Ok(())
@@ -104,16 +127,7 @@ fn coordinates(line: &str) -> Option<(i64, i64)> {
 }
 
 fn is_row(line: &str) -> bool {
-    line.bytes().all(|byte| matches!(byte, b'.' | b'*' | b'O' | b'o'))
-}
-
-/// Whether text starts with words, and has no cells after them.
-fn is_closing_words(rest: &str) -> bool {
-    let has_cells = |line: &str| coordinates(line).is_some() || (line.contains('*') && is_row(line));
-    let first = text::first_line(rest).0;
-    text::is_prose(first)
-        && !first.starts_with(|c: char| c.is_ascii_digit() || ".*-".contains(c))
-        && !text::lines(rest).map(str::trim).any(has_cells)
+    !line.is_empty() && line.bytes().all(|byte| matches!(byte, b'.' | b'*' | b'O' | b'o'))
 }
 
 /// Writes Life 1.06, with the `#D` and `#R` lines of 1.05 where there is something for them to say.
@@ -135,5 +149,8 @@ pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, 
         let mut columns = words.iter().flat_map(|&(x, bits)| set_bits(bits).map(move |bit| x + bit as i64));
         columns.try_for_each(|x| write!(out, "{}{end}", left + x))
     })?;
-    Ok(Lost::default().warnings(document, Format::Life106))
+    let mut warnings = Lost::default().warnings(document, Format::Life106);
+    warnings.extend(writer::lost_definition(&document.rule, Format::Life106));
+    warnings.extend(writer::beyond_golly(&bounds, Format::Life106));
+    Ok(warnings)
 }

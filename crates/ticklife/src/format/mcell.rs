@@ -5,63 +5,102 @@ use num_bigint::BigInt;
 use super::canvas::Canvas;
 use super::reader::Reader;
 use super::rle::runs::{Dialect, Runs};
-use super::{Error, Format, text};
+use super::{Error, WarningKind, rle, text};
 use crate::Topology;
 use crate::message::quoted;
-use crate::rule::parse_mcell_table;
+use crate::rule::{parse_mcell_table, parse_notation};
 
-/// Reads the pattern whose first `#` line is at `start`, a slice that runs to the text's end.
-pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
-    reader.document.format = Some(Format::MCell);
-    let (mut game, mut rule, mut board, mut wraps) = (None, None, None, false);
-    // A table of transitions may take several #RULE lines.
-    let (mut data, mut table) = (Vec::new(), Vec::new());
-    for line in text::lines(start).map(str::trim) {
+pub fn is_version(line: &str) -> bool {
+    text::strip_prefix(line, "#MCell").is_some()
+}
+
+pub fn is_announced_by(line: &str) -> bool {
+    let line = line.trim_start();
+    is_version(line) || text::strip_prefix(line, "#GAME ").is_some() || line.starts_with("#RULE ")
+}
+
+pub fn is_cells(line: &str) -> bool {
+    text::strip_prefix(line, "#L").is_some()
+}
+
+/// Reads the fields, and the cells in the `#L` ones or in RLE after them. Returns what follows the end of that RLE.
+pub fn read<'a>(reader: &mut Reader<'a>, body: &'a str) -> Result<&'a str, Error> {
+    let (mut game, mut golly_rule, mut board, mut wraps) = (None, None, None, false);
+    let (mut data, mut rule, mut rest) = (Vec::new(), Vec::new(), text::after(body, body));
+    for line in text::filled_lines(body) {
         let (tag, value) = text::first_word(line);
         match tag.to_ascii_uppercase().as_str() {
             "#GAME" => game = Some(value),
-            "#RULE" if game.is_some_and(|game: &str| game.eq_ignore_ascii_case("rules table")) => table.push(value),
-            "#RULE" | "#GOLLY" => rule = rule.or(Some(value)),
+            "#RULE" => rule.push(value),
+            "#GOLLY" if rule.is_empty() || is_table(game) => golly_rule = golly_rule.or(Some(value)),
             "#BOARD" => board = Some(value),
             "#WRAP" => wraps = value == "1",
             "#D" | "#C" => reader.add_labelled_comment(text::after(line, tag)),
             "#N" | "#O" => reader.add_tagged_comment(line),
-            "#L" => data.push(value),
-            _ if text::strip_prefix(line, "#L").is_some() => data.push(&line[2..]),
+            "#MCELL" if !data.is_empty() => return Err(reader.error(line, "a second pattern starts here")),
+            _ if is_cells(line) => data.push(line[2..].trim_start()),
+            // The other fields are about how MCell shows the pattern.
+            _ if line.starts_with('#') => {}
+            _ if data.is_empty() && rle::is_announced_by(text::from(body, line)) => {
+                rest = text::from(body, line);
+                break;
+            }
             // A mail program may have wrapped a long line.
-            _ if !data.is_empty() && !line.starts_with('#') && is_data(line) => data.push(line),
-            _ => {}
+            _ if data.is_empty() && text::is_prose(line) && !line.contains('$') => reader.add_comment(line),
+            _ => data.push(line),
         }
     }
-    match (rule, game) {
-        (None, _) if !table.is_empty() && !reader.rule_is_given => {
-            let rule = parse_mcell_table(&table.concat()).map_err(|cause| reader.error(table[0], cause))?;
-            reader.adopt_rule(rule);
+    read_rule(reader, game, golly_rule.as_ref().map_or(&rule[..], std::slice::from_ref), golly_rule.is_some())?;
+    if rest.is_empty() {
+        let mut runs = Runs::new(Dialect::MCell, Canvas::new(0, 0, 0));
+        for (index, &piece) in data.iter().enumerate() {
+            let cells = piece.strip_suffix('!').filter(|_| index + 1 == data.len()).unwrap_or(piece);
+            if cells.contains('!') {
+                return Err(reader.error(piece, "there is a \"!\" among the cells"));
+            }
+            runs.decode(reader, cells)?;
         }
-        (Some(rule), game) => reader.set_rule(rule).map_err(|error| {
-            let is_known = |game: &&str| ["life", "generations", "larger than life"].contains(&&*game.to_lowercase());
-            // A #GOLLY line names a rule, whatever the game.
-            let other = game.filter(|game| !is_known(game) && rule.contains([',', '/']));
-            other.map_or(error, |game| reader.error(game, format!("the game {} is not supported", quoted(game))))
-        })?,
-        (None, Some(game)) if !game.eq_ignore_ascii_case("life") && !reader.rule_is_given => {
-            return Err(reader.error(game, format!("the game {} has no #RULE line", quoted(game))));
-        }
-        _ => {}
+        reader.document.pattern = runs.finish(reader, data.last().unwrap_or(&body))?;
+    } else {
+        rest = rle::read(reader, "", rest)?;
     }
-    let mut runs = Runs::new(Dialect::MCell, Canvas::new(0, 0, 0));
-    for (index, piece) in data.iter().enumerate() {
-        if runs.decode(reader, piece)?.is_some_and(|rest| !rest.is_empty() || index + 1 < data.len()) {
-            return Err(reader.error(piece, "there is a \"!\" among the cells"));
-        }
+    if let Some(size) = board.filter(|_| !data.is_empty() || reader.document.topology.is_plane()) {
+        place_on_board(reader, size, wraps)?;
     }
-    reader.document.pattern = runs.finish(reader, data.last().unwrap_or(&start))?;
-    board.map_or(Ok(()), |size| place_on_board(reader, size, wraps))
+    Ok(rest)
 }
 
-fn is_data(line: &str) -> bool {
-    let is_one_run = || line.trim_matches(|c: char| c.is_ascii_digit()).eq_ignore_ascii_case("A");
-    (line.contains(['$', '.']) && !text::is_prose(line)) || is_one_run()
+fn is_table(game: Option<&str>) -> bool {
+    game.is_some_and(|game| game.eq_ignore_ascii_case("rules table"))
+}
+
+/// Takes the rule, which may go on over several lines. A `#GOLLY` line names one, whatever the game.
+fn read_rule(reader: &mut Reader, game: Option<&str>, lines: &[&str], is_for_golly: bool) -> Result<(), Error> {
+    let is_whole =
+        |line: &str| line.trim_matches('/').contains('/') && parse_notation(line).is_some_and(|rule| rule.is_ok());
+    let notation = match lines {
+        [] => {
+            let other = game.filter(|game| !game.eq_ignore_ascii_case("life") && !reader.rule_is_given);
+            return other.map_or(Ok(()), |game| {
+                Err(reader.error(game, format!("the game {} has no #RULE line", quoted(game))))
+            });
+        }
+        [first, second, ..] if is_whole(first) && is_whole(second) => {
+            reader.warn(WarningKind::Omission, second, "this is a second rule, and only the first counts");
+            first.to_string()
+        }
+        _ => lines.concat(),
+    };
+    if is_table(game) && !is_for_golly && !reader.rule_is_given {
+        let rule = parse_mcell_table(&notation).map_err(|cause| reader.error(lines[0], cause))?;
+        reader.adopt_rule(rule);
+        return Ok(());
+    }
+    reader.set_rule_at(lines[0], &notation).map_err(|error| {
+        let is_known = |game: &&str| ["life", "generations", "larger than life"].contains(&&*game.to_lowercase());
+        let other = game.filter(|game| !is_known(game) && notation.contains([',', '/']));
+        other.map_or(error, |game| reader.error(game, format!("the game {} is not supported", quoted(game))))
+    })
 }
 
 /// Makes the grid that `#BOARD` names, and centres the cells on it as Golly does.
@@ -74,6 +113,7 @@ fn place_on_board(reader: &mut Reader, size: &str, wraps: bool) -> Result<(), Er
     let grid = if wraps { Topology::torus(width, height) } else { Topology::board(width, height) };
     let grid = grid.map_err(|error| reader.error(size, error))?;
     reader.document.topology = reader.document.rule.fitted(grid).unwrap_or(grid);
+    reader.document.frame = None;
     if let Some(cells) = reader.document.pattern.bounds() {
         let shift = |side: u32, length| (BigInt::from(side + 1) - BigInt::from(length)) / 2 - side / 2;
         reader.document.pattern =

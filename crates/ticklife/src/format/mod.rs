@@ -1,7 +1,7 @@
 //! Reading and writing pattern files. `docs/formats.md` describes each format and the limits.
 //!
-//! Every input takes the same four steps. Its bytes are decoded to text, the text is cleaned of whatever it was pasted
-//! in, its format is told from what is left, and that format's reader takes the cells.
+//! An input's bytes are decoded to text, which goes to the strict parser of the format that it announces. Only if that
+//! refuses it does one step of recovery look for a pattern in the text, and account for every other line.
 //!
 //! ```
 //! use ticklife::format::{self, Format, ReadOptions};
@@ -19,21 +19,27 @@ mod built_in;
 mod bundle;
 mod canvas;
 pub(crate) mod clean;
+mod collection;
 pub(crate) mod decode;
-mod detect;
 mod document;
 mod enclosed;
 mod error;
+mod image;
 mod input;
 mod life;
 pub(crate) mod limits;
 mod macrocell;
+mod matrix;
 mod mcell;
 mod output;
+mod parse;
 mod placing;
+mod plaintext;
 pub(crate) mod reader;
+mod recovery;
 mod rle;
 mod rows;
+mod search;
 pub(crate) mod text;
 mod warning;
 mod writer;
@@ -42,6 +48,6 @@ pub(crate) use apgcode::spell as spell_apgcode;
 pub use built_in::{BuiltIn, built_in};
 pub use document::{Document, Format};
 pub use error::Error;
-pub use input::{ReadOptions, open, open_named, read};
+pub use input::{ReadOptions, names, open, open_named, read};
 pub use output::write;
 pub use warning::{Warning, WarningKind};

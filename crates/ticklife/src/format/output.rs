@@ -2,9 +2,8 @@
 
 use std::io::{BufWriter, Write};
 
-use super::board::{matrix, plaintext};
 use super::writer::fits_golly;
-use super::{Document, Error, Format, Warning, life, macrocell, rle};
+use super::{Document, Error, Format, Warning, life, macrocell, matrix, plaintext, rle};
 use crate::Pattern;
 
 /// Writes a document, and returns a warning for whatever the format cannot hold.
@@ -18,7 +17,7 @@ pub fn write(document: &Document, format: Format, mut out: impl Write) -> Result
         Format::Cells => plaintext::write(document, &mut out),
         Format::Life106 => life::write(document, &mut out),
         Format::Macrocell => macrocell::write(document, &mut out),
-        Format::Life105 | Format::MCell | Format::Apgcode => Err(Error::new(format!("{format} can only be read"))),
+        _ => Err(Error::new(format!("{format} can only be read"))),
     }?;
     out.flush()?;
     Ok(warnings)

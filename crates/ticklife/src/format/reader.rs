@@ -2,14 +2,21 @@
 
 use std::fmt;
 
-use super::{Document, Error, Format, Warning, WarningKind, limits, text};
+use super::{Document, Error, Format, Warning, WarningKind, clean, limits, text};
 use crate::message::quoted;
 use crate::rule::{Places, parse_notation, without_grid};
 use crate::{Rule, RuleError};
 
+#[derive(Clone, Default)]
 pub struct Reader<'a> {
-    /// The whole of the cleaned text.
+    /// The whole of the text, of which every other piece is a slice.
     pub text: &'a str,
+    /// The format that the caller says it is in.
+    pub wanted: Option<Format>,
+    /// The size that the caller gives a flat list of cells.
+    pub size: Option<(u32, u32)>,
+    /// The text as it was before any cleaning.
+    original: &'a str,
     pub document: Document,
     /// Whether the caller's rule replaces the input's.
     pub rule_is_given: bool,
@@ -26,12 +33,24 @@ impl<'a> Reader<'a> {
     pub fn new(text: &'a str, given: Option<Rule>, places: Places) -> Self {
         let rule_is_given = given.is_some();
         let document = Document { rule: given.unwrap_or_default(), ..Document::default() };
-        Self { text, document, rule_is_given, rule_is_read: false, presumed: None, deferred_rule: None, places }
+        Self { text, original: text, document, rule_is_given, places, ..Self::default() }
+    }
+
+    /// The same reader for the text that cleaning made of its own.
+    pub fn with_text(&self, text: &'a str) -> Self {
+        Self { text, ..self.clone() }
+    }
+
+    /// The width that the caller gives the rows, if the caller's size has so many cells.
+    pub fn width_of_flat_list(&self, cells: usize) -> Option<usize> {
+        let (width, height) = self.size?;
+        (u64::from(width) * u64::from(height) == cells as u64).then_some(width as usize)
     }
 
     /// The line on which a slice of the text starts. This counts lines, so it is for messages only.
     pub fn line_of(&self, part: &str) -> usize {
-        1 + memchr::memchr_iter(b'\n', text::before(self.text, part).as_bytes()).count()
+        let ending = if self.text.contains('\n') { b'\n' } else { b'\r' };
+        1 + memchr::memchr_iter(ending, text::before(self.text, part).as_bytes()).count()
     }
 
     /// An error about a slice of the text.
@@ -55,14 +74,6 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Refuses a faulty presumed rule, now that no other has taken its place.
-    pub fn check_presumed_rule(&self) -> Result<(), Error> {
-        match &self.presumed {
-            Some((_, Err(fault))) if !self.rule_is_read => Err(Error::new(fault)),
-            _ => Ok(()),
-        }
-    }
-
     /// The rule that the input means by some text, without any grid.
     pub fn rule_named(&self, notation: &str) -> Result<Rule, RuleError> {
         match &self.presumed {
@@ -73,19 +84,21 @@ impl<'a> Reader<'a> {
 
     /// Takes the rule and any grid from a slice of the text.
     pub fn set_rule(&mut self, notation: &str) -> Result<(), Error> {
+        self.set_rule_at(notation, notation)
+    }
+
+    /// Likewise, from a notation that was put together from the slice `place` and others.
+    pub fn set_rule_at(&mut self, place: &str, notation: &str) -> Result<(), Error> {
         let rule = if self.rule_is_given { Ok(self.document.rule.clone()) } else { self.rule_named(notation) };
-        let rule = rule.map_err(|error| self.error(notation, error))?;
-        let grid = rule.grid_in(notation).map_err(|error| self.error(notation, error))?;
+        let rule = rule.map_err(|error| self.error(place, error))?;
+        let grid = rule.grid_in(notation).map_err(|error| self.error(place, error))?;
         (self.document.rule, self.document.topology) = (rule, grid.unwrap_or_default());
         self.rule_is_read = true;
         let own = self.rule_is_given.then(|| parse_notation(without_grid(notation))?.ok()).flatten();
         if let Some(own) = own.filter(|own| self.document.rule.drops_history_of(own)) {
             self.deferred_rule = Some(std::mem::replace(&mut self.document.rule, own));
-            self.warn(
-                WarningKind::Omission,
-                notation,
-                "the rule that was given has two states, so the History states were dropped",
-            );
+            let warning = "the rule that was given has two states, so the History states were dropped";
+            self.warn(WarningKind::Omission, place, warning);
         }
         Ok(())
     }
@@ -110,28 +123,36 @@ impl<'a> Reader<'a> {
     }
 
     /// Warns if a file overrules the rule that the input came with. Likewise if the rule is Life only by default, while
-    /// a title or a comment near the top of `original` names another.
-    pub fn warn_of_unused_rule(&mut self, original: &str) {
+    /// a title or a comment near the top names another.
+    fn warn_of_unused_rule(&mut self) {
         if let Some(file) = self.places.overruling_file(&self.document.rule) {
-            self.document.warnings.push(Warning::new(
-                WarningKind::Guess,
-                format!("the rule was taken from {file}, and differs from the input's own"),
-            ));
+            let warning = format!("the rule was taken from {file}, and differs from the input's own");
+            self.document.warn(WarningKind::Guess, warning);
         }
         if self.rule_is_given || self.rule_is_read || self.document.rule != Rule::default() {
             return;
         }
         let is_in_rule = |c: char| c.is_ascii_alphanumeric() || "/-".contains(c);
-        let top = &original[..(0..=4096).rfind(|&end| original.is_char_boundary(end)).unwrap_or(0)];
+        let top = &self.original[..(0..=4096).rfind(|&end| self.original.is_char_boundary(end)).unwrap_or(0)];
         let words =
             top.split(|c| !is_in_rule(c)).filter(|word| word.starts_with(['B', 'b']) && word.contains(['S', 's']));
         let mut rules =
             words.filter(|word| word.contains(char::is_numeric)).filter_map(|word| parse_notation(word)?.ok());
         if let Some(rule) = rules.next().filter(|rule| *rule != Rule::default()) {
-            self.document.warnings.push(Warning::new(
-                WarningKind::Suspicion,
-                format!("the text mentions {rule}, but has no rule field, so the rule is Life"),
-            ));
+            let warning = format!("the text mentions {rule}, but has no rule field, so the rule is Life");
+            self.document.warn(WarningKind::Suspicion, warning);
+        }
+    }
+
+    /// Warns if the comments hold a script, between `[[` and `]]`, with which LifeViewer would change the cells.
+    fn warn_of_script(&mut self) {
+        let comments = self.document.comments.join(" ").to_ascii_uppercase();
+        let scripts = comments.split("[[").skip(1).filter_map(|rest| rest.split("]]").next());
+        // A script's own strings are only shown.
+        let mut commands = scripts.flat_map(|script| script.split('"').step_by(2)).flat_map(str::split_whitespace);
+        if let Some(command) = commands.find(|word| ["PASTE", "RANDOMIZE", "RANDOMISE"].contains(word)) {
+            let warning = format!("the script's {command} was not run, so LifeViewer would show other cells");
+            self.document.warn(WarningKind::Omission, warning);
         }
     }
 
@@ -148,12 +169,12 @@ impl<'a> Reader<'a> {
 
     /// Keeps what follows a comment's marker.
     pub fn add_comment(&mut self, comment: &str) {
-        self.document.comments.push(comment.strip_prefix(' ').unwrap_or(comment).trim_end().into());
+        self.document.comments.push(notes(comment.strip_prefix(' ').unwrap_or(comment)));
     }
 
     /// Keeps a comment of a format that has no fields, in which `Name:` and `Author:` stand in for them.
     pub fn add_labelled_comment(&mut self, comment: &str) {
-        let labelled = |label| text::strip_prefix(comment.trim(), label).map(|value| value.trim().to_owned());
+        let labelled = |label| text::strip_prefix(comment.trim(), label).map(|value| notes(value.trim()));
         match (labelled("name:"), labelled("author:")) {
             (Some(name), _) if self.document.name.is_none() => self.document.name = Some(name),
             (_, Some(author)) if self.document.author.is_none() => self.document.author = Some(author),
@@ -165,15 +186,33 @@ impl<'a> Reader<'a> {
     pub fn add_tagged_comment(&mut self, line: &str) {
         let (tag, value) = text::first_word(line);
         match tag {
-            "#N" | "#n" if self.document.name.is_none() => self.document.name = Some(value.into()),
-            "#O" | "#o" if self.document.author.is_none() => self.document.author = Some(value.into()),
+            "#N" | "#n" if self.document.name.is_none() => self.document.name = Some(notes(value)),
+            "#O" | "#o" if self.document.author.is_none() => self.document.author = Some(notes(value)),
             "#N" | "#n" | "#O" | "#o" | "#C" | "#c" | "#D" | "#d" => self.add_comment(text::after(line, tag)),
             _ => self.add_comment(&text::from(line, tag)[1..]),
         }
     }
 
+    /// Keeps a line that follows the end of the cells, where nothing counts but as a comment.
+    pub fn add_closing_comment(&mut self, line: &str) {
+        if line.starts_with("#r ") {
+            self.warn(WarningKind::Omission, line, "a rule after the end of the cells is a comment, as in Golly");
+        }
+        if line.starts_with('#') {
+            self.add_tagged_comment(line);
+        } else if line.contains(char::is_alphanumeric) {
+            self.add_comment(line);
+        }
+    }
+
     /// The document, with its frame settled and no cell off its grid.
-    pub fn finish(self) -> Document {
+    pub fn finish(mut self) -> Result<Document, Error> {
+        // A faulty presumed rule is refused only now that no other has taken its place.
+        if let (Some((_, Err(fault))), false) = (&self.presumed, self.rule_is_read) {
+            return Err(Error::new(fault));
+        }
+        self.warn_of_unused_rule();
+        self.warn_of_script();
         let mut document = self.document;
         // Dropping the history leaves no state to refuse.
         self.deferred_rule.into_iter().for_each(|rule| _ = document.change_rule(rule));
@@ -182,23 +221,26 @@ impl<'a> Reader<'a> {
         }
         // RLE and a matrix say how empty they are. Any other file may have lost its cells.
         if document.pattern.is_empty() && !matches!(document.format, Some(Format::Rle | Format::Matrix)) {
-            document.warnings.push(Warning::new(WarningKind::Suspicion, "there are no live cells"));
+            document.warn(WarningKind::Suspicion, "there are no live cells");
         }
         if let Some(bounds) = document.pattern.bounds()
             && document.topology.check_holds(&bounds).is_err()
         {
             let kept = document.pattern.crop(&document.topology.spanning(&bounds));
             let (dropped, grid) = (document.pattern.population() - kept.population(), document.topology);
-            document.warnings.push(Warning::new(
-                WarningKind::Omission,
-                format!("live cells outside the grid {grid} were dropped: {dropped} of them"),
-            ));
+            let warning = format!("live cells outside the grid {grid} were dropped: {dropped} of them");
+            document.warn(WarningKind::Omission, warning);
             document.pattern = kept;
         }
         document.frame = match (document.frame, document.pattern.bounds()) {
             (Some(frame), Some(bounds)) => Some(frame.hull(&bounds)),
             (frame, bounds) => frame.or(bounds),
         };
-        document
+        Ok(document)
     }
+}
+
+/// A name or a comment without the blanks at its end, or anything that a terminal would act on.
+fn notes(words: &str) -> String {
+    clean::visible(words).trim_end().into()
 }

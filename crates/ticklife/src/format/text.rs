@@ -7,7 +7,10 @@ use super::limits;
 /// A line break that cleaning put in, as for `<br>`. It ends a line, but is not counted in line numbers.
 pub const SOFT_BREAK: char = '\x0b';
 
-/// The lines of cleaned text, without their endings.
+/// A line that cleaning puts at the end of a box of code, so that no board reaches into the next box.
+pub const PAGE_BREAK: char = '\x0c';
+
+/// The lines of a text, without their endings.
 pub fn lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
     std::iter::from_fn(move || {
         (!text.is_empty()).then(|| {
@@ -18,10 +21,33 @@ pub fn lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
     })
 }
 
+/// The lines that are not blank, with no blanks at either end.
+pub fn filled_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    lines(text).map(str::trim_ascii).filter(|line| !line.is_empty())
+}
+
+/// The lines of cleaned text from the last to the first. After a final line break comes an empty one.
+pub fn lines_upward(text: &str) -> impl Iterator<Item = &str> {
+    text.rsplit(['\n', SOFT_BREAK]).map(|line| line.trim_end_matches('\r'))
+}
+
 /// The first line, without its ending, and the text after it.
 pub fn first_line(text: &str) -> (&str, &str) {
-    let end = memchr::memchr2(b'\n', SOFT_BREAK as u8, text.as_bytes()).unwrap_or(text.len());
-    (text[..end].strip_suffix('\r').unwrap_or(&text[..end]), &text[text.len().min(end + 1)..])
+    let end = memchr::memchr3(b'\n', b'\r', SOFT_BREAK as u8, text.as_bytes()).unwrap_or(text.len());
+    let ending = match text.as_bytes()[end..] {
+        [] => 0,
+        // Converting a Windows file to Windows line endings doubles the carriage return.
+        [b'\r', b'\r', b'\n', ..] => 3,
+        [b'\r', b'\n', ..] => 2,
+        _ => 1,
+    };
+    (&text[..end], &text[end + ending..])
+}
+
+/// The `#` lines at the top of a text, and the text from its first other line that is not blank.
+pub fn split_comments(text: &str) -> (&str, &str) {
+    let first = filled_lines(text).find(|line| !line.starts_with('#'));
+    text.split_at(first.map_or(text.len(), |first| offset(text, first)))
 }
 
 /// Where `part`, a slice of `whole`, starts in it.
@@ -42,6 +68,11 @@ pub fn before<'a>(whole: &'a str, part: &str) -> &'a str {
 /// `whole` after the end of its slice `part`.
 pub fn after<'a>(whole: &'a str, part: &str) -> &'a str {
     &whole[offset(whole, part) + part.len()..]
+}
+
+/// `whole` from the start of the first of some slices of it to the end of the last.
+pub fn spanning<'a>(whole: &'a str, parts: &[&str]) -> Option<&'a str> {
+    whole.get(offset(whole, parts.first()?)..offset(whole, parts.last()?) + parts.last()?.len())
 }
 
 /// What follows `prefix`, which may be in any case.
@@ -77,7 +108,23 @@ pub fn is_prose(line: &str) -> bool {
         && line.split(|character: char| !character.is_alphabetic()).any(is_word)
 }
 
-pub const DIVIDER_AS_CELLS: &str = "this line of stars was read as cells; remove it if it only divides the text";
+/// Whether a line starts with a tag such as `#C` or `#RULE`, and is not a row that is drawn in `#` and a letter.
+pub fn is_tagged(line: &str) -> bool {
+    let [b'#', letter, rest @ ..] = line.trim_ascii().as_bytes() else { return false };
+    let is_drawn = rest.iter().all(|byte| [b'#', b' ', *letter].contains(byte));
+    letter.is_ascii_alphabetic() && !(is_drawn && (rest.contains(&b'#') || b"OoXx".contains(letter)))
+}
+
+/// Whether a line is a comment, and not a row that is drawn in `#` or `%`, or starts with a spreadsheet's error.
+pub fn is_comment(line: &str) -> bool {
+    const ERRORS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"];
+    let line = line.trim_ascii_start();
+    let Some(rest) = line.strip_prefix(['#', '%']) else { return line.starts_with('!') || line.starts_with("//") };
+    let has_number = || rest.contains(|c| matches!(c, '2'..='9')) || (rest.contains('0') && rest.contains('1'));
+    let is_remark =
+        is_prose(rest) || (!rest.contains('#') && (has_number() || (is_tagged(line) && !rest.contains('.'))));
+    is_remark && !ERRORS.iter().any(|error| line.starts_with(error))
+}
 
 /// Whether a line may be the stars that divide the parts of a text, `***` or `* * *`.
 pub fn is_divider(line: &str) -> bool {

@@ -16,6 +16,21 @@ pub(super) fn fits_golly(bounds: &Bounds) -> bool {
     bounds.width().max(bounds.height()).bits() < 32
 }
 
+/// A warning if Golly's 32-bit arithmetic cannot reach the cells, in a format that gives their coordinates.
+pub(super) fn beyond_golly(bounds: &Bounds, format: Format) -> Option<Warning> {
+    let is_near =
+        [&bounds.left, &bounds.top, &bounds.right, &bounds.bottom].iter().all(|&at| i32::try_from(at).is_ok());
+    let extent = if fits_golly(bounds) { "lies over 2^31 cells from the origin" } else { "is over 2^31 cells across" };
+    let warning = format!("the pattern {extent}, which Golly misreads in the {format} format; macrocell is safe");
+    (!is_near || !fits_golly(bounds)).then(|| Warning::new(WarningKind::Loss, warning))
+}
+
+/// A warning if the rule can be found again only by its definition, which the format cannot hold.
+pub(super) fn lost_definition(rule: &Rule, format: Format) -> Option<Warning> {
+    let lost = || format!("the {format} format cannot hold the definition of {rule}, which RLE can");
+    rule.enclosed_definition().map(|_| Warning::new(WarningKind::Loss, lost()))
+}
+
 /// Writes the name, the author and the comments, each line after its marker.
 pub(super) fn write_notes(document: &Document, markers: [&str; 3], out: &mut impl Write) -> io::Result<()> {
     let [name, author, comment] = markers;

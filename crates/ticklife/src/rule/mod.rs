@@ -30,7 +30,7 @@ pub use error::RuleError;
 pub(crate) use file::{Definition, Transitions};
 pub(crate) use mcell::parse_table as parse_mcell_table;
 pub(crate) use notation::parse as parse_notation;
-pub(crate) use places::{MOST_FILE_BYTES, Places};
+pub(crate) use places::{GOLLY_FOLDERS, MOST_FILE_BYTES, Places, RULE_EXTENSIONS};
 pub(crate) use table::Table;
 pub(crate) use wide::Wide;
 

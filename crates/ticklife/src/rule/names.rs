@@ -55,9 +55,12 @@ const NAMED: &[(&str, &str)] = &[
 
 const WIREWORLD: &str = "WireWorld";
 
-/// What is left of a name without its case, blanks and punctuation.
+/// What is left of a name without its case, and the blanks and punctuation between its words. Any other mark makes
+/// it another name, as in `Conway++` and `Conway--`.
 fn key(name: &str) -> String {
-    name.replace('&', "and").chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+    let words = name.trim().trim_end_matches('-');
+    let is_kept = |c: &char| !c.is_whitespace() && !"-_.'’".contains(*c);
+    String::from_iter(words.replace('&', "and").chars().filter(is_kept)).to_lowercase() + &name.trim()[words.len()..]
 }
 
 /// The lower-case notation of a named rule.

@@ -4,14 +4,20 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use super::file::{Contents, Definition};
-use super::{Origin, Rule, RuleError, names, notation, without_grid};
+use super::{Logic, Origin, Rule, RuleError, names, notation, without_grid};
 use crate::message::printable;
 
 /// The longest `.rule` file.
 pub(crate) const MOST_FILE_BYTES: u64 = 64 << 20;
 
+/// Those of a rule's file, and of the two kinds that Golly had before it.
+pub(crate) const RULE_EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
+
+/// Where Golly may be installed.
+pub(crate) const GOLLY_FOLDERS: [&str; 3] = ["/usr/share/golly", "/usr/local/share/golly", "/Applications/Golly"];
+
 /// Where `.rule` files may be, besides an installed Golly, in the order in which they are tried.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Places {
     pub folders: Vec<PathBuf>,
     /// Definitions that came with a pattern, each with its name.
@@ -26,8 +32,8 @@ fn golly_folders() -> Vec<PathBuf> {
         under("HOME", "Library/Application Support/Golly/Rules"),
         under("APPDATA", "Golly/Rules"),
     ];
-    let supplied = ["/usr/share/golly/Rules", "/usr/local/share/golly/Rules", "/Applications/Golly/Rules"];
-    own.into_iter().flatten().chain(supplied.map(PathBuf::from)).filter(|folder| folder.is_dir()).collect()
+    let supplied = GOLLY_FOLDERS.map(|folder| Path::new(folder).join("Rules"));
+    own.into_iter().flatten().chain(supplied).filter(|folder| folder.is_dir()).collect()
 }
 
 /// A rule's file without its extension. With no separator left in it, it cannot name anything outside a folder.
@@ -36,15 +42,28 @@ pub(super) fn stem(name: &str) -> String {
 }
 
 fn read_from(folders: &[PathBuf], name: &str) -> Result<Option<Definition>, RuleError> {
-    let mut paths = folders.iter().map(|folder| folder.join(format!("{}.rule", stem(name))));
-    let Some(path) = paths.find(|path| path.is_file()) else { return Ok(None) };
+    let kinds = folders.iter().flat_map(|folder| RULE_EXTENSIONS.map(|extension| (folder, extension)));
+    let mut paths = kinds.map(|(folder, extension)| (folder.join(format!("{}.{extension}", stem(name))), extension));
+    let Some((path, extension)) = paths.find(|(path, _)| path.is_file()) else { return Ok(None) };
     let source = printable(&path.display().to_string());
     let bytes = match fs::metadata(&path) {
         Ok(metadata) if metadata.len() > MOST_FILE_BYTES => Err("a rule's file can be at most 64 MiB".into()),
         _ => fs::read(&path).map_err(|error| error.to_string()),
     };
     let bytes = bytes.map_err(|cause| RuleError::new(format!("{source}: {cause}")))?;
-    Ok(Some(Definition { source, text: Definition::decode(&bytes), first_line: 1, is_enclosed: false }))
+    let definition = Definition { source, text: Definition::decode(&bytes), first_line: 1, is_enclosed: false };
+    Ok(Some(definition.of_kind(name, extension)))
+}
+
+/// Whether a name stands for another rule than the one in `file`, wherever that file is not at hand.
+fn means_another(name: &str, built_in: Option<Rule>, file: &Definition, logic: &Logic) -> bool {
+    let supplied = read_from(&golly_folders(), name).ok().flatten();
+    // Golly's own file for a built-in name is that rule, though it may be spelled out as another kind of logic.
+    match (supplied.map(|supplied| supplied.text == file.text), built_in) {
+        (Some(true), _) => false,
+        (_, Some(built_in)) => built_in.logic != *logic,
+        (is_same, None) => is_same.is_some(),
+    }
 }
 
 impl Places {
@@ -77,7 +96,10 @@ impl Places {
         }
         let Contents { logic, colours } = given.as_ref().map(Definition::parse).transpose()?.unwrap_or_default();
         let mut rule = match (logic.filter(|_| !is_spelled).zip(given.clone()), known) {
-            (Some((logic, file)), _) => Rule { origin: Origin::File(file.into()), ..Rule::extended(logic, name) },
+            (Some((logic, mut file)), known) => {
+                file.is_enclosed |= means_another(name, known, &file, &logic);
+                Rule { origin: Origin::File(file.into()), ..Rule::extended(logic, name) }
+            }
             (None, Some(known)) => known,
             (None, None) => return Err(self.refusal(name, given, spelled.and_then(Result::err))),
         };
@@ -89,7 +111,7 @@ impl Places {
     /// The file that a rule was read from, if the pattern came with another rule of the same name.
     pub fn overruling_file<'a>(&self, rule: &'a Rule) -> Option<&'a str> {
         let Origin::File(file) = &rule.origin else { return None };
-        let own = self.enclosed(&rule.name).filter(|own| !file.is_enclosed && own.text != file.text)?;
+        let own = self.enclosed(&rule.name).filter(|own| own.text != file.text)?;
         own.parse().ok()?.logic.filter(|logic| *logic != rule.logic).map(|_| &file.source[..])
     }
 

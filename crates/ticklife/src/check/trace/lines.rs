@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::format::board::{block, literal, matrix, picture, symbols, table};
+use crate::format::board::{block, literal, picture, symbols, table};
 use crate::format::reader::Reader;
 use crate::format::{Error, WarningKind, text};
 
@@ -68,7 +68,7 @@ pub fn split<'a>(
     let mut pieces = Vec::new();
     let mut rest = all;
     let is_row = |row: &str| table::digits(row).or_else(|| listed(row)).is_some();
-    for rows in literal::find_up_to(usize::MAX, reader, is_row)? {
+    for rows in literal::find(reader, all, is_row)? {
         let is_pair = |row: &&str| table::digits(row).is_some_and(|digits| digits.len() == 2);
         let are_coordinates =
             rows.iter().all(is_pair) && rows.iter().any(|row| row.contains(|c| matches!(c, '2'..='9')));
@@ -148,8 +148,8 @@ fn listed(row: &str) -> Option<String> {
 /// The line itself, or the heading and the rows of a line such as `tick 1: 001/101/111`.
 fn rows_on_line(line: &str) -> Vec<&str> {
     let (heading, board) = line.split_at(line.rfind([':', '=']).map_or(0, |at| at + 1));
-    if board.contains(['/', ';', ' ']) && board.contains(['0', '1']) && matrix::is_row(table::bare(board)) {
-        let rows = matrix::rows_in_line(table::bare(board));
+    if board.contains(['/', ';', ' ']) && board.contains(['0', '1']) && table::holds_rows(table::bare(board)) {
+        let rows = table::rows_in_line(table::bare(board));
         let width = |row: &&str| table::digits(row).map_or(0, |digits| digits.len());
         if rows.len() > 2 && rows.iter().all(|row| width(row) > 2) {
             return [heading].into_iter().chain(rows).chain([&line[line.len()..]; 2]).collect();

@@ -135,7 +135,7 @@ pub fn read(bytes: &[u8], known: &Known) -> Result<Trace, Error> {
             View::Plain | View::Verbatim => Cow::Borrowed(&*visible),
             View::Coloured if first_error.is_some() || !screen::is_needed(&printed) => continue,
             View::Coloured => Cow::Owned(clean::visible(&played(Some(&mut palette))?).into_owned()),
-            View::Unwrapped => clean::clean(&plain),
+            View::Unwrapped => clean::clean(&plain).into(),
         };
         match read_view(&text, view, palette, known) {
             Ok(Some(trace)) => return Ok(Trace { crash, text: visible.to_string(), ..trace }),

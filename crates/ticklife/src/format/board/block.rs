@@ -1,37 +1,6 @@
-//! Finding a board's rows among other lines, without mistaking a damaged row for a title.
+//! The lines around a block of rows that are no cells: borders, brackets, and numbers that give its size.
 
-use crate::format::reader::Reader;
-use crate::format::{Error, limits, text};
-use crate::message::quoted;
-
-/// The lines from the first row to the last.
-pub struct Block<'a> {
-    pub first: &'a str,
-    last: &'a str,
-    /// How many of them are rows.
-    pub rows: usize,
-    /// Whether the text has other lines than rows, comments and blank ones.
-    pub has_words: bool,
-    /// The first such line between two rows.
-    intruder: Option<&'a str>,
-    /// Whether lines of dashes are rows.
-    keeps_borders: bool,
-}
-
-/// Whether a line is a comment, and not a row that is drawn in `#` or starts with a spreadsheet's error.
-pub fn is_comment(line: &str) -> bool {
-    let line = line.trim_ascii_start();
-    if ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"].iter().any(|error| line.starts_with(error))
-    {
-        return false;
-    }
-    let is_tagged = matches!(line.as_bytes(), [b'#', b'A'..=b'Z' | b'a'..=b'z', b' ', ..] | [b'#', b'C' | b'c'])
-        && !line[2..].trim_ascii_start().starts_with('#');
-    let is_remark = || text::is_prose(line) || line.contains(|c: char| c.is_ascii_digit());
-    line.starts_with(['!', '%']) && (line.starts_with('!') || is_remark())
-        || line.starts_with("//")
-        || (line.starts_with('#') && (is_tagged || is_remark()))
-}
+use crate::format::text;
 
 /// Whether a line is a frame's edge, a table's rule or a heading's underline.
 pub fn is_border(line: &str) -> bool {
@@ -39,6 +8,12 @@ pub fn is_border(line: &str) -> bool {
     let line = line.trim_ascii();
     line.chars().all(|c| is_stroke(c) || matches!(c, '+' | '|' | ':' | ' ' | '\u{2500}'..='\u{257f}'))
         && line.contains(is_stroke)
+}
+
+/// Whether a line outside a pattern needs no warning: it is a comment, a border, or the brackets around some rows.
+pub fn is_comment_or_frame(line: &str) -> bool {
+    let rest = line.trim_start_matches([']', '}', ')', ',', ';', ' ']);
+    rest.is_empty() || text::is_comment(rest) || is_border(line) || line.ends_with(['[', '{', '('])
 }
 
 /// Whether a line gives a width and a height, as `4 8` and `3x3` do.
@@ -50,102 +25,28 @@ pub fn is_size(line: &str) -> bool {
     sides.is_some_and(|(width, height)| is_side(width) && is_side(height.trim_start_matches([' ', 'x', '×'])))
 }
 
-pub fn find(all: &str, is_row: impl Fn(&str) -> bool) -> Option<Block<'_>> {
-    find_with(all, is_row, false)
+/// Whether a line is one number, such as a year, and not digits that are cells.
+pub fn is_whole_number(line: &str) -> bool {
+    line.trim().parse::<u32>().is_ok() && line.contains(|digit| matches!(digit, '2'..='9'))
 }
 
-/// Finds the block of rows. Lines of dashes are passed over, unless `keeps_borders`.
-pub fn find_with(all: &str, is_row: impl Fn(&str) -> bool, keeps_borders: bool) -> Option<Block<'_>> {
-    let mut block: Option<Block> = None;
-    let (mut has_words, mut stray) = (false, None);
-    for line in text::lines(all).filter(|line| !line.trim_ascii().is_empty() && !is_passed_over(line, keeps_borders)) {
-        if is_row(line) {
-            let new = Block { first: line, last: line, rows: 0, has_words, intruder: None, keeps_borders };
-            let block = block.get_or_insert(new);
-            (block.last, block.rows, block.intruder) = (line, block.rows + 1, block.intruder.or(stray));
-        } else {
-            has_words = true;
-            stray = stray.or(Some(line)).filter(|_| block.is_some());
+/// How many lines at the top give the size of the rows below them, as a course's `3 4 7`, or `3` above `5`, does.
+pub fn size_lines(lines: &[&str], width_of: impl Fn(&str) -> usize) -> usize {
+    const MOST_NUMBERS: usize = 4;
+    let gives_size = |&count: &usize| {
+        let Some((heading, rows @ [first, ..])) = lines.split_at_checked(count) else { return false };
+        let words = heading.iter().flat_map(|line| line.split([' ', ',', ';', '\t'])).filter(|word| !word.is_empty());
+        let number = |word: &str| word.parse::<usize>().ok().filter(|_| word.len() == 1 || !word.starts_with('0'));
+        let numbers = words.take(MOST_NUMBERS + 1).map(number).collect::<Option<Vec<_>>>().unwrap_or_default();
+        if !(1..=MOST_NUMBERS).contains(&numbers.len()) || numbers.iter().all(|&number| number < 2) {
+            return false;
         }
-    }
-    block.map(|block| Block { has_words, ..block })
-}
-
-fn is_passed_over(line: &str, keeps_borders: bool) -> bool {
-    is_comment(line) || (!keeps_borders && is_border(line))
-}
-
-impl<'a> Block<'a> {
-    /// The text from the first row to the last.
-    pub fn span(&self, all: &'a str) -> &'a str {
-        text::from(text::before(all, text::after(all, self.last)), self.first)
-    }
-
-    /// The rows, with any blank lines between them.
-    pub fn rows(&self, reader: &Reader<'a>) -> Result<Vec<&'a str>, Error> {
-        let all = reader.text;
-        let span = self.span(all);
-        let is_other = |line: &&str| !line.trim_ascii().is_empty() && !is_passed_over(line, self.keeps_borders);
-        let above = text::before(all, self.first).rsplit(['\n', text::SOFT_BREAK]).find(is_other);
-        let above = above.filter(|_| !is_size(self.first));
-        let below = text::lines(text::after(all, self.last)).find(is_other);
-        let neighbours = [(above, self.first), (self.intruder, self.first), (below, self.last)];
-        let damaged = neighbours.into_iter().find_map(|(line, row)| line.filter(|line| resembles(line, row, span)));
-        // A heading has the fields of a row too, but no cell among them.
-        let has_cell = |line: &&str| line.split([',', ';', '\t']).skip(1).any(|field| field.trim() == "0");
-        let above = above.filter(has_cell).filter(|line| has_fields_of(line, self.first));
-        let damaged = damaged.or(above).or(below.filter(|line| has_fields_of(line, self.last)));
-        if let Some(line) = damaged {
-            return Err(
-                reader.error(line, format!("the row {} has something in it that is not a cell", quoted(line.trim())))
-            );
-        }
-        if let Some(line) = self.intruder {
-            let cause = "comes between two rows; if this is more than one board, give one at a time";
-            return Err(reader.error(line, format!("{} {cause}", quoted(line.trim()))));
-        }
-        limits::check_memory(64 * text::lines(span).count() as u128)?;
-        // A row of a spreadsheet that starts or ends the block may be all tabs, which looks blank.
-        let tabs = self.first.matches('\t').count();
-        let is_empty_row = |line: &&str| tabs > 0 && line.trim_ascii().is_empty() && line.matches('\t').count() == tabs;
-        let before = text::before(all, self.first).rsplit('\n').skip(1).take_while(is_empty_row);
-        let after = text::lines(text::after(all, self.last)).skip(1).take_while(is_empty_row);
-        let rows = text::lines(span).filter(|line| !is_passed_over(line, self.keeps_borders));
-        Ok(before.chain(rows).chain(after).collect())
-    }
-}
-
-/// Whether a line has something in every field, and is separated just as `row` is.
-fn has_fields_of(line: &str, row: &str) -> bool {
-    let separators = if row.trim_ascii().contains([',', ';', '\t']) { ",;\t" } else { " " };
-    let gaps = |line: &str| line.trim_ascii().replace(|c| !separators.contains(c), "");
-    let is_full = line.split([',', ';', '\t']).all(|field| !field.trim().is_empty());
-    let own = gaps(line);
-    own.len() > 1
-        && own == gaps(row)
-        && is_full
-        && !(text::is_prose(line) && (separators == " " || line.contains(", ")))
-}
-
-/// Whether a line is more like the row next to it, with a slip in it, than like a title or a remark.
-fn resembles(line: &str, row: &str, rows: &str) -> bool {
-    let is_gap = |c: char| c.is_whitespace() || ",;|[](){}\"'".contains(c);
-    let marks = |line: &str| Vec::from_iter(line.chars().filter(|&c| !is_gap(c)).take(4096));
-    let words = |line: &str| line.split(is_gap).filter(|word| !word.is_empty()).count();
-    let (found, width) = (marks(line), marks(row).len());
-    let mut alphabet =
-        Vec::from_iter(text::lines(rows).filter(|line| !text::is_prose(line)).flat_map(marks).take(4096));
-    alphabet.extend(marks(row));
-    alphabet.sort_unstable();
-    alphabet.dedup();
-    let alike = found.iter().take(width).filter(|mark| alphabet.contains(mark)).count();
-    if text::is_prose(line) {
-        let starts_alike = found.first().is_some_and(|mark| alphabet.contains(mark));
-        starts_alike
-            && ((alike == width && width > 1) || (words(line) == words(row) && words(row) > 1 && 2 * alike >= width))
-    } else {
-        !is_size(line)
-            && alike > 0
-            && (2 * alike > width.min(found.len()) || (2 * alike == width && found.len() == width))
-    }
+        let (width, height) = (rows.iter().map(|row| width_of(row)).max().unwrap_or(0), rows.len());
+        let has_sides = numbers.windows(2).any(|sides| sides == [width, height] || sides == [height, width]);
+        // A line as wide as the rows is one of them, unless its numbers are of another kind.
+        let are_cells = || rows.iter().all(|row| !row.contains(|digit| matches!(digit, '2'..='9')));
+        let stands_out = heading.iter().all(|line| width_of(line) != width_of(first)) || are_cells();
+        (has_sides || (numbers[0] == width && width == height && numbers.len() < 3)) && stands_out
+    };
+    (1..=3).rev().find(gives_size).unwrap_or(0)
 }

@@ -19,22 +19,8 @@ struct Group<'a> {
     is_deep: bool,
 }
 
-/// The rows of the one literal in the text whose innermost lists include one that passes `is_row`.
-pub fn find<'a>(reader: &Reader<'a>, is_row: impl Fn(&str) -> bool) -> Result<Option<Vec<&'a str>>, Error> {
-    let mut boards = find_up_to(2, reader, is_row)?;
-    match &boards[..] {
-        [_, second] => Err(reader.error(second[0], "a second board starts here; give one at a time")),
-        _ => Ok(boards.pop()),
-    }
-}
-
-/// The rows of each such literal, until there are `most` of them.
-pub fn find_up_to<'a>(
-    most: usize,
-    reader: &Reader<'a>,
-    is_row: impl Fn(&str) -> bool,
-) -> Result<Vec<Vec<&'a str>>, Error> {
-    let all = reader.text;
+/// The rows of each literal in a slice of the text whose innermost lists include one that passes `is_row`.
+pub fn find<'a>(reader: &Reader<'a>, all: &'a str, is_row: impl Fn(&str) -> bool) -> Result<Vec<Vec<&'a str>>, Error> {
     let bytes = all.as_bytes();
     if memchr::memchr3(b'[', b'{', b'(', bytes).is_none() {
         return Ok(Vec::new());
@@ -68,18 +54,14 @@ pub fn find_up_to<'a>(
                     boards.extend(rows_of(reader, group, contents, &is_row)?);
                 }
                 None if byte == b']' && !boards.is_empty() => {
-                    return Err(
-                        reader.error(&all[at..], "this \"]\" closes nothing; some rows may be outside the board")
-                    );
+                    let cause = "this \"]\" closes nothing; some rows may be outside the board";
+                    return Err(reader.error(&all[at..], cause));
                 }
                 None => {}
             },
             _ => {}
         }
         at += 1;
-        if boards.len() == most {
-            return Ok(boards);
-        }
     }
     match open.iter().find(|group| !group.is_deep && group.children.iter().any(|child| is_row(child))) {
         Some(group) if boards.is_empty() && starts_with_bracket(&all[group.start..]) => Err(reader
@@ -99,13 +81,16 @@ fn rows_of<'a>(
     contents: &'a str,
     is_row: impl Fn(&str) -> bool,
 ) -> Result<Option<Vec<&'a str>>, Error> {
-    let is_round = reader.text[..group.start].ends_with('(');
+    let before = text::before(reader.text, contents);
+    let is_round = before.ends_with('(');
     if group.children.is_empty() {
         // A flat list, whose rows end at semicolons or line breaks. Within another list it is just a wrapped row.
-        let is_inner = reader.text[..group.start - 1].trim_end().ends_with(['[', '{', ',', ']']);
+        let is_inner = before[..before.len() - 1].trim_end().ends_with(['[', '{', ',', ']']);
         let rows = contents.split([';', '\n', text::SOFT_BREAK]).filter(|row| !row.trim().is_empty());
         let rows = Vec::from_iter(rows.take(if is_inner { 0 } else { usize::MAX }));
-        return Ok((rows.len() > 1 && is_row(rows[0]) && is_row(rows[1])).then_some(rows));
+        let entries = || contents.split([',', ' ']).filter(|entry| !entry.is_empty()).count();
+        let has_rows = rows.len() > 1 || (rows.len() == 1 && reader.width_of_flat_list(entries()).is_some());
+        return Ok((has_rows && rows.iter().take(2).all(|row| is_row(row))).then_some(rows));
     }
     let rows = group.children;
     let is_lone_row = rows.len() == 1 && !is_round && starts_with_bracket(contents) && !rows[0].contains(';');

@@ -13,6 +13,16 @@ fn weight(symbol: char) -> Option<usize> {
     WEIGHTS.iter().position(|symbols| symbols.contains(symbol))
 }
 
+/// Whether a character is one of those that are never dead beside a faint one.
+pub fn is_bold(symbol: char) -> bool {
+    weight(symbol).is_some_and(|weight| weight > 0)
+}
+
+/// Whether a character is neither faint nor blank.
+pub fn may_be_alive(symbol: char) -> bool {
+    weight(symbol) != Some(0) && !symbol.is_whitespace()
+}
+
 /// The distinct characters of a row, apart from blanks, if they are few enough to be a picture's.
 pub fn distinct(row: &str) -> Option<Vec<char>> {
     const MOST: usize = 8;
@@ -72,7 +82,7 @@ impl CellSymbols {
             _ if symbols.contains(&char::REPLACEMENT_CHARACTER) => {
                 Err("some cells are drawn in characters of another encoding; save the file as UTF-8".into())
             }
-            ([], &[only]) if weight(only).is_none() && only.is_ascii() => {
+            ([], &[only]) if weight(only).is_none() && only.is_ascii() && !only.is_ascii_digit() => {
                 Err(format!("not a pattern: it has only the character {}", name(&only)))
             }
             ([] | [_], [] | [_]) => Ok(Self { dead: faint, doubt: None }),

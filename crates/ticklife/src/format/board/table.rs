@@ -1,8 +1,11 @@
 //! The entries of a matrix, however they are separated and whatever a spreadsheet put around them.
 
-use crate::bitmap::Bitmap;
+use std::collections::HashSet;
+
+use super::block;
+use crate::Pattern;
 use crate::format::reader::Reader;
-use crate::format::{Error, WarningKind, limits, text};
+use crate::format::{Error, Format, WarningKind, text};
 use crate::message::quoted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -115,6 +118,36 @@ pub fn is_row(line: &str) -> bool {
     }
 }
 
+/// Whether a line is mostly cells with something between them, so that any other field is a fault in a row.
+pub fn is_damaged_row(line: &str) -> bool {
+    let are_cells = Vec::from_iter(fields(line).take(8).map(|field| ["0", "1"].contains(&field)));
+    are_cells.starts_with(&[true, true]) || 2 * are_cells.iter().filter(|&&is_cell| is_cell).count() > are_cells.len()
+}
+
+/// Whether a line is a row, or a whole matrix with slashes or semicolons between its rows.
+pub fn holds_rows(line: &str) -> bool {
+    is_row(line)
+        || (line.contains('/') && line.trim().split('/').all(|row| is_binary(row.trim())))
+        || (line.contains(';') && line.split_terminator(';').all(|row| row.trim().contains(' ') && is_row(row)))
+}
+
+fn is_binary(word: &str) -> bool {
+    word.len() > 1 && word.bytes().all(|byte| b"01".contains(&byte))
+}
+
+/// The rows of a matrix that is all on one line, such as `001/111/010`, `001 111 010` or `0 1; 1 0`.
+pub fn rows_in_line(line: &str) -> Vec<&str> {
+    let words = || line.split([' ', ',', ';', '/', '\t']).filter(|word| !word.is_empty());
+    let parts = || line.split(';').map(str::trim).filter(|part| !part.is_empty());
+    if words().all(is_binary) && (line.contains('/') || words().any(|word| word.starts_with('0'))) {
+        words().collect()
+    } else if parts().all(|part| part.contains(' ') || part.matches(',').count() > 1) {
+        parts().collect()
+    } else {
+        vec![line]
+    }
+}
+
 /// A digit for each entry, if a line has only numbers. Any number that is not a digit's becomes 9.
 pub fn digits(line: &str) -> Option<String> {
     let digit = |field: &str| match Entry::parse(field) {
@@ -127,17 +160,43 @@ pub fn digits(line: &str) -> Option<String> {
     fields(line).map(digit).collect::<Option<String>>().filter(|digits| !digits.trim().is_empty())
 }
 
-/// Names the fault in a text that has no row of numbers, but has lines that start as one.
-pub fn refuse_words(reader: &Reader) -> Result<(), Error> {
-    let starts_as_row = |line: &&str| fields(line).take(2).filter(|field| ["0", "1"].contains(field)).count() == 2;
-    let mut lines = text::lines(reader.text).filter(starts_as_row);
-    let word = lines.next().and_then(|line| fields(line).find(|field| Entry::parse(field) == Entry::Word));
-    match word.filter(|_| lines.next().is_some()) {
-        Some(word) => {
-            Err(reader.error(word, format!("{} is not a number; a matrix may hold only cells", quoted(word))))
-        }
-        None => Ok(()),
+/// The rows without any lines above them that give their size.
+pub fn without_size<'r, 'a>(rows: &'r [&'a str]) -> &'r [&'a str] {
+    &rows[block::size_lines(rows, |row| fields(row.trim_end_matches(',')).count())..]
+}
+
+/// The two whole numbers that are all of a row.
+fn pair(row: &str) -> Option<(i64, i64)> {
+    let number = |field: &str| field.parse().ok().filter(|_| field == "0" || !field.starts_with('0'));
+    let mut numbers = fields(row).filter(|field| !field.is_empty()).map(number);
+    let pair = numbers.next()?.zip(numbers.next()?);
+    pair.filter(|_| numbers.next().is_none() && !is_digits(bare(row)))
+}
+
+/// Reads rows that are each the x and the y of a live cell.
+pub fn read_coordinates(reader: &mut Reader, rows: &[&str]) -> Result<(), Error> {
+    let cell =
+        |row: &&str| pair(row).ok_or_else(|| reader.error(row, format!("{} is not two coordinates", quoted(row))));
+    let cells = rows.iter().map(cell).collect::<Result<Vec<_>, _>>()?;
+    (reader.document.format, reader.document.pattern) = (Some(Format::Life106), Pattern::from_cells(cells));
+    Ok(())
+}
+
+/// Refuses pairs of numbers that may as well be coordinates, unless the caller has said what they are. Pairs of states
+/// are a matrix, but for those in round brackets that all differ.
+pub fn check_pairs(reader: &Reader, rows: &[&str]) -> Result<(), Error> {
+    let Some(pairs) = rows.iter().map(|row| pair(row)).collect::<Option<Vec<_>>>().filter(|pairs| !pairs.is_empty())
+    else {
+        return Ok(());
+    };
+    let is_state = |number: i64| number.try_into().is_ok_and(|number| reader.state(number).is_ok());
+    let are_tuples = text::before(reader.text, bare(rows[0])).ends_with('(');
+    let is_set = are_tuples && HashSet::<_>::from_iter(&pairs).len() == pairs.len();
+    if reader.wanted.is_some() || (!is_set && pairs.iter().all(|&(x, y)| is_state(x) && is_state(y))) {
+        return Ok(());
     }
+    let cause = "these pairs may be the coordinates of live cells, or a matrix two cells wide";
+    Err(reader.error(rows[0], format!("{cause}; choose with --from life106 or --from matrix")))
 }
 
 struct Row<'a> {
@@ -147,7 +206,11 @@ struct Row<'a> {
 
 impl Row<'_> {
     fn is_blank(&self) -> bool {
-        self.entries.iter().all(|&entry| entry == Entry::Empty)
+        self.filled().next().is_none()
+    }
+
+    fn filled(&self) -> impl Iterator<Item = Entry> {
+        self.entries.iter().copied().filter(|&entry| entry != Entry::Empty)
     }
 
     fn integers(&self) -> impl Iterator<Item = Option<i64>> {
@@ -155,14 +218,16 @@ impl Row<'_> {
     }
 }
 
-/// Reads rows of any kind, an entry at a time.
-pub fn read(reader: &mut Reader, lines: &[&str]) -> Result<Bitmap, Error> {
+/// Reads rows of any kind an entry at a time, with a 1 for each that is not 0.
+pub fn read(reader: &mut Reader, lines: &[&str]) -> Result<Vec<Vec<u8>>, Error> {
     let parse = |&line| Row { line, entries: fields(line).map(Entry::parse).collect() };
     let mut rows = Vec::from_iter(lines.iter().map(parse));
     // Where no 0 is written, empty fields are the dead cells. Otherwise they are a spreadsheet's margins.
     let has_zero = rows.iter().any(|row| row.entries.contains(&Entry::Zero));
     rows.retain(|row| !row.is_blank() || (!has_zero && !row.entries.is_empty()));
-    drop_size_lines(&mut rows);
+    if is_wrapped_list(reader, &rows) {
+        return Ok(vec![rows.iter().flat_map(Row::filled).map(|entry| entry.is_alive().into()).collect()]);
+    }
     let labels = drop_labels(&mut rows, lines.first().map_or("", |first| text::before(reader.text, first)));
     for row in &rows {
         check_fields(reader, row, labels)?;
@@ -184,14 +249,15 @@ pub fn read(reader: &mut Reader, lines: &[&str]) -> Result<Bitmap, Error> {
         return Err(ragged(reader, (first.line, width), (row.line, row.entries.len())));
     }
     warn_of_doubts(reader, &rows, has_zero);
-    limits::check_memory(Bitmap::bytes_for(width as u64, rows.len() as u64))?;
-    let mut cells = Bitmap::new(width, rows.len());
-    for (y, row) in rows.iter().enumerate() {
-        for (word, entries) in cells.row_mut(y).iter_mut().zip(row.entries.chunks(64)) {
-            *word = entries.iter().rfold(0, |bits, entry| bits << 1 | u64::from(entry.is_alive()));
-        }
-    }
-    Ok(cells)
+    Ok(rows.iter().map(|row| row.entries.iter().map(|entry| entry.is_alive().into()).collect()).collect())
+}
+
+/// Whether these are the lines of one flat list of the caller's size, so that the last is the shortest.
+fn is_wrapped_list(reader: &Reader, rows: &[Row]) -> bool {
+    let lengths = Vec::from_iter(rows.iter().map(|row| row.filled().count()));
+    matches!(&lengths[..], [full @ .., last] if full.iter().all(|length| *length == full[0] && length > last))
+        && reader.width_of_flat_list(lengths.iter().sum()).is_some()
+        && rows.iter().all(|row| !row.entries.contains(&Entry::Word))
 }
 
 fn ragged(reader: &Reader, (first, width): (&str, usize), (row, length): (&str, usize)) -> Error {
@@ -218,21 +284,6 @@ fn check_fields(reader: &Reader, row: &Row, labels: usize) -> Result<(), Error> 
     Ok(())
 }
 
-/// Drops a first line that gives the size, as `3 5` or `5` does, or two lines that give a side each.
-fn drop_size_lines(rows: &mut Vec<Row>) {
-    let gives_size = |&lines: &usize| {
-        let Some((heading, [next, ..])) = rows.split_at_checked(lines) else { return false };
-        let (width, height) = (next.entries.len(), rows.len() - lines);
-        let numbers = heading.iter().flat_map(|row| row.line.split([' ', ',', ';', '\t']));
-        let size =
-            Vec::from_iter(numbers.filter(|word| !word.is_empty()).take(3).map(|word| word.parse().unwrap_or(0)));
-        let is_size = size == [width, height] || size == [height, width] || (size == [width] && width == height);
-        is_size && heading.iter().all(|row| row.entries.len() != width)
-    };
-    let lines = [1, 2].into_iter().find(gives_size).unwrap_or(0);
-    rows.drain(..lines);
-}
-
 /// Drops a column of labels, and with it a row of column numbers. Returns how many columns went.
 fn drop_labels(rows: &mut Vec<Row>, above: &str) -> usize {
     let [first, second, ..] = &rows[..] else { return 0 };
@@ -240,8 +291,10 @@ fn drop_labels(rows: &mut Vec<Row>, above: &str) -> usize {
     let has_heading = has_corner && first.entries.len() > 2 && counts_up(first.integers());
     let body = &rows[has_heading.into()..];
     // In `a: 0, 1, 0` the first field is a label and a cell.
-    let is_label =
-        |field: &str| !field.contains([':', '=', '[', '(', '{']) || !field.ends_with(|c: char| c.is_ascii_digit());
+    let is_label = |field: &str| {
+        let is_name = field.contains(char::is_alphabetic) && !field.contains([':', '=', '[', '(', '{']);
+        is_name || !field.ends_with(|c: char| c.is_ascii_digit())
+    };
     let are_words =
         body.iter().all(|row| row.entries.first() == Some(&Entry::Word) && fields(row.line).take(1).all(is_label));
     let names = above.trim_end().rsplit(['\n', text::SOFT_BREAK]).next().unwrap_or_default();
@@ -272,13 +325,15 @@ fn warn_of_doubts(reader: &mut Reader, rows: &[Row], has_zero: bool) {
     if let Some(row) = gap {
         reader.warn(WarningKind::Guess, row.line, "an empty field was read as a dead cell");
     }
+    if let Some(row) = rows.iter().find(|row| reader.has_states() && row.entries.contains(&Entry::Other)) {
+        let doubt = "every entry but 0 was read as state 1, since this is not a plain matrix of the rule's states";
+        reader.warn(WarningKind::Guess, row.line, doubt);
+    }
     let is_bare = |row: &Row| is_digits(row.line.trim_ascii());
     let doubt = if width > 1 && rows.len() > 2 && is_bare(first) && !rows[1..].iter().any(is_bare) {
         "this number was read as a row of cells; remove it if it is a heading"
-    } else if !has(rows, Entry::Other) {
+    } else if !has(rows, Entry::Other) || reader.wanted.is_some() {
         return;
-    } else if width == 2 && rows.len() > 2 {
-        "these pairs were read as a matrix two cells wide; if they are coordinates, put \"#Life 1.06\" above them"
     } else if width > 2 && counts_up(first.integers()) && !has(&rows[1..], Entry::Other) {
         "this row looks like column numbers, but was read as cells; remove it if it is a heading"
     } else if rows.len() > 2 && counts_up(rows.iter().map(|row| row.integers().next().flatten())) {

@@ -7,10 +7,22 @@ use crate::format::text::SOFT_BREAK;
 /// The text with its line endings mended, and without terminal escapes or characters that cannot be seen.
 pub fn visible(text: &str) -> Cow<'_, str> {
     let is_plain = |byte: u8| (byte.wrapping_sub(b' ') < 95) | (byte == b'\n') | (byte == b'\t');
-    if text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+    let is_visible = |text: &str| text.bytes().fold(true, |all, byte| all & is_plain(byte));
+    if is_visible(text) {
         return text.into();
     }
     let mut out = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        if is_visible(line.strip_suffix("\r\n").unwrap_or(line)) {
+            out.push_str(line)
+        } else {
+            push_visible(line, &mut out)
+        }
+    }
+    out.into()
+}
+
+fn push_visible(text: &str, out: &mut String) {
     let mut characters = text.chars();
     while let Some(character) = characters.next() {
         let rest = characters.as_str();
@@ -27,7 +39,6 @@ pub fn visible(text: &str) -> Cow<'_, str> {
             _ => out.push(character),
         }
     }
-    out.into()
 }
 
 /// What follows an escape sequence, given the text after its first byte. One that is not finished ends with its line.

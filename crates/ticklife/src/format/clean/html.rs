@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 
-use crate::format::text::SOFT_BREAK;
+use crate::format::text::{PAGE_BREAK, SOFT_BREAK};
 
 /// The elements that start or end a line.
 const BLOCKS: &str = "blockquote body br code dd div dt h1 h2 h3 h4 html li nowiki p pre table textarea title tr";
@@ -54,10 +54,13 @@ pub fn to_text(page: &str) -> String {
             "pre" | "code" => out.in_row = false,
             _ => {}
         }
-        let ends_line = page.as_bytes()[place.end..].iter().find(|byte| !b" \r".contains(byte)) == Some(&b'\n');
-        let is_empty_line = out.text.ends_with(['\n', SOFT_BREAK]);
+        let ends_line = page[place.end..].trim_start_matches([' ', '\r']).starts_with(['\n', SOFT_BREAK]);
+        let is_empty_line = out.text.trim_end_matches([' ', '>']).ends_with(['\n', SOFT_BREAK]);
         if is_block(&name) && !out.in_row && !ends_line && (name == "br" || !is_empty_line) {
             out.text.push(SOFT_BREAK);
+        }
+        if !opens && ["pre", "table", "textarea"].contains(&&*name) {
+            out.text.extend([SOFT_BREAK, PAGE_BREAK, SOFT_BREAK]);
         }
     }
     out.text.replace('\u{a0}', " ")

@@ -64,10 +64,11 @@ fn opens_string(before: &str) -> bool {
     before.trim().is_empty() || code.trim() == "+" || (code.ends_with(['=', '(', '[', '{']) && !is_whole_pattern(code))
 }
 
-/// Whether a string is surely a pattern, whatever is around it: it has an RLE header, RLE's rows or several lines.
+/// Whether a string is surely a pattern, whatever is around it: it has an RLE header, RLE's rows or a pattern's lines.
 fn is_whole_pattern(string: &str) -> bool {
     let start = String::from_iter(string.chars().take(64).filter(|c| *c != ' ')).to_ascii_lowercase();
-    let has_lines = string.trim_end_matches("\\n").contains("\\n");
+    let lines = || string.trim_end_matches("\\n").split("\\n");
+    let has_lines = lines().nth(1).is_some() && lines().any(|line| is_row(line) || (line.len() > 1 && is_line(line)));
     (start.starts_with("x=") && start.contains(",y=")) || has_lines || (string.contains('$') && !text::is_prose(string))
 }
 

@@ -29,26 +29,25 @@ pub fn before_closing(line: &str) -> &str {
     }
 }
 
-/// The part of a line that is inside any forum tags and Markdown fences on it.
-pub fn unwrapped(line: &str) -> &str {
+/// The parts of a line before, between and after any forum tags and Markdown fences on it.
+pub fn unwrapped(mut rest: &str) -> Vec<&str> {
+    const MOST_MARKS: usize = 64;
+    let mut parts = Vec::new();
+    while parts.len() < MOST_MARKS {
+        let marks = [forum_tag(rest, false), forum_tag(rest, true), fence(rest)].into_iter().flatten();
+        let Some(mark) = marks.min_by_key(|mark| text::offset(rest, mark)) else { break };
+        parts.push(text::before(rest, mark));
+        rest = text::after(rest, mark);
+    }
     // Copying from a forum's page takes the block's caption too, sometimes with no break after it.
-    let mut line = text::strip_prefix(line.trim_start(), "code: select all").unwrap_or(line);
-    line = forum_tag(line, true).map_or(line, |tag| text::before(line, tag));
-    while let Some(tag) = forum_tag(line, false) {
-        line = text::after(line, tag);
-    }
-    let Some(fence) = ["```", "~~~"].into_iter().find(|fence| line.contains(fence)) else { return line };
-    let mark = |character| fence.starts_with(character);
-    let mut parts = line.split(fence).map(|part| part.trim_matches(mark));
-    let (before, after) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-    let is_language = |word: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || c == '+') && text::is_prose(word);
-    if parts.next().is_some() {
-        after
-    } else if !before.trim().is_empty() && (!text::is_prose(before) || before.contains('=')) {
-        before
-    } else if is_language(after.trim()) {
-        ""
-    } else {
-        after
-    }
+    let without_caption = |part| text::strip_prefix(str::trim_start(part), "code: select all").unwrap_or(part);
+    parts.into_iter().chain([rest]).map(without_caption).collect()
+}
+
+/// The first fence in a line, with any name of a language after it. Tildes are a fence only on a line of their own.
+fn fence(line: &str) -> Option<&str> {
+    let start = line.find("```").or(line.starts_with("~~~").then_some(0))?;
+    let (marks, rest) = text::split_while(&line[start..], |c| c == '`' || c == '~');
+    let is_language = rest.trim().chars().all(|c| c.is_ascii_alphanumeric() || c == '+') && text::is_prose(rest);
+    if is_language || rest.trim().is_empty() { Some(&line[start..]) } else { marks.starts_with('`').then_some(marks) }
 }

@@ -5,7 +5,7 @@ mod write;
 
 use num_bigint::BigInt;
 
-pub use read::read;
+pub use read::{is_announced_by, is_branch, is_leaf, read};
 pub use write::write;
 
 /// 8x8 cells, a byte for each row from the lowest, the lowest bit leftmost. It is a leaf in the file.

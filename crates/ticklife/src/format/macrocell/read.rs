@@ -4,7 +4,7 @@ use super::{BLOCK_LEVEL, Block, corner};
 use crate::Pattern;
 use crate::bitmap::set_bits;
 use crate::format::reader::Reader;
-use crate::format::{Error, Format, WarningKind, limits, text};
+use crate::format::{Error, WarningKind, limits, text};
 use crate::message::quoted;
 use crate::pattern::{Leaf, Patch, Quad, Tree};
 
@@ -25,23 +25,33 @@ struct Node {
 /// The nodes by their numbers. Node 0 is the empty square of every level.
 struct Nodes(Vec<Node>);
 
-/// Reads the pattern whose `[M2]` line is at `start`, a slice that runs to the text's end.
-pub fn read<'a>(reader: &mut Reader<'a>, start: &'a str) -> Result<(), Error> {
-    reader.document.format = Some(Format::Macrocell);
+pub fn is_announced_by(line: &str) -> bool {
+    text::strip_prefix(line, "[M2]").is_some()
+}
+
+pub fn is_leaf(line: &str) -> bool {
+    line.ends_with('$') && line.contains('*') && line.bytes().all(|byte| b".*$".contains(&byte))
+}
+
+pub fn is_branch(line: &str) -> bool {
+    parse_numbers(line).is_some()
+}
+
+/// Reads the `[M2]` line, and the comments and nodes after it.
+pub fn read<'a>(reader: &mut Reader<'a>, body: &'a str) -> Result<(), Error> {
+    let mut lines = text::filled_lines(body);
+    if !lines.next().is_some_and(is_announced_by) {
+        return Err(reader.error(body, "the first line of a macrocell, [M2], is missing"));
+    }
     let mut nodes = Nodes(vec![Node { level: 0, is_used: true, square: Square::Cells(0) }]);
-    let (mut last, mut is_timeline) = (start, false);
-    for line in text::lines(start).skip(1).map(str::trim_ascii) {
-        match line.as_bytes() {
-            [] => {}
-            [b'#', ..] => is_timeline |= read_comment(reader, line)?,
-            _ => match nodes.parse(line, reader) {
-                Ok(node) => {
-                    nodes.0.push(node);
-                    last = line;
-                }
-                Err(_) if nodes.0.len() > 1 && is_closing_words(text::from(start, line)) => break,
-                Err(cause) => return Err(reader.error(line, cause)),
-            },
+    let (mut last, mut is_timeline) = (body, false);
+    for line in lines {
+        if line.starts_with('#') {
+            is_timeline |= read_comment(reader, line)?;
+        } else {
+            let node = nodes.parse(line, reader).map_err(|cause| reader.error(line, cause))?;
+            nodes.0.push(node);
+            last = line;
         }
     }
     let root = nodes.0.len() - 1;
@@ -65,12 +75,6 @@ fn read_comment(reader: &mut Reader, line: &str) -> Result<bool, Error> {
         _ => reader.add_tagged_comment(line),
     }
     Ok(false)
-}
-
-/// Whether text starts with words, and has no node after them.
-fn is_closing_words(rest: &str) -> bool {
-    let is_node = |line: &str| line.split_whitespace().filter(|word| word.parse::<u32>().is_ok()).count() >= 4;
-    text::is_prose(text::first_line(rest).0) && !text::lines(rest).any(is_node)
 }
 
 impl Nodes {

@@ -8,8 +8,9 @@ use num_traits::{Signed, Zero};
 
 use super::{BLOCK_LEVEL, Block, corner};
 use crate::Bounds;
-use crate::format::{Document, Error, Warning, WarningKind, limits, writer};
+use crate::format::{Document, Error, Format, Warning, WarningKind, limits, writer};
 use crate::pattern::{Leaf, Patch, Square, Tree};
+use crate::rule::Logic;
 
 pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, Error> {
     let level = document.pattern.bounds().map_or(Leaf::LEVEL, |bounds| level_around(&bounds));
@@ -34,8 +35,12 @@ pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, 
     } else {
         write_states(&document.pattern.patches(&left, &top, level), out)?;
     }
-    let lost = format!("the macrocell format cannot hold the definition of {}, which RLE can", document.rule);
-    Ok(Vec::from_iter(document.rule.enclosed_definition().map(|_| Warning::new(WarningKind::Loss, lost))))
+    // Only the algorithms of Golly that hash can read macrocell, and they run neither kind of rule.
+    let flashes = document.rule.background(&0u8.into()) != document.rule.background(&1u8.into());
+    let is_foreign = flashes || matches!(document.rule.logic(), Logic::Wide(_));
+    let foreign = || format!("Golly opens no macrocell under the rule {}; write RLE for it", document.rule);
+    let foreign = is_foreign.then(|| Warning::new(WarningKind::Loss, foreign()));
+    Ok(writer::lost_definition(&document.rule, Format::Macrocell).into_iter().chain(foreign).collect())
 }
 
 /// The level of the smallest root that holds `bounds`.

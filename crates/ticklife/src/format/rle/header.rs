@@ -2,47 +2,36 @@
 
 use crate::format::text;
 
+#[derive(Default)]
 pub struct Header<'a> {
-    /// 0 if it is not given.
-    pub width: u64,
-    pub height: u64,
+    /// `None` if it is not given, and 0 if it is no size.
+    pub width: Option<u64>,
+    pub height: Option<u64>,
     pub rule: Option<&'a str>,
-    /// The rest of the line, where cells may follow.
+    /// The text after it.
     pub rest: &'a str,
 }
 
 impl<'a> Header<'a> {
-    /// Parses a line that starts with `x =` and a number. The other fields may be in any order, or absent.
-    pub fn parse(line: &'a str) -> Option<Self> {
-        let (key, value) = field(line)?;
-        if !key.eq_ignore_ascii_case("x") || !value.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit()) {
+    /// Parses the header that a text starts with, whose first field is a width or a rule. The others may be in any
+    /// order or absent, and a mail program may have broken the line between them.
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let (key, value) = field(text::first_line(text).0)?;
+        let is_number = value.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
+        if !(key.eq_ignore_ascii_case("x") && is_number) && key != "rule" {
             return None;
         }
-        Some(Self::parse_fields(line))
-    }
-
-    /// Parses the second line of a header that was broken between its fields.
-    pub fn parse_continuation(line: &'a str) -> Option<Self> {
-        field(line).filter(|(key, _)| !key.eq_ignore_ascii_case("x")).map(|_| Self::parse_fields(line))
-    }
-
-    /// Parses a line from its `rule =` on, whatever is left of the header before that.
-    pub fn parse_remnant(line: &'a str) -> Option<Self> {
-        let start = line.to_ascii_lowercase().find("rule").filter(|_| !line.trim_start().starts_with('#'))?;
-        Self::parse_continuation(&line[start..])
-    }
-
-    fn parse_fields(line: &'a str) -> Self {
-        let mut header = Self { width: 0, height: 0, rule: None, rest: line };
-        while let Some((key, value)) = field(header.rest) {
+        let mut header = Self { rest: text, ..Self::default() };
+        while let Some((key, value)) = text::filled_lines(header.rest).next().and_then(field) {
             let (number, after_number) = text::split_while(value, |c| c.is_ascii_digit() || c == '-');
-            header.rest = match key.to_ascii_lowercase().as_str() {
+            let rest = match key.to_ascii_lowercase().as_str() {
+                "x" if header.width.is_some() => break,
                 "x" => {
-                    header.width = number.parse().unwrap_or(0);
+                    header.width = number.parse().ok().or(Some(0));
                     after_number
                 }
                 "y" => {
-                    header.height = number.parse().unwrap_or(0);
+                    header.height = number.parse().ok().or(Some(0));
                     after_number
                 }
                 "rule" | "rules" | "r" => {
@@ -53,9 +42,9 @@ impl<'a> Header<'a> {
                 // Fields that other programs add, such as `h` and `v`.
                 _ => text::split_while(value, |c| c != ',' && !c.is_whitespace()).1,
             };
+            header.rest = text::from(text, rest.trim_start_matches(is_separator));
         }
-        header.rest = header.rest.trim_start_matches(is_separator);
-        header
+        Some(header)
     }
 }
 

@@ -35,8 +35,8 @@ impl Runs {
         Self { dialect, canvas, bits: Vec::new(), x: 0, y: 0, count: None, letters }
     }
 
-    /// Decodes a slice of the reader's text. If a `!` ends the cells, returns what follows it.
-    pub fn decode<'a>(&mut self, reader: &mut Reader, body: &'a str) -> Result<Option<&'a str>, Error> {
+    /// Decodes a slice of the reader's text that has only runs and blanks.
+    pub fn decode(&mut self, reader: &mut Reader, body: &str) -> Result<(), Error> {
         let bytes = body.as_bytes();
         let mut capitals = reader.has_states().then(Capitals::default);
         let (mut at, mut next_fast, mut slow_stretch) = (0, 0, dense::STEP);
@@ -66,28 +66,12 @@ impl Runs {
                 _ if byte == self.letters[0] => self.run(reader, here(), 0)?,
                 _ if byte == self.letters[1] => self.run(reader, here(), 1)?,
                 b'$' => (self.x, self.y) = (0, self.advance(reader, here(), self.y)?),
-                b'!' => {
-                    if self.count.take().is_some() {
-                        reader.warn(
-                            WarningKind::Omission,
-                            here(),
-                            "the count before \"!\" has no cell to repeat, and was ignored",
-                        );
-                    }
-                    return Ok(Some(&body[at + 1..]));
-                }
                 b' ' | b'\t'..=b'\r' => {}
-                b'#' if body[..at].trim_end_matches([' ', '\t']).ends_with(['\n', text::SOFT_BREAK]) || at == 0 => {
-                    let comment = text::first_line(here()).0;
-                    reader.add_tagged_comment(comment);
-                    at += comment.len() - 1;
-                }
                 _ => {
-                    let (state, length) = self
-                        .state(here(), reader.document.rule.states() > 25, || {
-                            *capitals.get_or_insert_with(|| Capitals::of(body))
-                        })
-                        .map_err(|cause| reader.error(here(), cause))?;
+                    let has_prefixes = reader.document.rule.states() > 25;
+                    let named =
+                        self.state(here(), has_prefixes, || *capitals.get_or_insert_with(|| Capitals::of(body)));
+                    let (state, length) = named.map_err(|cause| reader.error(here(), cause))?;
                     if self.dialect == Dialect::Rle
                         && matches!(byte, b'a' | b'p'..=b'w')
                         && length == 1
@@ -115,7 +99,7 @@ impl Runs {
             }
             at += 1;
         }
-        Ok(None)
+        Ok(())
     }
 
     /// The state that the start of `cells` names, and the bytes that name it.
@@ -188,6 +172,11 @@ impl Runs {
         self.y + 1
     }
 
+    /// Forgets a count that has no run yet, and says whether there was one.
+    pub fn drop_count(&mut self) -> bool {
+        self.count.take().is_some()
+    }
+
     /// The cells, once `last`, the final piece, has been decoded.
     pub fn finish(self, reader: &Reader, last: &str) -> Result<Pattern, Error> {
         match self.count {
@@ -218,12 +207,9 @@ struct Capitals {
 
 impl Capitals {
     fn of(body: &str) -> Self {
-        let cells = body.split('!').next().unwrap_or(body);
-        let has = |letters: &[char]| {
-            text::lines(cells).any(|line| !line.trim_start().starts_with('#') && line.contains(letters))
-        };
-        let are_two_state = !has(&['A']) && has(&['o', 'O']);
-        Self { are_two_state, throughout: are_two_state && !has(&['b', '.']), from_first: body.trim_start().len() }
+        let are_two_state = !body.contains('A') && body.contains(['o', 'O']);
+        let throughout = are_two_state && !body.contains(['b', '.']);
+        Self { are_two_state, throughout, from_first: body.trim_start().len() }
     }
 
     fn b_is_dead(&self, cells: &str) -> bool {

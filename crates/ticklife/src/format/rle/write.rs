@@ -7,7 +7,7 @@ use num_traits::Zero;
 use crate::Bounds;
 use crate::bitmap::set_bits;
 use crate::format::rows::{Rows, Word};
-use crate::format::{Document, Error, Warning, WarningKind, writer};
+use crate::format::{Document, Error, Format, Warning, writer};
 
 const LINE: usize = 70;
 
@@ -43,8 +43,7 @@ pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, 
     if let Some(definition) = document.rule.enclosed_definition() {
         writer::write_definition(&document.rule, definition, out)?;
     }
-    let too_wide = "the pattern is over 2^31 cells across, which Golly misreads in RLE; macrocell is safe";
-    Ok(Vec::from_iter((!writer::fits_golly(&bounds)).then(|| Warning::new(WarningKind::Loss, too_wide))))
+    Ok(Vec::from_iter(writer::beyond_golly(&bounds, Format::Rle)))
 }
 
 struct Body<'a, W> {

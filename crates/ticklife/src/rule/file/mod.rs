@@ -16,8 +16,8 @@ pub(crate) struct Definition {
     /// What messages call it.
     pub source: String,
     pub text: String,
-    pub first_line: usize,
-    /// Whether it came with a pattern, and not from a folder.
+    pub first_line: isize,
+    /// Whether it must be saved with a pattern, since it came with one or its name alone means another rule.
     pub is_enclosed: bool,
 }
 
@@ -30,7 +30,22 @@ pub(super) struct Contents {
 
 impl Definition {
     pub fn enclosed(source: &str, text: impl AsRef<[u8]>, first_line: usize) -> Self {
-        Self { source: source.into(), text: Self::decode(text.as_ref()), first_line, is_enclosed: true }
+        Self {
+            source: source.into(),
+            text: Self::decode(text.as_ref()),
+            first_line: first_line as isize,
+            is_enclosed: true,
+        }
+    }
+
+    /// The definition in a file with this extension. A `.table` or a `.tree` is one section of a `.rule` file, with no
+    /// line above it.
+    pub fn of_kind(self, name: &str, extension: &str) -> Self {
+        if extension == "rule" {
+            return self;
+        }
+        let text = format!("@RULE {name}\n@{}\n{}", extension.to_ascii_uppercase(), self.text);
+        Self { text, first_line: self.first_line - 2, ..self }
     }
 
     /// The text of a file, with every line ending in `\n` and only plain blanks.
@@ -44,7 +59,7 @@ impl Definition {
     }
 
     pub(super) fn error(&self, line: usize, cause: &str) -> RuleError {
-        RuleError::new(format!("{}, line {}: {cause}", self.source, self.first_line + line))
+        RuleError::new(format!("{}, line {}: {cause}", self.source, (self.first_line + line as isize).max(1)))
     }
 
     pub(super) fn parse(&self) -> Result<Contents, RuleError> {

@@ -2,14 +2,6 @@
 
 use super::*;
 
-#[track_caller]
-fn check_refusals(cases: &[(&str, Option<usize>, &str)]) {
-    check_all(cases, |&&(input, line, words)| match try_read(input) {
-        Ok(document) => Some(format!("read as {:?}", document.pattern)),
-        Err(error) => (error.line() != line || !error.to_string().contains(words)).then(|| error.to_string()),
-    });
-}
-
 #[test]
 fn what_is_no_pattern() {
     check_refusals(&[
@@ -79,15 +71,15 @@ fn broken_boards() {
         ("Title\n010\n0011\n111\n", Some(3), "has 4 entries"),
         ("0,1,0\n0,0,1\n1,1\n", Some(3), "has 2 entries"),
         ("[[0,1,0],\n[0,0],\n[1,1,1]]", Some(2), "has 2 entries"),
-        ("0 1 0\n0 O 1\n1 1 1\n", Some(2), "not a cell"),
+        ("0 1 0\n0 O 1\n1 1 1\n", Some(2), "\"O\" is not a number"),
         ("O10\n001\n111\n", Some(1), "not a cell"),
         ("010\n001\n1l1\n", Some(3), "not a cell"),
-        ("0 1 0\n0 0 1\n1 1 one\n", Some(3), "not a cell"),
-        ("0 1 0\n0 0 1\n1 1 1 <- the front\n", Some(3), "not a cell"),
+        ("0 1 0\n0 0 1\n1 1 one\n", Some(3), "\"one\" is not a number"),
+        ("0 1 0\n0 0 1\n1 1 1 <- the front\n", Some(3), "\"<-\" is not a number"),
         ("0,1,0\n0,0,1\nx,1,1\n", Some(3), "\"x\" is not a number"),
         ("0,1,0\n#N/A,0,1\n1,1,1\n", Some(2), "\"#N/A\" is not a number"),
         ("0,1,0\n0,0,1\nNA,NA,NA\n", Some(3), "not a cell"),
-        ("about 0\t1\t0\n0\t0\t1\n1\t1\t1\n", Some(1), "not a cell"),
+        ("about 0\t1\t0\n0\t0\t1\n1\t1\t1\n", Some(1), "\"about\" is not a number"),
         ("0,1,0,top\n0,0,1,middle\n", Some(1), "\"top\" is not a number"),
         ("a: 0,1,0\nb: 0,0,1\n", Some(1), "not a number"),
         ("[[0,1,0],[0,0,1],1,1,1]", Some(1), "among the rows"),
@@ -102,9 +94,9 @@ fn broken_boards() {
         ("[[0 1 ... 0]\n [0 0 ... 1]\n [0 0 0 1]]", Some(1), "left out"),
         ("[[0 1]\n ...\n [0 0]]", Some(2), "left out"),
         ("[[0] * 3, [1] * 3]", Some(1), "computed"),
-        ("a = [[0, 1], [1, 0]]\nb = [[1, 1], [1, 0]]\n", Some(2), "second board"),
-        ("010\n010\n010\n\n000\n111\n000\n", Some(5), "second board"),
-        ("Tick 0\n010\n010\nTick 1\n000\n111\n", Some(4), "more than one board"),
+        ("a = [[0, 1], [1, 0]]\nb = [[1, 1], [1, 0]]\n", Some(2), "second pattern"),
+        ("010\n010\n010\n\n000\n111\n000\n", Some(5), "second pattern"),
+        ("Tick 0\n010\n010\nTick 1\n000\n111\n", Some(5), "1 on line 2 and 2 on line 5"),
         (".O.\n..O\nO?O\n", Some(3), "cannot tell"),
         (".O.\n..O\nOOO?!\n", Some(3), "not a cell"),
         (".-.\n..-\n---\n", Some(1), "cannot tell"),

@@ -4,9 +4,12 @@ mod boards;
 mod broken;
 mod built_in;
 mod golly;
+mod images;
 mod limits;
+mod names;
 mod pasted;
 mod readers;
+mod recovery;
 mod round_trip;
 mod states;
 mod writers;
@@ -23,6 +26,13 @@ const GLIDER: &str = ".O. ..O OOO";
 
 fn try_read(input: impl AsRef<[u8]>) -> Result<Document, Error> {
     format::read(input.as_ref(), &ReadOptions::default())
+}
+
+/// Reads with the options that `choose` sets.
+fn try_read_with(input: &str, choose: impl FnOnce(&mut ReadOptions)) -> Result<Document, Error> {
+    let mut options = ReadOptions::default();
+    choose(&mut options);
+    format::read(input.as_bytes(), &options)
 }
 
 #[track_caller]
@@ -71,14 +81,16 @@ fn check_all<T: std::fmt::Debug>(cases: impl IntoIterator<Item = T>, fault: impl
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
-/// Checks that each input is a glider under Life, with nothing to warn of.
+/// Checks that each input is a glider under Life, with nothing to warn of but the text around it.
 #[track_caller]
 fn check_gliders<T: AsRef<[u8]> + std::fmt::Debug>(inputs: impl IntoIterator<Item = T>) {
     check_all(inputs, |input| match try_read(input) {
         Err(error) => Some(error.to_string()),
         Ok(read) if shape(&read.pattern) != drawn(GLIDER) => Some(format!("{:?}", read.pattern)),
         Ok(read) if read.rule.to_string() != "B3/S23" => Some(read.rule.to_string()),
-        Ok(read) => read.warnings.first().map(ToString::to_string),
+        Ok(read) => {
+            read.warnings.iter().map(ToString::to_string).find(|warning| !warning.contains("no part of a pattern"))
+        }
     });
 }
 
@@ -90,5 +102,14 @@ fn check_warnings(cases: &[(&str, &str, &str)]) {
         Ok(read) if shape(&read.pattern) != shape(&drawn(picture)) => Some(format!("{:?}", read.pattern)),
         Ok(read) => (!read.warnings.iter().any(|warning| warning.to_string().contains(words)))
             .then(|| format!("{:?}", read.warnings)),
+    });
+}
+
+/// Checks that each input is refused on that line, with a message that has the words in it.
+#[track_caller]
+fn check_refusals(cases: &[(&str, Option<usize>, &str)]) {
+    check_all(cases, |&&(input, line, words)| match try_read(input) {
+        Ok(document) => Some(format!("read as {:?}", document.pattern)),
+        Err(error) => (error.line() != line || !error.to_string().contains(words)).then(|| error.to_string()),
     });
 }

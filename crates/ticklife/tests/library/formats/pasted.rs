@@ -19,65 +19,64 @@ fn each_line(file: &str, change: impl Fn(&str) -> String) -> String {
     file.lines().map(|line| change(line) + "\n").collect()
 }
 
+/// What editors, mail, forums, pages and programs do to a file.
+pub const WRAPPERS: &[fn(&str) -> String] = &[
+    |file| file.into(),
+    |file| file.trim_end().into(),
+    |file| file.replace('\n', "\r\n"),
+    |file| file.replace('\n', "\r"),
+    |file| file.replace('\n', "\r\r\n"),
+    |file| file.replace('\n', "\u{2028}"),
+    |file| file.replace('\n', "  \n"),
+    |file| file.replace(' ', "\u{a0}"),
+    |file| file.to_uppercase(),
+    |file| file.to_lowercase(),
+    |file| format!("\u{feff}{file}"),
+    |file| format!("\n\n{file}\n\n\x1a\0\0"),
+    |file| each_line(file, |line| format!("    {line}")),
+    |file| each_line(file, |line| format!("\t{line}")),
+    |file| each_line(file, |line| format!("\u{200b}{line}\u{200e}")),
+    |file| each_line(file, |line| format!("> {line}")),
+    |file| each_line(file, |line| format!(">> > {line}")),
+    |file| each_line(file, |line| format!("&gt; {line}")),
+    |file| each_line(file, |line| format!("  /// {line}")),
+    |file| each_line(file, |line| format!("\x1b[1;32m{line}\x1b[0m")),
+    |file| each_line(file, |line| format!("{line}<br />")),
+    |file| each_line(file, |line| format!("<div class=\"line\">{line}</div>")),
+    |file| each_line(file, |line| format!("`{line}`")),
+    |file| file.split('\n').zip(1..).map(|(line, number)| format!("{number}: {line}\n")).collect(),
+    |file| each_line(file, |line| format!("    \"{line}\\n\" +")),
+    |file| {
+        format!("On Monday, a reader wrote:\n{}\nThanks, that works.\n", each_line(file, |line| format!("> {line}")))
+    },
+    |file| format!("Code: Select all\n{file}Show in Viewer\n"),
+    |file| format!("Code: Select all{file}"),
+    |file| format!("Look at this one:\n\n{file}\nfound by bob, too good\n"),
+    |file| format!("[code]{}[/code]", file.trim_end()),
+    |file| format!("[quote=\"A reader\"]Try [CODE=rle]{}[/CODE] it flies[/quote]", file.trim_end()),
+    |file| format!("```\n{file}```\n"),
+    |file| format!("```{}```", file.trim_end()),
+    |file| format!("Gliders\n=======\nIt moves at c/4.\n\n```text\n{file}```\n\nThat's all.\n"),
+    |file| format!("~~~rle\n{file}~~~\n"),
+    |file| format!("<pre><code>{file}</code></pre>"),
+    |file| {
+        format!(
+            "<!DOCTYPE html>\n<html><head><title>Glider</title><script>x = 3, y = 1</script></head>\n<body><p>A glider:</p><textarea>{file}</textarea></body></html>"
+        )
+    },
+    |file| file.replace('\n', "<br>"),
+    |file| file.replace('\n', "\\n"),
+    |file| format!("seed = \"\"\"\n{file}\"\"\"\n"),
+    |file| format!("seed = '''{}'''\n", file.trim_end()),
+    |file| format!("let seed = r#\"\n{file}\"#;\n"),
+    |file| format!("const seed = `{}`;\n", file.trim_end()),
+    |file| format!("{{\"name\": \"glider\", \"pattern\": {file:?}}}"),
+    |file| file.replace('*', "\\*").replace('$', "\\$"),
+];
+
 #[test]
 fn every_format_survives_every_wrapper() {
-    let wrappers: &[fn(&str) -> String] = &[
-        |file| file.into(),
-        |file| file.trim_end().into(),
-        |file| file.replace('\n', "\r\n"),
-        |file| file.replace('\n', "\r"),
-        |file| file.replace('\n', "\r\r\n"),
-        |file| file.replace('\n', "\u{2028}"),
-        |file| file.replace('\n', "  \n"),
-        |file| file.replace(' ', "\u{a0}"),
-        |file| file.to_uppercase(),
-        |file| file.to_lowercase(),
-        |file| format!("\u{feff}{file}"),
-        |file| format!("\n\n{file}\n\n\x1a\0\0"),
-        |file| each_line(file, |line| format!("    {line}")),
-        |file| each_line(file, |line| format!("\t{line}")),
-        |file| each_line(file, |line| format!("\u{200b}{line}\u{200e}")),
-        |file| each_line(file, |line| format!("> {line}")),
-        |file| each_line(file, |line| format!(">> > {line}")),
-        |file| each_line(file, |line| format!("&gt; {line}")),
-        |file| each_line(file, |line| format!("  /// {line}")),
-        |file| each_line(file, |line| format!("\x1b[1;32m{line}\x1b[0m")),
-        |file| each_line(file, |line| format!("{line}<br />")),
-        |file| each_line(file, |line| format!("<div class=\"line\">{line}</div>")),
-        |file| each_line(file, |line| format!("`{line}`")),
-        |file| file.split('\n').zip(1..).map(|(line, number)| format!("{number}: {line}\n")).collect(),
-        |file| each_line(file, |line| format!("    \"{line}\\n\" +")),
-        |file| {
-            format!(
-                "On Monday, a reader wrote:\n{}\nThanks, that works.\n",
-                each_line(file, |line| format!("> {line}"))
-            )
-        },
-        |file| format!("Code: Select all\n{file}Show in Viewer\n"),
-        |file| format!("Code: Select all{file}"),
-        |file| format!("Look at this one:\n\n{file}\nfound by bob, too good\n"),
-        |file| format!("[code]{}[/code]", file.trim_end()),
-        |file| format!("[quote=\"A reader\"]Try [CODE=rle]{}[/CODE] it flies[/quote]", file.trim_end()),
-        |file| format!("```\n{file}```\n"),
-        |file| format!("```{}```", file.trim_end()),
-        |file| format!("Gliders\n=======\nIt moves at c/4.\n\n```text\n{file}```\n\nThat's all.\n"),
-        |file| format!("~~~rle\n{file}~~~\n"),
-        |file| format!("<pre><code>{file}</code></pre>"),
-        |file| {
-            format!(
-                "<!DOCTYPE html>\n<html><head><title>Glider</title><script>x = 3, y = 1</script></head>\n<body><p>A glider:</p><textarea>{file}</textarea></body></html>"
-            )
-        },
-        |file| file.replace('\n', "<br>"),
-        |file| file.replace('\n', "\\n"),
-        |file| format!("seed = \"\"\"\n{file}\"\"\"\n"),
-        |file| format!("seed = '''{}'''\n", file.trim_end()),
-        |file| format!("let seed = r#\"\n{file}\"#;\n"),
-        |file| format!("const seed = `{}`;\n", file.trim_end()),
-        |file| format!("{{\"name\": \"glider\", \"pattern\": {file:?}}}"),
-        |file| file.replace('*', "\\*").replace('$', "\\$"),
-    ];
-    check_gliders(FILES.iter().flat_map(|file| wrappers.iter().map(|wrap| wrap(file))));
+    check_gliders(FILES.iter().flat_map(|file| WRAPPERS.iter().map(|wrap| wrap(file))));
 }
 
 #[test]
@@ -201,15 +200,16 @@ fn what_was_assumed_is_said() {
         ("!Rule: B36/S23\n.O\n..O\nOOO", GLIDER, "mentions B36/S23"),
         ("{\"rule\": \"B36/S23\", \"rle\": \"bo$2bo$3o!\"}", GLIDER, "mentions B36/S23"),
         ("x = 3, y = 3, rule = B3/S23:T2,3\nbo$2bo$3o!", ".O . OO", "dropped: 2"),
-        ("Bob\nbo$2bo$3o!", GLIDER, "line 1: \"Bob\" was read as a word"),
-        ("Thanks for that,\nbob\n\nBox: bo$2bo$3o!", GLIDER, "line 2: \"bob\" was read as a word"),
-        ("Bob bo$2bo$3o!", GLIDER, "read as a word"),
-        ("or bo$2bo$3o!", GLIDER, "\"or\" was read as a word"),
-        ("a bo$2bo$3o!", GLIDER, "\"a\" was read as a word"),
-        ("1. p4 bo$2bo$3o!", GLIDER, "\"p4\" was read as a word"),
+        ("Bob\nbo$2bo$3o!", GLIDER, "line 1: \"Bob\" is no part of a pattern"),
+        ("Thanks for that,\nbob\n\nBox: bo$2bo$3o!", GLIDER, "the other text on lines 1 to 4"),
+        ("Bob 3o!", "OOO", "\"Bob\" is no part"),
+        ("Bob bo$2bo$3o!", GLIDER, "\"Bob\" is no part"),
+        ("or bo$2bo$3o!", GLIDER, "\"or\" is no part"),
+        ("a bo$2bo$3o!", GLIDER, "\"a\" is no part"),
+        ("1. p4 bo$2bo$3o!", GLIDER, "\"1. p4\" is no part"),
         ("m <- matrix(c(0,1,0,\n0,0,1,\n1,1,1), nrow=3)", GLIDER, "R would fill it by columns"),
-        ("Look at this\n\nBob\n\n3o!", "OOO", "line 3: \"Bob\""),
-        ("Look here\n***\n.O\n..O\nOOO\n\n* * *\n", GLIDER, "line 2: this line of stars was read as a divider"),
+        ("Look at this\n\nBob\n\n3o!", "OOO", "the other text on lines 1 to 3"),
+        ("Look here\n***\n.O\n..O\nOOO\n\n* * *\n", GLIDER, "the other text on lines 1 to 2 and 7"),
         ("Look here\n\n***\n\n.*\n..*\n***\n", "OOO . .O ..O OOO", "line 3: this line of stars was read as cells"),
         ("Hello there\n***\n***\nbye now", "OOO OOO", "stars was read as cells"),
         ("#Life 1.05\n.*\n\n***\nfound by me", ".O OOO", "line 4: this line of stars"),
@@ -218,7 +218,7 @@ fn what_was_assumed_is_said() {
         ("xp4_153", "OOO ..O .O", "not an oscillator"),
         ("xq2_7", "O O O", "not a spaceship"),
         ("xs3_7", "O O O", "not a still life"),
-        ("xq4_153\nxs4_33", "OOO ..O .O", "line 2: another apgcode"),
+        ("xq4_153\nxs4_33", "OOO ..O .O", "line 2: a second pattern"),
     ]);
 }
 

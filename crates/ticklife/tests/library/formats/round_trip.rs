@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use ticklife::{BigInt, Topology};
 
+use super::pasted::WRAPPERS;
 use super::*;
 
 /// Up to three soups of any density, near one another or `spread` apart.
@@ -103,5 +104,59 @@ proptest! {
             (x, y) = if kind == 2 { (0, y + count) } else { (x + count, y) };
         }
         prop_assert_eq!(read(text + "!").pattern, Pattern::from_cells(cells));
+    }
+}
+
+/// A pattern that starts at (0, 0) in every format, some of them as only people write them.
+fn spellings(pattern: &Pattern) -> Vec<String> {
+    let text = |format| written(&document_of(pattern.clone()), format).0;
+    let (rle, cells, digits) = (text(Format::Rle), text(Format::Cells), text(Format::Matrix));
+    let runs = String::from_iter(rle.lines().skip(2).map(|line| format!("{line}\n")));
+    let mcell = runs.replace('b', ".").replace('o', "A").replace('!', "");
+    let listed =
+        |gap: &str| Vec::from_iter(digits.lines().map(|row| Vec::from_iter(row.chars().map(String::from)).join(gap)));
+    vec![
+        text(Format::Macrocell),
+        text(Format::Life106),
+        format!("!Name: Soup\n{cells}"),
+        format!("#Life 1.05\n#P 3 -4\n{}", cells.replace('O', "*")),
+        format!("#MCell 4.20\n{}", String::from_iter(mcell.lines().map(|line| format!("#L {line}\n")))),
+        format!("[[{}]]\n", listed(", ").join("],\n [")),
+        listed(",").join("\n") + "\n",
+        cells.replace('O', "#"),
+        digits.replace('1', "#"),
+        rle,
+        runs,
+        cells,
+        digits,
+    ]
+}
+
+/// What may happen to a paste once it is in its wrapper.
+const PASSED_ON: [fn(&str) -> String; 4] = [
+    |paste| paste.into(),
+    |paste| format!("\u{feff}{}", Vec::from_iter(paste.lines().map(|line| line.trim_end_matches('\r'))).join("\r\n")),
+    |paste| format!("A reader wrote:\n{}\nThanks!", String::from_iter(paste.lines().map(|line| format!("> {line}\n")))),
+    |paste| format!("Look at this one:\n\n{paste}\n\nIt was found in 2020.\n-- \nBob"),
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(16), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_wrapped_pattern_gives_its_cells_or_an_error(
+        (width, height, density, seed) in (1..12u32, 1..8u32, 0.2..0.9, any::<u64>()),
+        layers in prop::collection::vec((0..WRAPPERS.len(), 0..PASSED_ON.len()), 6),
+    ) {
+        let pattern = shape(&Pattern::random(width, height, density, seed).unwrap());
+        prop_assume!(!pattern.is_empty());
+        for file in spellings(&pattern) {
+            for &(inner, outer) in &layers {
+                let text = PASSED_ON[outer](&WRAPPERS[inner](&file));
+                if let Ok(document) = try_read(&text) {
+                    prop_assert_eq!(&shape(&document.pattern), &pattern, "{:?}", text);
+                }
+            }
+        }
     }
 }

@@ -77,7 +77,10 @@ fn a_given_rule_lets_bare_states_be_read() {
     options.rule = "LifeHistory".parse().ok();
     let read = |text: &str| format::read(text.as_bytes(), &options).unwrap();
     assert_eq!(read("Look at this:\nBDE\n2F.A!").pattern, row(&[2, 4, 5, 6, 6, 0, 1]));
-    assert!(read("0 1 2\n1 1 0").warnings.iter().any(|warning| warning.to_string().contains("read as state 1")));
+    for matrix in ["0 1 2\n6 1 0", "012\n610", "[[0, 1, 2], [6, 1, 0]]"] {
+        assert_eq!(shape(&read(matrix).pattern), Pattern::from_array(3, &[0, 1, 2, 6, 1, 0]), "{matrix}");
+    }
+    assert!(read("0 1 7\n1 1 0").warnings.iter().any(|warning| warning.to_string().contains("read as state 1")));
 }
 
 #[test]
@@ -202,4 +205,51 @@ fn a_bad_bundle_is_refused() {
     check_all(cases, |(bytes, words)| {
         Some(try_read(bytes).unwrap_err().to_string()).filter(|error| !error.contains(words))
     });
+}
+
+#[test]
+fn a_table_or_a_tree_of_an_older_golly_is_a_rule() {
+    let table = DRIFT.split_once("@TABLE\n").unwrap().1.split_once("@COLORS").unwrap().0;
+    let tree = "num_states=2\nnum_neighbors=4\nnum_nodes=8\n1 0 1\n1 1 0\n2 0 0\n2 1 1\n3 2 2\n3 3 3\n4 4 5\n5 6 6\n";
+    let folder = tempfile::tempdir().unwrap();
+    let folders = [folder.path().to_owned()];
+    for (name, file, text, later) in
+        [("Drift", "Drift.table", table, &[0, 0, 0, 1][..]), ("Smear", "Smear.tree", tree, &[1; 4])]
+    {
+        fs::write(folder.path().join(file), text).unwrap();
+        let pattern = format!("x = 1, y = 1, rule = {name}\no!");
+        let beside = try_read_with(&pattern, |options| options.rule_folders = folders.to_vec()).unwrap();
+        let bundled = read(zipped(&[("cell.rle", &pattern), (file, text)]));
+        for document in [beside, read(written(&bundled, Format::Rle).0)] {
+            let mut universe = Universe::from_document(document).unwrap();
+            universe.advance(3).unwrap();
+            assert_eq!(universe.snapshot(), row(later), "{file}");
+        }
+        assert!(try_read(text).unwrap_err().to_string().contains("definition of a rule"));
+    }
+    fs::write(folder.path().join("Drift.table"), table.replace("c,w,e,w", "c,w,e,7")).unwrap();
+    let fault = Rule::find("Drift", &folders).unwrap_err().to_string();
+    assert!(fault.ends_with("Drift.table, line 7: the rule has no state 7"), "{fault}");
+}
+
+#[test]
+fn a_rule_that_borrows_a_built_in_name_is_saved_with_its_pattern() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["Life", "HighLife", "WireWorld"] {
+        fs::write(folder.path().join(format!("{name}.rule")), DRIFT.replace("Drift", name)).unwrap();
+        let text = DRIFTING.replace("Drift", name);
+        let document = try_read_with(&text, |options| options.rule_folders = vec![folder.path().into()]).unwrap();
+        check_drifts(read(written(&document, Format::Rle).0));
+        for format in [Format::Macrocell, Format::Life106] {
+            assert!(written(&document, format).1.concat().contains("definition"), "{name} as {format}");
+        }
+    }
+}
+
+#[test]
+fn a_member_of_a_bundle_may_be_picked() {
+    let mut options = ReadOptions::default();
+    options.pick = Some(2);
+    let second = format::read(&zipped(&[("a.rle", "2o!"), ("b.rle", BODY)]), &options).unwrap();
+    assert_eq!((second.pattern, second.warnings), (drawn(GLIDER), vec![]));
 }

@@ -121,3 +121,20 @@ fn a_failed_write_keeps_the_systems_error() {
     let error = format::write(&full(), Format::Rle, &mut [0u8; 8][..]).unwrap_err();
     assert_eq!(error.source().unwrap().downcast_ref::<io::Error>().unwrap().kind(), io::ErrorKind::WriteZero);
 }
+
+#[test]
+fn what_golly_cannot_open_is_said() {
+    let warns = |document: &Document, format| written(document, format).1.concat().contains("Golly");
+    let mut document = document_of(drawn(GLIDER));
+    for (rule, is_foreign) in
+        [("R2,C0,M1,S5..9,B7..8,NM", true), ("B013/S23", true), ("B013/S238", false), ("/2/3", false)]
+    {
+        document.rule = rule.parse().unwrap();
+        assert_eq!((warns(&document, Format::Macrocell), warns(&document, Format::Rle)), (is_foreign, false), "{rule}");
+    }
+    for (left, is_far) in [((1i64 << 31) - 3, false), ((1 << 31) - 2, true), (-(1 << 31) - 1, true)] {
+        let document = document_of(drawn(GLIDER).translate(left, 0));
+        let warned = [Format::Rle, Format::Life106, Format::Macrocell].map(|format| warns(&document, format));
+        assert_eq!(warned, [is_far, is_far, false], "{left}");
+    }
+}
