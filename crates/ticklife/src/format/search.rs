@@ -99,9 +99,10 @@ fn next_file(all: &str, has_states: bool) -> Option<Found<'_>> {
 /// The text from the RLE header in a line on. One that is incomplete, or comes after words, must have cells after it.
 fn header_in<'a>(all: &'a str, line: &'a str) -> Option<&'a str> {
     const MOST_TRIES: usize = 16;
-    memchr::memchr_iter(b'=', line.as_bytes()).take(MOST_TRIES).find_map(|equals| {
-        let key = line[..equals].trim_end();
-        let words = key.strip_suffix(['x', 'X']).or(key.strip_suffix("rule").filter(|words| !text::is_prose(words)))?;
+    memchr::memchr2_iter(b'=', b':', line.as_bytes()).take(MOST_TRIES).find_map(|mark| {
+        let key = line[..mark].trim_end();
+        let before_rule = ["rule", "Rule", "RULE"].iter().find_map(|rule| key.strip_suffix(rule));
+        let words = key.strip_suffix(['x', 'X']).or(before_rule.filter(|words| !text::is_prose(words)))?;
         let start = text::after(all, words);
         let mut following = text::filled_lines(Header::parse(start)?.rest).take(MOST_TRIES);
         let is_plain = words.is_empty() && rle::is_announced_by(start) && !line.ends_with(';');

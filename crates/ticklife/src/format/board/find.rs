@@ -180,10 +180,12 @@ fn drawn_rows<'a>(block: &[Line<'a>]) -> Vec<&'a str> {
     let has_other_ink = !ink.contains(&'*') && ink.iter().any(|&symbol| symbols::is_bold(symbol));
     // If no row has a dead cell, dashes must be those.
     let lacks_dead = ink.len() < 2 && plain().all(|row| !row.trim_end().contains(' '));
+    let width = plain().next().map(|row| row.trim().len());
+    let is_as_wide = |line: &str| width.is_none_or(|width| width == line.trim().len());
     let is_row = |line: &Line| match line.kind {
         Kind::Comment => is_in_ink(line.text),
         Kind::Border if line.text.contains('+') && !ink.iter().all(|&symbol| symbol == '+') => is_in_ink(line.text),
-        Kind::Border => is_in_ink(line.text) || (lacks_dead && picture::is_row(line.text) && line.text.contains('-')),
+        Kind::Border => is_in_ink(line.text) || (lacks_dead && is_as_wide(line.text) && line.text.contains('-')),
         _ => line.is_row() && !(has_other_ink && text::is_divider(line.text)),
     };
     let rows = rows_among(block, is_row);

@@ -75,6 +75,8 @@ fn clean_line(line: &str, keeps_comments: bool, out: &mut String) {
         out.push_str(wrappers::before_closing(line));
     } else {
         let plain = characters::plain(&html::decode_entities(&without_scalar_types(line)));
+        // This tag only changes the typeface, and may be around each row.
+        let plain = ["[tt]", "[/tt]", "[TT]", "[/TT]"].iter().fold(plain, |line, tag| line.replace(tag, ""));
         let pieces = wrappers::unwrapped(wrappers::unquoted(&plain)).into_iter();
         let pieces = Vec::from_iter(pieces.map(|piece| strings::unescaped(&strings::contents(piece)).into_owned()));
         let page_break = String::from_iter([SOFT_BREAK, PAGE_BREAK, SOFT_BREAK]);

@@ -12,7 +12,7 @@ pub fn unquoted(mut line: &str) -> &str {
 
 /// The first forum tag in a line that opens a block, or that closes one.
 fn forum_tag(line: &str, closing: bool) -> Option<&str> {
-    const NAMES: [&str; 6] = ["code", "quote", "pre", "spoiler", "tt", "viewer"];
+    const NAMES: [&str; 5] = ["code", "quote", "pre", "spoiler", "viewer"];
     const LONGEST: usize = 200;
     line.match_indices(if closing { "[/" } else { "[" }).find_map(|(start, bracket)| {
         let rest = NAMES.iter().find_map(|name| text::strip_prefix(&line[start + bracket.len()..], name))?;

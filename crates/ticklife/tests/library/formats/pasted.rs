@@ -44,6 +44,7 @@ pub const WRAPPERS: &[fn(&str) -> String] = &[
     |file| each_line(file, |line| format!("{line}<br />")),
     |file| each_line(file, |line| format!("<div class=\"line\">{line}</div>")),
     |file| each_line(file, |line| format!("`{line}`")),
+    |file| each_line(file, |line| format!("[tt]{line}[/tt]")),
     |file| file.split('\n').zip(1..).map(|(line, number)| format!("{number}: {line}\n")).collect(),
     |file| each_line(file, |line| format!("    \"{line}\\n\" +")),
     |file| {
@@ -165,6 +166,7 @@ fn a_rule_is_found_in_a_damaged_header() {
         "x = 3, y = 3, rule = 'B36/S23'",
         "= 3, y = 3, rule = B36/S23",
         "rule = B36/S23",
+        "Rule: B36/S23",
         "#r 23/36\nx = 3, y = 3",
         "#R B36/S23\nx = 3, y = 3",
         "#r 2/2\nx = 3, y = 3, rule = HighLife",
