@@ -18,7 +18,8 @@ impl<'a> Header<'a> {
     pub fn parse(text: &'a str) -> Option<Self> {
         let (key, value) = field(text::first_line(text).0)?;
         let is_number = value.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
-        if !(key.eq_ignore_ascii_case("x") && is_number) && !key.eq_ignore_ascii_case("rule") {
+        let is_width = key.eq_ignore_ascii_case("x") && is_number;
+        if !is_width && !key.eq_ignore_ascii_case("rule") {
             return None;
         }
         let mut header = Self { rest: text, ..Self::default() };
