@@ -49,7 +49,7 @@ fn with_tip(mut error: clap::Error) -> clap::Error {
     let advances =
         std::env::args_os().nth(1).is_some_and(|name| name == "run" || name == "render" || name == "identify");
     let Some(ContextValue::String(typed)) = error.get(ContextKind::InvalidArg) else { return error };
-    let count = count::parse(typed).is_ok().then(|| typed.clone());
+    let count = ticklife::count::parse(typed).is_ok().then(|| typed.clone());
     let is_guess = count.is_some() || GUESSES.contains(&typed.trim_start_matches("--").trim_end_matches('s'));
     if advances && is_guess && error.kind() == ErrorKind::UnknownArgument {
         let tip = format!("the number of generations follows -n, as in '-n {}'", count.as_deref().unwrap_or("100"));

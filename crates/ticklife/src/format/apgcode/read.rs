@@ -63,7 +63,7 @@ fn check_period(reader: &mut Reader, pattern: &Pattern, prefix: &str) {
         _ => (number.parse().unwrap_or(0), format!("a spaceship of period {}", abridged(number))),
     };
     let Document { rule, warnings, .. } = &mut reader.document;
-    if rule.table().and_then(|table| period::holds(pattern, table, period, kind == "xq")) == Some(false) {
+    if period::holds(pattern, rule, period, kind == "xq") == Some(false) {
         warnings.push(Warning::new(
             WarningKind::Suspicion,
             format!("under {rule} this is not {what}; the apgcode may be mistyped, or for another rule"),
