@@ -171,6 +171,12 @@ fn extent(format: Format, start: &str) -> &str {
     let cells = Header::parse(start).map_or(start, |header| header.rest);
     let (mut end, mut end_of_cells, mut has_cells) = (cells, cells, format == Format::Rle);
     for line in text::filled_lines(cells) {
+        // Nearly every line of a large pattern is told by this alone.
+        let is_run = |byte: u8| byte.is_ascii_digit() | (byte == b'b') | (byte == b'o') | (byte == b'$');
+        if format == Format::Rle && line.bytes().fold(true, |all, byte| all & is_run(byte)) {
+            (end, end_of_cells) = (text::after(start, line), text::after(start, line));
+            continue;
+        }
         let is_header = !line.starts_with('#') && header_in(start, line).is_some();
         let is_first_line = life::is_version(line) || macrocell::is_announced_by(line) || mcell::is_version(line);
         if has_cells && is_header {

@@ -148,7 +148,7 @@ impl EscapedShips {
     }
 }
 
-/// The cells around the changes in a window, if they pass some quick tests for being a ship.
+/// The cells around the changes in a window, if a step just moves them.
 #[inline(always)]
 fn likely_ship<S: Simd>(
     simd: S,
@@ -181,8 +181,17 @@ fn likely_ship<S: Simd>(
     if live_columns(before) != live_columns(after) {
         return None;
     }
-    let rows = rows_of(before).into_iter().zip((band * STEP) as i64..);
-    Some(rows.flat_map(|(row, y)| set_bits(row.into()).map(move |dx| Cell::new((x + dx) as i64, y))).collect())
+    let (before, after) = (rows_of(before), rows_of(after));
+    let rows = before.into_iter().zip((band * STEP) as i64..);
+    let cells = rows.flat_map(|(row, y)| set_bits(row.into()).map(move |dx| Cell::new((x + dx) as i64, y)));
+    (before != after && shape(&before).eq(shape(&after))).then(|| cells.collect())
+}
+
+/// The rows from the first with a live cell to the last, pushed to the left.
+fn shape(rows: &[u32; 32]) -> impl Iterator<Item = u32> {
+    let left = rows.iter().fold(0, |all, row| all | row).trailing_zeros() % 32;
+    let end = rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1);
+    rows[..end].iter().skip_while(|&&row| row == 0).map(move |row| row >> left)
 }
 
 /// The columns with live cells, pushed to the left.
