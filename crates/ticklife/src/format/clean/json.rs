@@ -34,7 +34,10 @@ pub fn contents(all: &str) -> Cow<'_, str> {
                 skipped => out.push_str(&"\n".repeat(skipped)),
             }
             match serde_json::from_str::<String>(part) {
-                Ok(string) => out.push_str(&string.trim_end_matches('\n').replace("\r\n", "\n").replace('\n', "\x0b")),
+                Ok(string) => {
+                    let lines = Vec::from_iter(text::lines(string.trim_end_matches(['\r', '\n'])));
+                    out.push_str(&lines.join(SOFT_BREAK.encode_utf8(&mut [0])));
+                }
                 Err(_) if part.is_empty() => out.push(PAGE_BREAK),
                 Err(_) => out.push_str(part),
             }

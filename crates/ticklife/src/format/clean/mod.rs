@@ -26,7 +26,8 @@ pub fn clean(text: &str) -> String {
     // A pattern that was flattened into one line may start with a comment, and the rest must not be taken for it.
     let keeps_comments = text::filled_lines(&unpacked).nth(1).is_some();
     let is_comment = |line: &str| keeps_comments && is_free_text(wrappers::unquoted(line)) && !line.contains("<br");
-    let is_html = memchr::memchr(b'<', unpacked.as_bytes()).is_some() && text::lines(&unpacked).any(|line| html::has_tag(line) && !is_comment(line));
+    let is_html = memchr::memchr(b'<', unpacked.as_bytes()).is_some()
+        && text::lines(&unpacked).any(|line| html::has_tag(line) && !is_comment(line));
     let plain = if is_html { without_margin(html::to_text(&unpacked).into()) } else { unpacked };
     let plain = if is_html { json::contents(&plain) } else { Cow::Borrowed(&*plain) };
     let cleaned = each_line(&plain, |line, out| clean_line(line, keeps_comments, out));

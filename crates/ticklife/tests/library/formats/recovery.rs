@@ -77,6 +77,7 @@ fn json_is_parsed() {
         "{\"note\": \"see [below]\", \"rows\": [\n  \".O.\",\n  \"..O\",\n  \"OOO\"\n], \"period\": 4}",
         "{\"board\": {\"rows\": [\"\\u002eO\", \"..O\", \"OOO\"], \"tags\": [\"small\", \"ship\"]}}",
         "Here:\n```json\n[{\"rle\": \"x = 3, y = 3\\r\\nbo$2bo$3o!\"}]\n```",
+        r#"{"cells": ".O\r\r\n..O\r\r\nOOO\r\r\n"}"#,
     ]);
     check_refusals(&[
         ("{\"name\": \"ship\",\n\"rows\": [[0,1,0],\n[0,0],\n[1,1,1]]}", Some(3), "has 2 entries"),
