@@ -74,6 +74,8 @@ impl Playback {
     pub fn catch_up(&mut self, timeline: &mut Timeline) {
         let control = Control::default().time_limit(GRACE);
         self.trip.take_if(|trip| trip.is_seek && timeline.seek_with(&trip.target, control).is_ok());
+        // A stop that was passed would send the seek backward.
+        self.trip.iter_mut().for_each(|trip| trip.stops.retain(|stop| stop > timeline.end()));
     }
 
     /// Gives up the trip, but goes on playing.
@@ -97,7 +99,10 @@ impl Playback {
         let Some(trip) = &mut self.trip else { return Ok(false) };
         // The time since the last showing includes the drawing of it, which must take only a small share of the trip.
         let pause = PROGRESS.max(8 * now.saturating_sub(trip.last_showing.unwrap_or(now)));
-        let next_showing = *trip.next_showing.get_or_insert(now + pause);
+        if now >= *trip.next_showing.get_or_insert(now + pause) {
+            (trip.last_showing, trip.next_showing) = (Some(now), None);
+            return Ok(true);
+        }
         let stop = trip.stops.last().unwrap_or(&trip.target);
         match version.timeline.seek_with(stop, Control::default().time_limit(budget)).map(|()| trip.stops.pop()) {
             Ok(Some(stop)) => version.samples.record(&stop, version.timeline.universe().population()),
@@ -109,9 +114,6 @@ impl Playback {
             Err(Error::TimedOut) => {}
             Err(error) => return Err(error),
         }
-        if now >= next_showing {
-            (trip.last_showing, trip.next_showing) = (Some(now), None);
-        }
-        Ok(now >= next_showing)
+        Ok(false)
     }
 }

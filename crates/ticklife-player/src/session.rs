@@ -207,6 +207,6 @@ fn history_bytes(settings: &Settings) -> usize {
 }
 
 /// The memory that a copy of the cells takes.
-fn weight(universe: &Universe) -> usize {
+pub(crate) fn weight(universe: &Universe) -> usize {
     Timeline::new(universe.clone(), usize::MAX).map_or(0, |timeline| timeline.bytes())
 }

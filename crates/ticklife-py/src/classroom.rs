@@ -343,7 +343,7 @@ fn png<'py>(py: Python<'py>, grid: &Grid) -> PyResult<Bound<'py, PyBytes>> {
     let (width, height) = (grid.width() as u32, grid.height() as u32);
     let cells = Pattern::from(grid).translate(-i64::from(width / 2), -i64::from(height / 2));
     let universe = Universe::new(cells, Rule::default(), Topology::board(width, height).or_raise()?).or_raise()?;
-    picture::display(py, universe)
+    picture::for_notebook(py, universe)
 }
 
 type ArrayResult<'py> = PyResult<Bound<'py, PyAny>>;

@@ -25,7 +25,7 @@ mod _native {
     #[pymodule_export]
     use super::load::{Loader, built_in};
     #[pymodule_export]
-    use super::picture::render;
+    use super::picture::{display, render};
     #[pymodule_export]
     use super::save::{save, to_text};
     #[pymodule_export]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use ticklife::picture::{Colours, Layout, Options, Picture, Zoom, parse_colour};
-use ticklife::{BigUint, Bounds, Universe};
+use ticklife::{BigUint, Bounds, Settings, Universe};
 
 use crate::errors::{OrRaise, choose, invalid};
 use crate::job::{self, Resources};
@@ -57,8 +57,13 @@ pub fn render<'py>(
     Ok(picture)
 }
 
+#[pyfunction]
+pub fn display(py: Python<'_>, state: State) -> PyResult<Bound<'_, PyBytes>> {
+    for_notebook(py, py.detach(|| state.universe_with(Settings::default())))
+}
+
 /// A PNG of a size that suits a notebook.
-pub fn display(py: Python<'_>, universe: Universe) -> PyResult<Bound<'_, PyBytes>> {
+pub fn for_notebook(py: Python<'_>, universe: Universe) -> PyResult<Bound<'_, PyBytes>> {
     const FIT: (u32, u32) = (640, 480);
     const MARGIN: u32 = 4;
     const LARGEST_CELL: u32 = 20;

@@ -13,13 +13,13 @@ use std::time::{Duration, Instant};
 use numpy::PyArray2;
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyList};
+use pyo3::types::{PyDict, PyList};
 use ticklife::format::{Document, Format};
 use ticklife::{BigInt, BigUint, Bounds, Control, Error, Pattern, Settings, Symmetry, Universe};
 
+use crate::arrays;
 use crate::errors::{OrRaise, choose, exception, invalid};
 use crate::job::{self, Resources, Stop};
-use crate::{arrays, picture};
 
 /// The left, top, right and bottom.
 pub type Sides = (BigInt, BigInt, BigInt, BigInt);
@@ -267,10 +267,6 @@ impl State {
     fn to_numpy<'py>(&self, py: Python<'py>, region: Option<Sides>) -> PyResult<Bound<'py, PyArray2<u8>>> {
         let (bytes, width, height) = self.bytes(py, self.region(py, region))?;
         arrays::to_numpy(py, bytes, width, height)
-    }
-
-    fn display<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
-        picture::display(py, py.detach(|| self.universe_with(Settings::default())))
     }
 
     fn to_rows<'py>(&self, py: Python<'py>, region: Option<Sides>) -> PyResult<Bound<'py, PyList>> {

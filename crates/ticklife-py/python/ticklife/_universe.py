@@ -308,7 +308,7 @@ class Universe:
         return f"<Universe{name} generation={generation} population={population} rule={self.rule!r}>"
 
     def _repr_png_(self) -> bytes:
-        return self._state.display()
+        return _native.display(self._state)
 
     def __copy__(self) -> Universe:
         return self

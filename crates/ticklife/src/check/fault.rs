@@ -20,7 +20,7 @@ pub struct Fault {
     pub row: usize,
     /// The cell's column, from 0 at the left.
     pub column: usize,
-    /// The line of the trace on which the board starts, from 1. It is 0 for [`boards`], which have no lines.
+    /// The line of the trace on which the board starts, from 1. It is 0 for [`boards`](super::boards), which have no lines.
     pub line: usize,
     /// The board that the program printed.
     pub given: Grid,

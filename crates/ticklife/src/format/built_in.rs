@@ -28,7 +28,7 @@ pub fn built_in() -> &'static [BuiltIn] {
 
 /// What is left of a name without its case and punctuation.
 pub(super) fn key(name: &str) -> String {
-    name.replace(['-', '_', ' ', '\''], "").to_lowercase()
+    name.replace(['-', '_', ' ', '\'', '’'], "").to_lowercase()
 }
 
 /// The pattern with this name or one of its other names, whatever their case and punctuation.

@@ -3,8 +3,9 @@
 use std::error;
 use std::io::Cursor;
 
-use zune_bmp::zune_core::bytestream::ZCursor;
-use zune_bmp::zune_core::options::DecoderOptions;
+use ::image::ImageDecoder;
+use ::image::codecs::bmp::BmpDecoder;
+use ::image::codecs::pnm::PnmDecoder;
 
 use super::{Document, Error, Format, WarningKind, limits};
 use crate::message::printable;
@@ -19,8 +20,9 @@ pub fn read(bytes: &[u8]) -> Option<Result<Document, Error>> {
     let (kind, decoded) = match bytes {
         [0x89, b'P', b'N', b'G', ..] => ("PNG", png(bytes)),
         [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => ("GIF", gif(bytes, &mut document)),
-        _ if zune_bmp::probe_bmp(bytes) => ("BMP", bmp(bytes)),
-        [b'P', b'1' | b'4', gap, rest @ ..] if gap.is_ascii_whitespace() => ("PBM", pbm(rest, bytes[1] == b'4')?),
+        // Text may start as these two do, but its next bytes are no header.
+        [b'B', b'M', _, _, _, _, _, _, _, _, _, _, _, 0, ..] => ("BMP", bmp(bytes)),
+        [b'P', b'1' | b'4', gap, ..] if gap.is_ascii_whitespace() => ("PBM", pbm(bytes)?),
         _ => return None,
     };
     let damaged = |cause: &str| Error::new(format!("the {kind} image cannot be read: {}", printable(cause)));
@@ -77,44 +79,19 @@ fn gif(bytes: &[u8], document: &mut Document) -> Decoded {
 }
 
 fn bmp(bytes: &[u8]) -> Decoded {
-    let options = DecoderOptions::default().set_max_width(1 << 20).set_max_height(1 << 20).set_strict_mode(true);
-    let mut decoder = zune_bmp::BmpDecoder::new_with_options(ZCursor::new(bytes), options);
-    let cause = |error| format!("{error:?}").trim().to_owned();
-    decoder.decode_headers().map_err(cause)?;
-    let ((width, height), colours) = decoder.dimensions().zip(decoder.colorspace()).ok_or("it has no header")?;
-    check_size(width, height)?;
-    // The decoder would fill in the pixels that are missing.
-    if bytes[2..].first_chunk().is_some_and(|&length| u32::from_le_bytes(length) as usize > bytes.len()) {
-        return Err("it is cut short".into());
-    }
-    let mut pixels = decoder.decode().map_err(cause)?;
-    // Many programs write a fourth byte that they leave at 0, and that is then no opacity.
-    if colours.num_components() == 4 && pixels.iter().skip(3).step_by(4).all(|&opacity| opacity == 0) {
-        pixels.iter_mut().skip(3).step_by(4).for_each(|opacity| *opacity = u8::MAX);
-    }
-    Ok((width, states(&pixels, colours.num_components())))
+    decode(BmpDecoder::new(Cursor::new(bytes))?)
 }
 
-/// A width, a height, and a digit or else a bit for each pixel. With no size the bytes are only text that starts alike.
-fn pbm(mut bytes: &[u8], is_packed: bool) -> Option<Decoded> {
-    let mut side = || {
-        while let [b'#', comment @ ..] = bytes.trim_ascii_start() {
-            bytes = &comment[memchr::memchr2(b'\n', b'\r', comment)?..];
-        }
-        let mut words = bytes.trim_ascii_start().splitn(2, u8::is_ascii_whitespace);
-        let digits = str::from_utf8(words.next()?).ok().filter(|digits| !digits.starts_with('0'))?;
-        bytes = words.next()?;
-        digits.parse::<u32>().ok().map(|side| side as usize)
-    };
-    let (width, height) = (side()?, side()?);
-    let states = if is_packed {
-        let rows = bytes.chunks_exact(width.div_ceil(8)).take(height);
-        Vec::from_iter(rows.flat_map(|row| (0..width).map(|x| row[x / 8] >> (7 - x % 8) & 1)))
-    } else {
-        let lines = bytes.split(|&byte| byte == b'\n').filter(|line| !line.starts_with(b"#"));
-        lines.flatten().filter(|byte| !byte.is_ascii_whitespace()).map(|digit| digit.wrapping_sub(b'0')).collect()
-    };
-    let is_whole = width.checked_mul(height) == Some(states.len()) && states.iter().all(|&state| state <= 1);
-    let fault = || format!("it does not have {width}x{height} pixels of 0 or 1").into();
-    Some(is_whole.then_some((width, states)).ok_or_else(fault))
+fn pbm(mut bytes: &[u8]) -> Option<Decoded> {
+    let decoded = decode(PnmDecoder::new(&mut bytes).ok()?);
+    let is_whole = decoded.is_err() || bytes.trim_ascii().is_empty();
+    Some(if is_whole { decoded } else { Err("it has more pixels than its size allows".into()) })
+}
+
+fn decode(decoder: impl ImageDecoder) -> Decoded {
+    let ((width, height), channels) = (decoder.dimensions(), decoder.color_type().channel_count());
+    check_size(width as usize, height as usize)?;
+    let mut pixels = vec![0; decoder.total_bytes().try_into()?];
+    decoder.read_image(&mut pixels)?;
+    Ok((width as usize, states(&pixels, channels.into())))
 }

@@ -135,9 +135,13 @@ impl<'a> Reader<'a> {
         let is_in_rule = |c: char| c.is_ascii_alphanumeric() || "/-".contains(c);
         let top = &self.original[..(0..=4096).rfind(|&end| self.original.is_char_boundary(end)).unwrap_or(0)];
         let words =
-            top.split(|c| !is_in_rule(c)).filter(|word| word.starts_with(['B', 'b']) && word.contains(['S', 's']));
-        let mut rules =
-            words.filter(|word| word.contains(char::is_numeric)).filter_map(|word| parse_notation(word)?.ok());
+            Vec::from_iter([""].into_iter().chain(top.split(|c| !is_in_rule(c)).filter(|word| !word.is_empty())));
+        let is_rule = |pair: &&[&str]| {
+            let is_labelled = ["r", "rule"].iter().any(|label| pair[0].eq_ignore_ascii_case(label));
+            let is_lettered = pair[1].starts_with(['B', 'b']) && pair[1].contains(['S', 's']);
+            pair[1].contains(char::is_numeric) && (is_lettered || (is_labelled && pair[1].contains('/')))
+        };
+        let mut rules = words.windows(2).filter(is_rule).filter_map(|pair| parse_notation(pair[1])?.ok());
         if let Some(rule) = rules.next().filter(|rule| *rule != Rule::default()) {
             let warning = format!("the text mentions {rule}, but has no rule field, so the rule is Life");
             self.document.warn(WarningKind::Suspicion, warning);

@@ -191,7 +191,8 @@ fn extent(format: Format, start: &str) -> &str {
             Format::Rle => is_line_of_runs(line),
             Format::MCell => mcell::is_cells(line) || is_line_of_runs(line),
             Format::Macrocell => macrocell::is_leaf(line) || macrocell::is_branch(line),
-            _ => life::is_cells(line),
+            Format::Life105 | Format::Life106 => life::is_cells(line),
+            Format::Apgcode | Format::Cells | Format::Matrix | Format::Image => false,
         };
         if let Some(last) = line.find('!').filter(|_| is_own && !line.starts_with('#')) {
             return text::before(start, text::after(start, &line[..=last]));

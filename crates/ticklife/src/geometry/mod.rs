@@ -61,7 +61,8 @@ impl Bounds {
     }
 
     /// The smallest rectangle that holds both.
-    pub(crate) fn hull(&self, other: &Self) -> Self {
+    #[must_use]
+    pub fn hull(&self, other: &Self) -> Self {
         Self {
             left: (&self.left).min(&other.left).clone(),
             top: (&self.top).min(&other.top).clone(),

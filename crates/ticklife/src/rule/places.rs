@@ -1,5 +1,6 @@
 //! Finding the rule that a name stands for.
 
+use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -95,6 +96,13 @@ impl Places {
             given = read_from(&golly_folders(), name)?;
         }
         let Contents { logic, colours } = given.as_ref().map(Definition::parse).transpose()?.unwrap_or_default();
+        // Logic of another kind may be the same rule spelled out, as Golly's `LifeHistory.rule` is.
+        let contradicts = |own: &Logic, spelled: &Logic| discriminant(own) == discriminant(spelled) && own != spelled;
+        if let (Some(own), Some(spelled), Some(file), true) = (&logic, &known, &given, is_spelled)
+            && contradicts(own, &spelled.logic)
+        {
+            return Err(file.error(0, &format!("its name is the notation of {spelled}, but it holds another rule")));
+        }
         let mut rule = match (logic.filter(|_| !is_spelled).zip(given.clone()), known) {
             (Some((logic, mut file)), known) => {
                 file.is_enclosed |= means_another(name, known, &file, &logic);

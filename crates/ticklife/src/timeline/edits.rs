@@ -16,10 +16,25 @@ impl Edit {
     /// The edit that turns `old` into `new`, if they differ.
     pub fn between(old: &Pattern, new: &Pattern) -> Option<Self> {
         let (killed, born) = (old.live().difference(new), new.changes_from(old));
+        (!killed.is_empty() || !born.is_empty()).then(|| Self::patch(killed, born))
+    }
+
+    fn patch(killed: Pattern, born: Pattern) -> Self {
         // A pattern grows when it is first hashed, and an edit must keep the size that it was admitted at.
         killed.settle();
         born.settle();
-        (!killed.is_empty() || !born.is_empty()).then(|| Self::Patch { killed: killed.into(), born: born.into() })
+        Self::Patch { killed: killed.into(), born: born.into() }
+    }
+
+    /// One patch that does the work of two small ones. Replaying a patch may take a pass over all the cells, so a
+    /// drawing must not be a patch for each cell.
+    pub fn followed_by(&self, next: &Self) -> Option<Self> {
+        const SMALL_BYTES: usize = 8 << 10;
+        let (Self::Patch { killed, born }, Self::Patch { killed: then_killed, born: then_born }) = (self, next) else {
+            return None;
+        };
+        (self.bytes().max(next.bytes()) < SMALL_BYTES)
+            .then(|| Self::patch(killed.union(then_killed), born.difference(then_killed).union(then_born)))
     }
 
     pub fn bytes(&self) -> usize {
@@ -50,6 +65,14 @@ impl Edits {
     pub fn push(&mut self, generation: &BigUint, edit: Edit) {
         self.bytes += edit.bytes();
         self.by_generation.entry(generation.clone()).or_default().push(edit);
+    }
+
+    pub fn last_at(&self, generation: &BigUint) -> Option<&Edit> {
+        self.by_generation.get(generation)?.last()
+    }
+
+    pub fn discard_last_at(&mut self, generation: &BigUint) {
+        self.bytes -= self.by_generation.get_mut(generation).and_then(Vec::pop).map_or(0, |edit| edit.bytes());
     }
 
     /// Makes the edits of the generation that `universe` has just reached.

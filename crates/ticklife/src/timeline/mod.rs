@@ -222,10 +222,14 @@ impl Timeline {
     }
 
     fn make(&mut self, edit: Edit) -> Result<(), Error> {
-        self.check_room(edit.bytes(), false)?;
+        let joined = self.edits.last_at(self.universe.generation()).and_then(|last| last.followed_by(&edit));
+        self.check_room(joined.as_ref().unwrap_or(&edit).bytes(), false)?;
         edit.apply(&mut self.universe)?;
         self.discard_future();
-        self.edits.push(self.universe.generation(), edit);
+        if joined.is_some() {
+            self.edits.discard_last_at(self.universe.generation());
+        }
+        self.edits.push(self.universe.generation(), joined.unwrap_or(edit));
         self.keep_to_budget();
         Ok(())
     }

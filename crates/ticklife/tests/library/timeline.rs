@@ -217,6 +217,18 @@ fn a_small_change_to_a_large_pattern_takes_little_room() {
 }
 
 #[test]
+fn a_drawing_is_kept_as_few_edits() {
+    let mut timeline = glider_timeline(64 << 10);
+    for x in 0..2000 {
+        timeline.edit(&Pattern::from_cells([(x - 7, 20 + x % 3)]), &Pattern::from_cells([(x, 20 + x % 2)])).unwrap();
+    }
+    let drawing = timeline.universe().snapshot();
+    timeline.seek(1).unwrap();
+    timeline.seek(0).unwrap();
+    assert_eq!(timeline.universe().snapshot(), drawing);
+}
+
+#[test]
 fn stepping_back_often_lands_on_a_keyframe() {
     let mut timeline = glider_timeline(PLENTY);
     timeline.seek(500).unwrap();

@@ -46,7 +46,10 @@ pub fn size_lines(lines: &[&str], width_of: impl Fn(&str) -> usize) -> usize {
         // A line as wide as the rows is one of them, unless its numbers are of another kind.
         let are_cells = || rows.iter().all(|row| !row.contains(|digit| matches!(digit, '2'..='9')));
         let stands_out = heading.iter().all(|line| width_of(line) != width_of(first)) || are_cells();
-        (has_sides || (numbers[0] == width && width == height && numbers.len() < 3)) && stands_out
+        let is_row = |line: &&str| width_of(line) == width && !line.contains(|digit| matches!(digit, '2'..='9'));
+        (has_sides || (numbers[0] == width && width == height && numbers.len() < 3))
+            && stands_out
+            && !heading[1..].iter().any(is_row)
     };
     (1..=3).rev().find(gives_size).unwrap_or(0)
 }

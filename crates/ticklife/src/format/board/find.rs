@@ -1,6 +1,8 @@
 //! Finding the boards in a text. Outside brackets each line is classified once, and words divide one block of rows
 //! from the next.
 
+use std::collections::HashSet;
+
 use super::block::{is_border, is_size, is_whole_number};
 use super::{literal, panels, picture, symbols, table};
 use crate::format::reader::Reader;
@@ -115,6 +117,7 @@ fn blocks<'a>(reader: &Reader<'a>, slice: &'a str) -> Result<Vec<(&'a str, Rows<
     let (before, after) = (text::before(reader.text, slice), text::after(reader.text, slice));
     lines.first_mut().into_iter().filter(|_| !before.is_empty()).for_each(|first| first.kind = Kind::Words);
     lines.pop_if(|_| !after.is_empty() && !slice.ends_with(['\n', text::SOFT_BREAK]));
+    mark_banners(&mut lines);
     let blocks = lines.split(|line| line.kind == Kind::Words);
     let mut boards = Vec::new();
     for block in blocks.flat_map(|block| divided(block, reader.wanted.is_some())) {
@@ -130,6 +133,25 @@ fn blocks<'a>(reader: &Reader<'a>, slice: &'a str) -> Result<Vec<(&'a str, Rows<
         boards.push((span, rows));
     }
     Ok(boards)
+}
+
+/// Takes the lines of nothing but `#` that set off a comment for words. As rows they would not fit the picture.
+fn mark_banners(lines: &mut [Line]) {
+    let width = |line: &Line| line.text.trim().chars().count();
+    let comment_beside = |at: usize| {
+        let is_comment = |line: &&Line| line.kind == Kind::Comment && line.text.trim_start().starts_with('#');
+        let is_hashes = lines[at].is_row() && lines[at].text.trim().bytes().all(|byte| byte == b'#');
+        lines[at.saturating_sub(1)..].iter().take(2 + at.min(1)).filter(|_| is_hashes).find(is_comment)
+    };
+    let banners = Vec::from_iter((0..lines.len()).filter_map(|at| Some((at, width(comment_beside(at)?)))));
+    let rows = (0..lines.len()).filter(|&at| !banners.is_empty() && lines[at].is_row() && comment_beside(at).is_none());
+    let widths = HashSet::<_>::from_iter(rows.map(|at| width(&lines[at])));
+    for (at, comment_width) in banners {
+        let own = width(&lines[at]);
+        if (own >= comment_width || (own == 1 && widths.len() == 1)) && !widths.is_empty() && !widths.contains(&own) {
+            lines[at].kind = Kind::Words;
+        }
+    }
 }
 
 /// A block cut at its comments and blank lines, if that leaves several rows in each part.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 
-use crate::format::text::{PAGE_BREAK, SOFT_BREAK};
+use crate::format::text::{self, PAGE_BREAK, SOFT_BREAK};
 
 /// The elements that start or end a line.
 const BLOCKS: &str = "blockquote body br code dd div dt h1 h2 h3 h4 html li nowiki p pre table textarea title tr";
@@ -54,25 +54,42 @@ pub fn to_text(page: &str) -> String {
             "pre" | "code" => out.in_row = false,
             _ => {}
         }
-        let ends_line = page[place.end..].trim_start_matches([' ', '\r']).starts_with(['\n', SOFT_BREAK]);
-        let is_empty_line = out.text.trim_end_matches([' ', '>']).ends_with(['\n', SOFT_BREAK]);
-        if is_block(&name) && !out.in_row && !ends_line && (name == "br" || !is_empty_line) {
-            out.text.push(SOFT_BREAK);
+        if is_block(&name) && (name == "tr" || !out.in_row) {
+            out.add_block_tag(&name, opens);
         }
         if !opens && ["pre", "table", "textarea"].contains(&&*name) {
-            out.text.extend([SOFT_BREAK, PAGE_BREAK, SOFT_BREAK]);
+            out.in_row = false;
+            out.gap.get_or_insert_default();
+            out.push(PAGE_BREAK.encode_utf8(&mut [0; 4]));
+            out.gap = Some(Gap::default());
         }
     }
-    out.text.replace('\u{a0}', " ")
+    out.close_gap();
+    out.text.replace(|c: char| c.is_whitespace() && !c.is_ascii() && ![SOFT_BREAK, PAGE_BREAK].contains(&c), " ")
 }
 
 #[derive(Default)]
 struct Text {
     text: String,
-    /// Line breaks that fell within tags and table rows. They are put back at the next one, to keep the numbering.
+    /// The source's line breaks that a browser does not show. They are put back where they cannot become empty rows,
+    /// to keep the numbering.
     owed_lines: usize,
+    gap: Option<Gap>,
     in_row: bool,
     cells: usize,
+}
+
+/// The block tags and the blanks since the last text. However many there are, they end one line.
+#[derive(Default)]
+struct Gap {
+    /// The empty lines that `<br>` and empty elements make.
+    marked_lines: usize,
+    /// The lines of the source that have nothing in them, not even a tag.
+    blank_lines: usize,
+    is_line_blank: bool,
+    /// The blanks since the last tag or line break.
+    indent: String,
+    last_opened: Option<String>,
 }
 
 impl Text {
@@ -80,11 +97,64 @@ impl Text {
         if self.in_row {
             self.owed_lines += words.matches('\n').count();
             self.text.extend(words.split_whitespace());
-        } else if let Some((line, rest)) = words.split_once('\n') {
-            self.text.extend([line, &"\n".repeat(1 + std::mem::take(&mut self.owed_lines)), rest]);
-        } else {
-            self.text.push_str(words);
+            return;
         }
+        for (index, piece) in words.split('\n').enumerate() {
+            if index > 0 {
+                self.end_source_line();
+            }
+            match &mut self.gap {
+                Some(gap) if piece.trim_matches([' ', '\t', '\r', '>']).is_empty() => gap.indent.push_str(piece),
+                _ => {
+                    self.close_gap();
+                    self.text.push_str(piece);
+                }
+            }
+        }
+    }
+
+    fn end_source_line(&mut self) {
+        self.owed_lines += 1;
+        let Some(gap) = &mut self.gap else { return self.break_line() };
+        gap.blank_lines += usize::from(std::mem::replace(&mut gap.is_line_blank, true));
+        gap.indent.clear();
+    }
+
+    fn add_block_tag(&mut self, name: &str, opens: bool) {
+        if self.gap.is_none() && self.last_line().trim_matches([' ', '>']).is_empty() {
+            self.text.truncate(self.text.len() - self.last_line().len());
+        }
+        let follows_tag = self.gap.is_some();
+        let gap = self.gap.get_or_insert_default();
+        let closes_empty = !opens && gap.last_opened.as_deref() == Some(name) && name != "tr";
+        gap.marked_lines += usize::from(if name == "br" { follows_tag } else { closes_empty });
+        (gap.last_opened, gap.is_line_blank) = (opens.then(|| name.into()), false);
+        gap.indent.clear();
+        if name == "tr" && opens {
+            *gap = Gap::default();
+            self.close_gap();
+        }
+    }
+
+    fn close_gap(&mut self) {
+        let Some(gap) = self.gap.take() else { return };
+        let breaks = usize::from(!self.last_line().is_empty()) + gap.marked_lines.max(gap.blank_lines);
+        (0..breaks).for_each(|_| self.break_line());
+        if self.text.is_empty() {
+            self.text = "\n".repeat(std::mem::take(&mut self.owed_lines));
+        }
+        self.text.push_str(&gap.indent);
+    }
+
+    fn break_line(&mut self) {
+        let ends_part = |line: &str| line.contains(PAGE_BREAK) || (text::is_prose(line) && !text::is_comment(line));
+        let paid = if self.owed_lines > 1 && !ends_part(self.last_line()) { 1 } else { self.owed_lines };
+        self.owed_lines -= paid;
+        self.text.extend(std::iter::repeat_n('\n', paid).chain((paid == 0).then_some(SOFT_BREAK)));
+    }
+
+    fn last_line(&self) -> &str {
+        self.text.rsplit(['\n', SOFT_BREAK]).next().unwrap_or_default()
     }
 
     fn start_cell(&mut self) {

@@ -28,11 +28,13 @@ pub fn contents(all: &str) -> Cow<'_, str> {
         }
         out.push_str(text::before(rest, value));
         rest = text::from(all, value);
+        // Between the rows of a board, further line breaks would be empty rows. They wait for its end.
+        let mut owed_lines = 0;
         for part in parts.into_iter().chain([text::after(value, value)]) {
-            match text::before(rest, part).matches('\n').count() {
-                0 => out.push(SOFT_BREAK),
-                skipped => out.push_str(&"\n".repeat(skipped)),
-            }
+            owed_lines += text::before(rest, part).matches('\n').count();
+            let paid = if part.is_empty() { owed_lines } else { owed_lines.min(1) };
+            owed_lines -= paid;
+            out.extend(std::iter::repeat_n('\n', paid).chain((paid == 0).then_some(SOFT_BREAK)));
             match serde_json::from_str::<String>(part) {
                 Ok(string) => {
                     let lines = Vec::from_iter(text::lines(string.trim_end_matches(['\r', '\n'])));

@@ -60,7 +60,7 @@ impl Memo {
         for (index, row) in rows.enumerate() {
             for (chunk, x) in columns.clone().step_by(32).enumerate() {
                 let (at, stirred) = (row * stride + x, &stirred[index * chunks + chunk..]);
-                let line = |at: usize| -> &Line { from[at - 1..].first_chunk().expect("a sheet has slack") };
+                let line = |at: usize| -> &Line { from[at - 1..].first_chunk().expect("a line fits before the end") };
                 let (lines, next) = ([line(at - stride), line(at), line(at + stride)], &mut to[at..][..32]);
                 next.copy_from_slice(&lines[1][1..33]);
                 let in_row = (1 << (columns.end - x).min(32)) - 1;

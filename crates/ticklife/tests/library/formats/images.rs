@@ -33,6 +33,14 @@ fn bmp(pixels: [&[u8]; 2]) -> Vec<u8> {
     b"BM".iter().chain(header.as_flattened()).copied().chain(padded).collect()
 }
 
+/// A BMP whose pixels are numbers of so many bits, in a palette of white and black.
+fn indexed_bmp(bits: u32) -> Vec<u8> {
+    let header = [78, 0, 62, 40, 5, 4, 1 | bits << 16, 0, 0, 0, 0, 2, 0, 0x00ff_ffff, 0].map(u32::to_le_bytes);
+    let packed = |row: Vec<u8>| row.iter().fold(0, |word, &cell| word << bits | u32::from(cell)) << (32 - 5 * bits);
+    let pixels = rows([&[0], &[1]]).rev().map(packed).flat_map(u32::to_be_bytes);
+    b"BM".iter().chain(header.as_flattened()).copied().chain(pixels).collect()
+}
+
 fn images() -> Vec<Vec<u8>> {
     vec![
         png(png::ColorType::Rgb, [&[255, 255, 255], &[255, 255, 224]]),
@@ -41,6 +49,9 @@ fn images() -> Vec<Vec<u8>> {
         gif(1),
         bmp([&[255, 255, 255], &[0, 0, 0]]),
         bmp([&[255, 255, 255, 0], &[0, 0, 0, 0]]),
+        bmp([&[255, 127], &[0, 0]]),
+        indexed_bmp(1),
+        indexed_bmp(4),
         b"P4\n5 4\n\x00\x10\x08\x38".into(),
         b"P1\n# A glider\n5 4\n00000000100000100111".into(),
         b"P1\r\n5 4\r\n0 0 0 0 0\r\n0 0 0 1 0\r\n0 0 0 0 1\r\n0 0 1 1 1\r\n".into(),
@@ -69,4 +80,9 @@ fn an_image_that_is_cut_short_is_refused() {
         Ok(document) => Some(format!("read as {:?}", document.pattern)),
         Err(error) => Some(error.to_string()).filter(|error| !error.contains("image cannot be read")),
     });
+}
+
+#[test]
+fn pixels_beyond_the_size_are_refused() {
+    check_refusals(&[("P1\n2 1\n1 1\n1 1\n", None, "more pixels")]);
 }

@@ -34,6 +34,34 @@ fn entities_are_cells() {
         "<pre>\n&middot;O&middot;\n&middot;&middot;O\nOOO\n</pre>\n",
         "&#183;&bull;&#183;\n&#183;&#183;&bull;\n&bull;&bull;&bull;\n",
         "<pre>&nbsp;#&nbsp;\n&nbsp;&nbsp;#\n###</pre>",
+        "<pre>&ensp;#&ensp;\n&emsp;&thinsp;#\n###</pre>",
+    ]);
+}
+
+#[test]
+fn the_layout_of_markup_makes_no_empty_rows() {
+    check_gliders([
+        "<div>\n.O.\n</div>\n<div>\n..O\n</div>\n<div>\nOOO\n</div>\n",
+        "<div>\n  <p>.O.</p>\n</div>\n<div>\n  <p>..O</p>\n  <p>OOO</p>\n</div>\n",
+        "<p>.O.\n<br>\n..O\n<br>OOO</p>",
+        "<pre>.O.\n<span\nclass=row>..O</span>\nOOO</pre>",
+        "<table>\n<tr>\n<td>.</td>\n<td>O</td>\n<td>.</td>\n</tr>\n<tr>\n<td>.<td>.<td>O\n</tr>\n<tr><td>O<td>O<td>O</table>",
+        "[\n\".O\",\n\n\"..O\",\n\"OOO\"\n]",
+    ]);
+    for page in ["<p>OO<br><br>.O</p>", "<div>OO</div>\n<div></div>\n<div>.O</div>", "<pre>OO<br>\n<br>\n.O</pre>"] {
+        assert_eq!(read(page).pattern, drawn("OO . .O"), "{page}");
+    }
+}
+
+#[test]
+fn a_banner_around_a_comment_is_no_row() {
+    let inputs = ["##########\n# glider #\n##########\n.#.\n..#\n###\n", "# A glider\n#\n.#.\n..#\n###\n"];
+    check_all(inputs, |input| {
+        try_read(input).ok().filter(|read| read.pattern != drawn(GLIDER)).map(|read| format!("{:?}", read.pattern))
+    });
+    check_places(&[
+        ("# A ship\n###\n#..\n.#.\n", "OOO O.. .O.", (0, 0)),
+        ("# A ship\n#\n#.#\n##\n", "O O.O OO", (0, 0)),
     ]);
 }
 
@@ -102,6 +130,15 @@ fn a_rule_counts_wherever_its_format_allows() {
         (rule.to_string() != "B36/S23" || pattern != drawn(GLIDER)).then(|| format!("{rule} {pattern:?}"))
     });
     check_warnings(&[("x = 3, y = 3\nbo$2bo$3o!\n#r 23/36", GLIDER, "line 3: a rule after the end")]);
+    check_warnings(&[("!Rule: 23/36\n.O\n..O\nOOO", GLIDER, "mentions B36/S23")]);
+}
+
+#[test]
+fn a_rules_file_may_not_contradict_the_notation_that_names_it() {
+    let pattern = "x = 1, y = 1, rule = B36S23\no!\n";
+    let table = "@RULE B36S23\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:permute\n0,1,0,0,0,0,0,0,0,1\n";
+    let refusal = try_read([pattern, table].concat()).unwrap_err().to_string();
+    assert!(refusal.contains("holds another rule"), "{refusal}");
 }
 
 #[test]
@@ -154,6 +191,9 @@ fn a_size_above_a_board_is_no_row() {
             let document = read(format!("{heading}\n{rows}"));
             assert_eq!((board(&document), document.warnings), ("0100 0010 1110".into(), vec![]), "{heading}");
         }
+    }
+    for (input, rows) in [("2\n2\n1 1\n1 1\n", "11 11"), ("2 2\n1 1\n1 0\n", "11 10")] {
+        assert_eq!(board(&read(input)), rows, "{input}");
     }
     check_gliders(["3 3 7\n0 1 0\n0 0 1\n1 1 1\n", "3\n5\n-X---\n--X--\nXXX--\n", "3 3 1\n. * .\n. . *\n* * *\n"]);
     check_places(&[("3\n3\n---\nXXX\n---\n", "OOO", (0, 1)), ("XXX\n---\nXXX\n", "OOO . OOO", (0, 0))]);
