@@ -102,14 +102,14 @@ async function frameRate(inPage, name, pans) {
 }
 
 /**
- * From the key's event until the page shows the pause, and until it paints the generation that the engine stopped on.
+ * From the key's event until the page paints the generation that the engine stopped on.
  * @param {string} name
  * @param {string[]} words
  * @param {Command[]} commands
  */
 function pauseTimes(name, words, commands) {
   return withViewer(words, async (inPage) => {
-    /** @type {number[][]} */
+    /** @type {number[]} */
     const rounds = [];
     while (rounds.length < PAUSES) {
       await send(inPage, ...commands);
@@ -121,21 +121,13 @@ function pauseTimes(name, words, commands) {
       const pause = async (/** @type {Link} */ { onFrame }) => {
         const start = performance.now();
         dispatchEvent(new KeyboardEvent("keydown", { key: " " }));
-        const timeTo = (/** @type {boolean} */ mustEnd) =>
-          new Promise((done) =>
-            onFrame(
-              ({ isRunning, isWorking }) => isRunning || (mustEnd && isWorking) || done(performance.now() - start),
-            ),
-          );
-        return Promise.all([timeTo(false), timeTo(true)]);
+        await new Promise((done) => onFrame(({ isRunning, isWorking }) => isRunning || isWorking || done(null)));
+        return Math.round(performance.now() - start);
       };
       rounds.push(await inPage(pause, null));
     }
-    const [answered, stopped] = [0, 1].map((column) => {
-      const times = rounds.map((round) => Math.round(round[column])).sort((a, b) => a - b);
-      return `${times[PAUSES >> 1]} ms (longest ${times.at(-1)})`;
-    });
-    console.log(`pausing ${name}: answered in ${answered}, last generation in ${stopped}`);
+    rounds.sort((a, b) => a - b);
+    console.log(`pausing ${name}: ${rounds[PAUSES >> 1]} ms (longest ${rounds.at(-1)})`);
   });
 }
 

@@ -26,10 +26,10 @@ pub(super) struct TimedEngine {
     pub seconds: f64,
     /// Generations a second in the latest stride.
     pub rate: f64,
-    pub unfinished: Option<Stride>,
+    pub unfinished: Option<UnfinishedStride>,
 }
 
-pub(super) struct Stride {
+pub(super) struct UnfinishedStride {
     generations: BigUint,
     /// The generations that it has yet to make.
     left: BigUint,
@@ -66,7 +66,7 @@ impl TimedEngine {
 
     /// Advances by `generations`, and sizes the next stride to take about `target` seconds.
     pub fn advance(&mut self, generations: &BigUint, target: f64, stop_check: &StopCheck) -> Result<(), Stopped> {
-        let new = || Stride { generations: generations.clone(), left: generations.clone(), seconds: 0.0 };
+        let new = || UnfinishedStride { generations: generations.clone(), left: generations.clone(), seconds: 0.0 };
         let mut stride = self.unfinished.take().filter(|stride| stride.left == *generations).unwrap_or_else(new);
         let start = Instant::now();
         let advanced = self.engine.advance(generations, stop_check);

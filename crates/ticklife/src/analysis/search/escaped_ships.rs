@@ -5,7 +5,7 @@
 
 use fearless_simd::{prelude::*, u32x8};
 
-use super::field::{STEP, SoupField, Visit, WIDTH};
+use super::field::{STEP, SoupField, SteppedWindow, WIDTH};
 use crate::bitmap::set_bits;
 use crate::kernel::Circuit;
 use crate::kernel::window::Window;
@@ -154,7 +154,7 @@ fn likely_ship<S: Simd>(
     simd: S,
     circuits: &[impl Circuit; 2],
     field: &SoupField,
-    visit: &Visit,
+    visit: &SteppedWindow,
     ship_window: &ShipWindow,
 ) -> Option<Vec<Cell>> {
     let bands = u32x8::load_array_ref(simd, &visit.changes).simd_ne(0).to_bitmask();

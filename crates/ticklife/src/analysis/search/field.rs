@@ -64,7 +64,7 @@ impl FieldArea {
 /// A window of the latest step.
 #[derive(Debug, Clone, Copy, Default)]
 #[repr(C, align(32))]
-pub(super) struct Visit {
+pub(super) struct SteppedWindow {
     rows: [[u32; 8]; STEP],
     /// For each of its bands, the cells that differ from two generations before.
     pub changes: [u32; 8],
@@ -78,7 +78,7 @@ pub(super) struct SoupField {
     /// The spare columns and bands let any masked index pass without a check.
     cells: Box<[[[u32; BANDS + 8]; STEP]; COLUMNS + 2]>,
     awake: Awake,
-    visits: Box<[Visit; MOST_VISITS]>,
+    visits: Box<[SteppedWindow; MOST_VISITS]>,
     visited: usize,
     /// It holds every cell that has been alive.
     pub used: FieldArea,
@@ -128,7 +128,7 @@ impl SoupField {
         Self {
             cells: vec![[[0; _]; _]; COLUMNS + 2].try_into().expect("the length is right"),
             awake: Awake::NONE,
-            visits: vec![Visit::default(); MOST_VISITS].try_into().expect("the length is right"),
+            visits: vec![SteppedWindow::default(); MOST_VISITS].try_into().expect("the length is right"),
             visited: 0,
             used: FieldArea::NONE,
         }
@@ -157,7 +157,7 @@ impl SoupField {
         self.awake.words == 0
     }
 
-    pub fn visits(&self) -> &[Visit] {
+    pub fn visits(&self) -> &[SteppedWindow] {
         &self.visits[..self.visited]
     }
 
@@ -169,7 +169,7 @@ impl SoupField {
         self.place_windows()?;
         let own = u32x8::from_slice(simd, &[0, OWN, OWN, OWN, OWN, OWN, OWN, 0]);
         for index in 0..self.visited {
-            let Visit { column, band, .. } = self.visits[index % MOST_VISITS];
+            let SteppedWindow { column, band, .. } = self.visits[index % MOST_VISITS];
             let halfway = self.window(simd, column, band - 1).step(even).step(odd);
             let Window(rows) = halfway.step(even).step(odd);
             let ([a, b, c, d], [e, f, g, h]) = (halfway.0, rows);
@@ -180,7 +180,7 @@ impl SoupField {
             }
         }
         let mut sum = u32x8::splat(simd, 0);
-        for &Visit { ref rows, ref changes, column, band } in &self.visits[..self.visited] {
+        for &SteppedWindow { ref rows, ref changes, column, band } in &self.visits[..self.visited] {
             for (stored, rows) in self.cells[column % COLUMNS].iter_mut().zip(rows) {
                 stored[band % BANDS..][..HEIGHT].copy_from_slice(&rows[1..=HEIGHT]);
             }

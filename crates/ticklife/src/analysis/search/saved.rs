@@ -17,7 +17,7 @@ const FORMAT: &str = "ticklife-search";
 const VERSION: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
-struct Saved {
+struct SavedTally {
     format: String,
     version: Count,
     rule: String,
@@ -78,7 +78,7 @@ impl Tally {
             soups: Count(range.soups),
         };
         let lifespan = |(id, lifespan): (&str, u64)| Lifespan { soup: id.into(), lifespan: Count(lifespan) };
-        let saved = Saved {
+        let saved = SavedTally {
             format: FORMAT.into(),
             version: Count(VERSION),
             rule: self.rule.to_string_with_grid(&self.topology),
@@ -113,7 +113,7 @@ impl Tally {
             Ok(Count(0)) | Err(_) => return Err(malformed("the field \"version\" is missing or wrong")),
             Ok(Count(later)) => return Err(TallyError::LaterVersion(later)),
         }
-        let saved: Saved = serde_path_to_error::deserialize(json).map_err(malformed)?;
+        let saved: SavedTally = serde_path_to_error::deserialize(json).map_err(malformed)?;
         let (mut tally, name) = (Self::default(), without_grid(&saved.rule));
         tally.rule = match &saved.rule_map {
             Some(map) => Rule::from_map(name, map).ok_or_else(|| malformed("the field \"rule_map\" is wrong"))?,

@@ -22,9 +22,9 @@ use crate::bitmap::{Bitmap, add_bits_at, remove_bits_at};
 use crate::kernel::Kernel;
 use crate::stop_check::StopCheck;
 use crate::{Bounds, Error, Pattern, Topology, memory};
-use piece::Piece;
-use source::Source;
-use states::StatePiece;
+use piece::PieceJob;
+use source::BoardWithEdges;
+use states::StatePieceJob;
 
 /// What a piece may take: most of a level 2 cache.
 const PIECE_BYTES: usize = 400 << 10;
@@ -164,13 +164,13 @@ impl Dense {
         let (&Setup { topology, phase, .. }, layers) = (&self.setup, &self.layers[..]);
         match &self.setup.kernel {
             Kernel::Bits(kernel) => {
-                let source = &Source::new(self.board(), topology);
-                kernel.run(Piece { source, words, rows, generations, phase, target: targets[0] });
+                let source = &BoardWithEdges::new(self.board(), topology);
+                kernel.run(PieceJob { source, words, rows, generations, phase, target: targets[0] });
                 Ok(())
             }
             Kernel::Bytes(kernel) => {
                 let phase = phase.moved(self.left.clone(), self.top.clone());
-                StatePiece { kernel, layers, topology, words, rows, generations, phase }.run(targets, stop_check)
+                StatePieceJob { kernel, layers, topology, words, rows, generations, phase }.run(targets, stop_check)
             }
         }
     }

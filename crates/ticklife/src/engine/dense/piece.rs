@@ -15,7 +15,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 
-use super::source::Source;
+use super::source::BoardWithEdges;
 use crate::kernel::{Circuit, Job, Line, transpose_bits};
 use crate::rule::Phase;
 
@@ -31,8 +31,8 @@ thread_local! {
 }
 
 /// Advances some words of some rows of a board.
-pub(super) struct Piece<'a> {
-    pub source: &'a Source<'a>,
+pub(super) struct PieceJob<'a> {
+    pub source: &'a BoardWithEdges<'a>,
     pub words: Range<usize>,
     pub rows: Range<usize>,
     pub generations: usize,
@@ -41,7 +41,7 @@ pub(super) struct Piece<'a> {
     pub target: &'a mut [u64],
 }
 
-impl Job for Piece<'_> {
+impl Job for PieceJob<'_> {
     type Output = ();
 
     #[inline(always)]
@@ -67,7 +67,7 @@ impl Job for Piece<'_> {
     }
 }
 
-impl Piece<'_> {
+impl PieceJob<'_> {
     #[inline(always)]
     fn load<S: Simd>(&self, simd: S, layout: &Layout, sliced: &mut [u8], plain: &mut [u8]) {
         let (vector, band_bytes) = (S::u8s::LEN, plain.len() / BANDS);
@@ -134,7 +134,7 @@ struct Layout {
 }
 
 impl Layout {
-    fn of<S: Simd>(piece: &Piece) -> Self {
+    fn of<S: Simd>(piece: &PieceJob) -> Self {
         let (source, vector) = (piece.source, S::u8s::LEN);
         let (width, height) = (source.board.width() as i64, source.board.height() as i64);
         // A piece as wide as the board needs no halo at its sides, because it can keep their ghosts up to date.

@@ -4,14 +4,14 @@ use crate::Topology;
 use crate::bitmap::{Bitmap, add_bits_at, bits_at};
 use crate::geometry::Joins;
 
-pub(super) struct Source<'a> {
+pub(super) struct BoardWithEdges<'a> {
     pub board: &'a Bitmap,
     topology: Topology,
     /// Whether the left and right edges, and the top and bottom ones, are dead.
     pub dead_edges: [bool; 2],
 }
 
-impl<'a> Source<'a> {
+impl<'a> BoardWithEdges<'a> {
     /// Along an infinite direction the board is taken to have a margin that no cell will cross.
     pub fn new(board: &'a Bitmap, topology: Topology) -> Self {
         let dead_edges = [topology.width, topology.height].map(|side| side.is_none() || topology.joins == Joins::None);

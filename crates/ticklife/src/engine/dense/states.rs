@@ -20,7 +20,7 @@ thread_local! {
 }
 
 /// Advances some words of some rows of a board.
-pub(super) struct StatePiece<'a> {
+pub(super) struct StatePieceJob<'a> {
     pub kernel: &'a ByteKernel,
     pub layers: &'a [Arc<Bitmap>],
     pub topology: Topology,
@@ -54,7 +54,7 @@ impl Axis {
     }
 }
 
-impl StatePiece<'_> {
+impl StatePieceJob<'_> {
     /// `targets` are the whole of `rows` in each layer of the next board.
     pub fn run(&self, targets: &mut [&mut [u64]], stop_check: &StopCheck) -> Result<(), Error> {
         let (board, rule, Topology { width, height, joins }) = (&self.layers[0], &self.kernel.rule, self.topology);

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use fearless_simd::{Level, prelude::*, u32x8};
 use num_bigint::BigInt;
 
-use super::node::{Future, Key};
-use super::table::{Item, TableView};
+use super::node::{Future, SquareKey};
+use super::table::{TableEntry, TableView};
 use crate::Pattern;
 use crate::kernel::bytes::{ByteKernel, SLACK};
 use crate::kernel::window::Window;
@@ -15,7 +15,7 @@ use crate::pattern::{Id, Leaf, Patch, Quad, Quadtree, Square, Tree};
 use crate::rule::Phase;
 
 /// The smallest squares that HashLife keeps: bits for two states, and bytes for more.
-pub(super) trait LeafSquare: Square + Key {
+pub(super) trait LeafSquare: Square + SquareKey {
     /// The level of the nodes whose quarters are these.
     const LOWEST_NODE_LEVEL: usize = Self::LEVEL + 1;
 
@@ -33,7 +33,7 @@ pub(super) trait LeafSquare: Square + Key {
 }
 
 /// Some of the lowest nodes, and room for their futures.
-pub(super) struct LeafBatch<'a, L: Key> {
+pub(super) struct LeafBatch<'a, L: SquareKey> {
     pub nodes: TableView<'a, Quad, Future>,
     pub leaves: TableView<'a, L, ()>,
     pub ids: &'a [Id],
@@ -41,10 +41,10 @@ pub(super) struct LeafBatch<'a, L: Key> {
     pub futures: &'a mut [L],
 }
 
-impl<L: Key> LeafBatch<'_, L> {
+impl<L: SquareKey> LeafBatch<'_, L> {
     /// `future_of` gives the middle of four leaves after the batch's generations.
     #[inline(always)]
-    fn fill(self, mut future_of: impl FnMut([&Item<L, ()>; 4]) -> L) {
+    fn fill(self, mut future_of: impl FnMut([&TableEntry<L, ()>; 4]) -> L) {
         let Self { nodes, leaves, ids, futures, .. } = self;
         ids.iter().flat_map(|&id| nodes.item(id).key()).for_each(|leaf| leaves.prefetch_item(leaf));
         for (future, &id) in futures.iter_mut().zip(ids) {
@@ -101,7 +101,7 @@ impl Job for LeafJob<'_> {
 }
 
 #[inline(always)]
-fn window_of<S: Simd>(simd: S, leaves: [&Item<Leaf, ()>; 4]) -> Window<S> {
+fn window_of<S: Simd>(simd: S, leaves: [&TableEntry<Leaf, ()>; 4]) -> Window<S> {
     let [nw, ne, sw, se] = leaves;
     let [nw, ne, sw, se]: [[u32; 8]; 4] =
         bytemuck::cast([nw.key_with(simd), ne.key_with(simd), sw.key_with(simd), se.key_with(simd)]);
@@ -142,7 +142,7 @@ impl LeafSquare for Patch<4> {
     fn run(kernel: &ByteKernel, phase: Phase, batch: LeafBatch<Self>) {
         let (generations, mut squares) = (batch.generations, [[0; 8 * 8 + SLACK]; 2]);
         batch.fill(|items| {
-            let patches = items.map(Item::key);
+            let patches = items.map(TableEntry::key);
             (0..64).for_each(|at| squares[0][at] = Self::among(patches.each_ref(), at % 8, at / 8));
             let states = kernel.run_square(&mut squares, generations, phase, |_| {});
             Self::from_fn(|x, y| states[8 * (y + 2) + x + 2])

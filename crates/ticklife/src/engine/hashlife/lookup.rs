@@ -10,7 +10,7 @@ use bytemuck::Zeroable;
 use fearless_simd::Simd;
 
 use super::buffer::Buffer;
-use super::node::{Key, PENDING};
+use super::node::{PENDING, SquareKey};
 use super::table::{NodeTable, PaddedCounter, TableView, UnusedIds};
 use crate::pattern::Id;
 
@@ -28,7 +28,7 @@ pub(super) struct Probe<K> {
     unsettled: u32,
 }
 
-pub(super) struct BatchLookup<'a, K: Key, V> {
+pub(super) struct BatchLookup<'a, K: SquareKey, V> {
     pub view: TableView<'a, K, V>,
     table: &'a NodeTable<K, V>,
     level: usize,
@@ -38,7 +38,7 @@ pub(super) struct BatchLookup<'a, K: Key, V> {
     bytes: &'a PaddedCounter,
 }
 
-impl<'a, K: Key, V: Zeroable + Send + Sync> BatchLookup<'a, K, V> {
+impl<'a, K: SquareKey, V: Zeroable + Send + Sync> BatchLookup<'a, K, V> {
     /// Starts a batch of at most `most` squares. New ones get `unused` ids, and are added to `bytes`.
     #[inline(always)]
     pub fn new(

@@ -40,7 +40,7 @@ impl Future {
 }
 
 /// A square as a table knows it: its cells, or the ids of its quarters. The default is the empty square.
-pub(super) trait Key: Copy + Default + Eq + Send + Sync {
+pub(super) trait SquareKey: Copy + Default + Eq + Send + Sync {
     /// The same bits in atomic words, so that one thread can write a square while others read the table.
     type Shared: Zeroable + Send + Sync;
 
@@ -53,10 +53,10 @@ pub(super) trait Key: Copy + Default + Eq + Send + Sync {
     fn hash(&self) -> u32;
 }
 
-/// Implements [`Key`] for a square that fills so many words, with this hash function.
+/// Implements [`SquareKey`] for a square that fills so many words, with this hash function.
 macro_rules! key {
     ($square:ty, $words:literal, $hash:ident) => {
-        impl Key for $square {
+        impl SquareKey for $square {
             type Shared = [AtomicU32; $words];
 
             #[inline(always)]

@@ -17,7 +17,7 @@ use bytemuck::Zeroable;
 use fearless_simd::{Level, prelude::*, u32x8};
 
 use super::atomic_words;
-use super::node::Key;
+use super::node::SquareKey;
 use crate::bitmap::set_bits;
 use crate::memory::{self, BigVec, HUGE_PAGE, prefetch};
 use crate::pattern::Id;
@@ -30,12 +30,12 @@ const LOAD: usize = 5;
 #[derive(Zeroable)]
 #[zeroable(bound = "V: Zeroable")]
 #[repr(C)]
-pub(super) struct Item<K: Key, V> {
+pub(super) struct TableEntry<K: SquareKey, V> {
     key: K::Shared,
     pub value: V,
 }
 
-impl<K: Key, V> Item<K, V> {
+impl<K: SquareKey, V> TableEntry<K, V> {
     #[inline(always)]
     pub fn key(&self) -> K {
         K::load(&self.key)
@@ -90,22 +90,23 @@ impl Bucket {
 #[repr(align(64))]
 pub(super) struct PaddedCounter(pub AtomicUsize);
 
-pub(super) struct NodeTable<K: Key, V> {
+pub(super) struct NodeTable<K: SquareKey, V> {
     /// The empty square is first, and is not in the table. An unused id has the empty key too.
-    items: BigVec<Item<K, V>>,
+    items: BigVec<TableEntry<K, V>>,
     /// Their number is a power of two.
     buckets: BigVec<Bucket>,
     /// The number of ids that have been handed out. It may pass the number of items when the table is full.
     taken: PaddedCounter,
 }
 
-impl<K: Key, V: Zeroable + Send + Sync> NodeTable<K, V> {
+impl<K: SquareKey, V: Zeroable + Send + Sync> NodeTable<K, V> {
     /// The most memory that an item takes, with its share of a table that has just grown, and a second value apart.
-    pub const ITEM_BYTES: usize = size_of::<Item<K, V>>() + size_of::<V>() + (2 * size_of::<Bucket>()).div_ceil(LOAD);
+    pub const ITEM_BYTES: usize =
+        size_of::<TableEntry<K, V>>() + size_of::<V>() + (2 * size_of::<Bucket>()).div_ceil(LOAD);
 
     /// A table of these squares, which are distinct. The first must be the empty square.
     pub fn new(keys: &[K]) -> Self {
-        let items = memory::zeroed::<Item<K, V>>(keys.len());
+        let items = memory::zeroed::<TableEntry<K, V>>(keys.len());
         items.iter().zip(keys).for_each(|(item, key)| item.set_key(*key));
         let mut table = Self { items, buckets: memory::empty(), taken: PaddedCounter::default() };
         table.keep_first(keys.len());
@@ -121,7 +122,7 @@ impl<K: Key, V: Zeroable + Send + Sync> NodeTable<K, V> {
         self.items.len()
     }
 
-    pub fn items_mut(&mut self) -> &mut [Item<K, V>] {
+    pub fn items_mut(&mut self) -> &mut [TableEntry<K, V>] {
         let length = self.len();
         &mut self.items[..length]
     }
@@ -210,8 +211,10 @@ impl<K: Key, V: Zeroable + Send + Sync> NodeTable<K, V> {
         let count = (self.capacity() / 64).clamp(1, 256);
         let first = self.taken.0.fetch_add(count, Relaxed);
         // A page takes long to touch for the first time, so that is done while the other threads are still short of it.
-        let [page, next] = [first, first + count].map(|id| (id * size_of::<Item<K, V>>() + HUGE_PAGE / 8) / HUGE_PAGE);
-        if let Some(item) = self.items.get(next * HUGE_PAGE / size_of::<Item<K, V>>() + 1).filter(|_| next > page) {
+        let [page, next] =
+            [first, first + count].map(|id| (id * size_of::<TableEntry<K, V>>() + HUGE_PAGE / 8) / HUGE_PAGE);
+        if let Some(item) = self.items.get(next * HUGE_PAGE / size_of::<TableEntry<K, V>>() + 1).filter(|_| next > page)
+        {
             memory::touch(std::slice::from_ref(item));
         }
         UnusedIds(first.min(self.capacity()) as Id..(first + count).min(self.capacity()) as Id)
@@ -230,8 +233,8 @@ impl UnusedIds {
 }
 
 /// A table's slices and masks, copied out so that a loop can keep them in registers.
-pub(super) struct TableView<'a, K: Key, V> {
-    items: &'a [Item<K, V>],
+pub(super) struct TableView<'a, K: SquareKey, V> {
+    items: &'a [TableEntry<K, V>],
     buckets: &'a [Bucket],
     /// The number of bits in a bucket's index.
     bits: u32,
@@ -239,9 +242,9 @@ pub(super) struct TableView<'a, K: Key, V> {
     id_mask: u32,
 }
 
-impl<'a, K: Key, V> TableView<'a, K, V> {
+impl<'a, K: SquareKey, V> TableView<'a, K, V> {
     #[inline(always)]
-    pub fn item(&self, id: Id) -> &'a Item<K, V> {
+    pub fn item(&self, id: Id) -> &'a TableEntry<K, V> {
         &self.items[id as usize]
     }
 

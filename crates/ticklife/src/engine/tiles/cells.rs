@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::map::TileMap;
-use super::tile::{HALO, INTERIOR, SIDE, Tile};
+use super::tile::{HALO, INTERIOR, SIDE, TileId};
 use super::{TILE_BYTES, Tiles};
 use crate::engine::Engine;
 use crate::pattern::{Builder, Leaf};
@@ -57,7 +57,7 @@ impl Tiles {
     }
 
     /// The x, y and bits of each row of a tile that has live cells, without those that a later tile holds too.
-    pub(super) fn own_rows(&self, tile: Tile, layer: usize) -> impl Iterator<Item = (i64, i64, u64)> {
+    pub(super) fn own_rows(&self, tile: TileId, layer: usize) -> impl Iterator<Item = (i64, i64, u64)> {
         let (TileMap { columns, rows, .. }, (column, row)) = (&self.map, self.map.places[tile as usize]);
         let (left, top, own) = (columns.start(column), rows.start(row), (1 << columns.own_cells(column)) - 1);
         let bits = move |y: i64| u64::from(self.blocks(tile)[layer].row((y + HALO) as usize) >> HALO) & own;

@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 use super::Tiles;
 use super::map::MISSING;
 use super::ships::ShipsByLane;
-use super::tile::{HALO, SIDE, Tile, TileCells, TileSet};
+use super::tile::{HALO, SIDE, TileCells, TileId, TileSet};
 use crate::bitmap::set_bits;
 use crate::orbit::{Cell, Ship};
 
@@ -54,7 +54,7 @@ impl Tiles {
     }
 
     /// All the tiles that are joined to this one and their live cells, if those are few enough for a ship.
-    fn small_island(&self, first: Tile) -> Option<(Vec<Tile>, Vec<Cell>)> {
+    fn small_island(&self, first: TileId) -> Option<(Vec<TileId>, Vec<Cell>)> {
         if !(1..=MOST_CELLS).contains(&self.cells[first as usize].population()) {
             return None;
         }

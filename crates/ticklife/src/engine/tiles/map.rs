@@ -3,13 +3,13 @@
 use foldhash::HashMap;
 
 use super::axis::TileAxis;
-use super::tile::{Tile, TileSet};
+use super::tile::{TileId, TileSet};
 use crate::memory::{self, BigVec};
 
 /// Stands for a neighbour that is empty and has not been needed. Like [`WALL`] it has cells, all dead.
-pub(super) const MISSING: Tile = 0;
+pub(super) const MISSING: TileId = 0;
 /// Stands for a neighbour beyond a dead edge.
-pub(super) const WALL: Tile = 1;
+pub(super) const WALL: TileId = 1;
 
 /// The steps to a tile's neighbours, in reading order, so that direction d is opposite to 7 - d.
 pub(super) const DIRECTIONS: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
@@ -17,15 +17,15 @@ pub(super) const DIRECTIONS: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1,
 pub(super) struct TileMap {
     pub columns: TileAxis,
     pub rows: TileAxis,
-    pub links: BigVec<[Tile; 8]>,
+    pub links: BigVec<[TileId; 8]>,
     /// Each tile's column and row.
     pub places: BigVec<(i64, i64)>,
     /// A bit for each tile that is not as on the plane.
     pub irregular: Vec<u64>,
     /// A bit for each index that is in use.
     pub present: Vec<u64>,
-    index: HashMap<(i64, i64), Tile>,
-    free: Vec<Tile>,
+    index: HashMap<(i64, i64), TileId>,
+    free: Vec<TileId>,
 }
 
 impl TileMap {
@@ -49,7 +49,7 @@ impl TileMap {
     }
 
     /// The tile at this place, which is made if need be.
-    pub fn tile_at(&mut self, place: (i64, i64)) -> Tile {
+    pub fn tile_at(&mut self, place: (i64, i64)) -> TileId {
         if let Some(&tile) = self.index.get(&place) {
             return tile;
         }
@@ -59,7 +59,7 @@ impl TileMap {
             let words = self.links.len().div_ceil(64);
             self.irregular.resize(words, 0);
             self.present.resize(words, 0);
-            self.links.len() as Tile - 1
+            self.links.len() as TileId - 1
         });
         self.index.insert(place, tile);
         self.places[tile as usize] = place;
@@ -75,12 +75,12 @@ impl TileMap {
     }
 
     /// The place next to a tile, or `None` beyond a dead edge.
-    pub fn beside(&self, tile: Tile, direction: usize) -> Option<(i64, i64)> {
+    pub fn beside(&self, tile: TileId, direction: usize) -> Option<(i64, i64)> {
         let ((column, row), (dx, dy)) = (self.places[tile as usize], DIRECTIONS[direction]);
         self.columns.neighbour(column, dx).zip(self.rows.neighbour(row, dy))
     }
 
-    pub fn remove(&mut self, tile: Tile) {
+    pub fn remove(&mut self, tile: TileId) {
         for (direction, neighbour) in self.links[tile as usize].into_iter().enumerate() {
             self.links[neighbour as usize][7 - direction] = MISSING;
         }
@@ -89,12 +89,12 @@ impl TileMap {
         self.free.push(tile);
     }
 
-    pub fn tiles(&self) -> impl Iterator<Item = Tile> {
+    pub fn tiles(&self) -> impl Iterator<Item = TileId> {
         self.present.iter().zip(0..).flat_map(|(&bits, word)| TileSet { word, bits }.tiles())
     }
 }
 
-fn set_bit(bits: &mut [u64], tile: Tile, value: bool) {
+fn set_bit(bits: &mut [u64], tile: TileId, value: bool) {
     let word = &mut bits[tile as usize / 64];
     *word = *word & !(1 << (tile % 64)) | u64::from(value) << (tile % 64);
 }

@@ -34,8 +34,8 @@ use crate::{Bounds, Error, Pattern};
 use axis::TileAxis;
 use map::TileMap;
 use ships::ShipsByLane;
-use tile::{HALO, SIDE, Tile, TileCells, TileSet};
-use visit::{Visit, WakeList};
+use tile::{HALO, SIDE, TileCells, TileId, TileSet};
+use visit::{VisitShare, WakeList};
 
 /// For each layer, a tile's cells and links, and its share of the snapshot that must still fit when memory runs out.
 const TILE_BYTES: usize = 640;
@@ -107,7 +107,7 @@ impl Tiles {
         Ok(tiles)
     }
 
-    fn tile_at(&mut self, place: (i64, i64)) -> Tile {
+    fn tile_at(&mut self, place: (i64, i64)) -> TileId {
         let tile = self.map.tile_at(place);
         for cells in [&mut self.cells, &mut self.before] {
             cells.resize(self.map.links.len() * self.layers, TileCells::EMPTY);
@@ -134,7 +134,7 @@ impl Tiles {
         if wanted == 0 {
             return Ok(());
         }
-        let most = (self.setup.memory / (self.layers * TILE_BYTES)).min(Tile::MAX as usize - 64);
+        let most = (self.setup.memory / (self.layers * TILE_BYTES)).min(TileId::MAX as usize - 64);
         if self.map.len() + wanted > self.sweep_at.min(most) {
             self.sweep();
             // With next to no room, nearly every visit would sweep.
@@ -182,11 +182,11 @@ impl Tiles {
         self.sweep_at = self.map.len() + self.map.len() / 4 + 64;
     }
 
-    fn blocks(&self, tile: Tile) -> &[TileCells] {
+    fn blocks(&self, tile: TileId) -> &[TileCells] {
         &self.cells[tile as usize * self.layers..][..self.layers]
     }
 
-    fn live_tiles(&self) -> impl Iterator<Item = Tile> {
+    fn live_tiles(&self) -> impl Iterator<Item = TileId> {
         self.map.tiles().filter(|&tile| self.blocks(tile)[0] != TileCells::EMPTY)
     }
 
@@ -217,9 +217,9 @@ impl Tiles {
             let end = awake.first().map_or(map.links.len(), |group| 64 * group.word as usize);
             let next = next.split_off_mut(..(end - first) * layers).unwrap_or_default();
             let first = std::mem::replace(&mut first, end);
-            Visit { map, awake: ours, cells, next, first, generations, phase, wake_list }
+            VisitShare { map, awake: ours, cells, next, first, generations, phase, wake_list }
         });
-        let run = |visit: Visit| match &self.setup.kernel {
+        let run = |visit: VisitShare| match &self.setup.kernel {
             Kernel::Bits(kernel) => kernel.run(visit),
             Kernel::Bytes(kernel) => dispatch!(kernel.level, simd => visit.run_states(simd, kernel, layers)),
         };
@@ -315,7 +315,7 @@ impl Engine for Tiles {
     }
 
     fn population(&self) -> BigUint {
-        let in_tile = |tile: Tile| match self.setup.topology.is_plane() {
+        let in_tile = |tile: TileId| match self.setup.topology.is_plane() {
             true => self.blocks(tile)[0].population(),
             // On a grid, the last tiles overlap their neighbours.
             false => self.own_rows(tile, 0).map(|(.., bits)| bits.count_ones()).sum(),
@@ -341,7 +341,7 @@ impl Engine for Tiles {
     }
 
     fn fingerprint(&self) -> u64 {
-        let hash = |tile: Tile| {
+        let hash = |tile: TileId| {
             foldhash::quality::FixedState::default().hash_one((self.map.places[tile as usize], self.blocks(tile)))
         };
         self.live_tiles().map(hash).fold(0, u64::wrapping_add)

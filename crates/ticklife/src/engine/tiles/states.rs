@@ -3,12 +3,12 @@
 use fearless_simd::{prelude::*, u8x32, u32x8};
 
 use super::tile::{HALO, SIDE, TileCells};
-use super::visit::{Layer, Spacing, Visit};
+use super::visit::{LayerIndex, Spacing, VisitShare};
 use crate::bitmap::{pack, unpack};
 use crate::kernel::bytes::{ByteKernel, SLACK};
 use crate::kernel::window::Window;
 
-impl Visit<'_> {
+impl VisitShare<'_> {
     #[inline(always)]
     pub fn run_states<S: Simd>(mut self, simd: S, kernel: &ByteKernel, layers: usize) {
         self.wake_list.make_room(self.map);
@@ -18,7 +18,7 @@ impl Visit<'_> {
             let (spacing, usable) = if is_regular { (Spacing::REGULAR, [u32::MAX; 2]) } else { self.spacing(tile) };
             squares[0].fill(0);
             for index in 0..layers {
-                let Window([a, b, c, d]) = self.gather(simd, tile, Layer { index, of: layers }, spacing);
+                let Window([a, b, c, d]) = self.gather(simd, tile, LayerIndex { index, of: layers }, spacing);
                 let block = TileCells([a.to_array(), b.to_array(), c.to_array(), d.to_array()]);
                 for (row, states) in squares[0].chunks_exact_mut(32).take(32).enumerate() {
                     (u8x32::from_slice(simd, states) + unpack(simd, block.row(row), index)).store_slice(states);
@@ -40,7 +40,7 @@ impl Visit<'_> {
                 for (rows, stored) in window.0.iter_mut().zip(&block.0) {
                     *rows = u32x8::load_array_ref(simd, stored);
                 }
-                changes |= self.replace(simd, tile, Layer { index, of: layers }, window);
+                changes |= self.replace(simd, tile, LayerIndex { index, of: layers }, window);
             }
             if is_regular { self.wake(simd, tile, changes) } else { self.wake_around(simd, tile, changes) }
         }

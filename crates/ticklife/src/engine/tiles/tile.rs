@@ -10,7 +10,7 @@ pub const HALO: i64 = 4;
 pub const INTERIOR: u32 = ((1 << SIDE) - 1) << HALO;
 
 /// A tile's index in every array.
-pub type Tile = u32;
+pub type TileId = u32;
 
 /// A tile's cells, laid out as its window with a dead halo.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Zeroable)]
@@ -39,7 +39,7 @@ pub struct TileSet {
 
 impl TileSet {
     #[inline(always)]
-    pub fn tiles(self) -> impl Iterator<Item = Tile> {
-        set_bits(self.bits).map(move |bit| 64 * self.word + bit as Tile)
+    pub fn tiles(self) -> impl Iterator<Item = TileId> {
+        set_bits(self.bits).map(move |bit| 64 * self.word + bit as TileId)
     }
 }

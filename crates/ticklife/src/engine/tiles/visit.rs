@@ -3,7 +3,7 @@
 use fearless_simd::{prelude::*, u8x64, u32x8};
 
 use super::map::{MISSING, TileMap};
-use super::tile::{HALO, INTERIOR, SIDE, Tile, TileCells, TileSet};
+use super::tile::{HALO, INTERIOR, SIDE, TileCells, TileId, TileSet};
 use crate::kernel::window::Window;
 use crate::kernel::{Circuit, Job};
 use crate::rule::Phase;
@@ -17,7 +17,7 @@ pub(super) struct WakeList {
     /// The tiles to visit next.
     pub woken: Vec<TileSet>,
     /// Tiles that have changed beside missing neighbours, with a bit for each such direction.
-    pub wanting: Vec<(Tile, u8)>,
+    pub wanting: Vec<(TileId, u8)>,
 }
 
 impl WakeList {
@@ -27,7 +27,7 @@ impl WakeList {
 }
 
 /// One thread's share of a visit.
-pub(super) struct Visit<'a> {
+pub(super) struct VisitShare<'a> {
     pub map: &'a TileMap,
     pub awake: &'a [TileSet],
     pub cells: &'a [TileCells],
@@ -53,14 +53,14 @@ impl Spacing {
 
 /// One of each tile's blocks, which lie side by side.
 #[derive(Clone, Copy)]
-pub(super) struct Layer {
+pub(super) struct LayerIndex {
     pub index: usize,
     pub of: usize,
 }
 
-const ONLY_LAYER: Layer = Layer { index: 0, of: 1 };
+const ONLY_LAYER: LayerIndex = LayerIndex { index: 0, of: 1 };
 
-impl Job for Visit<'_> {
+impl Job for VisitShare<'_> {
     type Output = ();
 
     #[inline(always)]
@@ -85,9 +85,9 @@ impl Job for Visit<'_> {
     }
 }
 
-impl Visit<'_> {
+impl VisitShare<'_> {
     #[inline(always)]
-    fn visit_irregular<S: Simd>(&mut self, simd: S, tile: Tile, circuits: [&impl Circuit; 2]) {
+    fn visit_irregular<S: Simd>(&mut self, simd: S, tile: TileId, circuits: [&impl Circuit; 2]) {
         let (spacing, [columns, rows]) = self.spacing(tile);
         let mut window = self.gather(simd, tile, ONLY_LAYER, spacing);
         let (usable_columns, usable_rows) = (u32x8::splat(simd, columns), u32x8::splat(simd, rows));
@@ -108,7 +108,7 @@ impl Visit<'_> {
 
     /// How a tile lies, and a bit for each column and each row of its window that is not beyond a dead edge.
     #[inline(always)]
-    pub fn spacing(&self, tile: Tile) -> (Spacing, [u32; 2]) {
+    pub fn spacing(&self, tile: TileId) -> (Spacing, [u32; 2]) {
         let (TileMap { columns, rows, .. }, (column, row)) = (self.map, self.map.places[tile as usize]);
         (
             Spacing { across: columns.spacing(column), down: rows.spacing(row) },
@@ -118,15 +118,15 @@ impl Visit<'_> {
 
     /// Overlapping neighbours read other cells than those along the rim, so any change must wake them all.
     #[inline(always)]
-    pub fn wake_around<S: Simd>(&mut self, simd: S, tile: Tile, changes: u32x8<S>) {
+    pub fn wake_around<S: Simd>(&mut self, simd: S, tile: TileId, changes: u32x8<S>) {
         self.wake(simd, tile, u32x8::splat(simd, if changes.simd_ne(0).any_true() { u32::MAX } else { 0 }));
     }
 
     /// A tile with the halo that its eight neighbours give it.
     #[inline(always)]
-    pub fn gather<S: Simd>(&self, simd: S, tile: Tile, layer: Layer, spacing: Spacing) -> Window<S> {
+    pub fn gather<S: Simd>(&self, simd: S, tile: TileId, layer: LayerIndex, spacing: Spacing) -> Window<S> {
         let Spacing { across: [from_west, to_east], down } = spacing;
-        let block = |tile: Tile| &self.cells[tile as usize * layer.of + layer.index];
+        let block = |tile: TileId| &self.cells[tile as usize * layer.of + layer.index];
         let [nw, n, ne, w, e, sw, s, se] = self.map.links[tile as usize];
         let (west, east) = ([block(nw), block(w), block(sw)], [block(ne), block(e), block(se)]);
         let middle = [block(n), block(tile), block(s)];
@@ -141,7 +141,7 @@ impl Visit<'_> {
 
     /// Stores a tile's new cells. Returns, for each four rows, the columns that differ from two visits ago.
     #[inline(always)]
-    pub fn replace<S: Simd>(&mut self, simd: S, tile: Tile, layer: Layer, window: Window<S>) -> u32x8<S> {
+    pub fn replace<S: Simd>(&mut self, simd: S, tile: TileId, layer: LayerIndex, window: Window<S>) -> u32x8<S> {
         let interior = u32x8::from_slice(simd, &[0, INTERIOR, INTERIOR, INTERIOR, INTERIOR, INTERIOR, INTERIOR, 0]);
         let mut changes = u32x8::splat(simd, 0);
         let block = &mut self.next[(tile as usize - self.first) * layer.of + layer.index];
@@ -154,7 +154,7 @@ impl Visit<'_> {
 
     /// Wakes the tile if it has changed, and each neighbour whose halo has. No branch here depends on the cells.
     #[inline(always)]
-    pub fn wake<S: Simd>(&mut self, simd: S, tile: Tile, changes: u32x8<S>) {
+    pub fn wake<S: Simd>(&mut self, simd: S, tile: TileId, changes: u32x8<S>) {
         const WEST_RIM: u32 = 0xf << HALO;
         const EAST_RIM: u32 = 0xf << SIDE;
         let anywhere = changes.simd_ne(0).to_bitmask();

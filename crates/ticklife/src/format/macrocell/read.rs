@@ -162,14 +162,19 @@ impl Nodes {
 }
 
 fn parse_leaf(line: &str) -> Result<Block, String> {
-    let (mut block, mut x, mut y) = (0, 0u32, 0u32);
-    let mut is_valid = true;
-    // Without branches on the bytes, which are hard to predict.
-    for byte in line.bytes() {
-        let (is_live, ends_row) = (byte == b'*', byte == b'$');
-        is_valid &= (byte == b'.') | ends_row | (is_live & (x < 8) & (y < 8));
-        block |= u64::from(is_live).wrapping_shl(y.wrapping_mul(8).wrapping_add(x));
-        (x, y) = (if ends_row { 0 } else { x.saturating_add(1) }, y.saturating_add(ends_row.into()));
+    const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+    let mut is_valid = line.bytes().fold(true, |all, byte| all & ((byte == b'.') | (byte == b'*') | (byte == b'$')));
+    let (mut block, mut y, mut rest) = (0, 0, line.as_bytes());
+    // A row is taken as one word. Of the three characters, only `$` lacks bit 3, and only `*` lacks bit 2.
+    while is_valid && !rest.is_empty() {
+        let padded = || std::array::from_fn(|at| rest.get(at).copied().unwrap_or(b'$'));
+        let lacking = !u64::from_le_bytes(rest.first_chunk().copied().unwrap_or_else(padded));
+        let width = (lacking >> 3 & LOW_BITS).trailing_zeros() as usize / 8;
+        // The product gathers the low bit of each byte in its top byte.
+        let row = (lacking >> 2 & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56 & ((1 << width) - 1);
+        let end = width + rest[width..].iter().take_while(|&&byte| byte == b'.').count();
+        is_valid = rest.get(end) != Some(&b'*') && (y < 8 || row == 0);
+        (block, y, rest) = (block | row << (y % 8 * 8), y + 1usize, rest.get(end + 1..).unwrap_or_default());
     }
     if is_valid {
         Ok(block)
