@@ -342,6 +342,19 @@ fn a_fit_without_ships_shows_the_ash_or_else_the_ship() {
 }
 
 #[test]
+fn a_fit_without_ships_covers_all_of_a_large_pattern() {
+    let block = Pattern::from_cells([(0, 0), (1, 0), (0, 1), (1, 1)]);
+    let blocks = [(-900, 500), (2100, -400), (700, 1600)].map(|(x, y)| block.translate(x, y));
+    let soup = Pattern::random(1200, 1200, 0.5, 1).unwrap().union(&Pattern::from_cells(GLIDER).translate(9000, 9000));
+    let (mut host, mut large) = (Host::new("glider"), opened("glider"));
+    large.document.pattern = blocks.iter().fold(soup, |all, block| all.union(block));
+    host.player.open(large);
+    let view = host.after([Command::Fit, Command::FitWithoutShips]).viewport;
+    let seen = Bounds::between(view.cell_at(0, 0), view.cell_at(119, 79));
+    assert!(seen.contains(&Bounds::new(-900, -400, 2101, 1601)) && seen.right < 9000.into(), "{seen:?}");
+}
+
+#[test]
 fn a_rule_with_more_states_has_its_own_colours() {
     let mut host = Host::new("x = 2, y = 1, rule = WireWorld\nBA!");
     host.player.obey(Command::Learn(true));

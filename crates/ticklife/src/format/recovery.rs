@@ -18,7 +18,9 @@ pub fn read(blank: &Reader, pick: Option<usize>) -> Result<Document, Error> {
     let outcome = parse::read_whole(&mut strict);
     if let Ok(trailer) = outcome {
         // A file that was flattened into one line can pass for a comment, and then it has no cells.
-        let has_cells = !strict.document.pattern.is_empty() || strict.document.format == Some(Format::Matrix);
+        let Document { pattern, format, frame, .. } = &strict.document;
+        let has_rows = matches!(format, Some(Format::Matrix | Format::Cells)) && frame.is_some();
+        let has_cells = !pattern.is_empty() || has_rows;
         let trailer = clean::clean(trailer);
         let others = search::patterns(&blank.with_text(&trailer)).unwrap_or_default();
         if has_cells && others.iter().all(|other| other.evidence < Evidence::Board) {

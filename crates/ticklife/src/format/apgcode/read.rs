@@ -17,7 +17,7 @@ fn parts(word: &str) -> (&str, Option<&str>) {
     (steps.next().unwrap_or(path), steps.next().filter(|rule| !rule.is_empty()))
 }
 
-/// Whether a word starts as an apgcode does.
+/// Whether a text is one word that starts as an apgcode does. A comment or a sentence that has one in it is not.
 pub fn is_meant(word: &str) -> bool {
     let code = parts(word).0;
     let is_numbered = |kind: &str| {
@@ -26,7 +26,9 @@ pub fn is_meant(word: &str) -> bool {
         !number.is_empty() && rest.starts_with('_')
     };
     (["xs", "xp", "xq", "yl"].into_iter().any(is_numbered) || code.starts_with("ov_") || code.starts_with("zz_"))
-        && code.bytes().all(|byte| !byte.is_ascii_whitespace() && byte != b'.')
+        && !code.contains('.')
+        && !word.contains(char::is_whitespace)
+        && !word.starts_with('!')
 }
 
 /// Reads a word of the text that [`is_meant`] accepts.

@@ -29,6 +29,16 @@ fn a_row_that_starts_like_a_comment_is_a_row() {
 }
 
 #[test]
+fn an_empty_picture_is_read_whatever_its_comments_mention() {
+    check_warnings(&[("!Once [M2]\n.\n", ".", "no live cells"), ("!Was bo$2bo$3o!\n..\n..\n", ".", "no live cells")]);
+}
+
+#[test]
+fn an_address_in_a_comment_does_not_replace_the_cells() {
+    check_gliders(["!a.example/object/xs4_33/b3s23\n.O\n..O\nOOO\n", "Unlike a.example/object/xs4_33\n.O\n..O\nOOO\n"]);
+}
+
+#[test]
 fn entities_are_cells() {
     check_gliders([
         "<pre>\n&middot;O&middot;\n&middot;&middot;O\nOOO\n</pre>\n",
