@@ -23,6 +23,7 @@ __all__ = [
     "cell_status",
     "check",
     "common_name",
+    "display",
     "identify",
     "render",
     "save",
