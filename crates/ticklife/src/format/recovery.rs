@@ -19,11 +19,14 @@ pub fn read(blank: &Reader, pick: Option<usize>) -> Result<Document, Error> {
     if let Ok(trailer) = outcome {
         // A file that was flattened into one line can pass for a comment, and then it has no cells.
         let Document { pattern, format, frame, .. } = &strict.document;
-        let has_rows = matches!(format, Some(Format::Matrix | Format::Cells)) && frame.is_some();
-        let has_cells = !pattern.is_empty() || has_rows;
+        let is_whole = match format {
+            _ if !pattern.is_empty() => true,
+            Some(Format::Matrix | Format::Cells) => frame.is_some(),
+            _ => text::filled_lines(blank.text).nth(1).is_some(),
+        };
         let trailer = clean::clean(trailer);
         let others = search::patterns(&blank.with_text(&trailer)).unwrap_or_default();
-        if has_cells && others.iter().all(|other| other.evidence < Evidence::Board) {
+        if is_whole && others.iter().all(|other| other.evidence < Evidence::Board) {
             chosen_index(pick, 1)?;
             return strict.finish();
         }

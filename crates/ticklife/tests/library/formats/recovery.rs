@@ -29,7 +29,8 @@ fn a_row_that_starts_like_a_comment_is_a_row() {
 }
 
 #[test]
-fn an_empty_picture_is_read_whatever_its_comments_mention() {
+fn an_empty_pattern_is_read_whatever_its_comments_mention() {
+    check_warnings(&[("[M2]\n#C a<br>b!\n", ".", "no live cells"), ("#Life 1.06\n#D a<br>b!\n", ".", "no live cells")]);
     check_warnings(&[("!Once [M2]\n.\n", ".", "no live cells"), ("!Was bo$2bo$3o!\n..\n..\n", ".", "no live cells")]);
 }
 
