@@ -10,6 +10,11 @@ pub const SOFT_BREAK: char = '\x0b';
 /// A line that cleaning puts at the end of a box of code, so that no board reaches into the next box.
 pub const PAGE_BREAK: char = '\x0c';
 
+/// What ends a line in place of so many line breaks of the source. For none, that is a soft break.
+pub fn line_breaks(counted: usize) -> impl Iterator<Item = char> {
+    std::iter::repeat_n('\n', counted).chain((counted == 0).then_some(SOFT_BREAK))
+}
+
 /// The lines of a text, without their endings.
 pub fn lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
     std::iter::from_fn(move || {
@@ -96,6 +101,11 @@ pub fn big_number<T: FromStr>(text: &str) -> Option<T> {
     Some(text.replace(',', "")).filter(|digits| digits.len() <= limits::DIGITS)?.parse().ok()
 }
 
+/// Whether a text has a digit that is no cell of a two-state board.
+pub fn has_digit_above_one(text: &str) -> bool {
+    text.contains(|c| matches!(c, '2'..='9'))
+}
+
 /// Whether a line reads as words: it has a word with two different letters that are not used for cells.
 pub fn is_prose(line: &str) -> bool {
     let is_word = |word: &str| {
@@ -120,7 +130,7 @@ pub fn is_comment(line: &str) -> bool {
     const ERRORS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"];
     let line = line.trim_ascii_start();
     let Some(rest) = line.strip_prefix(['#', '%']) else { return line.starts_with('!') || line.starts_with("//") };
-    let has_number = || rest.contains(|c| matches!(c, '2'..='9')) || (rest.contains('0') && rest.contains('1'));
+    let has_number = || has_digit_above_one(rest) || (rest.contains('0') && rest.contains('1'));
     let is_remark =
         is_prose(rest) || (!rest.contains('#') && (has_number() || (is_tagged(line) && !rest.contains('.'))));
     is_remark && !ERRORS.iter().any(|error| line.starts_with(error))

@@ -27,7 +27,7 @@ pub fn is_size(line: &str) -> bool {
 
 /// Whether a line is one number, such as a year, and not digits that are cells.
 pub fn is_whole_number(line: &str) -> bool {
-    line.trim().parse::<u32>().is_ok() && line.contains(|digit| matches!(digit, '2'..='9'))
+    line.trim().parse::<u32>().is_ok() && text::has_digit_above_one(line)
 }
 
 /// How many lines at the top give the size of the rows below them, as a course's `3 4 7`, or `3` above `5`, does.
@@ -44,9 +44,9 @@ pub fn size_lines(lines: &[&str], width_of: impl Fn(&str) -> usize) -> usize {
         let (width, height) = (rows.iter().map(|row| width_of(row)).max().unwrap_or(0), rows.len());
         let has_sides = numbers.windows(2).any(|sides| sides == [width, height] || sides == [height, width]);
         // A line as wide as the rows is one of them, unless its numbers are of another kind.
-        let are_cells = || rows.iter().all(|row| !row.contains(|digit| matches!(digit, '2'..='9')));
+        let are_cells = || rows.iter().all(|row| !text::has_digit_above_one(row));
         let stands_out = heading.iter().all(|line| width_of(line) != width_of(first)) || are_cells();
-        let is_row = |line: &&str| width_of(line) == width && !line.contains(|digit| matches!(digit, '2'..='9'));
+        let is_row = |line: &&str| width_of(line) == width && !text::has_digit_above_one(line);
         (has_sides || (numbers[0] == width && width == height && numbers.len() < 3))
             && stands_out
             && !heading[1..].iter().any(is_row)

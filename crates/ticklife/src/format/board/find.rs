@@ -174,8 +174,7 @@ fn divided<'b, 'a>(block: &'b [Line<'a>], is_format_known: bool) -> Vec<&'b [Lin
 /// The rows of a block, without any numbers above them that may give its size.
 fn rows_below_size<'a>(block: &[Line<'a>]) -> impl Iterator<Item = &'a str> + Clone {
     let has_drawing = block.iter().any(|line| line.kind == Kind::Drawing);
-    let is_size =
-        move |line: &&Line| has_drawing && line.kind == Kind::Numbers && line.text.contains(|c| matches!(c, '2'..='9'));
+    let is_size = move |line: &&Line| has_drawing && line.kind == Kind::Numbers && text::has_digit_above_one(line.text);
     block.iter().filter(|line| line.is_row()).skip_while(is_size).map(|line| line.text)
 }
 

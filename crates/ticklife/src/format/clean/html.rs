@@ -150,7 +150,7 @@ impl Text {
         let ends_part = |line: &str| line.contains(PAGE_BREAK) || (text::is_prose(line) && !text::is_comment(line));
         let paid = if self.owed_lines > 1 && !ends_part(self.last_line()) { 1 } else { self.owed_lines };
         self.owed_lines -= paid;
-        self.text.extend(std::iter::repeat_n('\n', paid).chain((paid == 0).then_some(SOFT_BREAK)));
+        self.text.extend(text::line_breaks(paid));
     }
 
     fn last_line(&self) -> &str {

@@ -34,7 +34,7 @@ pub fn contents(all: &str) -> Cow<'_, str> {
             owed_lines += text::before(rest, part).matches('\n').count();
             let paid = if part.is_empty() { owed_lines } else { owed_lines.min(1) };
             owed_lines -= paid;
-            out.extend(std::iter::repeat_n('\n', paid).chain((paid == 0).then_some(SOFT_BREAK)));
+            out.extend(text::line_breaks(paid));
             match serde_json::from_str::<String>(part) {
                 Ok(string) => {
                     let lines = Vec::from_iter(text::lines(string.trim_end_matches(['\r', '\n'])));
