@@ -37,9 +37,9 @@ impl Convert {
             target.save(&document, Oversize::Refuse)?.warn(&document);
         }
         if self.output.json {
-            print_line(summary::json(Summary::new(&document, None), None))?;
+            print_line(summary::json(Summary::of_document(&document), None))?;
         }
-        summary::note_background(&document);
+        summary::note_background(&document.rule, &document.generation);
         Ok(Status::Done)
     }
 }

@@ -67,7 +67,7 @@ impl Identify {
         if self.json {
             print_line(summary::json(Answer::new(&document, &identity), identity.stopped.as_ref()))?;
         } else {
-            summary::note_background(&document);
+            summary::note_background(&document.rule, &document.generation);
             print_line(words(&document, &identity).join("\n"))?;
         }
         let lacks_census = identity.census.is_none() && !matches!(identity.kind, Kind::Dies | Kind::Grows);
@@ -121,7 +121,7 @@ impl<'a> Answer<'a> {
     fn new(document: &Document, identity: &'a Identity) -> Self {
         let text = |number: u64| number.to_string();
         Self {
-            summary: Summary::new(document, None),
+            summary: Summary::of_document(document),
             kind: identity.kind.name(),
             period: identity.period.map(text),
             displacement: identity.displacement.map(|(dx, dy)| [dx.to_string(), dy.to_string()]),

@@ -1,60 +1,102 @@
 //! What is said about a pattern, besides its cells.
 
-use serde::Serialize;
+use std::fmt::{self, Display};
+use std::io::Write;
+
+use num_traits::ToPrimitive;
+use serde::{Serialize, Serializer};
 use serde_json::Value;
 use ticklife::format::Document;
-use ticklife::{EngineKind, Error};
+use ticklife::{BigInt, BigUint, Bounds, Error, Rule, Universe};
 
 use crate::console;
 
-/// Numbers are strings, since they can pass 2^53.
 #[derive(Serialize)]
 pub struct Summary {
-    generation: String,
-    population: String,
+    generation: Decimal,
+    population: Decimal,
     bounds: Option<Sides>,
     rule: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     engine: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     background: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stopped: Option<&'static str>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 struct Sides {
-    left: String,
-    top: String,
-    right: String,
-    bottom: String,
+    left: Decimal,
+    top: Decimal,
+    right: Decimal,
+    bottom: Decimal,
+}
+
+/// A number that is a string in JSON, since it can pass 2^53.
+struct Decimal(BigInt);
+
+impl Display for Decimal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A machine word is written several times as fast, which shows in a series of every generation.
+        if let Some(small) = self.0.to_i64() { small.fmt(f) } else { self.0.fmt(f) }
+    }
+}
+
+impl Serialize for Decimal {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }
 
 impl Summary {
-    pub fn new(document: &Document, engine: Option<EngineKind>) -> Self {
+    pub fn of_document(Document { pattern, rule, topology, generation, .. }: &Document) -> Self {
+        Self::new(rule, rule.to_string_with_grid(topology), generation, pattern.population(), pattern.bounds())
+    }
+
+    /// This asks the engine, and makes no copy of the cells.
+    pub fn of_universe(universe: &Universe) -> Self {
+        let (rule, engine) = (universe.rule(), Some(universe.engine().name()));
+        let name = rule.to_string_with_grid(universe.topology());
+        Self { engine, ..Self::new(rule, name, universe.generation(), universe.population(), universe.bounds()) }
+    }
+
+    fn new(rule: &Rule, name: String, generation: &BigUint, population: BigUint, bounds: Option<Bounds>) -> Self {
         // Under every B0 rule, and no other, the background is alive at generation 1.
-        let is_b0 = document.rule.background(&1u8.into()) != 0;
+        let is_b0 = rule.background(&1u8.into()) != 0;
         Self {
-            generation: document.generation.to_string(),
-            population: document.pattern.population().to_string(),
-            bounds: document.pattern.bounds().map(|bounds| Sides {
-                left: bounds.left.to_string(),
-                top: bounds.top.to_string(),
-                right: bounds.right.to_string(),
-                bottom: bounds.bottom.to_string(),
+            generation: Decimal(generation.clone().into()),
+            population: Decimal(population.into()),
+            bounds: bounds.map(|Bounds { left, top, right, bottom }| {
+                let [left, top, right, bottom] = [left, top, right, bottom].map(Decimal);
+                Sides { left, top, right, bottom }
             }),
-            rule: document.rule.to_string_with_grid(&document.topology),
-            engine: engine.map(EngineKind::name),
-            background: is_b0.then(|| if has_live_background(document) { "alive" } else { "dead" }),
+            rule: name,
+            engine: None,
+            background: is_b0.then(|| if rule.background(generation) != 0 { "alive" } else { "dead" }),
+            stopped: None,
         }
     }
 
-    /// The numbers as a row. No text from the input is among them, so nothing needs quoting.
-    pub fn into_csv(self, with_header: bool) -> String {
-        let Sides { left, top, right, bottom } = self.bounds.unwrap_or_default();
-        let mut header = String::from("generation,population,left,top,right,bottom");
-        let mut row = [self.generation, self.population, left, top, right, bottom].join(",");
-        if let Some(background) = self.background {
-            header += ",background";
-            row += &format!(",{background}");
+    /// Adds a line of JSON to `lines`, which says why the work ended early if it did.
+    pub fn write_json(self, stop: Option<&Error>, lines: &mut Vec<u8>) -> std::io::Result<()> {
+        serde_json::to_writer(&mut *lines, &Self { stopped: stop.map(Error::stop_name), ..self })?;
+        writeln!(lines)
+    }
+
+    /// Adds the numbers to `lines` as a row. No text from the input is among them, so nothing needs quoting.
+    pub fn write_csv(&self, with_header: bool, lines: &mut Vec<u8>) -> std::io::Result<()> {
+        if with_header {
+            let more = self.background.map_or("", |_| ",background");
+            writeln!(lines, "generation,population,left,top,right,bottom{more}")?;
         }
-        if with_header { format!("{header}\n{row}") } else { row }
+        write!(lines, "{},{},", self.generation, self.population)?;
+        match &self.bounds {
+            Some(Sides { left, top, right, bottom }) => write!(lines, "{left},{top},{right},{bottom}")?,
+            None => write!(lines, ",,,")?,
+        }
+        self.background.iter().try_for_each(|background| write!(lines, ",{background}"))?;
+        writeln!(lines)
     }
 }
 
@@ -66,12 +108,8 @@ pub fn json(fields: impl Serialize, stop: Option<&Error>) -> Value {
     fields.into()
 }
 
-pub fn note_background(document: &Document) {
-    if has_live_background(document) {
+pub fn note_background(rule: &Rule, generation: &BigUint) {
+    if rule.background(generation) != 0 {
         console::note("under this B0 rule the background is now alive; the cells shown and counted are the dead ones");
     }
-}
-
-fn has_live_background(document: &Document) -> bool {
-    document.rule.background(&document.generation) != 0
 }

@@ -76,7 +76,7 @@ impl Render {
         let (picture, stop) = recorded.with_context(|| format!("cannot draw {}", self.input.name()))?;
         let stop = stop.map(|cause| (cause, picture.universe().generation().clone()));
         let stop = write(&picture, &destination, deadline, stop)?;
-        summary::note_background(&picture.universe().to_document());
+        summary::note_background(picture.universe().rule(), picture.universe().generation());
         let Some((cause, generation)) = stop else { return Ok(Status::Done) };
         console::note(format_args!("{cause}; stopped at generation {}", in_full(&generation)));
         Ok(Status::stopped_by(&cause))

@@ -77,7 +77,7 @@ impl Run {
             }
             leg = &job.end - job.universe.generation();
             if let (Some(frames), Some(every)) = (&mut results.frames, &self.every)
-                && frames.print(&job.document(), job.universe.engine())?
+                && frames.print(job)?
             {
                 // With --until, a run that was stopped goes on with the frames that it would have printed.
                 let past = self.until.as_ref().map_or(BigUint::ZERO, |_| job.universe.generation() % every);

@@ -1,12 +1,13 @@
 //! The end of a run: writing what was asked for, and seeing that no work is lost.
 
+use std::cell::LazyCell;
 use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use ticklife::format::{Document, Format};
-use ticklife::{EngineKind, Error, Rule, Topology, count};
+use ticklife::{Error, Rule, Topology, count};
 
 use super::checkpoint::Checkpoint;
 use super::frames::Frames;
@@ -53,15 +54,16 @@ impl Results<'_> {
     pub fn finish(mut self, job: &Job, stop: Option<Error>) -> Status {
         let is_worth_rescuing = stop.is_some() || self.began.elapsed() >= WORTH_RESCUING;
         console::progress::activity("writing");
-        let document = ManuallyDrop::new(job.document());
-        let mut outcome = self.write(&document, job.universe.engine(), stop.as_ref());
+        // A summary alone needs no copy of the cells.
+        let document = ManuallyDrop::new(LazyCell::new(|| job.document()));
+        let mut outcome = self.write(job, &document, stop.as_ref());
         if outcome.is_at_risk && outcome.saved.is_none() && is_worth_rescuing {
             let rescued = outcome.check(output::rescue(&document, self.target.as_ref().and_then(Target::file)));
             outcome.saved = rescued.and_then(|path| Format::from_path(&path).map(|format| Saved { path, format }));
         }
-        summary::note_background(&document);
+        summary::note_background(job.universe.rule(), job.universe.generation());
 
-        let generation = count::in_full(&document.generation);
+        let generation = count::in_full(job.universe.generation());
         if let Some(cause) = &stop {
             console::note(format_args!("{cause}; stopped at generation {generation}"));
         }
@@ -75,7 +77,12 @@ impl Results<'_> {
     }
 
     /// Files come first, since whoever reads standard output may go away or never catch up.
-    fn write(&mut self, document: &Document, engine: EngineKind, stop: Option<&Error>) -> Outcome {
+    fn write(
+        &mut self,
+        job: &Job,
+        document: &LazyCell<Document, impl FnOnce() -> Document>,
+        stop: Option<&Error>,
+    ) -> Outcome {
         let (mut outcome, stopped) = (Outcome::default(), stop.is_some());
         if let Some(checkpoint) = &mut self.checkpoint {
             outcome.saved = outcome.check(checkpoint.save(document));
@@ -106,7 +113,7 @@ impl Results<'_> {
             }
         }
         if let Some(frames) = &mut self.frames {
-            outcome.check(frames.print_last(document, engine, stop));
+            outcome.check(frames.print_last(job, stop));
         }
         outcome
     }
