@@ -1,5 +1,7 @@
 //! A rectangle of cells, packed one to a bit.
 
+use std::ops::Range;
+
 use fearless_simd::{mask8x32, prelude::*, u8x32};
 
 use crate::memory::{self, BigVec};
@@ -76,23 +78,25 @@ impl Bitmap {
 
     /// The left, top, right and bottom of the live cells, inclusive.
     pub fn bounds(&self) -> Option<[usize; 4]> {
-        let is_live = |y: &usize| self.row(*y).iter().any(|&word| word != 0);
-        let (top, bottom) = ((0..self.height).find(is_live)?, (0..self.height).rfind(is_live)?);
-        let mut columns = vec![0; self.stride()];
-        for y in top..=bottom {
-            columns.iter_mut().zip(self.row(y)).for_each(|(column, word)| *column |= word);
-            if columns[0] & 1 == 1 && columns[self.stride() - 1] >> ((self.width - 1) % 64) == 1 {
-                break;
-            }
-        }
-        let first = columns.iter().position(|&word| word != 0)?;
-        let last = columns.iter().rposition(|&word| word != 0)?;
-        Some([
-            64 * first + columns[first].trailing_zeros() as usize,
-            top,
-            64 * last + columns[last].ilog2() as usize,
-            bottom,
-        ])
+        self.bounds_in(0..self.height)
+    }
+
+    /// Likewise for the live cells in some of the rows.
+    pub fn bounds_in(&self, rows: Range<usize>) -> Option<[usize; 4]> {
+        let is_live = |y: &usize| self.row(*y).iter().fold(0, |any, word| any | word) != 0;
+        let (top, bottom) = (rows.clone().find(is_live)?, rows.rev().find(is_live)?);
+        let (words, stride) = (&self.words[top * self.stride()..(bottom + 1) * self.stride()], self.stride());
+        // A column of words is looked at only until its outermost cell is found alive.
+        let cells_in = |column: usize, outermost: u64| {
+            let mut rows = words[column..].iter().step_by(stride);
+            let cells =
+                rows.try_fold(0, |cells, word| if word & outermost == 0 { Ok(cells | word) } else { Err(*word) });
+            Some((64 * column, cells.unwrap_or_else(|word| word))).filter(|&(_, cells)| cells != 0)
+        };
+        let last_cell = |column: usize| 1 << (self.width - 1 - 64 * column).min(63);
+        let (first, west) = (0..stride).find_map(|column| cells_in(column, 1))?;
+        let (last, east) = (0..stride).rev().find_map(|column| cells_in(column, last_cell(column)))?;
+        Some([first + west.trailing_zeros() as usize, top, last + east.ilog2() as usize, bottom])
     }
 }
 

@@ -1,15 +1,15 @@
-//! Noticing that a bounded grid has come back to an earlier state.
+//! Noticing that a pattern has come back to an earlier state, perhaps in another place.
 //!
 //! Fingerprints are taken at random intervals. Any two that agree are a multiple of the period apart, so by the
 //! birthday paradox about the square root of the period of them are enough. A period is trusted only after the cells
 //! themselves have been seen to repeat.
 
 use foldhash::HashMap;
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use web_time::Instant;
 
-use super::Engine;
+use super::{Engine, Setup};
 use crate::Pattern;
 use crate::pattern::splitmix64;
 
@@ -36,9 +36,14 @@ enum State {
         period: u64,
         due: u64,
     },
-    Found {
-        period: u64,
-    },
+    Found(Cycle),
+}
+
+pub(super) struct Cycle {
+    /// A multiple of the period.
+    pub generations: u64,
+    /// How far the cells move across and down in that time.
+    pub shift: [BigInt; 2],
 }
 
 impl Default for CycleDetector {
@@ -54,9 +59,9 @@ impl Default for CycleDetector {
 }
 
 impl CycleDetector {
-    /// A multiple of the period, once that is certain.
-    pub fn period(&self) -> Option<u64> {
-        if let State::Found { period } = self.state { Some(period) } else { None }
+    /// The cycle, once it is certain.
+    pub fn found(&self) -> Option<&Cycle> {
+        if let State::Found(cycle) = &self.state { Some(cycle) } else { None }
     }
 
     pub fn is_confirming(&self) -> bool {
@@ -78,7 +83,7 @@ impl CycleDetector {
     }
 
     /// Takes note that the engine has advanced. Only a `sample` is looked at, unless a confirmation is due.
-    pub fn observe(&mut self, generations: &BigUint, engine: &dyn Engine, sample: bool) {
+    pub fn observe(&mut self, generations: &BigUint, engine: &dyn Engine, setup: &Setup, sample: bool) {
         let Some(now) = generations.to_u64().and_then(|generations| self.now.checked_add(generations)) else {
             return *self = Self::default();
         };
@@ -97,10 +102,20 @@ impl CycleDetector {
                 }
             }
             &mut State::Confirming { ref cells, period, due } if now >= due => {
-                let repeats = now == due && *cells == engine.snapshot();
-                self.state = if repeats { State::Found { period } } else { State::Searching(HashMap::default()) };
+                let shift = (now == due).then(|| shift_between(cells, &engine.snapshot(), setup)).flatten();
+                let found = |shift| State::Found(Cycle { generations: period, shift });
+                self.state = shift.map_or_else(|| State::Searching(HashMap::default()), found);
             }
             _ => {}
         }
     }
+}
+
+/// The move that makes `after` of `before`, if there is one that neither the grid nor the rule can notice.
+fn shift_between(before: &Pattern, after: &Pattern, Setup { topology, phase, .. }: &Setup) -> Option<[BigInt; 2]> {
+    // The bounds span the grid wherever it is finite, so there is no move in such a direction.
+    let [from, to] = [before, after].map(|cells| cells.bounds().map(|bounds| topology.spanning(&bounds)));
+    let [dx, dy] = from.zip(to).map(|(from, to)| [to.left - from.left, to.top - from.top]).unwrap_or_default();
+    let repeats = phase.moved(dx.clone(), dy.clone()) == *phase && before.translate(dx.clone(), dy.clone()) == *after;
+    repeats.then_some([dx, dy])
 }

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 use web_time::Instant;
 
@@ -50,7 +50,7 @@ impl Driver {
             _ => TimedEngine::new(kind, pattern, setup.clone())?,
         };
         let is_dense_only = setup.rule.unfit_for_squares().is_some();
-        let is_auto = kind == EngineKind::Auto && !is_dense_only && setup.topology.has_plain_edges();
+        let is_auto = kind == EngineKind::Auto && !is_dense_only;
         let cycle = (!setup.topology.is_plane() || is_dense_only).then(CycleDetector::default);
         Ok(Self { setup, leader, is_auto, policy, trial: None, cycle, exhausted: Vec::new() })
     }
@@ -75,10 +75,8 @@ impl Driver {
     pub fn stride(&mut self, most: &BigUint, stop_check: &StopCheck) -> Result<BigUint, Stopped> {
         let stopped = |cause| Stopped { done: BigUint::zero(), cause };
         stop_check.check().map_err(stopped)?;
-        if let Some(period) =
-            self.cycle.as_ref().and_then(CycleDetector::period).filter(|&period| *most >= period.into())
-        {
-            return Ok(most - most % period);
+        if let Some(skipped) = self.skip_cycles(most) {
+            return Ok(skipped);
         }
         let seconds_left =
             if self.leader.rate > 0.0 { most.to_f64().unwrap_or(f64::MAX) / self.leader.rate } else { 0.0 };
@@ -100,15 +98,32 @@ impl Driver {
         Ok(done)
     }
 
+    /// Skips as many whole cycles as fit in `most` generations, if any do, and gives their generations.
+    fn skip_cycles(&mut self, most: &BigUint) -> Option<BigUint> {
+        let cycle = self.cycle.as_ref()?.found().filter(|cycle| *most >= cycle.generations.into())?;
+        let count = most / cycle.generations;
+        if let [dx, dy] = &cycle.shift
+            && !(dx.is_zero() && dy.is_zero())
+        {
+            let times = BigInt::from(count.clone());
+            let moved = self.engine().snapshot().translate(dx * &times, dy * &times);
+            self.leader = TimedEngine::new(self.leader.kind, &moved, self.setup.clone()).ok()?;
+        }
+        Some(count * cycle.generations)
+    }
+
     /// One stride of the leader.
     fn lead(&mut self, most: &BigUint, seconds_left: f64, stop_check: &StopCheck) -> Result<BigUint, Stopped> {
         // Strides are short at first, to measure early. Later they are long enough for the threads' start not to count.
-        let target = (self.policy.seconds / 16.0).clamp(5e-4, 2e-2);
+        let target = match self.leader.kind {
+            EngineKind::HashLife => 2.0 * self.leader.seconds,
+            _ => (self.policy.seconds / 16.0).clamp(5e-4, 2e-2),
+        };
         // Finding a cycle, confirming it and running the remainder each take up to as long as the run so far.
-        let seeks_cycle = seconds_left > (4.0 * self.policy.seconds).max(0.2);
+        let seeks_cycle = seconds_left > (4.0 * self.policy.seconds).max(5e-3);
         let (stride, target) = match &self.cycle {
             Some(cycle) if cycle.is_confirming() => (cycle.stride(&self.leader.stride), target),
-            Some(cycle) if seeks_cycle && cycle.period().is_none() => {
+            Some(cycle) if seeks_cycle && cycle.found().is_none() => {
                 (cycle.stride(&self.leader.stride), cycle.interval())
             }
             _ => (self.leader.next_stride(most), target),
@@ -117,10 +132,11 @@ impl Driver {
             (self.leader.rest_of_stride(most).unwrap_or(most.min(&stride)).clone(), self.leader.seconds);
         let advanced = self.leader.advance(&stride, target, stop_check);
         self.policy.seconds += self.leader.seconds - before;
+        self.policy.observe(self.leader.pace());
         if let Some(cycle) = &mut self.cycle {
             match &advanced {
-                Ok(()) => cycle.observe(&stride, &*self.leader.engine, seeks_cycle),
-                Err(stopped) => cycle.observe(&stopped.done, &*self.leader.engine, false),
+                Ok(()) => cycle.observe(&stride, &*self.leader.engine, &self.setup, seeks_cycle),
+                Err(stopped) => cycle.observe(&stopped.done, &*self.leader.engine, &self.setup, false),
             }
         }
         advanced.map(|()| stride)
@@ -138,7 +154,7 @@ impl Driver {
             let is_worth_trying = self.policy.is_worth_trying(kind, size_of_pattern(&pattern), budget);
             let challenger = is_worth_trying.then(|| TimedEngine::new(kind, &pattern, self.setup_beside_leader()));
             // HashLife may be slow for many strides before it is fast, but the tiles show their pace at once.
-            let strides_left = if kind == EngineKind::HashLife { usize::MAX } else { 4 };
+            let strides_left = if kind == EngineKind::HashLife { usize::MAX } else { 6 };
             let starting = start.elapsed().as_secs_f64();
             match challenger {
                 Some(Ok(challenger)) => self.trial = Some(Trial { challenger, budget, starting, strides_left }),
@@ -165,6 +181,7 @@ impl Driver {
                     }
                 }
             }
+            self.policy.observe(trial.challenger.pace());
             if self.policy.wins(trial.challenger.pace(), self.leader.pace()) {
                 self.policy.trial_won(trial.challenger.pace());
                 self.promote(trial.challenger);

@@ -13,10 +13,16 @@ use super::EngineKind::{self, Dense, HashLife, Tiles};
 const TILES_SECONDS_A_LEAF: f64 = 3e-7;
 /// Roughly what it takes HashLife to load a distinct leaf and find its first futures.
 const HASHLIFE_SECONDS_A_LEAF: f64 = 2e-6;
+/// Roughly what it takes to copy the cells out of the tile engine, for each byte that it uses.
+const SNAPSHOT_SECONDS_A_BYTE: f64 = 4e-9;
 /// The share of a run that failed trials of one engine may take.
 const TRIALS_SHARE: f64 = 0.04;
 /// Anything shorter measures mostly noise.
 const SHORTEST_TRIAL: f64 = 3e-3;
+/// An engine's first strides, in which it meets the rule and touches its memory, say little about its pace.
+const WARMING_UP: f64 = 1e-3;
+/// The share of a run by which HashLife may fall behind the tiles while it is trusted to improve.
+const MOST_LAG: f64 = 0.08;
 
 /// How an engine has done so far.
 #[derive(Debug, Clone, Copy)]
@@ -27,6 +33,17 @@ pub(super) struct Pace {
     /// The time that it has spent advancing, and the generations that it has made in that time.
     pub seconds: f64,
     pub done: f64,
+    /// The strides that it has finished.
+    pub strides: u64,
+    /// The memory that it uses.
+    pub bytes: usize,
+}
+
+impl Pace {
+    /// Whether it is now well above its average, as it is while a soup dies down.
+    fn is_settling(self) -> bool {
+        self.rate * self.seconds > 1.25 * self.done
+    }
 }
 
 /// How large a pattern is, in leaves of its quadtree.
@@ -60,11 +77,22 @@ pub(super) struct AutoPolicy {
     next_trial: f64,
     /// How often HashLife has lost the lead.
     hashlife_defeats: i32,
+    /// The tile engine's generations a second when it last ran, if it has.
+    tiles_rate: Option<f64>,
 }
 
 impl AutoPolicy {
     pub fn new(is_plane: bool, tile_cost: f64) -> Self {
-        Self { is_plane, tile_cost, seconds: 0.0, next_look: 0.0, wasted: 0.0, next_trial: 0.0, hashlife_defeats: 0 }
+        Self {
+            is_plane,
+            tile_cost,
+            seconds: 0.0,
+            next_look: 0.0,
+            wasted: 0.0,
+            next_trial: 0.0,
+            hashlife_defeats: 0,
+            tiles_rate: None,
+        }
     }
 
     /// The engines in the order in which to try starting them. `filled` is the share of the board that leaves cover.
@@ -103,23 +131,44 @@ impl AutoPolicy {
     pub fn trial(&self, leader: Pace, seconds_left: f64) -> Option<(EngineKind, f64)> {
         let (challenger, allowed) = match leader.kind {
             // HashLife's rate says little about the time left, and no stepping engine makes 10^7 generations a second.
-            HashLife => (Tiles, if leader.rate < 1e7 { TRIALS_SHARE * leader.seconds } else { 0.0 }),
+            HashLife if leader.rate >= 1e7 => return None,
+            HashLife => (Tiles, self.share_for_tiles(leader, seconds_left) * leader.seconds),
+            _ if leader.seconds < WARMING_UP || leader.strides < 2 => return None,
             // A chaotic start may settle and take far less than the time that seems to be left. So unless that is
             // enormous, trials get only a part of the time so far, and least on a board that is busy all over.
             kind => {
-                let part = if kind == Dense { TRIALS_SHARE } else { 0.5 };
+                let (part, share) = match kind {
+                    Dense => (TRIALS_SHARE, TRIALS_SHARE),
+                    _ if leader.is_settling() || self.hashlife_defeats > 0 => (0.5, TRIALS_SHARE),
+                    _ => (1.5, 2.0 * TRIALS_SHARE),
+                };
                 let earned = part * leader.seconds + (seconds_left / 1000.0).min(0.1);
-                (HashLife, earned.min(TRIALS_SHARE * (leader.seconds + seconds_left)))
+                (HashLife, earned.min(share * (leader.seconds + seconds_left)))
             }
         };
         let budget = allowed - self.wasted;
-        (self.is_plane && budget > self.next_trial.max(SHORTEST_TRIAL) && budget < seconds_left)
+        let copying = if leader.kind == Tiles { leader.bytes as f64 * SNAPSHOT_SECONDS_A_BYTE } else { 0.0 };
+        (self.is_plane && budget > self.next_trial.max(SHORTEST_TRIAL).max(4.0 * copying) && budget < seconds_left)
             .then_some((challenger, budget))
+    }
+
+    /// The share of HashLife's time that trials of the tiles may take.
+    fn share_for_tiles(&self, hashlife: Pace, seconds_left: f64) -> f64 {
+        let Some(rate) = self.tiles_rate.filter(|&rate| hashlife.rate < 2.0 * rate) else { return TRIALS_SHARE / 4.0 };
+        let (lag, tiles_seconds) = (hashlife.seconds - hashlife.done / rate, seconds_left * hashlife.rate / rate);
+        if hashlife.rate < rate && lag > MOST_LAG * (hashlife.seconds + tiles_seconds) { 1.0 } else { TRIALS_SHARE }
+    }
+
+    /// Takes note of a stride of the leader or of a challenger.
+    pub fn observe(&mut self, pace: Pace) {
+        if pace.kind == Tiles && pace.strides > 0 {
+            self.tiles_rate = Some(pace.rate);
+        }
     }
 
     /// Whether a trial could show anything within its `budget`. If not, it is put off until it could.
     pub fn is_worth_trying(&mut self, challenger: EngineKind, size: PatternSize, budget: f64) -> bool {
-        self.next_trial = size.seconds_to_start(challenger);
+        self.next_trial = 2.0 * size.seconds_to_start(challenger);
         self.next_trial < budget
     }
 
@@ -131,11 +180,10 @@ impl AutoPolicy {
 
     /// Whether the challenger is fast enough to take the lead.
     pub fn wins(&self, challenger: Pace, leader: Pace) -> bool {
-        let is_settling = leader.rate * leader.seconds > 1.25 * leader.done;
         let needed = match leader.kind {
             // A trial shows HashLife at its worst, knowing nothing and taking short strides. It is trusted to improve,
             // unless the tiles are improving too, though less each time that it has not.
-            Tiles if !is_settling => (0.3 * 2f64.powi(self.hashlife_defeats)).min(1.0),
+            Tiles if !leader.is_settling() => (0.3 * 2f64.powi(self.hashlife_defeats)).min(1.0),
             Dense => 1.0,
             _ => 1.5,
         };
@@ -154,7 +202,7 @@ mod tests {
 
     /// An engine that has kept one rate for so long.
     fn steady(kind: EngineKind, rate: f64, seconds: f64) -> Pace {
-        Pace { kind, rate, seconds, done: rate * seconds }
+        Pace { kind, rate, seconds, done: rate * seconds, strides: 9, bytes: 0 }
     }
 
     #[test]
@@ -185,7 +233,7 @@ mod tests {
                     budgets.push(budget);
                 }
             }
-            assert!((2..15).contains(&budgets.len()) && budgets.iter().sum::<f64>() <= 4.0, "{kind}: {budgets:?}");
+            assert!((2..15).contains(&budgets.len()) && budgets.iter().sum::<f64>() <= 8.0, "{kind}: {budgets:?}");
         }
         assert_eq!(AutoPolicy::new(false, 3.0).trial(steady(Tiles, 1e3, 50.0), 50.0), None);
     }
@@ -197,5 +245,15 @@ mod tests {
         assert!(policy.wins(hashlife, tiles) && !policy.wins(hashlife, Pace { done: 100.0, ..tiles }));
         policy.trial_won(tiles);
         assert!(!policy.wins(hashlife, tiles));
+    }
+
+    #[test]
+    fn the_tiles_get_a_trial_soon_only_if_hashlife_has_fallen_well_behind_them() {
+        let mut policy = AutoPolicy::new(true, 3.0);
+        policy.observe(steady(Tiles, 1e4, 0.01));
+        let is_due =
+            |rate, seconds, seconds_left| policy.trial(steady(HashLife, rate, seconds), seconds_left).is_some();
+        assert_eq!([is_due(3e3, 0.02, 0.1), is_due(3e3, 0.02, 10.0), is_due(9e3, 0.02, 0.1)], [true, false, false]);
+        assert_eq!([is_due(1.5e4, 0.2, 10.0), is_due(1e6, 0.2, 10.0), is_due(1e6, 1.0, 10.0)], [true, false, true]);
     }
 }

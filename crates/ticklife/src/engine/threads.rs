@@ -1,8 +1,7 @@
 //! The threads that engines share.
 
-use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -19,35 +18,24 @@ impl Threads {
     }
 
     /// Calls `work` with the number of threads that it should use, which is at most `useful`. If that is more than
-    /// one, `work` runs inside their pool.
+    /// one, `work` runs inside a pool that it has to itself, so that long work keeps no other universe waiting.
     pub fn run<R: Send>(self, useful: usize, work: impl FnOnce(usize) -> R + Send) -> R {
+        /// The pools that are not in use, each with the process that started it. A fork, such as Python's
+        /// `multiprocessing` makes, has none of its parent's threads.
+        static IDLE: Mutex<Vec<(u32, ThreadPool)>> = Mutex::new(Vec::new());
         let threads = useful.min(self.0);
-        match (threads > 1).then(|| self.pool()).flatten() {
-            Some(pool) => pool.install(|| work(threads)),
-            None => work(1),
+        if threads <= 1 {
+            return work(1);
         }
+        let (idle, process) = (|| IDLE.lock().unwrap_or_else(PoisonError::into_inner), std::process::id());
+        let suits = |(owner, pool): &mut (u32, ThreadPool)| (*owner, pool.current_num_threads()) == (process, self.0);
+        let kept = idle().extract_if(.., suits).next().map(|(_, pool)| pool);
+        // The system may refuse to start threads.
+        let Some(pool) = kept.or_else(|| ThreadPoolBuilder::new().num_threads(self.0).build().ok()) else {
+            return work(1);
+        };
+        let result = pool.install(|| work(threads));
+        idle().push((process, pool));
+        result
     }
-
-    /// As [`Self::run`], on threads of its own: for work so long that it must not keep others out of the pool.
-    pub fn run_apart<R: Send>(self, useful: usize, work: impl FnOnce(usize) -> R + Send) -> R {
-        let threads = useful.min(self.0);
-        match (threads > 1).then(|| start_pool(threads)).flatten() {
-            Some(pool) => pool.install(|| work(threads)),
-            None => work(1),
-        }
-    }
-
-    fn pool(self) -> Option<Arc<ThreadPool>> {
-        /// By process and size. A fork, such as Python's `multiprocessing` makes, has none of its parent's threads.
-        type Pools = BTreeMap<(u32, usize), Option<Arc<ThreadPool>>>;
-        static POOLS: Mutex<Pools> = Mutex::new(BTreeMap::new());
-        let key = (std::process::id(), self.0);
-        let start = || start_pool(self.0).map(Arc::new);
-        POOLS.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(start).clone()
-    }
-}
-
-/// `None` if the system will not start the threads.
-fn start_pool(threads: usize) -> Option<ThreadPool> {
-    ThreadPoolBuilder::new().num_threads(threads).build().ok()
 }

@@ -11,6 +11,7 @@ use super::dense::Dense;
 use super::policy::Pace;
 use super::tiles::Tiles;
 use super::{Engine, EngineKind, Setup, Stopped};
+use crate::kernel::Kernel;
 use crate::stop_check::StopCheck;
 use crate::{Error, Pattern};
 
@@ -26,6 +27,7 @@ pub(super) struct TimedEngine {
     pub seconds: f64,
     /// Generations a second in the latest stride.
     pub rate: f64,
+    strides: u64,
     pub unfinished: Option<UnfinishedStride>,
 }
 
@@ -45,11 +47,12 @@ impl TimedEngine {
             EngineKind::HashLife | EngineKind::Auto => super::hashlife::start(pattern, setup)?,
         };
         let (stride, done) = (shortest_stride.into(), BigUint::zero());
-        Ok(Self { kind, engine, stride, shortest_stride, done, seconds: 0.0, rate: 0.0, unfinished: None })
+        Ok(Self { kind, engine, stride, shortest_stride, done, seconds: 0.0, rate: 0.0, strides: 0, unfinished: None })
     }
 
     pub fn pace(&self) -> Pace {
-        Pace { kind: self.kind, rate: self.rate, seconds: self.seconds, done: self.done.to_f64().unwrap_or(f64::MAX) }
+        let Self { kind, rate, seconds, strides, .. } = *self;
+        Pace { kind, rate, seconds, strides, bytes: self.engine.bytes(), done: self.done.to_f64().unwrap_or(f64::MAX) }
     }
 
     /// What is left of a stride that was cut short, if that is no more than `most` generations.
@@ -85,21 +88,25 @@ impl TimedEngine {
 
     /// Takes note of a finished stride, and makes the next one longer or shorter.
     fn learn_from(&mut self, generations: &BigUint, seconds: f64, target: f64) {
-        self.rate = generations.to_f64().unwrap_or(f64::MAX) / seconds;
+        (self.rate, self.strides) = (generations.to_f64().unwrap_or(f64::MAX) / seconds, self.strides + 1);
         // HashLife gains from every doubling. Its strides are limited only so that a run which is stopped for good
         // loses a small part of its work. Apart from their remainders they stay powers of two, as its futures are.
         let is_hashlife = self.kind == EngineKind::HashLife;
-        let target = if is_hashlife { (self.seconds / 8.0).max(1.0) } else { target };
+        let longest = if is_hashlife { (self.seconds / 8.0).max(1.0) } else { target };
         let bits = self.stride.bits();
-        // The time for a whole stride, which may itself be too large for a float.
-        let expected = seconds * 256.0 / ((generations << 8u8) >> (bits - 1)).to_f64().unwrap_or(f64::MAX);
         if generations.bits() + 1 < bits || self.done <= self.stride {
             // A stride that is much shorter than usual says little about a whole one.
-        } else if bits > 64 && seconds < 1e-4 * bits as f64 {
+            return;
+        }
+        // The time for a whole stride, which may itself be too large for a float.
+        let expected = seconds * 256.0 / ((generations << 8u8) >> (bits - 1)).to_f64().unwrap_or(f64::MAX);
+        if bits > 64 && seconds < 1e-4 * bits as f64 {
             // Only a pattern that costs next to nothing gets this far, and doubling would take ages to reach 10^9999.
             self.stride <<= bits;
-        } else if expected < target {
-            self.stride <<= 1;
+        } else if expected < longest {
+            // Each stride costs HashLife a pass over the whole pattern, so it skips the lengths that are sure to be quick.
+            let doublings = if is_hashlife { (target.min(longest) / expected).log2().clamp(1.0, 8.0) } else { 1.0 };
+            self.stride <<= doublings as u8;
         } else if expected > 4.0 * target && !is_hashlife && self.stride > self.shortest_stride.into() {
             self.stride >>= 1;
         }
@@ -110,7 +117,7 @@ impl TimedEngine {
 fn shortest_stride(kind: EngineKind, setup: &Setup) -> u32 {
     match kind {
         _ if setup.rule.reach() > 1 => 1,
-        _ if setup.kernel.cell_cost() > 1 => 8,
+        _ if matches!(setup.kernel, Kernel::Bytes(_)) => 8,
         EngineKind::Tiles => 16,
         _ => 32,
     }

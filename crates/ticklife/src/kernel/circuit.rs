@@ -2,6 +2,8 @@
 
 use fearless_simd::{Simd, SimdInt};
 
+use super::ternary::{self, MAJORITY, PARITY, gate};
+
 /// A vector of any width.
 pub(crate) trait Vector<S: Simd>: SimdInt<S, Element = u32> {}
 
@@ -22,7 +24,11 @@ impl<V> Line<V> {
     where
         V: Vector<S>,
     {
-        Self { cells: [first, middle, last], ones: first ^ last ^ middle, twos: first & last | (first ^ last) & middle }
+        let (ones, twos) = match ternary::is_native(first.token()) {
+            true => (gate::<PARITY, S, V>(first, middle, last), gate::<MAJORITY, S, V>(first, middle, last)),
+            false => (first ^ last ^ middle, first & last | (first ^ last) & middle),
+        };
+        Self { cells: [first, middle, last], ones, twos }
     }
 
     /// The line made by rearranging the bits of this one and another.
@@ -42,6 +48,9 @@ impl<V> Line<V> {
 
 /// One generation of a rule.
 pub(crate) trait Circuit {
+    /// Whether stepping a window takes much longer than looking it up in a hash table.
+    const IS_COSTLY: bool = false;
+
     /// The next states of the two middle cells of four rows, from north to south, each from west to east.
     fn next_two<S: Simd, V: Vector<S>>(&self, rows: [&Line<V>; 4]) -> [V; 2];
 

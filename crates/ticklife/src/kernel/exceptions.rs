@@ -119,6 +119,8 @@ impl Group {
 }
 
 impl Circuit for ExceptionsCircuit<'_> {
+    const IS_COSTLY: bool = true;
+
     #[inline(always)]
     fn next_two<S: Simd, V: Vector<S>>(&self, rows: [&Line<V>; 4]) -> [V; 2] {
         self.decide(rows, &neighbours_in_rows(rows))

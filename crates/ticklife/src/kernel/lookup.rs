@@ -90,6 +90,8 @@ fn by_top_bit<S: Simd, V: Vector<S>>(chooser: V, clear: V, set: V) -> V {
 }
 
 impl Circuit for Lookup {
+    const IS_COSTLY: bool = true;
+
     #[inline(always)]
     fn next_two<S: Simd, V: Vector<S>>(&self, rows: [&Line<V>; 4]) -> [V; 2] {
         look_up(&self.by_rows, rows)

@@ -12,12 +12,13 @@ mod conway;
 mod counts;
 mod exceptions;
 mod lookup;
+mod ternary;
 pub(crate) mod window;
 
 use fearless_simd::{Level, Simd};
 
 use crate::Rule;
-use crate::rule::Table;
+use crate::rule::{Logic, Table};
 use crate::simd::dispatch;
 use bytes::ByteKernel;
 pub(crate) use circuit::{Circuit, Line, Vector, transpose_bits};
@@ -53,9 +54,26 @@ impl Kernel {
         }
     }
 
-    /// Roughly the time for a cell, over that of a circuit of bits.
+    pub fn level(&self) -> Level {
+        match self {
+            Self::Bits(kernel) => kernel.level,
+            Self::Bytes(kernel) => kernel.level,
+        }
+    }
+
+    /// Whether a cell that cannot change is worth leaving out, as it is where no vectors can step the rule.
+    pub fn steps_cell_by_cell(&self) -> bool {
+        matches!(self, Self::Bytes(kernel) if matches!(kernel.rule.logic(), Logic::File(_)))
+    }
+
+    /// Roughly the time for a cell, over that of Conway's circuit.
     pub fn cell_cost(&self) -> usize {
-        if let Self::Bytes(kernel) = self { kernel.cell_cost() } else { 1 }
+        match self {
+            Self::Bits(BitKernel { circuits: Circuits::Conway, .. }) => 1,
+            Self::Bits(BitKernel { circuits: Circuits::Counts(_), .. }) => 2,
+            Self::Bits(_) => 4,
+            Self::Bytes(kernel) => kernel.cell_cost(),
+        }
     }
 
     /// What a cell costs in a busy tile, over what it costs on a dense board. The cheaper the circuit, the more the
@@ -64,6 +82,8 @@ impl Kernel {
         match self {
             Self::Bits(BitKernel { circuits: Circuits::Conway, .. }) => 3.0,
             Self::Bits(BitKernel { circuits: Circuits::Counts(_), .. }) => 2.6,
+            // The tiles know which cells have just changed, where a piece of a dense board must begin without.
+            _ if self.steps_cell_by_cell() => 0.8,
             _ => 1.6,
         }
     }

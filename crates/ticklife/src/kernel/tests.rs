@@ -1,10 +1,11 @@
 //! Each circuit against its table, on every arrangement of the twelve cells that two neighbours see.
 
-use fearless_simd::{prelude::*, u32x4};
+use fearless_simd::{prelude::*, u32x4, u32x8, u32x16};
 
-use super::{BitKernel, Circuit, Circuits, Job, Line};
+use super::{BitKernel, Circuit, Circuits, Job, Line, Vector, conway, ternary};
 use crate::pattern::splitmix64;
 use crate::rule::Table;
+use crate::simd::dispatch;
 
 struct Exhaust<'a>(&'a Table);
 
@@ -34,6 +35,30 @@ fn check(table: &Table) -> Circuits {
 #[test]
 fn conways_circuit_is_right() {
     assert!(matches!(check(&Table::conway()), Circuits::Conway));
+}
+
+/// Where the processor has AVX-512 these are its own instructions. `.ci/slow` has Miri run them on any.
+#[test]
+fn conways_circuit_of_ternary_gates_is_right() {
+    #[inline(always)]
+    fn check_lanes<S: Simd, V: Vector<S>>(simd: S) {
+        // Each bit of a vector is another arrangement.
+        for first in (0..1 << 12).step_by(32 * V::LEN) {
+            let bits = |is_set: &dyn Fn(usize) -> bool| {
+                let word = |lane: usize| (0..32).map(|bit| u32::from(is_set(first + 32 * lane + bit)) << bit).sum();
+                Vec::from_iter((0..V::LEN).map(word))
+            };
+            let cell = |place: usize| V::from_slice(simd, &bits(&|cells| cells >> place & 1 == 1));
+            let [a, b, c, d] = [9, 6, 3, 0].map(|last| Line::new(cell(last + 2), cell(last + 1), cell(last)));
+            let (rule, next) = (Table::conway(), conway::by_ternary_gates([&a, &b, &c, &d]));
+            assert_eq!(next[0].as_slice(), bits(&|cells| rule.lives(cells >> 3)));
+            assert_eq!(next[1].as_slice(), bits(&|cells| rule.lives(cells & Table::FULL)));
+        }
+    }
+    let level = fearless_simd::Level::new();
+    assert!(!cfg!(target_feature = "avx512vbmi2") || dispatch!(level, simd => ternary::is_native(simd)));
+    dispatch!(level, simd => check_lanes::<_, u32x8<_>>(simd));
+    dispatch!(level, simd => check_lanes::<_, u32x16<_>>(simd));
 }
 
 #[test]

@@ -11,6 +11,57 @@ use super::{Circuit, Line};
 pub(crate) struct Window<S: Simd>(pub [u32x8<S>; 4]);
 
 impl<S: Simd> Window<S> {
+    /// The cells that lie both in one of the `columns` and in one of the `rows`, which have a bit for each.
+    #[inline(always)]
+    pub fn rectangle(simd: S, [columns, rows]: [u32; 2]) -> Self {
+        let lanes = u32x8::splat(simd, rows) >> u32x8::from_slice(simd, &[0, 4, 8, 12, 16, 20, 24, 28]);
+        let mut window = Self([u32x8::splat(simd, columns); 4]);
+        for (phase, rows) in (0..).zip(&mut window.0) {
+            *rows &= 0 - (lanes >> phase & 1);
+        }
+        window
+    }
+
+    #[inline(always)]
+    pub fn intersection(self, other: Self) -> Self {
+        let ([a, b, c, d], [w, x, y, z]) = (self.0, other.0);
+        Self([a & w, b & x, c & y, d & z])
+    }
+
+    #[inline(always)]
+    pub fn union(self, other: Self) -> Self {
+        let ([a, b, c, d], [w, x, y, z]) = (self.0, other.0);
+        Self([a | w, b | x, c | y, d | z])
+    }
+
+    /// These cells, and those to their left and right.
+    #[inline(always)]
+    pub fn spread_across(self) -> Self {
+        let [a, b, c, d] = self.0;
+        Self([a << 1 | a | a >> 1, b << 1 | b | b >> 1, c << 1 | c | c >> 1, d << 1 | d | d >> 1])
+    }
+
+    /// These cells, and those above and below them. The first and the last row count as adjacent.
+    #[inline(always)]
+    pub fn spread_down(self) -> Self {
+        let [a, b, c, d] = self.0;
+        Self([d.rotate_elements_right::<1>() | a | b, a | b | c, b | c | d, c | d | a.rotate_elements_left::<1>()])
+    }
+
+    /// A bit for each row that has a live cell, from the top down.
+    #[inline(always)]
+    pub fn live_rows(self) -> u32 {
+        let (simd, mut rows) = (self.0[0].token(), 0);
+        for (phase, &lanes) in self.0.iter().enumerate() {
+            // Three steps move bit j to bit 4j.
+            let bits = !lanes.simd_eq(u32x8::splat(simd, 0)).to_bitmask() as u32 & 0xff;
+            let bits = (bits | bits << 12) & 0x000f_000f;
+            let bits = (bits | bits << 6) & 0x0303_0303;
+            rows |= ((bits | bits << 3) & 0x1111_1111) << phase;
+        }
+        rows
+    }
+
     #[inline(always)]
     pub fn step(self, circuit: &impl Circuit) -> Self {
         let [a, b, c, d] = self.0;

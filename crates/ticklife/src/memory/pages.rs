@@ -123,17 +123,21 @@ mod linux {
     use super::{Advice, AllocError, Allocator, Block, Global, HUGE_PAGE, Layout, NonNull, Pages, advise};
 
     const SMALLEST_MAPPING: usize = 128 << 10;
+    /// An array's last page is half empty on average, and HashLife has two arrays for each level.
+    const SMALLEST_ON_HUGE_PAGES: usize = 4 * HUGE_PAGE;
 
     /// The bytes that are mapped for a layout, or `None` if it is left to the global allocator.
     fn mapped(layout: Layout) -> Option<usize> {
         // Linux lines up a mapping with huge pages if its length is a multiple of theirs.
-        let unit = if layout.size() > HUGE_PAGE / 2 { HUGE_PAGE } else { SMALLEST_MAPPING };
+        let unit = if layout.size() >= SMALLEST_ON_HUGE_PAGES { HUGE_PAGE } else { SMALLEST_MAPPING };
         (layout.size() >= SMALLEST_MAPPING && layout.align() <= 4096).then(|| layout.size().next_multiple_of(unit))
     }
 
     fn adopt(mapping: *mut libc::c_void, bytes: usize, layout: Layout) -> Block {
         let start = NonNull::new(mapping.cast()).filter(|_| mapping != libc::MAP_FAILED).ok_or(AllocError)?;
-        advise(mapping.cast(), bytes, Advice::HugePages);
+        if bytes >= SMALLEST_ON_HUGE_PAGES {
+            advise(mapping.cast(), bytes, Advice::HugePages);
+        }
         mapping.expose_provenance();
         Ok(NonNull::slice_from_raw_parts(start, layout.size()))
     }
@@ -217,14 +221,14 @@ mod tests {
 
     /// Miri would take minutes over every word.
     fn some_places(length: usize) -> impl Iterator<Item = usize> {
-        (0..length).step_by(509).chain(length.checked_sub(1))
+        (0..length).step_by(2039).chain(length.checked_sub(1))
     }
 
     #[test]
     fn a_vector_keeps_its_items_and_gains_zeroes_at_every_size() {
         // From the ordinary allocator to a small mapping and a huge one, back, and out again over what was used before.
         let mut vector = empty::<u64>();
-        for length in [1, 900, 20_000, 20_001, 140_000, 300_000, 270_000, 280_000, 17_000, 30_000, 5, 0, 40_000] {
+        for length in [1, 900, 20_000, 20_001, 140_000, 1_200_000, 1_070_000, 1_080_000, 17_000, 30_000, 5, 0, 40_000] {
             let kept = vector.len().min(length);
             vector.truncate(kept);
             vector.shrink_to_fit();

@@ -28,7 +28,7 @@ use num_bigint::{BigInt, BigUint};
 use crate::{Error, Topology};
 pub(crate) use colours::mix;
 pub use error::RuleError;
-pub(crate) use file::{Definition, Transitions};
+pub(crate) use file::{CellStepper, Definition, Transitions};
 pub(crate) use mcell::parse_table as parse_mcell_table;
 pub(crate) use notation::parse as parse_notation;
 pub(crate) use period::{Phase, RulePeriod};

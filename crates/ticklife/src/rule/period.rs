@@ -46,7 +46,11 @@ impl Phase {
     }
 
     pub fn much_later(self, generations: &BigUint) -> Self {
-        self.later(self.period.phase_at(generations).generation.into())
+        if self.period.generations == 1 {
+            self
+        } else {
+            self.later(self.period.phase_at(generations).generation.into())
+        }
     }
 
     /// The phase of the cell that lies `dx` to the right and `dy` down.

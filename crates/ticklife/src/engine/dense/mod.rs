@@ -3,7 +3,7 @@
 //! It keeps two plain bitmaps, and a pass computes one from the other. A pass is many generations long: the board is
 //! cut into pieces that fit a core's cache, and each is advanced on its own, so threads meet and memory is read only
 //! once a pass. The old bitmap stays whole until the pass ends, so a pass can be abandoned at any moment.
-//! Cells with more states have two bitmaps for each of their layers.
+//! A pass leaves out the empty space around the live cells. Cells with more states have two bitmaps for each of their layers.
 
 mod piece;
 mod source;
@@ -19,6 +19,7 @@ use rayon::prelude::*;
 
 use super::{DENSE_MARGIN, Engine, Setup, Stopped};
 use crate::bitmap::{Bitmap, add_bits_at, remove_bits_at};
+use crate::geometry::Joins;
 use crate::kernel::Kernel;
 use crate::stop_check::StopCheck;
 use crate::{Bounds, Error, Pattern, Topology, memory};
@@ -35,6 +36,8 @@ const WORK_FOR_A_THREAD: usize = 1 << 22;
 /// The least side of a piece that is stepped as bytes, and the generations that waste the least on one.
 const BYTE_PIECE_SIDE: usize = 320;
 const BYTE_PASS: u64 = 8;
+/// Under a rule that reaches further, a pass is shortened to keep the halo about this wide.
+const BYTE_HALO: u64 = 24;
 
 pub(crate) struct Dense {
     setup: Setup,
@@ -44,8 +47,8 @@ pub(crate) struct Dense {
     spare: Vec<Arc<Bitmap>>,
     left: BigInt,
     top: BigInt,
-    /// How far live cells may spread before they could reach the end of a margin.
-    room: u64,
+    /// The left, top, right and bottom of the live cells in `layers`, and of those in `spare`.
+    live: [Option<[usize; 4]>; 2],
     /// A pass that was cut short. The next one goes on with it, if it is as long.
     unfinished: Option<Pass>,
 }
@@ -53,10 +56,13 @@ pub(crate) struct Dense {
 /// Advancing the whole board by some generations, a piece at a time.
 struct Pass {
     generations: usize,
+    /// The part of the board that it writes. The rest is dead in both copies.
+    words: Range<usize>,
+    rows: Range<usize>,
     piece: PieceSize,
     /// The layers that are being written.
     next: Vec<Bitmap>,
-    /// For each row of pieces, the words from the left that are finished.
+    /// For each row of pieces, the first word that is not finished.
     finished: Vec<usize>,
 }
 
@@ -67,8 +73,9 @@ impl Dense {
         let (width, height) = (side(frame.width()), side(frame.height()));
         memory::check(2 * setup.layers() as u128 * Bitmap::bytes_for(width, height), setup.memory)?;
         let bitmap = |layer| pattern.layer(layer).to_bitmap(&frame.left, &frame.top, width as usize, height as usize);
-        let layers = (0..setup.layers()).map(bitmap).collect();
-        Ok(Self { setup, layers, spare: Vec::new(), left: frame.left, top: frame.top, room: 0, unfinished: None })
+        let layers = Vec::from_iter((0..setup.layers()).map(bitmap));
+        let live = [layers[0].bounds(), None];
+        Ok(Self { setup, layers, spare: Vec::new(), left: frame.left, top: frame.top, live, unfinished: None })
     }
 
     /// The rectangle that would be stepped.
@@ -85,26 +92,38 @@ impl Dense {
     }
 
     /// Makes sure that no cell can leave the bitmap by moving `distance`, which is within the margin.
-    fn make_room(&mut self, distance: u64) -> Result<(), Error> {
-        if self.room < distance {
-            self.room = self.narrowest_margin();
-        }
-        if self.room < distance {
+    fn make_room(&mut self, distance: usize) -> Result<(), Error> {
+        let (Topology { width, height, .. }, board) = (self.setup.topology, self.board());
+        let Some([left, top, right, bottom]) = self.live[0] else { return Ok(()) };
+        if width.is_none() && left.min(board.width() - 1 - right) < distance
+            || height.is_none() && top.min(board.height() - 1 - bottom) < distance
+        {
             self.spare.clear();
             *self = Self::new(&self.snapshot(), self.setup.clone()).map_err(|_| Error::OutOfMemory)?;
-            self.room = margin(&self.setup);
         }
         Ok(())
     }
 
-    fn narrowest_margin(&self) -> u64 {
-        let Topology { width, height, .. } = self.setup.topology;
-        let live = (width.is_none() || height.is_none()).then(|| self.board().bounds()).flatten();
-        let margins = live.into_iter().flat_map(|[left, top, right, bottom]| {
-            let across = width.is_none().then(|| left.min(self.board().width() - 1 - right));
-            across.into_iter().chain(height.is_none().then(|| top.min(self.board().height() - 1 - bottom)))
+    /// The words and the rows that hold the old cells in `spare`, and every cell within `distance` of a live one.
+    fn part_to_write(&self, distance: usize) -> [Range<usize>; 2] {
+        let (topology, sides) = (self.setup.topology, [self.board().width(), self.board().height()]);
+        let [columns, rows] = [0, 1].map(|axis| {
+            let [now, before] = self.live.map(|bounds| bounds.map(|bounds| (bounds[axis], bounds[axis + 2] + 1)));
+            let spans =
+                now.map(|(start, end)| (start.saturating_sub(distance), end + distance)).into_iter().chain(before);
+            let (start, end) = spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0, 1));
+            start..end.min(sides[axis])
         });
-        margins.min().map_or(u64::MAX, |margin| margin as u64)
+        let crosses =
+            |part: &Range<usize>, side| topology.joins != Joins::None && (part.start == 0 || part.end == side);
+        let crossings = [crosses(&columns, sides[0]), crosses(&rows, sides[1])];
+        let is_whole = self.setup.rule.fills_space() || !topology.has_plain_edges() && crossings != [false; 2];
+        // A piece of bits that is narrower than its board needs a halo at its sides, which costs more than it saves.
+        let is_full_width = is_whole || crossings[0] || matches!(self.setup.kernel, Kernel::Bits(_));
+        [
+            if is_full_width { 0..self.board().stride() } else { columns.start / 64..columns.end.div_ceil(64) },
+            if is_whole || crossings[1] { 0..sides[1] } else { rows },
+        ]
     }
 
     fn begin_pass(&mut self, generations: usize, threads: usize) -> Pass {
@@ -112,27 +131,27 @@ impl Dense {
         let mut unshared = self.spare.drain(..).filter_map(Arc::into_inner);
         let next = self.layers.iter().map(|_| unshared.next().unwrap_or_else(|| Bitmap::new(width, height))).collect();
         drop(unshared);
-        let piece = PieceSize::new(self.board(), &self.setup, threads);
-        Pass { generations, finished: vec![0; height.div_ceil(piece.rows)], piece, next }
+        let [words, rows] = self.part_to_write(generations * self.setup.rule.reach());
+        let piece = PieceSize::new(words.len(), rows.len(), &self.setup, threads);
+        Pass { generations, finished: vec![words.start; rows.len().div_ceil(piece.rows)], words, rows, piece, next }
     }
 
     fn pass(&mut self, generations: usize, threads: usize, stop_check: &StopCheck) -> Result<(), Error> {
-        let distance = (generations * self.setup.rule.reach()) as u64;
         let unfinished = self.unfinished.take().filter(|pass| pass.generations == generations);
         // A piece that is cut short is lost. If every deadline could do that, a slow piece would never be finished.
         let within_piece = StopCheck { deadline: stop_check.deadline.filter(|_| unfinished.is_none()), ..*stop_check };
-        self.make_room(distance)?;
+        self.make_room(generations * self.setup.rule.reach())?;
         let mut pass = unfinished.unwrap_or_else(|| self.begin_pass(generations, threads));
-        let (height, stride, piece) = (self.board().height(), self.board().stride(), &pass.piece);
-        let tops = (0..height).step_by(piece.rows);
+        let (stride, piece, [right, bottom]) = (self.board().stride(), &pass.piece, [pass.words.end, pass.rows.end]);
+        let tops = pass.rows.clone().step_by(piece.rows);
         let mut bands = Vec::from_iter(tops.zip(&mut pass.finished).map(|(top, finished)| (top, finished, Vec::new())));
         for layer in &mut pass.next {
-            let rows = layer.words_mut().chunks_mut(piece.rows * stride);
+            let rows = layer.words_mut()[pass.rows.start * stride..bottom * stride].chunks_mut(piece.rows * stride);
             bands.iter_mut().zip(rows).for_each(|((.., targets), rows)| targets.push(rows));
         }
         let advance_band = |(top, finished, mut targets): (usize, &mut usize, Vec<&mut [u64]>)| {
-            while *finished < stride {
-                let (words, rows) = (*finished..stride.min(*finished + piece.words), top..height.min(top + piece.rows));
+            while *finished < right {
+                let (words, rows) = (*finished..right.min(*finished + piece.words), top..bottom.min(top + piece.rows));
                 stop_check.check()?;
                 self.advance_piece(words, rows, generations, &mut targets, &within_piece)?;
                 *finished += piece.words;
@@ -148,7 +167,7 @@ impl Dense {
             return advanced;
         }
         self.spare = std::mem::replace(&mut self.layers, pass.next.into_iter().map(Arc::new).collect());
-        self.room -= distance;
+        self.live = [self.board().bounds_in(pass.rows), self.live[0]];
         self.setup.phase = self.setup.phase.later(generations);
         Ok(())
     }
@@ -178,25 +197,30 @@ impl Dense {
     /// The generations in a pass that waste the least.
     fn best_pass(&self, threads: usize) -> u64 {
         match &self.setup.kernel {
-            _ if !self.setup.topology.has_plain_edges() || self.setup.rule.reach() > 1 => 1,
-            Kernel::Bytes(_) => BYTE_PASS,
+            _ if !self.setup.topology.has_plain_edges() => 1,
+            // Across a joined edge, a halo's cells may be at another place in the rule's period than those that they copy.
+            _ if self.setup.topology.joins != Joins::None && self.setup.rule.period().columns > 1 => 1,
+            Kernel::Bytes(_) => (BYTE_HALO / self.setup.rule.reach() as u64).clamp(1, BYTE_PASS),
             // A halo wastes two rows of a piece for each generation, and rearranging the piece costs about two
             // generations. The sum of those shares is least at the square root of the piece's height.
-            Kernel::Bits(_) => PieceSize::new(self.board(), &self.setup, threads).rows.isqrt().clamp(8, 40) as u64,
+            Kernel::Bits(_) => {
+                let piece = PieceSize::new(self.board().stride(), self.board().height(), &self.setup, threads);
+                piece.rows.isqrt().clamp(8, 40) as u64
+            }
         }
     }
 }
 
-/// Bytes cost far more than bits, so they are given less empty space.
 fn margin(setup: &Setup) -> u64 {
-    if let Kernel::Bits(_) = setup.kernel { DENSE_MARGIN.into() } else { setup.rule.reach().max(32) as u64 }
+    u64::from(DENSE_MARGIN).max(setup.rule.reach() as u64)
 }
 
 impl Engine for Dense {
     fn advance(&mut self, generations: &BigUint, stop_check: &StopCheck) -> Result<(), Stopped> {
         let total = generations.to_u64().unwrap_or(u64::MAX);
         // One generation costs about as much as three in a long pass.
-        let work = self.board().width() * self.board().height() * (self.best_pass(1).min(total) as usize + 2);
+        let [words, rows] = self.part_to_write(self.setup.rule.reach());
+        let work = 64 * words.len() * rows.len() * (self.best_pass(1).min(total) as usize + 2);
         self.setup.threads.run(work * self.setup.kernel.cell_cost() / WORK_FOR_A_THREAD, |threads| {
             let (best, mut done) = (self.best_pass(threads), 0);
             while done < total {
@@ -216,6 +240,11 @@ impl Engine for Dense {
         Pattern::from_layers(self.layers.iter().map(placed))
     }
 
+    fn bounds(&self) -> Option<Bounds> {
+        let [left, top, right, bottom] = self.live[0]?;
+        Some(Bounds::new(left, top, right, bottom).translate(&self.left, &self.top))
+    }
+
     fn edit(&mut self, covered: &Pattern, drawn: &Pattern) -> Result<(), Error> {
         let frame = Bounds::new(0, 0, self.board().width() - 1, self.board().height() - 1);
         if covered.bounds().is_some_and(|cells| !frame.translate(&self.left, &self.top).contains(&cells)) {
@@ -227,12 +256,15 @@ impl Engine for Dense {
             covered.for_each_row(left, top, |x, y, bits| remove_bits_at(bitmap.row_mut(y), x, bits));
             drawn.layer(layer).for_each_row(left, top, |x, y, bits| add_bits_at(bitmap.row_mut(y), x, bits));
         }
-        (self.room, self.unfinished) = (0, None);
+        (self.live[0], self.unfinished) = (self.board().bounds(), None);
         Ok(())
     }
 
     fn fingerprint(&self) -> u64 {
-        foldhash::quality::FixedState::default().hash_one(&self.layers)
+        let ([_, top, _, bottom], stride) = (self.live[0].unwrap_or_default(), self.board().stride());
+        let rows = Vec::from_iter(self.layers.iter().map(|layer| &layer.words()[top * stride..(bottom + 1) * stride]));
+        // Along an infinite direction, the same cells further on count as the same.
+        foldhash::quality::FixedState::default().hash_one((self.setup.topology.height.map(|_| top), rows))
     }
 
     /// Compares a sample of squares with what they were a pass ago.
@@ -271,18 +303,19 @@ struct PieceSize {
 }
 
 impl PieceSize {
-    fn new(board: &Bitmap, setup: &Setup, threads: usize) -> Self {
-        let rows_of = |most: usize| board.height().div_ceil(board.height().div_ceil(most).next_multiple_of(threads));
+    /// For a part of a board that is so many words wide and so many rows high.
+    fn new(width: usize, height: usize, setup: &Setup, threads: usize) -> Self {
+        let rows_of = |most: usize| height.div_ceil(height.div_ceil(most).next_multiple_of(threads));
         if let Kernel::Bytes(_) = setup.kernel {
             // Much wider than its halo, however far the rule reaches.
             let side = BYTE_PIECE_SIDE.max(4 * setup.rule.reach());
-            let columns = board.stride().div_ceil(2 * side / 64);
-            return Self { words: board.stride().div_ceil(columns), rows: rows_of(side) };
+            let columns = width.div_ceil(2 * side / 64);
+            return Self { words: width.div_ceil(columns), rows: rows_of(side) };
         }
-        let words = match board.stride().div_ceil(PIECE_WORDS) {
-            1 => board.stride(),
+        let words = match width.div_ceil(PIECE_WORDS) {
+            1 => width,
             // With a word of halo on each side, a piece should fill whole vectors.
-            columns => (board.stride().div_ceil(columns) + 2).next_multiple_of(8) - 2,
+            columns => (width.div_ceil(columns) + 2).next_multiple_of(8) - 2,
         };
         Self { words, rows: rows_of(PIECE_BYTES / (words.next_multiple_of(8) * size_of::<u64>())) }
     }

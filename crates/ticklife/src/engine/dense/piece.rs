@@ -17,6 +17,7 @@ use fearless_simd::prelude::*;
 
 use super::source::BoardWithEdges;
 use crate::kernel::{Circuit, Job, Line, transpose_bits};
+use crate::memory::prefetch;
 use crate::rule::Phase;
 
 pub(super) const BANDS: usize = 8;
@@ -74,6 +75,7 @@ impl PieceJob<'_> {
         for (row, sliced) in sliced.chunks_exact_mut(layout.row_bytes).take(layout.band_rows).enumerate() {
             for (band, plain) in plain.chunks_exact_mut(band_bytes).enumerate() {
                 let y = layout.top + (band * layout.band_rows + row) as i64;
+                self.source.prefetch(layout.first_word, y + 1, band_bytes);
                 self.source.read(layout.first_word, y, bytemuck::cast_slice_mut(plain));
             }
             for (index, group) in sliced[vector..].chunks_exact_mut(BANDS * vector).enumerate() {
@@ -106,6 +108,9 @@ impl PieceJob<'_> {
             }
             for (band, plain) in plain.chunks_exact(band_bytes).enumerate() {
                 let y = (band * layout.band_rows + row).wrapping_sub(self.generations);
+                for word in self.words.clone().step_by(8) {
+                    prefetch(self.target, y.wrapping_add(1).wrapping_mul(board.stride()).wrapping_add(word));
+                }
                 if y < self.rows.len() {
                     let target = &mut self.target[y * board.stride()..][..board.stride()];
                     target[self.words.clone()]

@@ -3,6 +3,7 @@
 use crate::Topology;
 use crate::bitmap::{Bitmap, add_bits_at, bits_at};
 use crate::geometry::Joins;
+use crate::memory::prefetch;
 
 pub(super) struct BoardWithEdges<'a> {
     pub board: &'a Bitmap,
@@ -21,6 +22,13 @@ impl<'a> BoardWithEdges<'a> {
     /// Whether the edges are dead or joined straight. If not, what lies beyond them is known for one cell only.
     pub fn has_plain_edges(&self) -> bool {
         self.topology.has_plain_edges()
+    }
+
+    /// Starts fetching so many bytes of row `y`. The processor does not foresee the need, as a piece's rows are short and far apart.
+    #[inline(always)]
+    pub fn prefetch(&self, first: i64, y: i64, bytes: usize) {
+        let start = y.wrapping_mul(self.board.stride() as i64).wrapping_add(first) as usize;
+        (0..=bytes / 64).for_each(|line| prefetch(self.board.words(), start.wrapping_add(8 * line)));
     }
 
     /// Fills `words` with row `y` from word `first` on, which is at least -1.

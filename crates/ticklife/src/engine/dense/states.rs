@@ -70,16 +70,16 @@ impl StatePieceJob<'_> {
         let (mut from, mut to) = scratch.split_at_mut(stride * down.length + SLACK);
         let live = dispatch!(self.kernel.level, simd => self.load(simd, &across, &down, stride, from));
         let [live_columns, live_rows] = if rule.fills_space() { [0..across.length, 0..down.length] } else { live };
-        let first_phase = self.phase.moved(across.origin, down.origin);
+        let (first_phase, mut stepper) = (self.phase.moved(across.origin, down.origin), self.kernel.stepper());
         for generation in (0..self.generations).take_while(|_| !live_rows.is_empty()) {
             let spread = reach * (generation + 1);
             let (columns, rows) = (across.active(&live_columns, spread), down.active(&live_rows, spread));
             if !columns.is_empty() && !rows.is_empty() {
                 let (phase, has_past) = (first_phase.later(generation), generation > 0);
                 let state_rows = StateRows { from, to, stride, columns, rows: rows.clone(), phase, has_past };
-                self.kernel.step(state_rows, &|| stop_check.check())?;
+                stepper.step(state_rows, &|| stop_check.check())?;
                 // A step can run past the end of a row.
-                rows.for_each(|row| to[row * stride + across.usable.end] = 0);
+                rows.for_each(|row| to[row * stride + across.usable.end..][..reach.min(32)].fill(0));
             }
             (from, to) = (to, from);
         }

@@ -140,11 +140,13 @@ impl LeafSquare for Patch<4> {
     }
 
     fn run(kernel: &ByteKernel, phase: Phase, batch: LeafBatch<Self>) {
-        let (generations, mut squares) = (batch.generations, [[0; 8 * 8 + SLACK]; 2]);
+        let (generations, mut squares, mut stepper) = (batch.generations, [[0; 8 * 8 + SLACK]; 2], kernel.stepper());
         batch.fill(|items| {
             let patches = items.map(TableEntry::key);
-            (0..64).for_each(|at| squares[0][at] = Self::among(patches.each_ref(), at % 8, at / 8));
-            let states = kernel.run_square(&mut squares, generations, phase, |_| {});
+            for (at, states) in squares[0].as_chunks_mut().0[..16].iter_mut().enumerate() {
+                *states = patches[at / 8 * 2 + at % 2].0[at / 2 % 4];
+            }
+            let states = stepper.run_square(&mut squares, generations, phase, |_| {});
             Self::from_fn(|x, y| states[8 * (y + 2) + x + 2])
         });
     }

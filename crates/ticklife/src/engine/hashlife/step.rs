@@ -29,7 +29,7 @@ impl<L: LeafSquare> HashLife<L> {
         let mut work = |threads, most_stages| self.work(threads, most_stages, generations, stop_check, &exchange);
         // A step that has outlasted one deadline is long enough for threads.
         let outcome = match if is_resumed { Ok(false) } else { work(1, STAGES_ALONE) } {
-            Ok(false) => threads.run_apart(MOST_THREADS, |threads| work(threads, usize::MAX)),
+            Ok(false) => threads.run(MOST_THREADS, |threads| work(threads, usize::MAX)),
             outcome => outcome,
         };
         self.workers[1..].iter_mut().for_each(|worker| worker.abandon(&self.store, &exchange));

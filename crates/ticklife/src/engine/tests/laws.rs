@@ -163,10 +163,14 @@ pub fn with_states() -> impl Strategy<Value = Law> {
             move |around, lives| decayed(around(0, 0), lives, states),
         )
     });
+    prop_oneof![generations, without_b0().prop_map(history), tables()]
+}
+
+/// With these numbers of states, a decision diagram branches on three cells at once, on two and on one.
+pub fn tables() -> impl Strategy<Value = Law> {
     let symmetry = select(&["none", "reflect_horizontal", "rotate4", "rotate4reflect", "permute"][..]);
-    let tables = (2..5u8, any::<bool>(), symmetry, any::<u64>())
-        .prop_map(|(n, moore, symmetry, seed)| table(n, moore, symmetry, seed));
-    prop_oneof![generations, without_b0().prop_map(history), tables]
+    (select(&[2, 3, 3, 4, 4, 10, 28][..]), any::<bool>(), symmetry, any::<u64>())
+        .prop_map(|(states, moore, symmetry, seed)| table(states, moore, symmetry, seed))
 }
 
 /// The weight of a neighbour in a named shape.

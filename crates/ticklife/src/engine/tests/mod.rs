@@ -1,10 +1,10 @@
 //! Every engine, vector width, grid and kind of rule, held against a naive stepper and against each other.
 
+mod in_place;
 mod laws;
 mod naive;
-
-use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+mod shortcuts;
+mod stopping;
 
 use fearless_simd::Level;
 use num_bigint::BigUint;
@@ -18,7 +18,7 @@ use crate::geometry::{Axis, Joins};
 use crate::kernel::Kernel;
 use crate::pattern::splitmix64;
 use crate::stop_check::StopCheck;
-use crate::{BigInt, Bounds, Error, Pattern, Symmetry, Topology};
+use crate::{Error, Pattern, Symmetry, Topology};
 use EngineKind::{Auto, Dense, HashLife, Tiles};
 use laws::{by_counts, life};
 use naive::{Law, Naive};
@@ -110,7 +110,7 @@ fn setup_for(naive: &Naive, odd: bool) -> Setup {
 }
 
 fn engines_for(Setup { topology, rule, .. }: &Setup) -> &'static [EngineKind] {
-    let others = usize::from(topology.has_plain_edges()) + usize::from(topology.is_plane());
+    let others = 1 + usize::from(topology.is_plane());
     &[Dense, Tiles, HashLife][..=if rule.unfit_for_squares().is_some() { 0 } else { others }]
 }
 
@@ -197,7 +197,7 @@ proptest! {
     #[test]
     fn wide_neighbourhoods_match_the_naive_stepper(
         world in world(laws::wide(), prop_oneof![1 => Just(Topology::plane()), 3 => plain_grid((2..45u32, 2..25u32))]),
-        strides in prop::collection::vec(1..3u64, 1..3),
+        strides in prop::collection::vec(1..4u64, 1..3),
     ) {
         check_against_naive(world, &strides)?;
     }
@@ -341,183 +341,4 @@ proptest! {
         prop_assert_eq!(cramped, advanced(Tiles, &start, &setup, generations));
     }
 
-    /// Wherever a deadline happens to fall, the cells are those of the generation named, and the run goes on.
-    #[test]
-    fn interruptions_lose_nothing(kind in select(EngineKind::ALL), seed: u64, mut microseconds in 50..3000u64) {
-        let (start, setup) = (soup(150, 150, seed), setup(&life(), Topology::plane(), 2));
-        let mut driver = Driver::new(&start, setup.clone(), kind).unwrap();
-        let (mut expected, mut remaining) = (start, 5000);
-        while remaining > 0 {
-            let deadline = Some(Instant::now() + Duration::from_micros(microseconds));
-            let (done, cause) = drive(&mut driver, &remaining.into(), &StopCheck { deadline, cancel: None });
-            let done = u64::try_from(done).unwrap();
-            prop_assert_eq!(cause, (done < remaining).then_some(Error::TimedOut));
-            if done > 0 {
-                expected = advanced(Tiles, &expected, &setup, done);
-            }
-            prop_assert_eq!(&driver.engine().snapshot(), &expected);
-            (remaining, microseconds) = (remaining - done, microseconds * 3 / 2);
-            // Now and then the caller changes its mind, so that what was under way is of no use.
-            if remaining > 7 && microseconds % 3 == 0 {
-                prop_assert_eq!(drive(&mut driver, &7u8.into(), &StopCheck::default()).1, None);
-                (expected, remaining) = (advanced(Tiles, &expected, &setup, 7), remaining - 7);
-            }
-        }
-        prop_assert_eq!(&driver.engine().snapshot(), &expected);
-    }
-}
-
-/// An engine that dropped its work at a deadline would never finish, since its step takes many such slices.
-#[test]
-fn a_long_step_is_finished_in_short_slices() {
-    let (start, setup) = (soup(4000, 4000, 1), setup(&life(), Topology::torus(4000, 4000).unwrap(), 2));
-    let small = soup(300, 300, 1);
-    for (kind, start, setup) in
-        [(Dense, &start, &setup), (HashLife, &small, &Setup { topology: Topology::plane(), ..setup.clone() })]
-    {
-        let (mut engine, mut left) = (TimedEngine::new(kind, start, setup.clone()).unwrap(), BigUint::from(48u8));
-        let slice = || StopCheck { deadline: Some(Instant::now() + Duration::from_micros(500)), cancel: None };
-        let mut slices = 0;
-        while let Err(stopped) = engine.advance(&left, 1.0, &slice()) {
-            (left, slices) = (left - stopped.done, slices + 1);
-        }
-        assert!(slices > 1 && engine.rate > 0.0 && engine.done == 48u8.into(), "{kind}");
-        assert_eq!(engine.engine.snapshot(), advanced(Tiles, start, setup, 48), "{kind}");
-    }
-}
-
-#[test]
-fn a_growing_pattern_stops_whole_at_the_limit_on_memory() {
-    let seeds = setup(&by_counts(0b100, 0), Topology::plane(), 1);
-    let start = soup(10, 10, 1);
-    for &kind in EngineKind::ALL {
-        let mut driver = Driver::new(&start, Setup { memory: 200_000, ..seeds.clone() }, kind).unwrap();
-        let (done, cause) = drive(&mut driver, &1_000_000u32.into(), &StopCheck::default());
-        assert_eq!(cause, Some(Error::OutOfMemory), "{kind}");
-        let done = u64::try_from(done).unwrap();
-        assert!(done > 30, "{kind} made only {done} generations");
-        assert!(driver.engine().snapshot() == advanced(Dense, &start, &seeds, done), "{kind}");
-    }
-}
-
-#[test]
-fn hashlife_ends_when_one_stage_is_more_than_its_memory_spares() {
-    for memory in (30_000..150_000).step_by(7_000) {
-        let (start, setup) = (soup(200, 200, 1), Setup { memory, ..setup(&life(), Topology::plane(), 1) });
-        let mut engine = TimedEngine::new(HashLife, &start, setup.clone()).unwrap().engine;
-        let stop_check = StopCheck { deadline: Some(Instant::now() + Duration::from_secs(60)), cancel: None };
-        match engine.advance(&100u8.into(), &stop_check) {
-            Ok(()) => assert!(engine.snapshot() == advanced(Dense, &start, &setup, 100)),
-            Err(stopped) => assert_eq!((stopped.cause, engine.snapshot()), (Error::OutOfMemory, start)),
-        }
-    }
-}
-
-#[test]
-fn a_cancelled_engine_keeps_its_cells() {
-    let (start, setup) = (soup(50, 50, 1), setup(&life(), Topology::plane(), 1));
-    for &kind in engines_for(&setup) {
-        let mut engine = TimedEngine::new(kind, &start, setup.clone()).unwrap().engine;
-        let stopped = engine
-            .advance(&99u8.into(), &StopCheck { cancel: Some(&AtomicBool::new(true)), deadline: None })
-            .unwrap_err();
-        assert_eq!((stopped.done, stopped.cause, engine.snapshot()), (BigUint::ZERO, Error::Cancelled, start.clone()));
-    }
-}
-
-#[test]
-fn a_spaceship_leaves_no_tiles_behind() {
-    // Its period is too long for it to fly by arithmetic.
-    let loafer = crate::format::open("xq7_3nw17862z6952", &Default::default()).unwrap().pattern;
-    let cramped = Setup { memory: 100_000, ..setup(&life(), Topology::plane(), 1) };
-    assert_eq!(advanced(Tiles, &loafer, &cramped, 700_000), advanced(HashLife, &loafer, &cramped, 700_000));
-}
-
-#[test]
-fn a_lone_ship_flies_by_arithmetic() {
-    let flown = |ship: &Pattern, law: &Law| advanced(Tiles, ship, &setup(law, Topology::plane(), 1), 1 << 63);
-    assert_eq!(flown(&glider(), &life()), glider().translate(1i64 << 61, 1i64 << 61));
-    assert_eq!(flown(&lightweight_spaceship(), &life()), lightweight_spaceship().translate(-1i64 << 62, 0));
-    let moon = Pattern::from_cells([(1, 0), (2, 0), (0, 1), (3, 1)]);
-    assert_eq!(flown(&moon, &by_counts(0b100, 0)), moon.translate(0, i64::MIN));
-}
-
-#[test]
-fn a_slow_piece_is_finished_in_short_slices() {
-    let law = Law { rule: "R100,C2,S2-9000,B100-9000,NC".parse().unwrap(), ..life() };
-    let (start, setup) = (soup(900, 900, 1), setup(&law, Topology::torus(900, 900).unwrap(), 1));
-    let mut engine = TimedEngine::new(Dense, &start, setup.clone()).unwrap().engine;
-    let slice = || StopCheck { deadline: Some(Instant::now() + Duration::from_micros(500)), cancel: None };
-    assert!((0..1000).any(|_| engine.advance(&1u8.into(), &slice()).is_ok()));
-    assert!(engine.snapshot() == advanced(Dense, &start, &setup, 1));
-}
-
-proptest! {
-    #![proptest_config(cases(60))]
-
-    /// Between edits the engine runs, and is left in the middle of a step.
-    #[test]
-    fn an_engine_is_read_and_edited_where_it_stands(
-        law in prop_oneof![3 => Just(life()), 1 => laws::binary(), 1 => laws::with_states()],
-        topology in prop_oneof![2 => Just(Topology::plane()), 1 => plain_grid((40..130u32, 40..130u32))],
-        seed: u64,
-        edits in prop::collection::vec((1..60u64, -150..150i64, -150..150i64, 1..70u32), 1..5),
-    ) {
-        prop_assume!(law.rule.check_grid(&topology).is_ok());
-        let (start, first) = (soup(40, 40, seed), setup(&law, topology, 1));
-        let scale = if law.rule == life().rule { 20 } else { 1 };
-        for &kind in engines_for(&first) {
-            let (mut engine, mut setup) = (TimedEngine::new(kind, &start, first.clone()).unwrap().engine, first.clone());
-            let mut expected = start.clone();
-            for &(generations, x, y, side) in &edits {
-                let generations = generations * scale + seed % 4;
-                engine.advance(&generations.into(), &StopCheck::default()).unwrap();
-                expected = advanced(Dense, &expected, &setup, generations);
-                setup.phase = setup.phase.later(generations as usize);
-                let region = Bounds::new(x, y, x + i64::from(side), y + i64::from(side / 2));
-                let region = topology.clip(&region).unwrap_or(Bounds::new(-9, -9, 9, 9));
-                prop_assert_eq!(engine.snapshot_around(&region).crop(&region), expected.crop(&region), "{}", kind);
-                prop_assert_eq!((engine.population(), engine.bounds()), (expected.population(), expected.bounds()), "{}", kind);
-
-                let cancelled = StopCheck { cancel: Some(&AtomicBool::new(true)), deadline: None };
-                let done = engine.advance(&1000u32.into(), &cancelled).map_or_else(|stopped| stopped.done, |()| 1000u32.into());
-                if let done @ 1.. = u64::try_from(done).unwrap() {
-                    expected = advanced(Dense, &expected, &setup, done);
-                    setup.phase = setup.phase.later(done as usize);
-                }
-                let highest = (law.rule.states() - 1) as u8;
-                let cells = soup(side, side, seed).translate(x, y).crop(&region).cells().unwrap();
-                let drawn = Pattern::from_states(cells.map(|(x, y, _)| (x, y, if (x + y) % 3 == 0 { highest } else { 1 })));
-                let covered = expected.live().crop(&region).union(&drawn.live());
-                expected = expected.difference(&covered).union(&drawn);
-                if engine.edit(&covered, &drawn).is_err() {
-                    prop_assert_eq!(kind, Dense, "only a dense board can be too small");
-                    engine = TimedEngine::new(kind, &expected, setup.clone()).unwrap().engine;
-                }
-                prop_assert_eq!((engine.snapshot(), engine.population()), (expected.clone(), expected.population()), "{}", kind);
-            }
-            engine.advance(&50u8.into(), &StopCheck::default()).unwrap();
-            prop_assert_eq!(engine.snapshot(), advanced(Dense, &expected, &setup, 50), "{}", kind);
-        }
-    }
-}
-
-#[test]
-fn a_look_at_a_part_copies_little_of_a_large_pattern() {
-    let (start, corner) = (soup(2000, 2000, 1), Bounds::new(0, 0, 30, 30));
-    for kind in [Tiles, HashLife] {
-        let engine = TimedEngine::new(kind, &start, setup(&life(), Topology::plane(), 1)).unwrap().engine;
-        assert!(engine.snapshot_around(&corner).population() < start.population() / 100u8, "{kind}");
-    }
-}
-
-#[test]
-fn an_edit_keeps_what_hashlife_has_learnt() {
-    let mut engine = TimedEngine::new(HashLife, &soup(64, 64, 1), setup(&life(), Topology::plane(), 1)).unwrap().engine;
-    engine.advance(&2000u32.into(), &StopCheck::default()).unwrap();
-    let (learnt, far) = (engine.bytes(), glider().translate(BigInt::from(10).pow(30), -7));
-    let expected = engine.snapshot().union(&far);
-    engine.edit(&far, &far).unwrap();
-    assert!(engine.bytes() >= learnt && engine.snapshot() == expected);
-    assert_eq!((engine.population(), engine.bounds()), (expected.population(), expected.bounds()));
 }

@@ -63,7 +63,7 @@ impl TileAxis {
 
     /// Whether a tile is as on the plane: clear of dead edges, and overlapping nothing.
     pub fn is_regular(&self, index: i64) -> bool {
-        self.usable(index) == u32::MAX && self.spacing(index) == [SIDE as u32; 2]
+        self.usable(index) == u32::MAX && self.spacing(index) == [SIDE as u32; 2] && self.own_cells(index) == SIDE
     }
 
     /// How many of a tile's cells, from its first, no later tile holds.

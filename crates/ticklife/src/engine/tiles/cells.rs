@@ -19,7 +19,7 @@ impl Tiles {
         combine: impl Fn(u32, u32) -> u32,
     ) -> Result<(), Error> {
         // A leaf is four ninths of a tile.
-        memory::check(u128::from(cells.leaf_count()) * (self.layers * TILE_BYTES) as u128 * 4 / 9, self.setup.memory)?;
+        memory::check(u128::from(cells.leaf_count()) * (self.blocks * TILE_BYTES) as u128 * 4 / 9, self.setup.memory)?;
         let (columns, rows) = (self.map.columns, self.map.rows);
         for strip in cells.translate(-&self.left, -&self.top).strips()? {
             let covering_rows = Vec::from_iter(rows.covering(strip.top));
@@ -48,10 +48,10 @@ impl Tiles {
         let rows = (-dy).max(0) as usize..Leaf::SIDE.min((SIDE - dy) as usize);
         if shifted(leaf.0[rows.clone()].iter().fold(0, |columns, row| columns | row)) != 0 {
             let tile = self.tile_at(place);
-            let block = &mut self.cells[tile as usize * self.layers + layer];
+            let block = &mut self.cells[tile as usize * self.blocks + layer];
             for y in rows {
                 let row = (y as i64 + dy + HALO) as usize;
-                block.0[row % 4][row / 4] = combine(block.row(row), shifted(leaf.0[y]));
+                *block.row_mut(row) = combine(block.row(row), shifted(leaf.0[y]));
             }
         }
     }
@@ -73,7 +73,7 @@ impl Tiles {
             }
             builder.finish()
         };
-        let all = Pattern::from_layers((0..self.layers).map(layer)).union(&self.ships.pattern(&self.age));
+        let all = Pattern::from_layers((0..self.setup.layers()).map(layer)).union(&self.ships.pattern(&self.age));
         all.translate(self.left.clone(), self.top.clone())
     }
 
@@ -83,16 +83,5 @@ impl Tiles {
         let columns = index(&region.left - &self.left - SIDE)..=index(&region.right - &self.left + SIDE);
         let rows = index(&region.top - &self.top - SIDE)..=index(&region.bottom - &self.top + SIDE);
         self.read(|(column, row)| columns.contains(&column) && rows.contains(&row))
-    }
-
-    /// The cells of the ships and of the outermost tiles, which have the same bounds as the whole.
-    pub(super) fn read_outermost(&self) -> Pattern {
-        let with_own_cells = self.live_tiles().filter(|&tile| self.own_rows(tile, 0).next().is_some());
-        let (mut columns, mut rows) = ([i64::MAX, i64::MIN], [i64::MAX, i64::MIN]);
-        for (column, row) in with_own_cells.map(|tile| self.map.places[tile as usize]) {
-            columns = [columns[0].min(column), columns[1].max(column)];
-            rows = [rows[0].min(row), rows[1].max(row)];
-        }
-        self.read(|(column, row)| columns.contains(&column) || rows.contains(&row))
     }
 }

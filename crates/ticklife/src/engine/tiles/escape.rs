@@ -41,6 +41,7 @@ impl Tiles {
         if released.len() == 0 {
             return;
         }
+        self.tallies = Default::default();
         let present = &self.map.present;
         self.awake.iter_mut().for_each(|group| group.bits &= present[group.word as usize]);
         self.awake.retain(|group| group.bits != 0);
@@ -92,14 +93,14 @@ impl Tiles {
     pub(super) fn take_back(&mut self, mut blocked: Vec<Ship>) {
         while let Some(ship) = blocked.pop() {
             // Their tiles have no true past to fall asleep on.
-            self.restless = true;
+            (self.restless, self.tallies) = (true, Default::default());
             for Cell { x, y } in ship.cells(self.time()) {
                 let place = |dx: i64, dy: i64| ((x + dx).div_euclid(SIDE), (y + dy).div_euclid(SIDE));
                 for (dx, dy) in [(-HALO, -HALO), (HALO, -HALO), (-HALO, HALO), (HALO, HALO)] {
                     self.wake_at(place(dx, dy), &mut blocked);
                 }
                 let (tile, row) = (self.tile_at(place(0, 0)), (y.rem_euclid(SIDE) + HALO) as usize);
-                self.cells[tile as usize].0[row % 4][row / 4] |= 1 << (x.rem_euclid(SIDE) + HALO);
+                *self.cells[tile as usize].row_mut(row) |= 1 << (x.rem_euclid(SIDE) + HALO);
             }
         }
     }

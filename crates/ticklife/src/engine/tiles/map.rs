@@ -48,6 +48,17 @@ impl TileMap {
         self.index.len()
     }
 
+    /// Whether a tile is as on the plane.
+    #[inline(always)]
+    pub fn is_regular(&self, tile: TileId) -> bool {
+        self.irregular[tile as usize / 64] >> (tile % 64) & 1 == 0
+    }
+
+    /// The tile at this place, or [`MISSING`].
+    pub fn find(&self, place: (i64, i64)) -> TileId {
+        self.index.get(&place).copied().unwrap_or(MISSING)
+    }
+
     /// The tile at this place, which is made if need be.
     pub fn tile_at(&mut self, place: (i64, i64)) -> TileId {
         if let Some(&tile) = self.index.get(&place) {
@@ -66,8 +77,7 @@ impl TileMap {
         set_bit(&mut self.present, tile, true);
         set_bit(&mut self.irregular, tile, !(self.columns.is_regular(place.0) && self.rows.is_regular(place.1)));
         for direction in 0..8 {
-            let beside = self.beside(tile, direction);
-            let neighbour = beside.map_or(WALL, |place| self.index.get(&place).copied().unwrap_or(MISSING));
+            let neighbour = self.beside(tile, direction).map_or(WALL, |place| self.find(place));
             self.links[tile as usize][direction] = neighbour;
             self.links[neighbour as usize][7 - direction] = tile;
         }

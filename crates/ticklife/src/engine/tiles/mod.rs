@@ -11,12 +11,16 @@ mod axis;
 mod cells;
 mod escape;
 mod map;
+mod memo;
+mod seams;
 mod ships;
 mod states;
+mod tally;
 mod tile;
 mod visit;
 
 use std::hash::BuildHasher;
+use std::sync::{Mutex, PoisonError};
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
@@ -30,15 +34,19 @@ use crate::memory::{self, BigVec};
 use crate::orbit::ShipCatalogue;
 use crate::simd::dispatch;
 use crate::stop_check::StopCheck;
-use crate::{Bounds, Error, Pattern};
+use crate::{Bounds, Error, Pattern, Topology};
 use axis::TileAxis;
 use map::TileMap;
+use memo::{WINDOW_BYTES, WindowMemo};
 use ships::ShipsByLane;
+use tally::{Extent, Tally};
 use tile::{HALO, SIDE, TileCells, TileId, TileSet};
 use visit::{VisitShare, WakeList};
 
-/// For each layer, a tile's cells and links, and its share of the snapshot that must still fit when memory runs out.
+/// For each block, a tile's cells and links, and its share of the snapshot that must still fit when memory runs out.
 const TILE_BYTES: usize = 640;
+/// The windows that the threads remember between them, besides four for each tile.
+const MEMO_WINDOWS: usize = 1 << 14;
 
 pub(crate) struct Tiles {
     setup: Setup,
@@ -46,8 +54,8 @@ pub(crate) struct Tiles {
     left: BigInt,
     top: BigInt,
     map: TileMap,
-    /// The blocks that a tile has, the live cells first.
-    layers: usize,
+    /// The blocks that a tile has: one for each layer, the live cells first, and under a rule's file [one more](states).
+    blocks: usize,
     cells: BigVec<TileCells>,
     /// The cells a visit ago.
     before: BigVec<TileCells>,
@@ -55,6 +63,10 @@ pub(crate) struct Tiles {
     awake: Vec<TileSet>,
     /// One for each thread.
     wake_list: Vec<WakeList>,
+    /// For each thread, one for each generation of the rule's period.
+    memos: Vec<[WindowMemo; 2]>,
+    /// For `cells` and for `before`, once somebody has asked. A change that is not made by a visit discards them.
+    tallies: Mutex<[Option<Tally>; 2]>,
     /// The generations in the visits that `awake` and `before` come from, or 0 before the first.
     visit_length: usize,
     /// Whether `before` holds no real cells yet, so that no tile may fall asleep on the strength of it.
@@ -73,9 +85,6 @@ impl Tiles {
         let unsupported = |what| Error::Unsupported { engine: "tiles", what };
         let (topology, layers) = (setup.topology, setup.layers());
         setup.rule.unfit_for_squares().map_or(Ok(()), |what| Err(unsupported(what)))?;
-        if !topology.has_plain_edges() {
-            return Err(unsupported("a grid whose edges are shifted or twisted"));
-        }
         let frame = topology.spanning(&pattern.bounds().unwrap_or_else(|| Bounds::new(0, 0, 0, 0)));
         if frame.width().max(frame.height()).bits() > 61 {
             return Err(unsupported("a pattern that is more than 2^61 cells across"));
@@ -83,17 +92,20 @@ impl Tiles {
         let [columns, rows] =
             [topology.width, topology.height].map(|side| TileAxis::new(side, topology.joins == Joins::Straight));
         let ships_may_leave = topology.is_plane() && setup.rule.table().is_some() && is_small(&frame);
+        let blocks = layers + usize::from(setup.kernel.steps_cell_by_cell());
         let mut tiles = Self {
             catalogue: ships_may_leave.then(|| ShipCatalogue::new(&setup.rule)),
             setup,
             age: BigUint::zero(),
             ships: ShipsByLane::default(),
             map: TileMap::new(columns, rows),
-            layers,
-            cells: memory::zeroed(2 * layers),
-            before: memory::zeroed(2 * layers),
+            blocks,
+            cells: memory::zeroed(2 * blocks),
+            before: memory::zeroed(2 * blocks),
             awake: Vec::new(),
             wake_list: Vec::new(),
+            memos: Vec::new(),
+            tallies: Mutex::default(),
             visit_length: 0,
             restless: false,
             sweep_at: 0,
@@ -110,7 +122,7 @@ impl Tiles {
     fn tile_at(&mut self, place: (i64, i64)) -> TileId {
         let tile = self.map.tile_at(place);
         for cells in [&mut self.cells, &mut self.before] {
-            cells.resize(self.map.links.len() * self.layers, TileCells::EMPTY);
+            cells.resize(self.map.links.len() * self.blocks, TileCells::EMPTY);
         }
         tile
     }
@@ -118,23 +130,30 @@ impl Tiles {
     /// Forgets which tiles sleep, since that holds for one length of visit only.
     fn wake_all(&mut self, visit_length: usize, threads: usize) {
         self.awake = self.map.present.iter().zip(0..).map(|(&bits, word)| TileSet { word, bits }).collect();
-        self.wake_list.iter_mut().for_each(|wake_list| wake_list.wanting.clear());
+        self.wake_list.clear();
+        self.memos.clear();
+        if self.setup.kernel.steps_cell_by_cell() {
+            // Empty space never changes, so it will do for the generation before.
+            self.cells.chunks_exact_mut(self.blocks).for_each(|blocks| blocks[blocks.len() - 1] = blocks[0]);
+        }
         // Against dead cells, a visit of no generations wakes exactly the tiles that live cells can reach.
         self.before.fill(TileCells::EMPTY);
         self.visit(0, threads);
         self.before.fill(TileCells::EMPTY);
-        (self.visit_length, self.restless) = (visit_length, true);
+        (self.visit_length, self.restless, self.tallies) = (visit_length, true, Mutex::default());
+        self.memos.clear();
     }
 
     /// Makes and wakes the missing tiles that changes have reached.
     fn grow(&mut self) -> Result<(), Error> {
         let wanted =
             self.wake_list.iter().flat_map(|wake_list| &wake_list.wanting).map(|want| want.1.count_ones() as usize);
-        let wanted: usize = wanted.sum();
+        let across_seams = self.places_across_seams();
+        let wanted = wanted.sum::<usize>() + across_seams.len();
         if wanted == 0 {
             return Ok(());
         }
-        let most = (self.setup.memory / (self.layers * TILE_BYTES)).min(TileId::MAX as usize - 64);
+        let most = (self.setup.memory / (self.blocks * TILE_BYTES)).min(TileId::MAX as usize - 64);
         if self.map.len() + wanted > self.sweep_at.min(most) {
             self.sweep();
             // With next to no room, nearly every visit would sweep.
@@ -152,9 +171,26 @@ impl Tiles {
                 }
             }
         }
+        self.wake_list.iter_mut().for_each(|wake_list| wake_list.on_seams.clear());
+        across_seams.into_iter().for_each(|place| self.wake_at(place, &mut blocked));
         self.take_back(blocked);
         tidy(&mut self.awake);
         Ok(())
+    }
+
+    /// The grid, if its edges are shifted or twisted.
+    fn seams(&self) -> Option<Topology> {
+        Some(self.setup.topology).filter(|grid| !grid.has_plain_edges())
+    }
+
+    /// Where the tiles are that see the latest changes from across such an edge.
+    fn places_across_seams(&self) -> Vec<(i64, i64)> {
+        let Some(grid) = self.seams() else { return Vec::new() };
+        let changed = self.wake_list.iter().flat_map(|wake_list| &wake_list.on_seams);
+        let seen = changed.flat_map(|&tile| seams::across(&self.map, grid, tile));
+        let mut places = Vec::from_iter(seen.map(|(_, cell)| seams::place_of(cell)));
+        places.dedup();
+        places
     }
 
     /// Frees the tiles that are empty and asleep, or hold just a ship.
@@ -164,9 +200,8 @@ impl Tiles {
         // From the end, so that the first indices are reused first.
         for (word, bits) in asleep.into_iter().enumerate().rev() {
             for tile in (TileSet { word: word as u32, bits }).tiles() {
-                if self.blocks(tile)[0] == TileCells::EMPTY
-                    && self.before[tile as usize * self.layers] == TileCells::EMPTY
-                {
+                let before = &self.before[tile as usize * self.blocks..][..self.blocks];
+                if self.blocks(tile).iter().chain(before).all(|block| *block == TileCells::EMPTY) {
                     self.map.remove(tile);
                 }
             }
@@ -183,16 +218,23 @@ impl Tiles {
     }
 
     fn blocks(&self, tile: TileId) -> &[TileCells] {
-        &self.cells[tile as usize * self.layers..][..self.layers]
+        &self.cells[tile as usize * self.blocks..][..self.blocks]
     }
 
     fn live_tiles(&self) -> impl Iterator<Item = TileId> {
         self.map.tiles().filter(|&tile| self.blocks(tile)[0] != TileCells::EMPTY)
     }
 
+    /// That of the cells in the tiles, which leaves out the ships.
+    fn extent(&self) -> Extent {
+        let mut tallies = self.tallies.lock().unwrap_or_else(PoisonError::into_inner);
+        let tally = tallies[0].get_or_insert_with(|| Tally::new(&self.map));
+        dispatch!(self.setup.kernel.level(), simd => tally.total(simd, &self.map, &self.cells, self.blocks))
+    }
+
     /// A thread gains if a visit gives it this many tiles.
     fn tiles_for_a_thread(&self) -> usize {
-        (64 / self.setup.kernel.cell_cost()).max(16)
+        (128 / self.setup.kernel.cell_cost()).max(16)
     }
 
     fn awake_count(&self) -> usize {
@@ -204,29 +246,39 @@ impl Tiles {
         let count = self.awake_count();
         let threads = threads.min(count / self.tiles_for_a_thread()).max(1);
         self.wake_list.resize_with(self.wake_list.len().max(threads), WakeList::default);
-        let (map, cells, layers, phase) = (&self.map, &self.cells[..], self.layers, self.setup.phase);
+        self.memos.resize_with(self.wake_list.len(), Default::default);
+        let memo_room =
+            (MEMO_WINDOWS + 4 * self.map.len()).min(self.setup.memory / 8 / WINDOW_BYTES) / self.memos.len();
+        let (map, cells, blocks, phase, seams) =
+            (&self.map, &self.cells[..], self.blocks, self.setup.phase, self.seams());
         // Equal numbers of tiles, in order of their indices, so that a tile mostly stays with one thread.
         let (mut awake, mut next, mut first, mut dealt) = (&self.awake[..], &mut self.before[..], 0, 0);
-        let shares = self.wake_list[..threads].iter_mut().zip(1..).map(|(wake_list, share)| {
-            let fills_share = |group: &TileSet| {
-                dealt += group.bits.count_ones() as usize;
-                dealt * threads >= count * share
-            };
-            let groups = if share == threads { None } else { awake.iter().position(fills_share) };
-            let ours = awake.split_off(..groups.map_or(awake.len(), |last| last + 1)).unwrap_or_default();
-            let end = awake.first().map_or(map.links.len(), |group| 64 * group.word as usize);
-            let next = next.split_off_mut(..(end - first) * layers).unwrap_or_default();
-            let first = std::mem::replace(&mut first, end);
-            VisitShare { map, awake: ours, cells, next, first, generations, phase, wake_list }
-        });
+        let shares =
+            self.wake_list[..threads].iter_mut().zip(&mut self.memos).zip(1..).map(|((wake_list, memos), share)| {
+                let memo = &mut memos[usize::from(phase.generation)];
+                memo.prepare(map.links.len(), memo_room);
+                let fills_share = |group: &TileSet| {
+                    dealt += group.bits.count_ones() as usize;
+                    dealt * threads >= count * share
+                };
+                let groups = if share == threads { None } else { awake.iter().position(fills_share) };
+                let ours = awake.split_off(..groups.map_or(awake.len(), |last| last + 1)).unwrap_or_default();
+                let end = awake.first().map_or(map.links.len(), |group| 64 * group.word as usize);
+                let next = next.split_off_mut(..(end - first) * blocks).unwrap_or_default();
+                let first = std::mem::replace(&mut first, end);
+                VisitShare { map, awake: ours, cells, next, first, generations, phase, seams, wake_list, memo }
+            });
         let run = |visit: VisitShare| match &self.setup.kernel {
             Kernel::Bits(kernel) => kernel.run(visit),
-            Kernel::Bytes(kernel) => dispatch!(kernel.level, simd => visit.run_states(simd, kernel, layers)),
+            Kernel::Bytes(kernel) => dispatch!(kernel.level, simd => visit.run_states(simd, kernel, blocks)),
         };
         match threads {
             1 => shares.for_each(run),
             _ => Vec::from_iter(shares).into_par_iter().with_max_len(1).for_each(run),
         }
+        let tallies = self.tallies.get_mut().unwrap_or_else(PoisonError::into_inner);
+        tallies.swap(0, 1);
+        tallies[0].iter_mut().for_each(|tally| tally.mark_stale(&self.map, &self.awake));
         if !std::mem::take(&mut self.restless) {
             self.awake.clear();
         }
@@ -291,6 +343,7 @@ impl Engine for Tiles {
         const LONGEST: usize = HALO as usize;
         // A change of length wakes every tile. Short advances tend to be repeated, so they use one length throughout.
         let length = match generations.to_usize() {
+            _ if self.seams().is_some() => 1,
             Some(short @ ..=64) => (1..=LONGEST).rfind(|length| short % length == 0).unwrap_or(1),
             _ => LONGEST,
         };
@@ -315,16 +368,17 @@ impl Engine for Tiles {
     }
 
     fn population(&self) -> BigUint {
-        let in_tile = |tile: TileId| match self.setup.topology.is_plane() {
-            true => self.blocks(tile)[0].population(),
-            // On a grid, the last tiles overlap their neighbours.
-            false => self.own_rows(tile, 0).map(|(.., bits)| bits.count_ones()).sum(),
-        };
-        BigUint::from(self.map.tiles().map(in_tile).map(u64::from).sum::<u64>()) + self.ships.population(&self.age)
+        (self.extent().population + self.ships.population(&self.age)).into()
     }
 
     fn bounds(&self) -> Option<Bounds> {
-        self.read_outermost().bounds()
+        if self.age.bits() > escape::SIZE_BITS && self.ships.len() > 0 {
+            return self.snapshot().bounds();
+        }
+        let Extent { population, sides: [left, top, right, bottom] } =
+            self.extent().with(self.ships.extent(self.time()));
+        let (x, y) = (&self.left, &self.top);
+        (population > 0).then(|| Bounds { left: x + left, top: y + top, right: x + right, bottom: y + bottom })
     }
 
     fn edit(&mut self, covered: &Pattern, drawn: &Pattern) -> Result<(), Error> {
@@ -335,9 +389,9 @@ impl Engine for Tiles {
         // The edit may be on a ship or in its way. Those that are still alone soon leave again.
         let ships = std::mem::take(&mut self.ships);
         self.take_back(ships.into_ships().collect());
-        self.visit_length = 0;
-        (0..self.layers).try_for_each(|layer| self.write(layer, covered, |old, new| old & !new))?;
-        (0..self.layers).try_for_each(|layer| self.write(layer, &drawn.layer(layer), |old, new| old | new))
+        (self.visit_length, self.tallies) = (0, Mutex::default());
+        (0..self.setup.layers()).try_for_each(|layer| self.write(layer, covered, |old, new| old & !new))?;
+        (0..self.setup.layers()).try_for_each(|layer| self.write(layer, &drawn.layer(layer), |old, new| old | new))
     }
 
     fn fingerprint(&self) -> u64 {

@@ -1,49 +1,128 @@
 //! Visiting tiles under a rule that is stepped as bytes. A tile then has a block for each layer of its cells.
+//!
+//! A rule's file is stepped a cell at a time, so there it pays to find the few cells that could change: those beside
+//! one that has just changed. A tile then has one more block, for the cells that changed in the last generation.
 
 use fearless_simd::{prelude::*, u8x32, u32x8};
 
 use super::tile::{HALO, SIDE, TileCells};
-use super::visit::{LayerIndex, Spacing, VisitShare};
-use crate::bitmap::{pack, unpack};
-use crate::kernel::bytes::{ByteKernel, SLACK};
+use super::visit::{LayerIndex, VisitShare};
+use crate::bitmap::{pack, set_bits, unpack};
+use crate::kernel::bytes::{ByteKernel, ByteStepper, SLACK};
 use crate::kernel::window::Window;
+use crate::rule::CellStepper;
+
+/// The most blocks that a tile has.
+const MOST_BLOCKS: usize = 10;
+
+/// A window with a byte for each cell.
+type Square = [u8; 32 * 32 + SLACK];
 
 impl VisitShare<'_> {
     #[inline(always)]
-    pub fn run_states<S: Simd>(mut self, simd: S, kernel: &ByteKernel, layers: usize) {
+    pub fn run_states<S: Simd>(mut self, simd: S, kernel: &ByteKernel, blocks: usize) {
         self.wake_list.make_room(self.map);
-        let mut squares = [[0; 32 * 32 + SLACK]; 2];
+        let (mut squares, mut windows) = ([[0; size_of::<Square>()]; 2], [TileCells::EMPTY; MOST_BLOCKS]);
+        let (windows, mut stepper) = (&mut windows[..blocks], kernel.stepper());
         for tile in self.awake.iter().flat_map(|group| group.tiles()) {
-            let is_regular = self.map.irregular[tile as usize / 64] >> (tile % 64) & 1 == 0;
-            let (spacing, usable) = if is_regular { (Spacing::REGULAR, [u32::MAX; 2]) } else { self.spacing(tile) };
-            squares[0].fill(0);
-            for index in 0..layers {
-                let Window([a, b, c, d]) = self.gather(simd, tile, LayerIndex { index, of: layers }, spacing);
-                let block = TileCells([a.to_array(), b.to_array(), c.to_array(), d.to_array()]);
-                for (row, states) in squares[0].chunks_exact_mut(32).take(32).enumerate() {
-                    (u8x32::from_slice(simd, states) + unpack(simd, block.row(row), index)).store_slice(states);
-                }
+            let usable = self.gather_all(simd, tile, windows);
+            match stepper.cell_stepper() {
+                Some(stepper) => self.step_near_changes(simd, stepper, usable, windows, &mut squares),
+                None => self.step_every_cell(simd, &mut stepper, usable, windows, &mut squares),
             }
-            let clear_beyond_edges = |states: &mut [u8]| {
-                for (at, state) in states.iter_mut().enumerate().take(if usable == [u32::MAX; 2] { 0 } else { 1024 }) {
-                    *state *= (usable[0] >> (at % 32) & usable[1] >> (at / 32) & 1) as u8;
-                }
-            };
-            let states = kernel.run_square(&mut squares, self.generations, self.phase, clear_beyond_edges);
-            let mut changes = u32x8::splat(simd, 0);
-            for index in 0..layers {
-                let mut block = TileCells::EMPTY;
-                for row in HALO as usize..(HALO + SIDE) as usize {
-                    block.0[row % 4][row / 4] = pack(u8x32::from_slice(simd, &states[32 * row..][..32]), index);
-                }
-                let mut window = Window([changes; 4]);
-                for (rows, stored) in window.0.iter_mut().zip(&block.0) {
-                    *rows = u32x8::load_array_ref(simd, stored);
-                }
-                changes |= self.replace(simd, tile, LayerIndex { index, of: layers }, window);
+            let (usable, mut changes) = (Window::rectangle(simd, usable), u32x8::splat(simd, 0));
+            for (index, cells) in windows.iter().enumerate() {
+                let layer = LayerIndex { index, of: blocks };
+                changes |= self.replace(simd, tile, layer, cells.window(simd).intersection(usable));
             }
-            if is_regular { self.wake(simd, tile, changes) } else { self.wake_around(simd, tile, changes) }
+            match self.map.is_regular(tile) {
+                true => self.wake(simd, tile, changes),
+                false => self.wake_around(simd, tile, changes),
+            }
         }
         self.collect_woken(simd);
+    }
+
+    #[inline(always)]
+    fn step_every_cell<S: Simd>(
+        &self,
+        simd: S,
+        stepper: &mut ByteStepper,
+        usable: [u32; 2],
+        layers: &mut [TileCells],
+        squares: &mut [Square; 2],
+    ) {
+        unpack_rows(simd, layers, u32::MAX, &mut squares[0]);
+        let clear_beyond_edges = |states: &mut [u8]| {
+            for (row, states) in
+                states.chunks_exact_mut(32).take(if usable == [u32::MAX; 2] { 0 } else { 32 }).enumerate()
+            {
+                let columns = usable[0] * (usable[1] >> row & 1);
+                (u8x32::from_slice(simd, states) & (0 - unpack(simd, columns, 0))).store_slice(states);
+            }
+        };
+        let states = stepper.run_square(squares, self.generations, self.phase, clear_beyond_edges);
+        pack_rows(simd, states, ((1 << SIDE) - 1) << HALO, layers);
+    }
+
+    /// Only the rows that are needed are unpacked, and only those that have changed are packed again.
+    #[inline(always)]
+    fn step_near_changes<S: Simd>(
+        &self,
+        simd: S,
+        stepper: &mut CellStepper,
+        [columns, rows]: [u32; 2],
+        windows: &mut [TileCells],
+        [now, next]: &mut [Square; 2],
+    ) {
+        let Some((changes, layers)) = windows.split_last_mut() else { return };
+        let sees_corners = stepper.transitions.places.iter().any(|place| [0, 2, 6, 8].contains(place));
+        let (mut unpacked, mut changed_rows) = (0, 0);
+        for still_to_come in (0..self.generations as i64).rev() {
+            let (changed, needed) =
+                (changes.window(simd), ((1 << (SIDE + 2 * still_to_come)) - 1) << (HALO - still_to_come));
+            let near = changed.spread_across();
+            let near = if sees_corners { near.spread_down() } else { near.union(changed.spread_down()) };
+            let near = near.intersection(Window::rectangle(simd, [columns & needed, rows & needed]));
+            let (near_rows, near) = (near.live_rows(), TileCells::of(near));
+            let read_rows = near_rows << 1 | near_rows | near_rows >> 1;
+            unpack_rows(simd, layers, read_rows & !unpacked, now);
+            unpacked |= read_rows;
+            for row in set_bits(near_rows.into()) {
+                let states = next[32 * row + 1..].first_chunk_mut::<32>().expect("a line fits in the slack");
+                states.copy_from_slice(&now[32 * row + 1..][..32]);
+                stepper.step(simd, &now[32 * (row - 1)..], 32, near.row(row) >> 1, states);
+            }
+            *changes = TileCells::EMPTY;
+            for row in set_bits(near_rows.into()) {
+                let (old, new) = (&mut now[32 * row + 1..][..32], u8x32::from_slice(simd, &next[32 * row + 1..][..32]));
+                *changes.row_mut(row) = (!u8x32::from_slice(simd, old).simd_eq(new).to_bitmask() as u32) << 1;
+                changed_rows |= u32::from(changes.row(row) != 0) << row;
+                new.store_slice(old);
+            }
+        }
+        pack_rows(simd, now, changed_rows, layers);
+    }
+}
+
+/// `rows` has a bit for each that is wanted.
+#[inline(always)]
+fn unpack_rows<S: Simd>(simd: S, layers: &[TileCells], rows: u32, square: &mut Square) {
+    for row in set_bits(rows.into()) {
+        let mut states = u8x32::splat(simd, 0);
+        for (layer, cells) in layers.iter().enumerate() {
+            states += unpack(simd, cells.row(row), layer);
+        }
+        states.store_slice(&mut square[32 * row..][..32]);
+    }
+}
+
+#[inline(always)]
+fn pack_rows<S: Simd>(simd: S, square: &Square, rows: u32, layers: &mut [TileCells]) {
+    for row in set_bits(rows.into()) {
+        let states = u8x32::from_slice(simd, &square[32 * row..][..32]);
+        for (layer, cells) in layers.iter_mut().enumerate() {
+            *cells.row_mut(row) = pack(states, layer);
+        }
     }
 }

@@ -1,8 +1,10 @@
 //! A tile's size and cells, and sets of tiles.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::prelude::*;
 
 use crate::bitmap::set_bits;
+use crate::kernel::window::Window;
 
 pub const SIDE: i64 = 24;
 pub const HALO: i64 = 4;
@@ -13,7 +15,7 @@ pub const INTERIOR: u32 = ((1 << SIDE) - 1) << HALO;
 pub type TileId = u32;
 
 /// A tile's cells, laid out as its window with a dead halo.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Zeroable)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct TileCells(pub [[u32; 8]; 4]);
 
@@ -25,8 +27,25 @@ impl TileCells {
         self.0[row % 4][row / 4 % 8]
     }
 
+    #[inline(always)]
+    pub fn row_mut(&mut self, row: usize) -> &mut u32 {
+        &mut self.0[row % 4][row / 4 % 8]
+    }
+
+    #[inline(always)]
+    pub fn of<S: Simd>(Window([a, b, c, d]): Window<S>) -> Self {
+        Self([a.to_array(), b.to_array(), c.to_array(), d.to_array()])
+    }
+
+    #[inline(always)]
+    pub fn window<S: Simd>(&self, simd: S) -> Window<S> {
+        let [a, b, c, d] = self.0;
+        Window([a.simd_into(simd), b.simd_into(simd), c.simd_into(simd), d.simd_into(simd)])
+    }
+
+    #[inline(always)]
     pub fn population(&self) -> u32 {
-        self.0.as_flattened().iter().map(|row| row.count_ones()).sum()
+        bytemuck::cast_ref::<_, [u64; 16]>(self).iter().map(|rows| rows.count_ones()).sum()
     }
 }
 

@@ -3,7 +3,10 @@
 use fearless_simd::{prelude::*, u8x64, u32x8};
 
 use super::map::{MISSING, TileMap};
+use super::memo::{Recalled, WindowMemo};
+use super::seams;
 use super::tile::{HALO, INTERIOR, SIDE, TileCells, TileId, TileSet};
+use crate::Topology;
 use crate::kernel::window::Window;
 use crate::kernel::{Circuit, Job};
 use crate::rule::Phase;
@@ -18,6 +21,8 @@ pub(super) struct WakeList {
     pub woken: Vec<TileSet>,
     /// Tiles that have changed beside missing neighbours, with a bit for each such direction.
     pub wanting: Vec<(TileId, u8)>,
+    /// Tiles that have changed beside a shifted or twisted edge.
+    pub on_seams: Vec<TileId>,
 }
 
 impl WakeList {
@@ -36,19 +41,22 @@ pub(super) struct VisitShare<'a> {
     pub first: usize,
     pub generations: usize,
     pub phase: Phase,
+    /// The grid, if its edges are shifted or twisted.
+    pub seams: Option<Topology>,
     pub wake_list: &'a mut WakeList,
+    pub memo: &'a mut WindowMemo,
 }
 
 /// How a tile lies among its neighbours.
 #[derive(Clone, Copy)]
-pub(super) struct Spacing {
+struct Spacing {
     /// The distances from the neighbour before and to the one after.
     across: [u32; 2],
     down: [u32; 2],
 }
 
 impl Spacing {
-    pub const REGULAR: Self = Self { across: [SIDE as u32; 2], down: [SIDE as u32; 2] };
+    const REGULAR: Self = Self { across: [SIDE as u32; 2], down: [SIDE as u32; 2] };
 }
 
 /// One of each tile's blocks, which lie side by side.
@@ -71,8 +79,16 @@ impl Job for VisitShare<'_> {
             let irregular = self.map.irregular[word as usize];
             for tile in (TileSet { word, bits: bits & !irregular }).tiles() {
                 let mut window = self.gather(simd, tile, ONLY_LAYER, Spacing::REGULAR);
-                for generation in 0..self.generations {
-                    window = window.step(circuits[generation % 2]);
+                match if C::IS_COSTLY { self.memo.recall(simd, tile, window) } else { Recalled::Unknown } {
+                    Recalled::Known(cells) => window = cells.window(simd),
+                    recalled => {
+                        for generation in 0..self.generations {
+                            window = window.step(circuits[generation % 2]);
+                        }
+                        if let Recalled::Wanted(cells) = recalled {
+                            *cells = TileCells::of(window);
+                        }
+                    }
                 }
                 let changes = self.replace(simd, tile, ONLY_LAYER, window);
                 self.wake(simd, tile, changes);
@@ -88,43 +104,49 @@ impl Job for VisitShare<'_> {
 impl VisitShare<'_> {
     #[inline(always)]
     fn visit_irregular<S: Simd>(&mut self, simd: S, tile: TileId, circuits: [&impl Circuit; 2]) {
-        let (spacing, [columns, rows]) = self.spacing(tile);
-        let mut window = self.gather(simd, tile, ONLY_LAYER, spacing);
-        let (usable_columns, usable_rows) = (u32x8::splat(simd, columns), u32x8::splat(simd, rows));
-        let lane_rows = usable_rows >> u32x8::from_slice(simd, &[0, 4, 8, 12, 16, 20, 24, 28]);
-        let mut usable = [usable_columns; 4];
-        for (phase, usable) in (0..).zip(&mut usable) {
-            *usable &= 0 - (lane_rows >> phase & 1);
-        }
+        let mut cells = [TileCells::EMPTY];
+        let usable = Window::rectangle(simd, self.gather_all(simd, tile, &mut cells));
+        let mut window = cells[0].window(simd);
         for generation in 0..self.generations {
-            window = window.step(circuits[generation % 2]);
-            for (rows, &usable) in window.0.iter_mut().zip(&usable) {
-                *rows &= usable;
-            }
+            window = window.step(circuits[generation % 2]).intersection(usable);
         }
         let changes = self.replace(simd, tile, ONLY_LAYER, window);
         self.wake_around(simd, tile, changes);
     }
 
-    /// How a tile lies, and a bit for each column and each row of its window that is not beyond a dead edge.
+    /// Fills a window for each of a tile's blocks, wherever it lies. Returns a bit for each column and each row of
+    /// them that is not beyond an edge.
     #[inline(always)]
-    pub fn spacing(&self, tile: TileId) -> (Spacing, [u32; 2]) {
+    pub fn gather_all<S: Simd>(&self, simd: S, tile: TileId, windows: &mut [TileCells]) -> [u32; 2] {
         let (TileMap { columns, rows, .. }, (column, row)) = (self.map, self.map.places[tile as usize]);
-        (
-            Spacing { across: columns.spacing(column), down: rows.spacing(row) },
-            [columns.usable(column), rows.usable(row)],
-        )
+        let (spacing, usable) = match self.map.is_regular(tile) {
+            true => (Spacing::REGULAR, [u32::MAX; 2]),
+            false => (
+                Spacing { across: columns.spacing(column), down: rows.spacing(row) },
+                [columns.usable(column), rows.usable(row)],
+            ),
+        };
+        for index in 0..windows.len() {
+            windows[index] = TileCells::of(self.gather(simd, tile, LayerIndex { index, of: windows.len() }, spacing));
+        }
+        if let Some(grid) = self.seams.filter(|_| usable != [u32::MAX; 2] && self.generations > 0) {
+            seams::add_cells_across(self.map, grid, tile, self.cells, windows);
+        }
+        usable
     }
 
     /// Overlapping neighbours read other cells than those along the rim, so any change must wake them all.
     #[inline(always)]
     pub fn wake_around<S: Simd>(&mut self, simd: S, tile: TileId, changes: u32x8<S>) {
-        self.wake(simd, tile, u32x8::splat(simd, if changes.simd_ne(0).any_true() { u32::MAX } else { 0 }));
+        if changes.simd_ne(0).any_true() {
+            self.wake(simd, tile, u32x8::splat(simd, u32::MAX));
+            self.wake_list.on_seams.extend(self.seams.map(|_| tile));
+        }
     }
 
     /// A tile with the halo that its eight neighbours give it.
     #[inline(always)]
-    pub fn gather<S: Simd>(&self, simd: S, tile: TileId, layer: LayerIndex, spacing: Spacing) -> Window<S> {
+    fn gather<S: Simd>(&self, simd: S, tile: TileId, layer: LayerIndex, spacing: Spacing) -> Window<S> {
         let Spacing { across: [from_west, to_east], down } = spacing;
         let block = |tile: TileId| &self.cells[tile as usize * layer.of + layer.index];
         let [nw, n, ne, w, e, sw, s, se] = self.map.links[tile as usize];

@@ -4,7 +4,7 @@
 //! each cell, hand it to this kernel, and pack the result.
 
 mod local;
-mod memo;
+mod near_changes;
 mod rows;
 mod wide;
 
@@ -12,11 +12,10 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use crate::rule::{Logic, Phase};
+use crate::rule::{CellStepper, Logic, Phase, Transitions};
 use crate::simd::dispatch;
 use crate::{Error, Rule};
 use local::Local;
-use memo::Memo;
 pub(crate) use rows::{SLACK, StateRows};
 use wide::Sums;
 
@@ -30,7 +29,19 @@ pub(crate) struct ByteKernel {
 enum Method {
     Local(Local),
     Wide(Sums),
-    Memo(Memo),
+    File(Arc<Transitions>),
+}
+
+/// A kernel at work on one thread.
+pub(crate) struct ByteStepper<'a> {
+    level: Level,
+    method: MethodAtWork<'a>,
+}
+
+enum MethodAtWork<'a> {
+    Local(&'a Local),
+    Wide(&'a Sums),
+    File(Box<CellStepper<'a>>, Vec<u32>),
 }
 
 impl ByteKernel {
@@ -40,7 +51,7 @@ impl ByteKernel {
             Logic::Generations(table, states) => Method::Local(Local::generations(table, *states)),
             Logic::History(table) => Method::Local(Local::history(table)),
             Logic::Wide(wide) => Method::Wide(Sums::new(wide.clone())),
-            Logic::File(transitions) => Method::Memo(Memo::new(transitions.clone())),
+            Logic::File(transitions) => Method::File(transitions.clone()),
         };
         Self { level, rule: rule.clone(), method: method.into() }
     }
@@ -50,12 +61,30 @@ impl ByteKernel {
         if let Method::Local(_) = *self.method { 16 } else { 128 }
     }
 
+    pub fn stepper(&self) -> ByteStepper<'_> {
+        let method = match &*self.method {
+            Method::Local(local) => MethodAtWork::Local(local),
+            Method::Wide(sums) => MethodAtWork::Wide(sums),
+            Method::File(transitions) => MethodAtWork::File(transitions.stepper().into(), Vec::new()),
+        };
+        ByteStepper { level: self.level, method }
+    }
+}
+
+impl<'k> ByteStepper<'k> {
+    /// There is one if the rule is stepped a cell at a time.
+    pub fn cell_stepper(&mut self) -> Option<&mut CellStepper<'k>> {
+        if let MethodAtWork::File(stepper, _) = &mut self.method { Some(stepper) } else { None }
+    }
+
     /// Where one generation takes long, `check` is asked now and then whether to go on.
-    pub fn step(&self, state_rows: StateRows, check: &dyn Fn() -> Result<(), Error>) -> Result<(), Error> {
-        match &*self.method {
-            Method::Local(local) => dispatch!(self.level, simd => local.step(simd, state_rows)),
-            Method::Wide(sums) => dispatch!(self.level, simd => sums.step(simd, state_rows, check))?,
-            Method::Memo(memo) => dispatch!(self.level, simd => memo.step(simd, state_rows)),
+    pub fn step(&mut self, state_rows: StateRows, check: &dyn Fn() -> Result<(), Error>) -> Result<(), Error> {
+        match &mut self.method {
+            MethodAtWork::Local(local) => dispatch!(self.level, simd => local.step(simd, state_rows)),
+            MethodAtWork::Wide(sums) => dispatch!(self.level, simd => sums.step(simd, state_rows, check))?,
+            MethodAtWork::File(stepper, stirred) => {
+                dispatch!(self.level, simd => near_changes::step(simd, stepper, stirred, state_rows))
+            }
         }
         Ok(())
     }
@@ -63,7 +92,7 @@ impl ByteKernel {
     /// Advances the square in `cells[0]` under a local rule, and returns the result. Each generation spoils one more
     /// ring of it from the edge inward, and then `mend` may change it.
     pub fn run_square<'a, const BYTES: usize>(
-        &self,
+        &mut self,
         [first, second]: &'a mut [[u8; BYTES]; 2],
         generations: usize,
         phase: Phase,

@@ -90,9 +90,12 @@ impl Sums {
         let mut memory = vec![V::Element::default(); kept_rows * width + grain.len() * (width + 2)];
         let (table, partial) = memory.split_at_mut(kept_rows * width);
         let backgrounds = phase.in_turn(&self.rule.backgrounds).map(|&is_alive| u8::from(is_alive));
-        let mut places = vec![Vec::new(); self.terms.len()];
-        for (count, y) in (rows.start - reach..rows.end + reach).enumerate() {
-            let row = &mut table[count % kept_rows * width..][..width];
+        // The table is a ring of rows, and each row of cells finds its terms one row further round it.
+        let place = |term: &Term| ((2 * reach + term.y) % kept_rows * width + term.x, term.weight);
+        let mut places = Vec::from_iter(self.terms.iter().map(|terms| Vec::from_iter(terms.iter().map(place))));
+        let ring = (0..kept_rows).cycle();
+        for ((count, y), slot) in (rows.start - reach..rows.end + reach).enumerate().zip(ring) {
+            let row = &mut table[slot * width..][..width];
             self.weigh(&from[y * stride + columns.start - reach..][..seen], backgrounds[0], row);
             for (&direction, above) in grain.iter().zip(partial.chunks_exact_mut(width + 2)) {
                 accumulate::<S, V>(simd, row, above, direction);
@@ -102,11 +105,8 @@ impl Sums {
             } else if count % 32 == 31 {
                 check()?;
             }
-            let first = (count + 1) % kept_rows;
-            for (places, terms) in places.iter_mut().zip(&self.terms) {
-                let row = |term: &Term| first + term.y - if first + term.y < kept_rows { 0 } else { kept_rows };
-                places.clear();
-                places.extend(terms.iter().map(|term| (row(term) * width + term.x, term.weight)));
+            for (place, _) in places.iter_mut().flatten() {
+                *place = (*place + width).min((*place + width).wrapping_sub(table.len()));
             }
             let start = (y - reach) * stride + columns.start;
             let starts_even = (usize::from(phase.column) + columns.start + y - reach) % 2 == 0;

@@ -1,7 +1,8 @@
 //! Finding the first transition of a table that fits a neighbourhood.
 //!
 //! Variables and permutations are never expanded, because a few lines can stand for billions of cases. An index of
-//! bits rules out nearly every transition, 64 at a time, and the few that are left are tried one by one.
+//! bits rules out nearly every transition, 64 at a time, and the few that are left are tried one by one. A *case* is a
+//! transition in one of the arrangements that the table's symmetry allows.
 
 use std::sync::Arc;
 
@@ -54,8 +55,26 @@ pub(super) struct Matcher {
     transitions: Vec<Transition>,
     /// The term that each input meets, for each symmetry, or `None` if neighbours may come in any order.
     arrangements: Option<Vec<Vec<usize>>>,
-    /// By input and state, a bit for each arrangement of each transition that this does not rule out.
+    /// By input and state, a bit for each case that this does not rule out.
     index: Vec<Vec<u64>>,
+    /// By input, a bit for each case in which it matters what the state is, and not only that the index allows it.
+    binding: Vec<Vec<u64>>,
+}
+
+/// All that the first few inputs tell about which transition fits.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct CasesLeft {
+    inputs_read: usize,
+    /// The cases that are left, as the places and the bits of the words that have any.
+    cases: Vec<(usize, u64)>,
+    /// The states read, with 0 for those that no longer matter.
+    states: [u8; 9],
+}
+
+impl CasesLeft {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.cases[..])
+    }
 }
 
 impl Matcher {
@@ -67,6 +86,7 @@ impl Matcher {
     ) -> Self {
         let ways = arrangements.as_ref().map_or(1, Vec::len);
         let mut index = vec![vec![0; (transitions.len() * ways).div_ceil(64)]; inputs * states];
+        let mut binding = index[..inputs].to_vec();
         for (case, input) in (0..transitions.len() * ways).flat_map(|case| (0..inputs).map(move |input| (case, input)))
         {
             let terms = &transitions[case / ways].terms;
@@ -78,26 +98,56 @@ impl Matcher {
             for &state in met.iter().flat_map(|term| &term.values.listed) {
                 index[input * states + usize::from(state)][case / 64] |= 1 << (case % 64);
             }
+            binding[input][case / 64] |= u64::from(arrangements.is_none() || met[0].bound.is_some()) << (case % 64);
         }
-        Self { states, transitions, arrangements, index }
+        Self { states, transitions, arrangements, index, binding }
     }
 
-    pub fn next(&self, inputs: &[u8]) -> u8 {
-        let allowed = |word: usize| {
-            let rows = inputs.iter().enumerate().map(|(input, &state)| input * self.states + usize::from(state));
-            set_bits(rows.fold(u64::MAX, |cases, row| cases & self.index[row][word])).map(move |bit| 64 * word + bit)
+    /// Before any input is read.
+    pub fn start(&self) -> CasesLeft {
+        CasesLeft {
+            inputs_read: 0,
+            cases: (0..self.index[0].len()).map(|word| (word, u64::MAX)).collect(),
+            states: [0; 9],
+        }
+    }
+
+    /// The cases that are left once some more inputs are read.
+    fn cases_after(&self, before: &CasesLeft, inputs: &[u8]) -> impl Iterator<Item = (usize, u64)> {
+        let allowed = move |&(word, bits): &(usize, u64)| {
+            let rows =
+                (before.inputs_read..).zip(inputs).map(|(input, &state)| input * self.states + usize::from(state));
+            (word, rows.fold(bits, |bits, row| bits & self.index[row][word]))
         };
-        let next = (0..self.index[0].len()).flat_map(allowed).find_map(|case| {
-            let (transition, binding) = match &self.arrangements {
-                Some(arrangements) => {
-                    let transition = &self.transitions[case / arrangements.len()];
-                    (transition, arrangements.iter().filter_map(|terms| transition.bind(inputs, terms)).min())
-                }
-                None => {
-                    (&self.transitions[case], self.transitions[case].bind_in_any_order(inputs, Binding::default(), 0))
-                }
+        before.cases.iter().map(allowed).filter(|&(_, bits)| bits != 0)
+    }
+
+    /// Reads some more inputs.
+    pub fn read(&self, before: &CasesLeft, inputs: &[u8]) -> CasesLeft {
+        let (cases, mut states) = (Vec::from_iter(self.cases_after(before, inputs)), before.states);
+        let inputs_read = before.inputs_read + inputs.len();
+        states[before.inputs_read..inputs_read].copy_from_slice(inputs);
+        // The cell's own state always matters, since it stays if no transition fits.
+        let neighbours = &mut states[1..inputs_read];
+        for (state, binding) in neighbours.iter_mut().zip(&self.binding[1..]) {
+            *state *= u8::from(cases.iter().any(|&(word, bits)| bits & binding[word] != 0));
+        }
+        if self.arrangements.is_none() {
+            neighbours.sort_unstable();
+        }
+        CasesLeft { inputs_read, cases, states }
+    }
+
+    /// The next state, from all the `inputs` and what the first of them have left.
+    pub fn decide(&self, before: &CasesLeft, inputs: &[u8]) -> u8 {
+        let cases = self.cases_after(before, &inputs[before.inputs_read..]);
+        let next = cases.flat_map(|(word, bits)| set_bits(bits).map(move |bit| 64 * word + bit)).find_map(|case| {
+            let transition = &self.transitions[case / self.arrangements.as_ref().map_or(1, Vec::len)];
+            let binding = match &self.arrangements {
+                Some(arrangements) => arrangements.iter().filter_map(|terms| transition.bind(inputs, terms)).min()?,
+                None => transition.bind_in_any_order(inputs, Binding::default(), 0)?,
             };
-            let (Term { values, bound }, binding) = (&transition.output, binding?);
+            let Term { values, bound } = &transition.output;
             Some(bound.map_or(values.listed[0], |variable| binding[BOUND - 1 - variable].1))
         });
         next.unwrap_or(inputs[0])

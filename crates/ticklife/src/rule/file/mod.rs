@@ -1,5 +1,6 @@
 //! Golly's `.rule` files, which define a rule by a table or a tree of transitions.
 
+mod diagram;
 mod matcher;
 mod section;
 mod table;
@@ -8,7 +9,7 @@ mod tree;
 
 use super::colours::Given;
 use super::{Logic, RuleError, Table};
-pub(crate) use transitions::Transitions;
+pub(crate) use transitions::{CellStepper, Transitions};
 
 /// The text of a `.rule` file, and where it is from.
 #[derive(Debug, Clone)]
@@ -88,7 +89,6 @@ fn logic_of(transitions: Transitions) -> Logic {
     if transitions.states > 2 || transitions.fills_space {
         return Logic::File(transitions.into());
     }
-    Logic::Binary(Table::from_fn(|cells| {
-        transitions.next(std::array::from_fn(|at| (cells >> (8 - at) & 1) as u8)) == 1
-    }))
+    let mut stepper = transitions.stepper();
+    Logic::Binary(Table::from_fn(|cells| stepper.next(std::array::from_fn(|at| (cells >> (8 - at) & 1) as u8)) == 1))
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::diagram::Method;
 use super::matcher::{Matcher, Term, Transition, Values};
 use super::section::{Fault, Line, number_of_states, settings};
-use super::transitions::{Method, Transitions};
+use super::transitions::Transitions;
 use crate::message::quoted;
 
 /// Each neighbourhood: the places of the cell and of the ring around it, and its symmetries.

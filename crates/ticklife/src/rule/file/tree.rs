@@ -1,7 +1,8 @@
 //! `@TREE`: a decision diagram that branches on each cell of the neighbourhood in turn.
 
+use super::diagram::{Method, Tree};
 use super::section::{Fault, Line, number_of_states, settings};
-use super::transitions::{Method, Transitions, Tree};
+use super::transitions::Transitions;
 use crate::message::quoted;
 
 pub(super) fn parse(start: usize, mut lines: &[Line]) -> Result<Transitions, Fault> {
