@@ -1,13 +1,14 @@
 #!/usr/bin/env python3
 """Race ticklife, on its default settings, against the fastest peer of each workload on its best ones.
 
-Usage: race.py [CLASS...] [--only TEXT] [--rounds N] [--threads T] [--each RATIO] [--mean RATIO]
-Classes: dense, chaotic, regular, rules, states, soups.
+Usage: race.py [CLASS...] [--only TEXT] [--rounds N] [--each RATIO] [--mean RATIO] [--frugal]
+Classes: dense, chaotic, regular, rules, isotropic, states, series, soups.
 
 A ratio is the fastest peer's time over ticklife's: above 1, ticklife wins. Times are of the whole
 process, the best of interleaved rounds; on dense rows the peer is charged for stepping alone.
 The first run builds the peers (peers/build). Exit status 0: every population agrees, every row
-reaches --each, and every class's geometric mean reaches --mean.
+reaches --each, and every class's geometric mean reaches --mean. With --frugal, ticklife gets one
+thread, and a row also fails if it takes more memory than both the fastest peer and 32 MB.
 """
 
 import argparse
@@ -19,6 +20,7 @@ import tempfile
 import threading
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
@@ -71,8 +73,8 @@ def golly(name: str) -> Path:
     return GOLLY / "Patterns" / name
 
 
-def on_file(kind: str, path: Path, log2: int, peers: dict[str, Command]) -> Row:
-    return Row(kind, f"{path.name.split('.')[0]} 2^{log2}", ["run", path, "-n", f"2^{log2}"], peers)
+def on_file(kind: str, path: Path, log2: int, peers: dict[str, Command], *options: object) -> Row:
+    return Row(kind, f"{path.name.split('.')[0]} 2^{log2}", ["run", path, "-n", f"2^{log2}", *options], peers)
 
 
 def dense(side: int, log2: int) -> Row:
@@ -97,7 +99,13 @@ def regular(path: Path, log2: int, table_mib: int) -> Row:
 def against_golly(kind: str, path: Path, log2: int, algorithm: str) -> Row:
     # Golly hashes a rule's file, and is fastest when it takes all the generations in one step.
     step: Command = ["-i", 2**log2] if algorithm == "RuleLoader" else []
-    return on_file(kind, path, log2, {"bgolly": bgolly(algorithm, "-m", 2**log2, *step, path)})
+    peers = {"bgolly": bgolly(algorithm, "-m", 2**log2, *step, path)}
+    return on_file(kind, path, log2, peers, "--rules", GOLLY / "Rules")
+
+
+def series(path: Path, log2: int) -> Row:
+    """The population at every generation."""
+    return on_file("series", path, log2, {"bgolly": bgolly("QuickLife", "-m", 2**log2, "-i", 1, path)}, "--every", 1)
 
 
 def workloads() -> list[Row]:
@@ -105,6 +113,8 @@ def workloads() -> list[Row]:
         dense(1024, 13),
         dense(4096, 11),
         dense(16384, 8),
+        # The first two settle before they end. This one is busy all over throughout.
+        dense(8192, 9),
         chaotic(golly("Life/Methuselahs/lidka-predecessor.rle"), 15),
         chaotic(soup(2048), 15),
         chaotic(soup(4096), 12),
@@ -118,9 +128,15 @@ def workloads() -> list[Row]:
         regular(golly("HashLife/unlimited-novelty.mc"), 17, 192),
         against_golly("rules", soup(1024, "B3678/S34678"), 12, "QuickLife"),
         against_golly("rules", soup(2048, "B3/S2-i34q"), 12, "QuickLife"),
+        *(
+            against_golly("isotropic", soup(1024, rule), 11, "QuickLife")
+            for rule in ("B2-a/S12", "B2e3-a/S23", "B3-j/S234w")
+        ),
         against_golly("states", soup(256, "345/2/4:T256,256"), 10, "Generations"),
         against_golly("states", soup(1024, "R5,C0,M1,S34..58,B34..45,NM:T1024,1024"), 8, "Larger than Life"),
         against_golly("states", golly("WireWorld/primes.mc"), 23, "RuleLoader"),
+        series(golly("Life/Methuselahs/acorn.lif"), 14),
+        series(soup(256), 13),
         Row(
             "soups",
             "20,000 soups",
@@ -157,14 +173,18 @@ def best_of(commands: dict[str, Command], rounds: int) -> tuple[dict[str, Result
     return best, {result.population for run in runs for result in run.values()}
 
 
-def race(row: Row, rounds: int, options: Command) -> float:
-    """Print one row and return its ratio, which is 0 for a failed run or a wrong population."""
-    best, populations = best_of({**row.peers, "ticklife": [BINARY, *row.ours, *options, "--json"]}, rounds)
+def race(row: Row, rounds: int, frugal: bool) -> tuple[float, bool]:
+    """Print one row. Return its ratio, which is 0 for a failed run or a wrong population, and whether it fitted."""
+    ours: Command = [BINARY, *row.ours, "--json", *(["--threads", "1"] if frugal else [])]
+    best, populations = best_of({**row.peers, "ticklife": ours}, rounds)
     agreed = len(populations) == 1 and "failed" not in populations
-    ratio = min(best[name].seconds for name in row.peers) / best["ticklife"].seconds if agreed else 0
+    peer = min((best[name] for name in row.peers), key=lambda result: result.seconds)
+    ratio = peer.seconds / best["ticklife"].seconds if agreed else 0
+    fitted = not frugal or best["ticklife"].megabytes <= max(peer.megabytes, 32)
     times = "  ".join(f"{name} {result.seconds:.3f} s {result.megabytes} MB" for name, result in best.items())
-    print(f"{row.kind:8} {row.name:48} {ratio:6.2f}x  {times}", "" if agreed else f"DISAGREE {populations}", flush=True)
-    return ratio
+    fault = f"DISAGREE {populations}" if not agreed else "" if fitted else "TOO MUCH MEMORY"
+    print(f"{row.kind:8} {row.name:48} {ratio:6.2f}x  {times}", fault, flush=True)
+    return ratio, fitted
 
 
 def prepare() -> None:
@@ -176,26 +196,28 @@ def prepare() -> None:
         subprocess.run(["bash", Path(__file__).parent / "peers/build", CACHE], check=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+def main(workloads: Callable[[], list[Row]], usage: str | None) -> None:
+    parser = argparse.ArgumentParser(description=usage, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("classes", nargs="*")
     parser.add_argument("--only", default="")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--threads", type=int)
+    parser.add_argument("--frugal", action="store_true")
     parser.add_argument("--each", type=float, default=1)
     parser.add_argument("--mean", type=float, default=1)
     options = parser.parse_args()
     prepare()
-    threads: Command = ["--threads", options.threads] if options.threads else []
+    all_fitted = True
     ratios: dict[str, list[float]] = defaultdict(list)
     for row in workloads():
         if (row.kind in options.classes or not options.classes) and options.only in row.name:
-            ratios[row.kind].append(race(row, options.rounds, threads))
+            ratio, fitted = race(row, options.rounds, options.frugal)
+            ratios[row.kind].append(ratio)
+            all_fitted &= fitted
     means = {kind: geometric_mean(found) if all(found) else 0 for kind, found in ratios.items()}
     print("; ".join(f"{kind} {means[kind]:.2f}x, worst {min(found):.2f}x" for kind, found in ratios.items()))
     held = all(means[kind] >= options.mean and min(found) >= options.each for kind, found in ratios.items())
-    sys.exit(0 if ratios and held else 1)
+    sys.exit(0 if ratios and held and all_fitted else 1)
 
 
 if __name__ == "__main__":
-    main()
+    main(workloads, __doc__)

@@ -11,8 +11,15 @@ use ticklife::{Board, EngineKind, Pattern, Rule, Settings, Topology, Universe};
 /// A rule for each circuit.
 const RULES: [(&str, &str); 4] =
     [("conway", "B3/S23"), ("counts", "B3678/S34678"), ("exceptions", "B3/S2-i34q"), ("lookup", "B2-a3/S23-a4i")];
-/// The two-input operations that Life takes with ordinary adders.
-const OPERATIONS_A_CELL: u64 = 19;
+
+/// The operations that a cell takes in the smallest circuit for Life. AVX-512 has gates of three inputs.
+fn operations_a_cell() -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if Level::new().as_avx512().is_some() {
+        return 8;
+    }
+    17
+}
 
 fn soup(side: u32, rule: &str, topology: Topology, engine: EngineKind, threads: Option<NonZeroUsize>) -> Universe {
     let half = i64::from(side / 2);
@@ -45,7 +52,7 @@ fn ceiling(criterion: &mut Criterion) {
     let run = || dispatch!(Level::new(), simd => exercise(simd));
     let mut group = criterion.benchmark_group("ceiling");
     group
-        .throughput(Throughput::Elements(run() / OPERATIONS_A_CELL))
+        .throughput(Throughput::Elements(run() / operations_a_cell()))
         .bench_function("logic", |bencher| bencher.iter(run));
 }
 
