@@ -1,4 +1,7 @@
 //! Which part of the plane is on the screen.
+//!
+//! The camera always sees square cells. To show hexagons a host *slants* its frames, moving each row of pixels left by
+//! half its distance from the top. The viewport is then wider than the screen by half its height.
 
 use num_traits::Euclid;
 use ticklife::picture::{Viewport, Zoom};
@@ -15,7 +18,9 @@ const LONGEST_SIDE: u16 = 8192;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Camera {
+    /// With what a slant adds to its width.
     screen: Screen,
+    is_slanted: bool,
     pub cells: &'static [u16],
     step: i32,
     /// In pixels, as in a [`Viewport`].
@@ -29,7 +34,16 @@ pub(crate) struct Camera {
 impl Default for Camera {
     fn default() -> Self {
         let screen = Screen { width: 0, height: 0, fitted_cell: 1 };
-        Self { screen, cells: &CELLS, step: 0, left: BigInt::ZERO, top: BigInt::ZERO, fitted: None, follows: false }
+        Self {
+            screen,
+            is_slanted: false,
+            cells: &CELLS,
+            step: 0,
+            left: BigInt::ZERO,
+            top: BigInt::ZERO,
+            fitted: None,
+            follows: false,
+        }
     }
 }
 
@@ -40,7 +54,7 @@ impl Camera {
     }
 
     pub fn has_screen(&self) -> bool {
-        self.screen.width > 0 && self.screen.height > 0
+        self.shown_width() > 0 && self.screen.height > 0
     }
 
     pub fn middle(&self) -> Place {
@@ -59,9 +73,27 @@ impl Camera {
         Bounds::new(first(&self.left), first(&self.top), right, bottom)
     }
 
+    /// How far a slant moves the row that is so many pixels down.
+    fn slant_at(&self, y: u16) -> u16 {
+        if self.is_slanted { y / 2 } else { 0 }
+    }
+
+    /// The width of the host's own screen.
+    fn shown_width(&self) -> u16 {
+        self.screen.width - self.slant_at(self.screen.height)
+    }
+
+    pub fn set_slanted(&mut self, is_slanted: bool) {
+        if is_slanted != self.is_slanted {
+            let screen = Screen { width: self.shown_width(), ..self.screen };
+            self.is_slanted = is_slanted;
+            self.resize(screen);
+        }
+    }
+
     pub fn resize(&mut self, screen: Screen) {
-        let screen =
-            Screen { width: screen.width.min(LONGEST_SIDE), height: screen.height.min(LONGEST_SIDE), ..screen };
+        let height = screen.height.min(LONGEST_SIDE);
+        let screen = Screen { width: screen.width.min(LONGEST_SIDE) + self.slant_at(height), height, ..screen };
         self.left += i32::from(self.screen.width / 2) - i32::from(screen.width / 2);
         self.top += i32::from(self.screen.height / 2) - i32::from(screen.height / 2);
         self.screen = screen;
@@ -129,7 +161,9 @@ impl Camera {
             let (start, end) = (zoom.pixel_of(cell), zoom.pixel_of(&(cell + 1u8)));
             first.clone().max(end.max(&start + 1u8) - pixels).min(start)
         };
-        let (left, top) = (shown(&self.left, x, self.screen.width), shown(&self.top, y, self.screen.height));
+        let top = shown(&self.top, y, self.screen.height);
+        let slant = self.slant_at((zoom.pixel_of(y) - &top).try_into().unwrap_or(0));
+        let left = shown(&(&self.left + slant), x, self.shown_width()) - slant;
         if (&left, &top) != (&self.left, &self.top) {
             (self.left, self.top, self.fitted, self.follows) = (left, top, None, false);
         }
@@ -137,7 +171,9 @@ impl Camera {
 
     fn step_fitting(&self, bounds: &Bounds, scale: u16) -> i32 {
         let within_margin = |pixels: u16| pixels - pixels / 12;
-        match Viewport::fitting(bounds, within_margin(self.screen.width), within_margin(self.screen.height)).zoom {
+        let slant = if self.is_slanted { bounds.height() / 2u8 } else { 0u8.into() };
+        let bounds = &Bounds { right: &bounds.right + BigInt::from(slant), ..bounds.clone() };
+        match Viewport::fitting(bounds, within_margin(self.shown_width()), within_margin(self.screen.height)).zoom {
             Zoom::In(pixels) => {
                 let pixels = pixels.min(self.screen.fitted_cell.saturating_mul(scale));
                 self.cells.iter().rposition(|&cell| cell <= pixels).unwrap_or(0) as i32

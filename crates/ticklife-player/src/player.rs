@@ -6,7 +6,7 @@ use std::time::Duration;
 use ticklife::count::{self, in_full};
 use ticklife::format::Document;
 use ticklife::picture::Viewport;
-use ticklife::{BigInt, BigUint, Bounds, Error, Rule, Settings, Timeline, Topology};
+use ticklife::{BigInt, BigUint, Bounds, Error, Rule, Settings, Tiling, Timeline, Topology};
 
 use crate::command::{Command, Place};
 use crate::editor::{Editor, Outcome};
@@ -317,6 +317,7 @@ impl Player {
         let universe = now.timeline.universe();
         let (generation, population, bounds) = (universe.generation(), universe.population(), universe.bounds());
         now.samples.record(generation, population.clone());
+        view.camera.set_slanted(universe.rule().tiling(universe.topology()) == Tiling::Hexagons);
         view.camera.follow(bounds.as_ref());
         let leaves_some_out = |region: &Bounds| bounds.as_ref().is_some_and(|live| !region.contains(live));
         // The learner's mode looks across a grid's edges.

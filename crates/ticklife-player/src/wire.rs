@@ -7,8 +7,8 @@ use std::fmt::LowerHex;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use ticklife::CellFate;
 use ticklife::picture::Zoom;
+use ticklife::{CellFate, Tiling};
 
 use crate::frame::{Frame, Image, Lesson, Rectangle, Scene};
 use crate::palette::ImageContent;
@@ -105,7 +105,14 @@ fn about(scene: &Scene) -> Value {
         "rule": scene.rule.to_string(),
         "colours": scene.rule.colours(),
         "grid": scene.topology.to_string(),
+        "tiling": tiling(scene.rule.tiling(&scene.topology)),
     })
+}
+
+fn tiling(tiling: Tiling) -> Option<Value> {
+    let corners = [false, true].map(|is_odd| tiling.corners(is_odd));
+    (tiling != Tiling::Squares)
+        .then(|| json!({"slant": tiling.slant(), "rowHeight": tiling.row_height(), "corners": corners}))
 }
 
 fn fate(fate: &CellFate) -> Value {

@@ -256,7 +256,10 @@ impl State {
     }
 
     fn equals(&self, py: Python, other: Self) -> bool {
-        let laws = |state: &Self| (state.header.rule.clone(), state.header.topology, state.background());
+        let laws = |state: &Self| {
+            let header = &state.header;
+            (header.rule.clone(), header.topology, header.rule.aligned_generation(&header.generation))
+        };
         laws(self) == laws(&other) && py.detach(|| self.pattern() == other.pattern())
     }
 

@@ -43,7 +43,7 @@ mod universe;
 pub use classroom::{Board, BoardError, Cell, GameOfLife, Grid};
 pub use engine::EngineKind;
 pub use error::{Error, ErrorKind};
-pub use geometry::{Bounds, Edges, Symmetry, Topology};
+pub use geometry::{Bounds, Edges, Symmetry, Tiling, Topology};
 pub use message::printable;
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::Pattern;

@@ -15,7 +15,7 @@ use crate::pattern::splitmix64;
 
 /// When this many are held they are forgotten, and the intervals double.
 const MOST_FINGERPRINTS: usize = 1 << 16;
-/// Intervals are multiples of this, which suits every engine and keeps the parity that B0 rules depend on.
+/// Intervals are multiples of this, which suits every engine.
 const UNIT: u64 = 8;
 
 pub(super) struct CycleDetector {
@@ -90,10 +90,10 @@ impl CycleDetector {
         self.now = now;
         match &mut self.state {
             State::Searching(seen) if sample => {
-                let start = Instant::now();
-                let earlier = seen.insert(engine.fingerprint() ^ (now % 2), now);
+                let (start, rule_period) = (Instant::now(), u64::from(setup.rule.period().generations));
+                let earlier = seen.insert(engine.fingerprint() ^ (now % rule_period), now);
                 (self.fingerprint_seconds, self.samples) = (start.elapsed().as_secs_f64(), self.samples + 1);
-                if let Some(period) = earlier.map(|earlier| now - earlier).filter(|period| period % 2 == 0) {
+                if let Some(period) = earlier.map(|earlier| now - earlier).filter(|period| period % rule_period == 0) {
                     self.state =
                         State::Confirming { cells: engine.snapshot(), period, due: now.saturating_add(period) };
                 } else if seen.len() == MOST_FINGERPRINTS {

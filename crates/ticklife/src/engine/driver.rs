@@ -66,6 +66,9 @@ impl Driver {
 
     /// As [`Engine::edit`]. A trial or a cycle was of other cells, and is forgotten.
     pub fn edit(&mut self, covered: &Pattern, drawn: &Pattern) -> Result<(), Error> {
+        if drawn.layer_count() > self.setup.layers {
+            return Err(Error::NoSuchState(drawn.highest_state()));
+        }
         (self.trial, self.leader.unfinished) = (None, None);
         self.cycle.iter_mut().for_each(|cycle| *cycle = CycleDetector::default());
         self.leader.engine.edit(covered, drawn)
@@ -102,9 +105,8 @@ impl Driver {
     fn skip_cycles(&mut self, most: &BigUint) -> Option<BigUint> {
         let cycle = self.cycle.as_ref()?.found().filter(|cycle| *most >= cycle.generations.into())?;
         let count = most / cycle.generations;
-        if let [dx, dy] = &cycle.shift
-            && !(dx.is_zero() && dy.is_zero())
-        {
+        let [dx, dy] = &cycle.shift;
+        if !(dx.is_zero() && dy.is_zero()) {
             let times = BigInt::from(count.clone());
             let moved = self.engine().snapshot().translate(dx * &times, dy * &times);
             self.leader = TimedEngine::new(self.leader.kind, &moved, self.setup.clone()).ok()?;

@@ -17,7 +17,6 @@ use std::str::FromStr;
 use num_bigint::BigUint;
 
 use crate::kernel::Kernel;
-use crate::pattern::layers_for;
 use crate::rule::Phase;
 use crate::stop_check::StopCheck;
 use crate::{Bounds, Error, Pattern, Rule, Topology};
@@ -128,17 +127,12 @@ pub(crate) struct Stopped {
 pub(crate) struct Setup {
     pub rule: Rule,
     pub kernel: Kernel,
+    /// The layers of bits that hold every state that the pattern can come to have.
+    pub layers: usize,
     pub topology: Topology,
     /// That of cell (0, 0) at the present generation.
     pub phase: Phase,
     /// The most bytes to use.
     pub memory: usize,
     pub threads: Threads,
-}
-
-impl Setup {
-    /// The layers of bits that hold a cell's state.
-    fn layers(&self) -> usize {
-        layers_for((self.rule.states() - 1) as u8)
-    }
 }

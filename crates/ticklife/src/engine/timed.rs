@@ -11,7 +11,6 @@ use super::dense::Dense;
 use super::policy::Pace;
 use super::tiles::Tiles;
 use super::{Engine, EngineKind, Setup, Stopped};
-use crate::kernel::Kernel;
 use crate::stop_check::StopCheck;
 use crate::{Error, Pattern};
 
@@ -117,7 +116,7 @@ impl TimedEngine {
 fn shortest_stride(kind: EngineKind, setup: &Setup) -> u32 {
     match kind {
         _ if setup.rule.reach() > 1 => 1,
-        _ if matches!(setup.kernel, Kernel::Bytes(_)) => 8,
+        _ if setup.kernel.circuit().is_none() => 8,
         EngineKind::Tiles => 16,
         _ => 32,
     }

@@ -8,6 +8,7 @@ use num_bigint::BigUint;
 
 use super::{Error, Warning, WarningKind};
 use crate::message::{closest, quoted};
+use crate::rule::Marking;
 use crate::{Bounds, Pattern, Rule, Topology};
 
 /// A pattern with all that a file can say about it.
@@ -38,13 +39,20 @@ pub struct Document {
 }
 
 impl Document {
-    /// Puts the cells under another rule. From a History rule to one of two states, just the live cells are kept.
+    /// Puts the cells under another rule. From History, Super or Investigator to a rule of two states, just the live cells
+    /// are kept: those in odd states, or under Investigator in state 1.
     ///
     /// Fails, and changes nothing, if a cell has a state that the rule lacks.
     pub fn change_rule(&mut self, rule: Rule) -> Result<(), crate::Error> {
         if rule.drops_history_of(&self.rule) {
-            // A state is odd if the lowest bit of one less than it is clear.
-            self.pattern = self.pattern.live().difference(&self.pattern.layer(1));
+            // The second layer holds the even states, and each later one more of those above 2.
+            let layers = if self.rule.logic().marking().is_some_and(Marking::has_trail) {
+                2
+            } else {
+                self.pattern.layer_count()
+            };
+            self.pattern =
+                (1..layers).fold(self.pattern.live(), |cells, layer| cells.difference(&self.pattern.layer(layer)));
         } else if usize::from(self.pattern.highest_state()) >= rule.states() {
             return Err(crate::Error::NoSuchState(self.pattern.highest_state()));
         }

@@ -8,7 +8,7 @@ use super::rle::runs::{Dialect, Runs};
 use super::{Error, WarningKind, rle, text};
 use crate::Topology;
 use crate::message::quoted;
-use crate::rule::{parse_mcell_table, parse_notation};
+use crate::rule::{MCellBoard, MCellGame, parse_notation};
 
 pub fn is_version(line: &str) -> bool {
     text::strip_prefix(line, "#MCell").is_some()
@@ -32,9 +32,18 @@ pub fn read<'a>(reader: &mut Reader<'a>, body: &'a str) -> Result<&'a str, Error
         match tag.to_ascii_uppercase().as_str() {
             "#GAME" => game = Some(value),
             "#RULE" => rule.push(value),
-            "#GOLLY" if rule.is_empty() || is_table(game) => golly_rule = golly_rule.or(Some(value)),
+            "#GOLLY" if rule.is_empty() || game.and_then(MCellGame::named).is_some() => {
+                golly_rule = golly_rule.or(Some(value))
+            }
             "#BOARD" => board = Some(value),
             "#WRAP" => wraps = value == "1",
+            "#DIV" if !value.to_ascii_lowercase().contains("act=0") => {
+                reader.warn(
+                    WarningKind::Omission,
+                    line,
+                    "MCell would add cells as the pattern runs, and ticklife does not",
+                );
+            }
             "#D" | "#C" => reader.add_labelled_comment(text::after(line, tag)),
             "#N" | "#O" => reader.add_tagged_comment(line),
             "#MCELL" if !data.is_empty() => return Err(reader.error(line, "a second pattern starts here")),
@@ -50,7 +59,16 @@ pub fn read<'a>(reader: &mut Reader<'a>, body: &'a str) -> Result<&'a str, Error
             _ => data.push(line),
         }
     }
-    read_rule(reader, game, golly_rule.as_ref().map_or(&rule[..], std::slice::from_ref), golly_rule.is_some())?;
+    let size = board.map(|size| size_of_board(reader, size)).transpose()?;
+    let own_game =
+        game.and_then(MCellGame::named).filter(|_| golly_rule.is_none() && !rule.is_empty() && !reader.rule_is_given);
+    if let Some(game) = own_game {
+        let board = MCellBoard { size, highest_state: highest_state(&data) };
+        let own = game.rule(&rule.concat(), &board).map_err(|cause| reader.error(rule[0], cause))?;
+        reader.adopt_rule(own);
+    } else {
+        read_rule(reader, game, golly_rule.as_ref().map_or(&rule[..], std::slice::from_ref))?;
+    }
     if rest.is_empty() {
         let mut runs = Runs::new(Dialect::MCell, Canvas::new(0, 0, 0));
         for (index, &piece) in data.iter().enumerate() {
@@ -64,18 +82,26 @@ pub fn read<'a>(reader: &mut Reader<'a>, body: &'a str) -> Result<&'a str, Error
     } else {
         rest = rle::read(reader, "", rest)?;
     }
-    if let Some(size) = board.filter(|_| !data.is_empty() || reader.document.topology.is_plane()) {
-        place_on_board(reader, size, wraps)?;
+    if let Some((line, size)) = board.zip(size).filter(|_| !data.is_empty() || reader.document.topology.is_plane()) {
+        place_on_board(reader, own_game, size, wraps).map_err(|error| reader.error(line, error))?;
     }
     Ok(rest)
 }
 
-fn is_table(game: Option<&str>) -> bool {
-    game.is_some_and(|game| game.eq_ignore_ascii_case("rules table"))
+/// The highest that these runs name. A letter from `a` to `j` before a capital adds 24 for each step.
+fn highest_state(data: &[&str]) -> u8 {
+    let (mut highest, mut prefix) = (0, 0u8);
+    for letter in data.iter().flat_map(|runs| runs.bytes()) {
+        if let b'A'..=b'X' = letter {
+            highest = highest.max(prefix.saturating_add(letter - b'A' + 1));
+        }
+        prefix = if let b'a'..=b'j' = letter { 24 * (letter - b'a' + 1) } else { 0 };
+    }
+    highest
 }
 
 /// Takes the rule, which may go on over several lines. A `#GOLLY` line names one, whatever the game.
-fn read_rule(reader: &mut Reader, game: Option<&str>, lines: &[&str], is_for_golly: bool) -> Result<(), Error> {
+fn read_rule(reader: &mut Reader, game: Option<&str>, lines: &[&str]) -> Result<(), Error> {
     let is_whole =
         |line: &str| line.trim_matches('/').contains('/') && parse_notation(line).is_some_and(|rule| rule.is_ok());
     let notation = match lines {
@@ -91,11 +117,6 @@ fn read_rule(reader: &mut Reader, game: Option<&str>, lines: &[&str], is_for_gol
         }
         _ => lines.concat(),
     };
-    if is_table(game) && !is_for_golly && !reader.rule_is_given {
-        let rule = parse_mcell_table(&notation).map_err(|cause| reader.error(lines[0], cause))?;
-        reader.adopt_rule(rule);
-        return Ok(());
-    }
     reader.set_rule_at(lines[0], &notation).map_err(|error| {
         let is_known = |game: &&str| ["life", "generations", "larger than life"].contains(&&*game.to_lowercase());
         let other = game.filter(|game| !is_known(game) && notation.contains([',', '/']));
@@ -103,21 +124,33 @@ fn read_rule(reader: &mut Reader, game: Option<&str>, lines: &[&str], is_for_gol
     })
 }
 
-/// Makes the grid that `#BOARD` names, and centres the cells on it as Golly does.
-fn place_on_board(reader: &mut Reader, size: &str, wraps: bool) -> Result<(), Error> {
+fn size_of_board(reader: &Reader, size: &str) -> Result<(u32, u32), Error> {
     let sides = size
         .split_once(['x', 'X'])
         .and_then(|(width, height)| width.trim().parse().ok().zip(height.trim().parse().ok()));
-    let (width, height) =
-        sides.ok_or_else(|| reader.error(size, format!("{} is not a size, such as 80x60", quoted(size))))?;
-    let grid = if wraps { Topology::torus(width, height) } else { Topology::board(width, height) };
-    let grid = grid.map_err(|error| reader.error(size, error))?;
+    sides.ok_or_else(|| reader.error(size, format!("{} is not a size, such as 80x60", quoted(size))))
+}
+
+/// Makes the grid that `#BOARD` names, and centres the cells on it as Golly does, or as MCell does where that matters.
+fn place_on_board(
+    reader: &mut Reader,
+    game: Option<MCellGame>,
+    (width, height): (u32, u32),
+    wraps: bool,
+) -> Result<(), crate::Error> {
+    let grid = if wraps { Topology::torus(width, height) } else { Topology::board(width, height) }?;
     reader.document.topology = reader.document.rule.fitted(grid).unwrap_or(grid);
     reader.document.frame = None;
     if let Some(cells) = reader.document.pattern.bounds() {
         let shift = |side: u32, length| (BigInt::from(side + 1) - BigInt::from(length)) / 2 - side / 2;
-        reader.document.pattern =
-            reader.document.pattern.translate(shift(width, cells.width()), shift(height, cells.height()));
+        let (dx, dy) = match game {
+            Some(MCellGame::Margolus) => {
+                (-BigInt::from(cells.width() / 2u8) - &cells.left, -BigInt::from(cells.height() / 2u8) - &cells.top)
+            }
+            Some(MCellGame::OneDimensional) => (shift(width, cells.width()), -&cells.top - height / 2),
+            _ => (shift(width, cells.width()), shift(height, cells.height())),
+        };
+        reader.document.pattern = reader.document.pattern.translate(dx, dy);
     }
     Ok(())
 }

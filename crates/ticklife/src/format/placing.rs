@@ -83,8 +83,12 @@ impl Document {
             let (across, down) = (fitting(grid.width, Bounds::width), fitting(grid.height, Bounds::height));
             let dx = -BigInt::from(across.width() / 2u8) - &across.left;
             let dy = -BigInt::from(down.height() / 2u8) - &down.top;
-            let centred = Bounds::new(across.left.clone(), down.top.clone(), across.right.clone(), down.bottom.clone())
-                .translate(&dx, &dy);
+            let kept = Bounds::new(across.left.clone(), down.top.clone(), across.right.clone(), down.bottom.clone());
+            // Where there is room, the cells keep their place in the rule's period, and so behave as they did.
+            let (near_x, near_y) = self.rule.aligned_move(dx.clone(), dy.clone());
+            let (dx, dy) =
+                if grid.check_holds(&kept.translate(&near_x, &near_y)).is_ok() { (near_x, near_y) } else { (dx, dy) };
+            let centred = kept.translate(&dx, &dy);
             grid.check_holds(&centred)?;
             (self.pattern, self.frame) = (self.pattern.translate(dx, dy), Some(centred));
         } else if moves {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Document, Error, Format, Warning, WarningKind, clean, limits, text};
 use crate::message::quoted;
-use crate::rule::{Places, parse_notation, without_grid};
+use crate::rule::{Marking, Places, parse_notation, without_grid};
 use crate::{Rule, RuleError};
 
 #[derive(Clone, Default)]
@@ -94,10 +94,11 @@ impl<'a> Reader<'a> {
         let grid = rule.grid_in(notation).map_err(|error| self.error(place, error))?;
         (self.document.rule, self.document.topology) = (rule, grid.unwrap_or_default());
         self.rule_is_read = true;
-        let own = self.rule_is_given.then(|| parse_notation(without_grid(notation))?.ok()).flatten();
+        let own = self.rule_is_given.then(|| Rule::from_notation(without_grid(notation)).ok()).flatten();
         if let Some(own) = own.filter(|own| self.document.rule.drops_history_of(own)) {
             self.deferred_rule = Some(std::mem::replace(&mut self.document.rule, own));
-            let warning = "the rule that was given has two states, so the History states were dropped";
+            let family = self.document.rule.logic().marking().map_or("other", Marking::suffix);
+            let warning = format!("the rule that was given has two states, so the {family} states were dropped");
             self.warn(WarningKind::Omission, place, warning);
         }
         Ok(())

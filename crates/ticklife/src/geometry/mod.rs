@@ -1,9 +1,11 @@
 //! Places and shapes. As in Golly, x grows to the right and y grows downward.
 
+mod tiling;
 mod topology;
 
 use num_bigint::{BigInt, BigUint};
 
+pub use tiling::Tiling;
 pub(crate) use topology::{Axis, Joins};
 pub use topology::{Edges, Topology};
 

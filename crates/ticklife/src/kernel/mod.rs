@@ -18,7 +18,7 @@ pub(crate) mod window;
 use fearless_simd::{Level, Simd};
 
 use crate::Rule;
-use crate::rule::{Logic, Table};
+use crate::rule::{Marking, Table};
 use crate::simd::dispatch;
 use bytes::ByteKernel;
 pub(crate) use circuit::{Circuit, Line, Vector, transpose_bits};
@@ -43,47 +43,70 @@ pub(crate) trait Job {
 #[derive(Clone)]
 pub(crate) enum Kernel {
     Bits(BitKernel),
-    Bytes(ByteKernel),
+    /// Under a rule that marks the cells of a table's, those in plain states can be stepped as bits all the same.
+    Bytes(ByteKernel, Option<PlainStates>),
+}
+
+#[derive(Clone)]
+pub(crate) struct PlainStates {
+    pub kernel: BitKernel,
+    /// Whether state 2 is among them, which cells have once they have been alive.
+    pub has_trail: bool,
+    /// Whether the pattern has no others.
+    are_all: bool,
 }
 
 impl Kernel {
-    pub fn new(rule: &Rule, level: Level) -> Self {
-        match rule.table() {
-            Some(table) => Self::Bits(BitKernel::with_level(table, level)),
-            None => Self::Bytes(ByteKernel::new(rule, level)),
+    /// For a pattern that has so many `layers`.
+    pub fn new(rule: &Rule, layers: usize, level: Level) -> Self {
+        let has_trail = rule.logic().marking().is_some_and(Marking::has_trail);
+        match rule.logic().base_tables().map(|tables| BitKernel::new(tables, level)) {
+            Some(kernel) if layers == 1 => Self::Bits(kernel),
+            kernel => {
+                let plain = kernel.map(|kernel| PlainStates { kernel, has_trail, are_all: has_trail && layers == 2 });
+                Self::Bytes(ByteKernel::new(rule.logic(), level), plain)
+            }
+        }
+    }
+
+    /// The circuit, if one can step every cell. With two layers it steps the live cells, and the rest are their trail.
+    pub fn circuit(&self) -> Option<&BitKernel> {
+        match self {
+            Self::Bits(kernel) | Self::Bytes(_, Some(PlainStates { kernel, are_all: true, .. })) => Some(kernel),
+            Self::Bytes(..) => None,
         }
     }
 
     pub fn level(&self) -> Level {
         match self {
             Self::Bits(kernel) => kernel.level,
-            Self::Bytes(kernel) => kernel.level,
+            Self::Bytes(kernel, _) => kernel.level,
         }
     }
 
     /// Whether a cell that cannot change is worth leaving out, as it is where no vectors can step the rule.
     pub fn steps_cell_by_cell(&self) -> bool {
-        matches!(self, Self::Bytes(kernel) if matches!(kernel.rule.logic(), Logic::File(_)))
+        matches!(self, Self::Bytes(kernel, _) if kernel.transitions().is_some())
     }
 
     /// Roughly the time for a cell, over that of Conway's circuit.
     pub fn cell_cost(&self) -> usize {
-        match self {
-            Self::Bits(BitKernel { circuits: Circuits::Conway, .. }) => 1,
-            Self::Bits(BitKernel { circuits: Circuits::Counts(_), .. }) => 2,
-            Self::Bits(_) => 4,
-            Self::Bytes(kernel) => kernel.cell_cost(),
+        match (self.circuit().map(|kernel| &kernel.circuits), self) {
+            (Some(Circuits::Conway), _) => 1,
+            (Some(Circuits::Counts(_)), _) => 2,
+            (None, Self::Bytes(kernel, _)) => kernel.cell_cost(),
+            _ => 4,
         }
     }
 
     /// What a cell costs in a busy tile, over what it costs on a dense board. The cheaper the circuit, the more the
     /// tiles' bookkeeping counts.
     pub fn tile_cost(&self) -> f64 {
-        match self {
-            Self::Bits(BitKernel { circuits: Circuits::Conway, .. }) => 3.0,
-            Self::Bits(BitKernel { circuits: Circuits::Counts(_), .. }) => 2.6,
-            // The tiles know which cells have just changed, where a piece of a dense board must begin without.
-            _ if self.steps_cell_by_cell() => 0.8,
+        match self.circuit().map(|kernel| &kernel.circuits) {
+            Some(Circuits::Conway) => 3.0,
+            Some(Circuits::Counts(_)) => 2.6,
+            // A tile knows which of its cells have just changed, and whether all are plain. A dense board does not.
+            None if self.steps_cell_by_cell() || matches!(self, Self::Bytes(_, Some(_))) => 0.8,
             _ => 1.6,
         }
     }
@@ -105,12 +128,8 @@ enum Circuits {
 }
 
 impl BitKernel {
-    pub fn new(rule: &Table) -> Self {
-        Self::with_level(rule, Level::new())
-    }
-
-    pub fn with_level(rule: &Table, level: Level) -> Self {
-        let tables = rule.by_parity();
+    /// The `tables` are for even and for odd generations.
+    pub fn new(tables: [Table; 2], level: Level) -> Self {
         let circuits = match tables.map(|table| table.counts()) {
             _ if tables == [Table::conway(); 2] => Circuits::Conway,
             [Some(even), Some(odd)] => {

@@ -27,7 +27,7 @@ impl Job for Exhaust<'_> {
 }
 
 fn check(table: &Table) -> Circuits {
-    let kernel = BitKernel::new(table);
+    let kernel = BitKernel::new(table.by_parity(), fearless_simd::Level::new());
     kernel.run(Exhaust(&table.by_parity()[0]));
     kernel.circuits
 }

@@ -34,6 +34,12 @@ impl<S: Simd> Window<S> {
         Self([a | w, b | x, c | y, d | z])
     }
 
+    #[inline(always)]
+    pub fn difference(self, other: Self) -> Self {
+        let ([a, b, c, d], [w, x, y, z]) = (self.0, other.0);
+        Self([a & !w, b & !x, c & !y, d & !z])
+    }
+
     /// These cells, and those to their left and right.
     #[inline(always)]
     pub fn spread_across(self) -> Self {

@@ -110,7 +110,7 @@ pub(crate) type Orientation = [Cell; 2];
 pub(crate) struct RuleOnGrid {
     pub rule: Rule,
     /// For even and odd generations. Without [`Self::has_objects`] they are empty.
-    tables: [Table; 2],
+    pub tables: [Table; 2],
     /// The ways to the cells that the rule looks at. The cell itself is always among them.
     neighbours: Vec<Cell>,
     orientations: OnceLock<Vec<Orientation>>,
@@ -119,7 +119,7 @@ pub(crate) struct RuleOnGrid {
 
 impl RuleOnGrid {
     pub fn new(rule: &Rule, topology: Topology) -> Self {
-        let tables = rule.table().map_or([Table::from_counts(0, 0); 2], Table::by_parity);
+        let tables = rule.tables().unwrap_or([Table::from_counts(0, 0); 2]);
         let seen = tables[0].cells_seen() | tables[1].cells_seen();
         let neighbours = Vec::from_iter(Cell::within(1).filter(|way| *way == Cell::ZERO || seen & way.bit() != 0));
         Self { rule: rule.clone(), tables, neighbours, orientations: OnceLock::new(), topology }
@@ -146,7 +146,7 @@ impl RuleOnGrid {
 
     /// Whether lists of cells can be stepped here, which telling objects apart and naming them need.
     pub fn has_objects(&self) -> bool {
-        self.rule.table().is_some()
+        self.rule.tables().is_some()
     }
 
     /// The same rule on the plane.
@@ -154,9 +154,9 @@ impl RuleOnGrid {
         Self { topology: Topology::plane(), ..self.clone() }
     }
 
-    /// Every period is a multiple of this: 2 under a B0 rule whose background flashes, and otherwise 1.
+    /// Every period is a multiple of this: 2 where even and odd generations differ, and otherwise mostly 1.
     pub fn rule_period(&self) -> usize {
-        self.rule.period().generations.into()
+        self.rule.period().generations as usize
     }
 
     pub fn lives(&self, neighbourhood: usize, generation: usize) -> bool {

@@ -1,9 +1,11 @@
 //! A surface of pixels, each a place in the palette.
 
+use std::ops::Range;
+
 use noto_sans_mono_bitmap::{FontWeight, get_raster};
 
 use super::palette::{ALIVE, ColourIndex, DEAD, PAGE, Palette, TINT};
-use super::surface::{Rect, STROKE, Surface, Text};
+use super::surface::{Polygon, Rect, STROKE, Surface, Text};
 use super::{Raster, Viewport};
 use crate::Pattern;
 
@@ -52,11 +54,36 @@ impl Surface for Canvas<'_> {
     }
 
     fn cells(&mut self, (left, top): (i32, i32), pattern: &Pattern, viewport: &Viewport) {
-        let colours = self.palette.draw(&mut self.raster, pattern, viewport);
+        let colours = self.colours_of(pattern, viewport);
         let lines = self.pixels.chunks_mut(self.width.into()).skip(top as usize);
         for (line, colours) in lines.zip(colours.chunks(viewport.width.into())) {
             for (pixel, &colour) in line[left as usize..].iter_mut().zip(colours) {
                 *pixel = if colour == DEAD { *pixel } else { colour };
+            }
+        }
+    }
+
+    fn colours_of(&mut self, pattern: &Pattern, viewport: &Viewport) -> Vec<ColourIndex> {
+        self.palette.draw(&mut self.raster, pattern, viewport)
+    }
+
+    /// A shape has the pixels whose middles it covers. Its line is those with another shape to the right or below.
+    fn polygons(
+        &mut self,
+        frame: Rect,
+        fill: ColourIndex,
+        line: Option<ColourIndex>,
+        shapes: &mut dyn Iterator<Item = Polygon>,
+    ) {
+        for shape in shapes {
+            let (top, bottom) =
+                shape.iter().fold((i32::MAX, 0), |(top, bottom), &(_, y)| (top.min(y as i32), bottom.max(y as i32)));
+            for y in top.max(frame.top)..frame.bottom.min(bottom + 1) {
+                let (span, below) = (span_of(&shape, y), span_of(&shape, y + 1));
+                for x in span.start.max(frame.left)..span.end.min(frame.right) {
+                    let colour = line.filter(|_| x + 1 == span.end || !below.contains(&x)).unwrap_or(fill);
+                    self.pixel(x, y).into_iter().for_each(|pixel| *pixel = colour);
+                }
             }
         }
     }
@@ -89,4 +116,16 @@ impl Surface for Canvas<'_> {
         }
         segments().for_each(|(from, to)| self.stroke(from, to));
     }
+}
+
+/// The pixels of a row whose middles a shape covers.
+fn span_of(shape: &Polygon, row: i32) -> Range<i32> {
+    // Just off the middle, so that rounding cannot give a pixel on an edge to both of its shapes, or to neither.
+    let (level, nudge) = (f64::from(row) + 0.500_123, 0.000_371);
+    let sides = shape.iter().zip(shape.iter().cycle().skip(1)).filter(|(from, to)| (from.1 < level) != (to.1 < level));
+    let crossings =
+        sides.map(|(&(x0, y0), &(x1, y1))| (x0 + (x1 - x0) * (level - y0) / (y1 - y0) + nudge).round() as i32);
+    crossings
+        .fold(None, |span: Option<Range<i32>>, x| Some(span.map_or(x..x, |span| span.start.min(x)..span.end.max(x))))
+        .unwrap_or(0..0)
 }

@@ -16,6 +16,7 @@ mod schedule;
 mod sheet;
 mod surface;
 mod svg;
+mod tiled;
 mod view;
 mod viewport;
 

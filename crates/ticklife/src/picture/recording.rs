@@ -16,7 +16,7 @@ use super::surface::{Surface, Text};
 use super::svg::Svg;
 use super::view::{self, Frame, View};
 use super::{Error, Format, Layout, Options, graph, sheet};
-use crate::{Bounds, Control, Topology, Universe, memory};
+use crate::{Bounds, Control, Tiling, Topology, Universe, memory};
 
 const USUAL_FPS: f64 = 10.0;
 /// An animation that does not loop rests this long on its last frame, so that starting again looks meant.
@@ -68,7 +68,7 @@ impl Options {
         let frames = Schedule::straight(BigUint::ZERO, self).frames(self)?;
         match self.layout {
             Layout::Graph => graph::size(self).map(drop),
-            _ => View::new(self, topology, None, frames, 0).map(drop),
+            _ => View::new(self, topology, Tiling::Squares, None, frames, 0).map(drop),
         }
     }
 }
@@ -170,7 +170,15 @@ impl Picture {
     }
 
     fn view(&self, frames: usize, caption_width: i32) -> Result<View, Error> {
-        View::new(&self.options, self.universe.topology(), self.live.as_ref(), frames, caption_width)
+        let topology = self.universe.topology();
+        View::new(
+            &self.options,
+            topology,
+            self.universe.rule().tiling(topology),
+            self.live.as_ref(),
+            frames,
+            caption_width,
+        )
     }
 
     /// Writes the file. `go_on` is told the generation of each frame of an animation but the last, and can end the

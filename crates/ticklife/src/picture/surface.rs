@@ -58,12 +58,27 @@ impl<'a> Text<'a> {
     }
 }
 
+/// The corners of a convex shape, in pixels.
+pub(super) type Polygon = Vec<(f64, f64)>;
+
 /// It begins filled with the page's colour.
 pub(super) trait Surface {
     fn fill(&mut self, colour: ColourIndex, rects: &[Rect]);
 
     /// The live cells that `viewport` shows, with its top left pixel at `at`.
     fn cells(&mut self, at: (i32, i32), pattern: &Pattern, viewport: &Viewport);
+
+    /// The colour of each pixel that `viewport` shows.
+    fn colours_of(&mut self, pattern: &Pattern, viewport: &Viewport) -> Vec<ColourIndex>;
+
+    /// The parts of some shapes that lie in `frame`, perhaps with a line one pixel wide between those that touch.
+    fn polygons(
+        &mut self,
+        frame: Rect,
+        fill: ColourIndex,
+        line: Option<ColourIndex>,
+        shapes: &mut dyn Iterator<Item = Polygon>,
+    );
 
     /// Text on the page, with its top left corner at `at`.
     fn text(&mut self, at: (i32, i32), text: &Text);

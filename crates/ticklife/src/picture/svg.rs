@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::palette::{ALIVE, ColourIndex, DEAD, PAGE, Palette, TINT};
-use super::surface::{Rect, STROKE, Surface, Text};
+use super::surface::{Polygon, Rect, STROKE, Surface, Text};
 use super::{Raster, Viewport, Zoom};
 use crate::Pattern;
+
+/// XML parsers refuse very long attributes.
+const SHAPES_A_PATH: usize = 4096;
 
 pub(super) struct Svg<'a> {
     text: String,
@@ -41,13 +44,11 @@ impl<'a> Svg<'a> {
 
 impl Surface for Svg<'_> {
     fn fill(&mut self, colour: ColourIndex, rects: &[Rect]) {
-        /// XML parsers refuse very long attributes.
-        const RECTS_A_PATH: usize = 4096;
         let outline = |rect: &Rect| {
             let (width, height) = (rect.right - rect.left, rect.bottom - rect.top);
             format!("M{} {}h{width}v{height}h-{width}z", rect.left, rect.top)
         };
-        for rects in rects.chunks(RECTS_A_PATH) {
+        for rects in rects.chunks(SHAPES_A_PATH) {
             let path = String::from_iter(rects.iter().map(outline));
             self.line(format!(r#"<path fill="{}" d="{path}"/>"#, self.css(colour)));
         }
@@ -59,7 +60,7 @@ impl Surface for Svg<'_> {
         let (left, top, zoom) = (&viewport.left / cell, &viewport.top / cell, Zoom::Out(viewport.zoom.level() as u32));
         let small = Viewport { left, top, width: viewport.width / cell, height: viewport.height / cell, zoom };
         let mut runs: BTreeMap<ColourIndex, Vec<Rect>> = BTreeMap::new();
-        let pixels = self.palette.draw(&mut Raster::default(), pattern, &small);
+        let pixels = self.colours_of(pattern, &small);
         for (colours, y) in pixels.chunks(small.width.into()).zip(0..) {
             let mut x = 0;
             for run in colours.chunk_by(ColourIndex::eq) {
@@ -72,6 +73,38 @@ impl Surface for Svg<'_> {
         self.line(format!(r#"<g class="cells" transform="translate({x} {y}) scale({cell})">"#));
         runs.into_iter().for_each(|(colour, rects)| self.fill(colour, &rects));
         self.line("</g>".into());
+    }
+
+    fn colours_of(&mut self, pattern: &Pattern, viewport: &Viewport) -> Vec<ColourIndex> {
+        self.palette.draw(&mut Raster::default(), pattern, viewport)
+    }
+
+    fn polygons(
+        &mut self,
+        frame: Rect,
+        fill: ColourIndex,
+        line: Option<ColourIndex>,
+        shapes: &mut dyn Iterator<Item = Polygon>,
+    ) {
+        let Rect { left, top, right, bottom } = frame;
+        let (width, height, fill, stroke) =
+            (right - left, bottom - top, self.css(fill), self.css(line.unwrap_or(fill)));
+        let place = format!(
+            r#"x="{left}" y="{top}" width="{width}" height="{height}" viewBox="{left} {top} {width} {height}""#
+        );
+        // An inner picture cuts off what lies outside it.
+        self.line(format!(
+            r#"<svg {place} shape-rendering="auto" fill="{fill}" stroke="{stroke}" stroke-linejoin="round">"#
+        ));
+        let outline = |shape: Polygon| {
+            format!("M{}z", Vec::from_iter(shape.iter().map(|(x, y)| format!("{x:.1} {y:.1}"))).join(" "))
+        };
+        while let path = String::from_iter(shapes.take(SHAPES_A_PATH).map(outline))
+            && !path.is_empty()
+        {
+            self.line(format!(r#"<path d="{path}"/>"#));
+        }
+        self.line("</svg>".into());
     }
 
     fn text(&mut self, (left, top): (i32, i32), text: &Text) {

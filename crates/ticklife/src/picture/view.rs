@@ -9,9 +9,10 @@ use super::palette::{DEAD, EDGE, GRID};
 use super::schedule::Schedule;
 use super::sheet::{self, Sheet};
 use super::surface::{Rect, Surface};
+use super::tiled::{self, TiledPanel};
 use super::{Error, Format, Layout, Options, Viewport, Zoom};
 use crate::geometry::Joins;
-use crate::{Bounds, Pattern, Topology};
+use crate::{Bounds, Pattern, Tiling, Topology};
 
 const LONGEST_SIDE: u16 = 16_384;
 const MOST_PIXELS: u64 = 1 << 26;
@@ -32,6 +33,7 @@ pub(super) type Frame = (BigUint, Pattern);
 pub(super) struct View {
     region: Bounds,
     topology: Topology,
+    tiling: Tiling,
     zoom: Zoom,
     has_lines: bool,
     /// To each side, and above and below.
@@ -48,6 +50,7 @@ impl View {
     pub fn new(
         options: &Options,
         topology: &Topology,
+        tiling: Tiling,
         live: Option<&Bounds>,
         frames: usize,
         caption: i32,
@@ -60,8 +63,8 @@ impl View {
         });
         let surround = |side: Option<u32>| if options.region.is_none() && side.is_some() { SURROUND } else { 0 };
         let surround = (surround(topology.width()), surround(topology.height()));
-        let fit = options.fit.unwrap_or(USUAL_FIT);
-        let sheet = (options.layout == Layout::Sheet).then(|| Sheet::new(options, &region, frames, caption, fit));
+        let (fit, covered) = (options.fit.unwrap_or(USUAL_FIT), tiled::room_for(&region, tiling));
+        let sheet = (options.layout == Layout::Sheet).then(|| Sheet::new(options, &covered, frames, caption, fit));
         let room = sheet.as_ref().map_or(fit, |sheet| sheet.room_for_panel(fit));
 
         let zoom = options.zoom.unwrap_or_else(|| {
@@ -69,17 +72,20 @@ impl View {
             let fitting = |spare: u32| {
                 let inner =
                     |side: u32, surround: u16| side.saturating_sub(2 * u32::from(surround) + spare).max(1) as u16;
-                Zoom::fitting(&region, inner(room.0, surround.0), inner(room.1, surround.1))
+                Zoom::fitting(&covered, inner(room.0, surround.0), inner(room.1, surround.1))
             };
             match fitting(0) {
                 zoom if !has_lines(options, zoom) => zoom,
                 _ if options.fit.is_some() => fitting(1),
-                _ => Zoom::In(fitting(1).cell().min(comfortable_cell(&region, sheet.is_some()))),
+                _ => Zoom::In(fitting(1).cell().min(comfortable_cell(&covered, sheet.is_some()))),
             }
         });
+        if tiling != Tiling::Squares && zoom.cell() < tiled::SMALLEST_SHAPED {
+            return Self::new(options, topology, Tiling::Squares, live, frames, caption);
+        }
         let has_lines = has_lines(options, zoom);
         let [width, height] =
-            [region.width(), region.height()].map(|cells| zoom.length_of(cells) + u8::from(has_lines));
+            [covered.width(), covered.height()].map(|cells| zoom.length_of(cells) + u8::from(has_lines));
         let panel = check_size(&(width + 2 * surround.0), &(height + 2 * surround.1))?;
         let size = match sheet.as_ref().map(|sheet| sheet.size(panel)) {
             Some((width, height)) => check_size(&width.into(), &height.into())?,
@@ -94,7 +100,7 @@ impl View {
         require(amount <= limit, || {
             format!("{} {what} are past the limit of {}", brief(&amount.into()), brief(&limit.into()))
         })?;
-        Ok(Self { region, topology: *topology, zoom, has_lines, surround, panel, sheet, size })
+        Ok(Self { region, topology: *topology, tiling, zoom, has_lines, surround, panel, sheet, size })
     }
 
     /// Draws all the frames of a sheet, or one frame of any other picture.
@@ -120,6 +126,13 @@ impl View {
             (first + cells, pixels.to_i32().unwrap_or(0))
         };
         let ((column, hidden_x), (row, hidden_y)) = (start(&self.region.left, dx), start(&self.region.top, dy));
+        if self.tiling != Tiling::Squares {
+            let region = &self.region.translate(&(column - &self.region.left), &(row - &self.region.top));
+            let Self { tiling, ref topology, has_lines, .. } = *self;
+            let offset = [hidden_x, hidden_y].map(|pixels| f64::from(pixels) / f64::from(cell));
+            return TiledPanel { tiling, topology, region, area: panel, cell: zoom.cell(), has_lines }
+                .draw(surface, pattern, offset);
+        }
         let (width, height) = (self.panel.0 - 2 * self.surround.0, self.panel.1 - 2 * self.surround.1);
         let (left, top) = (panel.left + i32::from(self.surround.0), panel.top + i32::from(self.surround.1));
         let inner = Rect::new(left, top, width.into(), height.into());

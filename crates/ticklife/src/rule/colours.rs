@@ -13,6 +13,15 @@ pub(super) struct Given {
 }
 
 impl Given {
+    /// `colours` are those of the states from 1 on, in hexadecimal.
+    pub fn listed(colours: &str) -> Self {
+        let colour = |digits| {
+            let [_, red, green, blue] = u32::from_str_radix(digits, 16).unwrap_or(0).to_be_bytes();
+            [red, green, blue]
+        };
+        Self { gradient: None, states: (1..).zip(colours.split_whitespace().map(colour)).collect() }
+    }
+
     /// Takes a line: a state and its colour, or the two ends of a gradient. Like Golly, it passes over any other.
     pub fn read(&mut self, line: &str) {
         let words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty());
@@ -28,17 +37,19 @@ impl Given {
 }
 
 const BACKGROUND: Colour = [0x10, 0x16, 0x1f];
-/// The colours that people know History patterns by.
-const HISTORY: [Colour; 6] = [[0, 255, 0], [24, 40, 140], [216, 255, 216], [255, 0, 0], [255, 255, 0], [96, 96, 96]];
 /// A dying cell cools from the first of these to the last.
 const EMBERS: [Colour; 4] = [[255, 236, 140], [250, 130, 50], [190, 50, 90], [84, 44, 130]];
+const HUES: [Colour; 7] =
+    [[255, 90, 90], [255, 220, 70], [90, 220, 90], [70, 220, 230], [100, 120, 255], [230, 100, 240], [255, 90, 90]];
 
 pub(super) fn of(rule: &Rule) -> Vec<Colour> {
     let (states, given) = (rule.states(), rule.colours.as_deref());
+    let usual = Given::listed(rule.logic.marking().map_or("", |marking| marking.colours()));
     let live = |state: usize| match (given.and_then(|given| given.gradient), &rule.logic) {
         (Some(ends), _) => along(&ends, (state - 1) as f32 / (states - 2).max(1) as f32),
-        (None, Logic::History(_)) => HISTORY[state - 1],
-        (None, Logic::File(_)) => distinct(state),
+        (None, _) if state <= usual.states.len() => usual.states[state - 1].1,
+        (None, Logic::Cells(_) | Logic::Margolus(_)) => distinct(state),
+        (None, Logic::Cyclic(_)) => along(&HUES, (state - 1) as f32 / (states - 1) as f32),
         (None, _) if state == 1 => EMBERS[0],
         (None, _) => along(&EMBERS[1..], (state - 2) as f32 / (states - 3).max(2) as f32),
     };
@@ -62,7 +73,5 @@ pub(crate) fn mix(from: Colour, to: Colour, share: f32) -> Colour {
 
 /// Steps of the golden angle round the hues keep states with near numbers far apart.
 fn distinct(state: usize) -> Colour {
-    const HUES: [Colour; 7] =
-        [[255, 90, 90], [255, 220, 70], [90, 220, 90], [70, 220, 230], [100, 120, 255], [230, 100, 240], [255, 90, 90]];
     along(&HUES, ((state - 1) as f32 * 0.618_034).fract())
 }

@@ -1,19 +1,48 @@
-//! Birth/survival notation: `B3/S23`, `23/3`, `B2/S34H` and `B2-a/S12`.
+//! Birth/survival notation: `B3/S23`, `23/3`, `B2/S34H`, `B2-a/S12` and `B2o/S2m34H`.
 
 use std::fmt::Write;
 
 use super::{Rule, Table, hensel};
 use crate::message::quoted;
 
+#[derive(Clone, Copy)]
 struct Neighbourhood {
     suffix: &'static str,
     /// The neighbours that count, as bits of a [`Table`] index.
     cells: usize,
 }
 
-const MOORE: Neighbourhood = Neighbourhood { suffix: "", cells: 0o757 };
-const HEXAGONAL: Neighbourhood = Neighbourhood { suffix: "H", cells: 0o653 };
-const VON_NEUMANN: Neighbourhood = Neighbourhood { suffix: "V", cells: 0o252 };
+/// The one with no suffix is last, since it fits any text.
+const NEIGHBOURHOODS: [Neighbourhood; 4] = [
+    Neighbourhood { suffix: "h", cells: Table::HEXAGONAL },
+    Neighbourhood { suffix: "ht", cells: Table::TRIPOD },
+    Neighbourhood { suffix: "v", cells: Table::VON_NEUMANN },
+    Neighbourhood { suffix: "", cells: Table::MOORE },
+];
+
+impl Neighbourhood {
+    /// The letters for a count of neighbours, in alphabetical order, each with one neighbourhood of its shape.
+    fn shapes(self, count: usize) -> Vec<(char, usize)> {
+        match self.cells {
+            Table::MOORE => hensel::shapes(count).collect(),
+            Table::HEXAGONAL => hensel::hexagonal_shapes(count).into(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn orientations(self, cells: usize) -> Vec<usize> {
+        if self.cells == Table::MOORE {
+            hensel::orientations(cells).into()
+        } else {
+            hensel::hexagonal_orientations(cells).into()
+        }
+    }
+
+    /// The bits of every shape that a count has. One with no letters has one shape.
+    fn every_shape(self, count: usize) -> u16 {
+        (1 << self.shapes(count).len().max(1)) - 1
+    }
+}
 
 /// Whether lower-case text is an attempt at this notation rather than a name.
 pub(super) fn is_meant(text: &str) -> bool {
@@ -25,25 +54,18 @@ pub(super) fn is_meant(text: &str) -> bool {
 
 /// Parses lower-case text with no blanks in it.
 pub(super) fn parse(text: &str) -> Result<Rule, String> {
-    if ["l", "le", "lv", "li", "lo"].iter().any(|suffix| text.ends_with(suffix)) {
-        return Err("rules on a triangular grid are not supported".into());
-    } else if text.ends_with('h') && text.contains(['o', 'm', 'p']) {
-        return Err("isotropic hexagonal rules are supported only as a MAP rule or a .rule file".into());
-    }
-    let (text, neighbourhood) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
-        (Some(text), _) => (text, HEXAGONAL),
-        (_, Some(text)) => (text, VON_NEUMANN),
-        _ => (text, MOORE),
-    };
+    let with_suffix = |neighbourhood: Neighbourhood| Some((text.strip_suffix(neighbourhood.suffix)?, neighbourhood));
+    let (text, neighbourhood) = NEIGHBOURHOODS.into_iter().find_map(with_suffix).expect("any text ends in no suffix");
     let (birth, survival) = split(text)?;
-    let (birth, survival) = (Half::parse(birth, &neighbourhood)?, Half::parse(survival, &neighbourhood)?);
+    let (birth, survival) = (Half::parse(birth, neighbourhood)?, Half::parse(survival, neighbourhood)?);
     let lives = [birth.neighbourhoods(), survival.neighbourhoods()];
     let table = Table::from_fn(|cells| lives[usize::from(cells & Table::CENTRE != 0)][cells & neighbourhood.cells]);
-    Ok(Rule::new(table, &format!("B{}/S{}{}", birth.spelling(), survival.spelling(), neighbourhood.suffix)))
+    let name = format!("B{}/S{}{}", birth.spelling(), survival.spelling(), neighbourhood.suffix.to_ascii_uppercase());
+    Ok(Rule { neighbours: neighbourhood.cells, ..Rule::new(table, &name) })
 }
 
 /// The birth half and the survival half, without their letters.
-fn split(text: &str) -> Result<(&str, &str), String> {
+pub(super) fn split(text: &str) -> Result<(&str, &str), String> {
     let (first, second) = match text.split_once(['/', '_', '\\']) {
         Some(halves) => halves,
         None if text.starts_with(['b', 's']) => {
@@ -57,15 +79,10 @@ fn split(text: &str) -> Result<(&str, &str), String> {
 }
 
 /// For each count of neighbours, a bit for each of its Hensel letters that is included.
-struct Half([u16; 9]);
-
-/// The bits of every shape that a count has. 0 and 8 have one shape, with no letter.
-fn every_shape(count: usize) -> u16 {
-    (1 << hensel::shapes(count).count().max(1)) - 1
-}
+struct Half([u16; 9], Neighbourhood);
 
 impl Half {
-    fn parse(text: &str, neighbourhood: &Neighbourhood) -> Result<Self, String> {
+    fn parse(text: &str, neighbourhood: Neighbourhood) -> Result<Self, String> {
         let most = neighbourhood.cells.count_ones() as usize;
         // For each count that occurs: whether its letters are those left out, and the letters.
         let mut found: [Option<(bool, u16)>; 9] = [None; 9];
@@ -91,35 +108,39 @@ impl Half {
             };
             rest = after;
         }
-        Ok(Self(std::array::from_fn(|count| match found[count] {
-            Some((true, letters)) => every_shape(count) & !letters,
+        let included = |count: usize| match found[count] {
+            Some((true, letters)) => neighbourhood.every_shape(count) & !letters,
             Some((false, letters)) => letters,
             None => 0,
-        })))
+        };
+        Ok(Self(std::array::from_fn(included), neighbourhood))
     }
 
     /// Whether each arrangement of neighbours is included.
     fn neighbourhoods(&self) -> [bool; 512] {
-        let whole: [bool; 10] = std::array::from_fn(|count| count < 9 && self.0[count] == every_shape(count));
+        let whole: [bool; 10] = std::array::from_fn(|count| count < 9 && self.0[count] == self.1.every_shape(count));
         let mut included = std::array::from_fn(|cells| whole[cells.count_ones() as usize]);
         for count in (0..9).filter(|&count| !whole[count]) {
-            for (_, (_, cells)) in hensel::shapes(count).enumerate().filter(|(bit, _)| self.0[count] >> bit & 1 == 1) {
-                hensel::orientations(cells).into_iter().for_each(|cells| included[cells] = true);
+            for (_, (_, cells)) in
+                self.1.shapes(count).into_iter().enumerate().filter(|(bit, _)| self.0[count] >> bit & 1 == 1)
+            {
+                self.1.orientations(cells).into_iter().for_each(|cells| included[cells] = true);
             }
         }
         included
     }
 
     fn spelling(&self) -> String {
-        let mut text = String::new();
+        // Where both forms are as long, a hexagonal rule takes the one with the minus.
+        let (mut text, minus) = (String::new(), usize::from(self.1.cells == Table::MOORE));
         for (count, &bits) in self.0.iter().enumerate().filter(|&(_, &bits)| bits != 0) {
             let letters = |wanted: u16| -> String {
-                let chosen = hensel::shapes(count).enumerate().filter(|(bit, _)| bits >> bit & 1 == wanted);
+                let chosen = self.1.shapes(count).into_iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == wanted);
                 chosen.map(|(_, (letter, _))| letter).collect()
             };
             let _ = match (letters(1), letters(0)) {
                 (_, absent) if absent.is_empty() => write!(text, "{count}"),
-                (present, absent) if present.len() <= absent.len() + 1 => write!(text, "{count}{present}"),
+                (present, absent) if present.len() <= absent.len() + minus => write!(text, "{count}{present}"),
                 (_, absent) => write!(text, "{count}-{absent}"),
             };
         }
@@ -127,15 +148,22 @@ impl Half {
     }
 }
 
-fn letter_bits(letters: &str, count: usize, neighbourhood: &Neighbourhood) -> Result<u16, String> {
+fn letter_bits(letters: &str, count: usize, neighbourhood: Neighbourhood) -> Result<u16, String> {
     letters.chars().try_fold(0, |bits, letter| {
-        if !hensel::shapes(4).any(|(known, _)| known == letter) {
-            return Err(misplaced(letter));
+        let is_letter_of =
+            |neighbourhood: &Neighbourhood| neighbourhood.shapes(4).iter().any(|shape| shape.0 == letter);
+        match NEIGHBOURHOODS.into_iter().find(is_letter_of).map(|owner| owner.cells) {
+            None => return Err(misplaced(letter)),
+            Some(owner) if owner == neighbourhood.cells => {}
+            Some(Table::HEXAGONAL) => return Err("only a rule that ends in H takes the letters o, m and p".into()),
+            _ => {
+                return Err(format!(
+                    "a rule that ends in {} takes no Hensel letters",
+                    neighbourhood.suffix.to_ascii_uppercase()
+                ));
+            }
         }
-        if neighbourhood.cells != MOORE.cells {
-            return Err(format!("a rule that ends in {} takes no Hensel letters", neighbourhood.suffix));
-        }
-        let known = String::from_iter(hensel::shapes(count).map(|(known, _)| known));
+        let known = String::from_iter(neighbourhood.shapes(count).into_iter().map(|(known, _)| known));
         match known.find(letter) {
             Some(bit) => Ok(bits | 1 << bit),
             None if known.is_empty() => Err(format!("the count {count} takes no letters")),

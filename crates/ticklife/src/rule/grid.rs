@@ -1,12 +1,12 @@
-//! Golly's notation for grids: what follows the colon in `B3/S23:T64,64`.
+//! Golly's notation for grids: what follows the colon in `B3/S23:T64,64`. And the grids that each rule can run on.
 
 use std::fmt;
 use std::str::FromStr;
 
-use super::RuleError;
-use crate::Topology;
+use super::{Logic, Rule, RuleError, split_grid};
 use crate::geometry::{Axis, Joins};
 use crate::message::quoted;
+use crate::{Error, Topology};
 
 /// One of a grid's two numbers, as in `40*+1`.
 #[derive(Clone, Copy)]
@@ -99,5 +99,52 @@ impl fmt::Display for Topology {
             Joins::CrossSurface => format!("C{width},{height}"),
             Joins::Sphere => format!("S{width}"),
         })
+    }
+}
+
+impl Rule {
+    /// Refuses a grid that the rule cannot run on.
+    pub(crate) fn check_grid(&self, topology: &Topology) -> Result<(), Error> {
+        let least = 2 * self.reach();
+        Err(self.unfit(match &self.logic {
+            Logic::Line(_) if topology.bounds().is_none() => "it draws its generations down a bounded grid".into(),
+            _ if self.fills_space() && topology.bounds().is_none() => {
+                "it brings empty space to life, which needs a bounded grid".into()
+            }
+            _ if self.is_larger_than_life() && self.fitted(*topology) != Some(*topology) => {
+                format!("it needs the plane, or a board or a torus of at least {least}x{least}")
+            }
+            Logic::Cyclic(_) | Logic::Line(_) if !topology.has_plain_edges() => {
+                "it takes no shifted or twisted edges".into()
+            }
+            _ if self.period().columns > 1 && !self.is_larger_than_life() && !self.period().fits(topology) => {
+                "it needs the plane, a board, or a torus whose sides and shift are even".into()
+            }
+            _ => return Ok(()),
+        }))
+    }
+
+    /// The grid that Golly would use when given this one. Under Larger than Life it lengthens short sides.
+    pub(crate) fn fitted(&self, topology: Topology) -> Option<Topology> {
+        if !self.is_larger_than_life() || topology.is_plane() {
+            return Some(topology);
+        }
+        let side = |side: Option<u32>| side.max(Some(2 * self.reach() as u32));
+        let (width, height) = (side(topology.width), side(topology.height));
+        topology.has_plain_edges().then_some(Topology { width, height, ..topology })
+    }
+
+    /// The grid that text such as `Bugs:T64,64` gives this rule, or `None` if it has no colon.
+    ///
+    /// As in Golly, a Larger than Life rule lengthens a side that is too short for it.
+    pub fn grid_in(&self, text: &str) -> Result<Option<Topology>, RuleError> {
+        let Some(text) = split_grid(text).1 else { return Ok(None) };
+        let mut topology: Topology = text.parse()?;
+        if self.is_larger_than_life() && topology.is_plane() && !text.trim().is_empty() {
+            // Even two sides of 0 are lengthened.
+            topology = format!("{}1", &text.trim()[..1]).parse()?;
+        }
+        let refusal = || RuleError::invalid("grid", text, "a Larger than Life rule takes only a plain P or T");
+        self.fitted(topology).ok_or_else(refusal).map(Some)
     }
 }

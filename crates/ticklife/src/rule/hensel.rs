@@ -1,4 +1,4 @@
-//! Alan Hensel's letters, which name the shapes that a cell's live neighbours can make.
+//! Alan Hensel's letters, which name the shapes that a cell's live neighbours can make, and their like for hexagons.
 
 use super::Table;
 use crate::Symmetry;
@@ -28,5 +28,25 @@ pub(super) fn orientations(cells: usize) -> [usize; 8] {
             let (x, y) = symmetry.within(3, bit % 3, bit / 3);
             turned | (cells >> bit & 1) << (3 * y + x)
         })
+    })
+}
+
+/// A hexagon's neighbours, clockwise from the north one, as bits of a neighbourhood's number.
+const RING: [usize; 6] = [0o200, 0o010, 0o001, 0o002, 0o040, 0o400];
+
+/// As [`shapes`]. The letters are for ortho, meta and para, which in chemistry say how far apart two things on a ring are.
+pub(super) fn hexagonal_shapes(count: usize) -> &'static [(char, usize)] {
+    match count {
+        2 => &[('m', 0o201), ('o', 0o210), ('p', 0o202)],
+        3 => &[('m', 0o212), ('o', 0o211), ('p', 0o241)],
+        4 => &[('m', 0o251), ('o', 0o213), ('p', 0o252)],
+        _ => &[],
+    }
+}
+
+pub(super) fn hexagonal_orientations(cells: usize) -> [usize; 12] {
+    std::array::from_fn(|way| {
+        let turned = |place: usize| RING[(way + if way < 6 { place } else { 6 - place }) % 6];
+        (0..6).filter(|&place| cells & RING[place] != 0).map(turned).sum()
     })
 }

@@ -14,7 +14,7 @@ const LAYOUTS: [(usize, &[usize]); 3] =
     [(86, &[8, 7, 6, 5, 4, 3, 2, 1, 0]), (22, &[1, 0, 5, 4, 3, 8, 7]), (6, &[7, 5, 4, 3, 1])];
 
 /// With a suffix, a hexagonal rule is indexed in reading order instead.
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Order {
     Classic,
     Extended,
@@ -37,15 +37,23 @@ pub(super) fn parse(data: &str, order: Order) -> Result<Rule, String> {
         let index = places.iter().fold(0, |index, bit| index << 1 | cells >> bit & 1);
         bytes[index / 8] << (index % 8) & 0x80 != 0
     });
-    Ok(Rule::new(table, &format!("MAP{data}")))
+    let neighbours = places.iter().map(|bit| 1 << bit).sum::<usize>() & Table::MOORE;
+    // Encoding it again clears the last character's unused bits.
+    Ok(Rule { neighbours, ..Rule::new(table, &format!("MAP{}", BASE64.encode(bytes))) })
+}
+
+impl Table {
+    /// The MAP notation, for all eight neighbours.
+    pub(super) fn map(&self) -> String {
+        let byte = |index: usize| (0..8).fold(0, |byte, bit| byte << 1 | u8::from(self.lives(8 * index + bit)));
+        format!("MAP{}", BASE64.encode(Vec::from_iter((0..64).map(byte))))
+    }
 }
 
 impl Rule {
     /// The MAP notation of a rule that has a table, which its own name does not spell out.
     pub(crate) fn map_behind_name(&self) -> Option<String> {
-        let table = self.table().filter(|_| !self.is_classic())?;
-        let byte = |index: usize| (0..8).fold(0, |byte, bit| byte << 1 | u8::from(table.lives(8 * index + bit)));
-        Some(format!("MAP{}", BASE64.encode(Vec::from_iter((0..64).map(byte)))))
+        self.table().filter(|_| !self.is_classic()).map(Table::map)
     }
 
     /// The rule that has this name and [`Self::map_behind_name`].

@@ -1,19 +1,31 @@
 //! Rules, and the notations that they are written in.
 
+mod alternating;
 mod colours;
 mod counts;
+mod cyclic;
 mod error;
+mod fields;
 mod file;
 mod grid;
 mod hensel;
+mod history;
+mod investigator;
+mod line;
 mod map;
+mod margolus;
+mod marking;
 mod mcell;
 mod names;
 mod notation;
+mod partitioned;
 mod period;
 mod places;
 mod shape;
+mod super_states;
 mod table;
+mod triangular;
+mod von_neumann;
 mod wide;
 mod wolfram;
 
@@ -25,11 +37,15 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::{Error, Topology};
+use crate::{Error, Tiling, Topology};
 pub(crate) use colours::mix;
+pub(crate) use cyclic::Cyclic;
 pub use error::RuleError;
 pub(crate) use file::{CellStepper, Definition, Transitions};
-pub(crate) use mcell::parse_table as parse_mcell_table;
+pub(crate) use line::Line;
+pub(crate) use margolus::Margolus;
+pub(crate) use marking::Marking;
+pub(crate) use mcell::{Board as MCellBoard, Game as MCellGame};
 pub(crate) use notation::parse as parse_notation;
 pub(crate) use period::{Phase, RulePeriod};
 pub(crate) use places::{GOLLY_FOLDERS, MOST_FILE_BYTES, Places, RULE_EXTENSIONS};
@@ -55,6 +71,8 @@ pub struct Rule {
     /// The canonical spelling.
     name: Arc<str>,
     origin: Origin,
+    /// The 3x3 neighbourhood that its notation names, as bits of a [`Table`] index.
+    neighbours: usize,
     /// Those that a file gave, by state.
     colours: Option<Arc<colours::Given>>,
 }
@@ -66,10 +84,57 @@ pub(crate) enum Logic {
     Binary(Table),
     /// A cell of state 1 that does not survive passes through the higher states, up to this many in all.
     Generations(Table, usize),
-    /// Odd states are alive, and the others remember what a cell has been.
-    History(Table),
+    Marked(Arc<Marked>),
     Wide(Arc<Wide>),
-    File(Arc<Transitions>),
+    /// Any function of the 3x3 neighbourhood, such as a rule's file gives.
+    Cells(Arc<Transitions>),
+    Margolus(Margolus),
+    Cyclic(Cyclic),
+    Line(Arc<Line>),
+    /// For even and for odd generations. The two have the same states and the same neighbourhood.
+    Alternating(Arc<[Logic; 2]>),
+}
+
+/// A two-state rule with more states, which mark its cells.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Marked {
+    /// A table or a wide rule, without B0.
+    pub base: Logic,
+    /// For a table, the cells that count as beside a cell, as bits of its index.
+    pub neighbours: usize,
+    pub marking: Marking,
+}
+
+impl Logic {
+    /// What applies to each generation of the rule's period, or one that applies to all.
+    pub fn parts(&self) -> &[Self] {
+        if let Self::Alternating(parts) = self { &parts[..] } else { std::slice::from_ref(self) }
+    }
+
+    pub fn marking(&self) -> Option<Marking> {
+        if let Self::Marked(marked) = &self.parts()[0] { Some(marked.marking) } else { None }
+    }
+
+    /// The rule that decides which cells live in an even generation, whatever marks them.
+    fn base(&self) -> &Self {
+        match &self.parts()[0] {
+            Self::Marked(marked) => &marked.base,
+            other => other,
+        }
+    }
+
+    pub fn wide(&self) -> Option<&Wide> {
+        if let Self::Wide(wide) = self.base() { Some(wide) } else { None }
+    }
+
+    /// The tables that decide which cells live, as those are stored, from an even and from an odd generation.
+    pub fn base_tables(&self) -> Option<[Table; 2]> {
+        let table = |part: &Self| if let Self::Binary(table) = part.base() { Some(*table) } else { None };
+        match self.parts() {
+            [even, odd] => Some([table(even)?, table(odd)?]),
+            _ => table(self).map(|table| table.by_parity()),
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -83,26 +148,39 @@ enum Origin {
 
 impl Rule {
     pub(crate) fn new(table: Table, name: &str) -> Self {
-        Self { logic: Logic::Binary(table), name: name.into(), origin: Origin::Classic, colours: None }
+        Self { origin: Origin::Classic, ..Self::extended(Logic::Binary(table), name) }
     }
 
     fn extended(logic: Logic, name: &str) -> Self {
-        Self { logic, name: name.into(), origin: Origin::Extended, colours: None }
+        Self { logic, name: name.into(), origin: Origin::Extended, neighbours: Table::MOORE, colours: None }
+    }
+
+    /// `colours` are those of the states from 1 on, in hexadecimal.
+    fn with_colours(self, colours: &str) -> Self {
+        Self { colours: Some(colours::Given::listed(colours).into()), ..self }
     }
 
     pub(crate) fn logic(&self) -> &Logic {
         &self.logic
     }
 
-    /// The rule as written, with B0 taken literally, if it has two states and looks at the 3x3 neighbourhood.
+    /// The rule as written, with B0 taken literally, if it has two states, looks at the 3x3 neighbourhood and never varies.
     pub(crate) fn table(&self) -> Option<&Table> {
         if let Logic::Binary(table) = &self.logic { Some(table) } else { None }
     }
 
-    /// Like [`Self::table`], for work that cannot be done without one.
-    pub(crate) fn table_for(&self, work: &str) -> Result<&Table, Error> {
-        let why = || format!("{work} needs a rule of two states on the 3x3 neighbourhood");
-        self.table().ok_or_else(|| self.unfit(why()))
+    /// The tables for the cells as they are stored, from an even and from an odd generation, if the rule has two states
+    /// and looks at the 3x3 neighbourhood.
+    pub(crate) fn tables(&self) -> Option<[Table; 2]> {
+        self.logic.base_tables().filter(|_| self.states() == 2)
+    }
+
+    /// The table, with B0 taken literally, that applies to a generation, for work that cannot be done without one.
+    pub(crate) fn table_for(&self, work: &str, generation: &BigUint) -> Result<&Table, Error> {
+        match &self.logic.parts()[usize::from(generation.bit(0)) % self.logic.parts().len()] {
+            Logic::Binary(table) => Ok(table),
+            _ => Err(self.unfit(format!("{work} needs a rule of two states on the 3x3 neighbourhood"))),
+        }
     }
 
     fn unfit(&self, why: String) -> Error {
@@ -123,6 +201,19 @@ impl Rule {
         let spelled =
             notation::parse(text).unwrap_or_else(|| Err("it is neither a notation nor a built-in name".into()));
         spelled.or_else(|cause| notation::rule_named(text).ok_or_else(|| RuleError::invalid("rule", text, &cause)))
+    }
+
+    /// Every built-in name in alphabetical order, each with the notation that it stands for.
+    ///
+    /// ```
+    /// assert!(ticklife::Rule::names().contains(&("HighLife", "B36/S23".into())));
+    /// ```
+    pub fn names() -> Vec<(&'static str, String)> {
+        let with_notation = |name| Some((name, Self::from_notation(name).ok()?.to_string()));
+        let mut names = Vec::from_iter(names::all().filter_map(with_notation));
+        names.sort_by_cached_key(|&(name, _)| (name.to_lowercase(), name));
+        names.dedup();
+        names
     }
 
     /// Parses a rule that may end in a grid, as `B3/S23:T64,64` does.
@@ -153,9 +244,9 @@ impl Rule {
         format!("{}.rule", places::stem(&self.name))
     }
 
-    /// For a History rule, the name of the rule that runs its live cells alone.
+    /// For a History, Super or Investigator rule, the name of the rule that runs its live cells alone.
     pub fn without_history(&self) -> Option<&str> {
-        self.name.strip_suffix("History").filter(|_| matches!(self.logic, Logic::History(_)))
+        self.name.strip_suffix(self.logic.marking()?.suffix()).filter(|_| self.logic.parts().len() == 1)
     }
 
     /// The definition, if it came with a pattern and so cannot be found again by the rule's name.
@@ -165,7 +256,7 @@ impl Rule {
 
     /// Whether cells that come from the `other` rule to this one keep only whether they are alive.
     pub(crate) fn drops_history_of(&self, other: &Self) -> bool {
-        self.states() == 2 && matches!(other.logic, Logic::History(_))
+        self.states() == 2 && other.logic.marking().is_some()
     }
 
     /// Whether Golly runs the rule on its two-state engines, which have a macrocell format of their own.
@@ -180,12 +271,41 @@ impl Rule {
 
     /// The number of states that a cell can have, from 2 to 256. State 0 is dead.
     pub fn states(&self) -> usize {
-        match &self.logic {
-            Logic::Binary(_) => 2,
-            Logic::Generations(_, states) => *states,
-            Logic::History(_) => 7,
-            Logic::Wide(wide) => wide.states,
-            Logic::File(transitions) => transitions.states,
+        match (self.logic.marking(), self.logic.base()) {
+            (Some(marking), _) => marking.states(),
+            (
+                _,
+                Logic::Generations(_, states)
+                | Logic::Margolus(Margolus { states, .. })
+                | Logic::Cyclic(Cyclic { states, .. }),
+            ) => *states,
+            (_, Logic::Wide(wide)) => wide.states,
+            (_, Logic::Cells(transitions)) => transitions.states,
+            (_, Logic::Line(line)) => line.states,
+            _ => 2,
+        }
+    }
+
+    /// The layers of bits that a pattern of so many can ever need. Many of the states that mark cells never arise
+    /// unless they are drawn.
+    pub(crate) fn layers_reached_from(&self, layers: usize) -> usize {
+        match self.logic.marking() {
+            // Three layers hold the states up to 4.
+            Some(marking) if layers <= 3 => layers.max(1 + usize::from(marking.has_trail())),
+            _ => 1 + (self.states() - 1).next_power_of_two().ilog2() as usize,
+        }
+    }
+
+    /// The shape of its cells on a grid.
+    pub fn tiling(&self, grid: &Topology) -> Tiling {
+        let is_hexagonal = matches!(self.neighbours, Table::HEXAGONAL | Table::TRIPOD);
+        match self.logic.wide().map(|wide| wide.shape.tiling) {
+            Some(Tiling::Triangles { .. }) => {
+                Tiling::Triangles { origin_points_up: self.phase_at(&BigUint::ZERO, grid).column == 1 }
+            }
+            Some(tiling) => tiling,
+            None if is_hexagonal => Tiling::Hexagons,
+            None => Tiling::Squares,
         }
     }
 
@@ -201,6 +321,7 @@ impl Rule {
         let backgrounds = match &self.logic {
             Logic::Binary(table) => [table.lives(0) && table.lives(Table::FULL), table.lives(0)],
             Logic::Wide(wide) => wide.backgrounds,
+            Logic::Margolus(margolus) => [false, margolus.flashes],
             _ => [false; 2],
         };
         backgrounds[usize::from(generation.bit(0))].into()
@@ -208,9 +329,39 @@ impl Rule {
 
     pub(crate) fn period(&self) -> RulePeriod {
         let flashes = self.background(&BigUint::ZERO) != self.background(&1u8.into());
-        let is_chequered = matches!(&self.logic, Logic::Wide(wide) if wide.shape.flips());
-        let in_space = if is_chequered { RulePeriod::CHEQUERED } else { RulePeriod::UNIFORM };
-        RulePeriod { generations: if flashes { 2 } else { 1 }, ..in_space }
+        let uniform = RulePeriod {
+            generations: if flashes { 2 } else { self.logic.parts().len() as u32 },
+            ..RulePeriod::UNIFORM
+        };
+        match self.logic.base() {
+            Logic::Wide(wide) if wide.shape.flips() => {
+                RulePeriod { columns: 2, stagger: 1, starts_at_corner: wide.shape.letter == 'l', ..uniform }
+            }
+            Logic::Margolus(margolus) => {
+                RulePeriod { generations: 2, columns: 2, rows: 2, stagger: 0, starts_at_corner: margolus.is_mcells }
+            }
+            Logic::Line(line) => {
+                RulePeriod { generations: line.rows, rows: line.rows, starts_at_corner: true, ..uniform }
+            }
+            _ => uniform,
+        }
+    }
+
+    /// The phase of cell (0, 0) of a grid.
+    pub(crate) fn phase_at(&self, generation: &BigUint, grid: &Topology) -> Phase {
+        let period = self.period();
+        let [x, y] = [grid.width, grid.height].map(|side| side.filter(|_| period.starts_at_corner).unwrap_or(0) / 2);
+        period.phase_at(generation).moved(x, y)
+    }
+
+    /// The earliest generation from which the rule acts as it does from this one. Under most rules that is 0.
+    pub fn aligned_generation(&self, generation: &BigUint) -> BigUint {
+        generation % self.period().generations
+    }
+
+    /// Whether RLE puts the first cell of a pattern at an even x and an even y, as LifeViewer does.
+    pub(crate) fn starts_on_even_cell(&self) -> bool {
+        self.period().columns > 1 && !self.period().starts_at_corner
     }
 
     /// The move that is nearest to (`dx`, `dy`), up and to the left, after which a pattern behaves as it did before.
@@ -223,14 +374,22 @@ impl Rule {
 
     /// How far across or down a cell can see.
     pub(crate) fn reach(&self) -> usize {
-        if let Logic::Wide(wide) = &self.logic { wide.reach() } else { 1 }
+        match self.logic.base() {
+            Logic::Wide(wide) => wide.reach(),
+            Logic::Cyclic(cyclic) => cyclic.range,
+            Logic::Line(line) => line.reach(),
+            _ => 1,
+        }
     }
 
     /// Whether empty space comes to life, in a way that no [`background`](Self::background) can stand for.
     pub(crate) fn fills_space(&self) -> bool {
         match &self.logic {
             Logic::Wide(wide) => wide.fills_space,
-            Logic::File(transitions) => transitions.fills_space,
+            Logic::Cells(transitions) => transitions.fills_space,
+            Logic::Margolus(margolus) => margolus.blocks[0][0] != 0,
+            // Its top row follows its bottom one, so no part of a board is out of reach.
+            Logic::Line(_) => true,
             _ => false,
         }
     }
@@ -238,56 +397,36 @@ impl Rule {
     /// What makes the rule unfit for an engine that steps small squares and leaves out empty space, if anything does.
     pub(crate) fn unfit_for_squares(&self) -> Option<&'static str> {
         let reaches = (self.reach() > 1).then_some("a rule that reaches beyond the 3x3 neighbourhood");
-        reaches.or(self.fills_space().then_some("a rule that brings empty space to life"))
+        let sees_edges = matches!(self.logic, Logic::Cyclic(_)).then_some("a rule that tells an edge from empty space");
+        reaches.or(self.fills_space().then_some("a rule that brings empty space to life")).or(sees_edges)
     }
 
-    /// Refuses a grid that the rule cannot run on.
-    pub(crate) fn check_grid(&self, topology: &Topology) -> Result<(), Error> {
-        if self.fills_space() && topology.bounds().is_none() {
-            return Err(self.unfit("it brings empty space to life, which needs a bounded grid".into()));
-        }
-        let least = 2 * self.reach();
-        if matches!(self.logic, Logic::Wide(_)) && self.fitted(*topology) != Some(*topology) {
-            return Err(self.unfit(format!("it needs the plane, or a board or a torus of at least {least}x{least}")));
-        }
-        Ok(())
-    }
-
-    /// The grid that Golly would use when given this one. Under Larger than Life it lengthens short sides.
-    pub(crate) fn fitted(&self, topology: Topology) -> Option<Topology> {
-        if !matches!(self.logic, Logic::Wide(_)) || topology.is_plane() {
-            return Some(topology);
-        }
-        let side = |side: Option<u32>| side.max(Some(2 * self.reach() as u32));
-        let (width, height) = (side(topology.width), side(topology.height));
-        topology.has_plain_edges().then_some(Topology { width, height, ..topology })
-    }
-
-    /// The grid that text such as `Bugs:T64,64` gives this rule, or `None` if it has no colon.
-    ///
-    /// As in Golly, a Larger than Life rule lengthens a side that is too short for it.
-    pub fn grid_in(&self, text: &str) -> Result<Option<Topology>, RuleError> {
-        let Some((_, text)) = text.split_once(':') else { return Ok(None) };
-        let mut topology: Topology = text.parse()?;
-        if matches!(self.logic, Logic::Wide(_)) && topology.is_plane() && !text.trim().is_empty() {
-            // Even two sides of 0 are lengthened.
-            topology = format!("{}1", &text.trim()[..1]).parse()?;
-        }
-        let refusal = || RuleError::invalid("grid", text, "a Larger than Life rule takes only a plain P or T");
-        self.fitted(topology).ok_or_else(refusal).map(Some)
+    /// Whether it is Larger than Life or HROT, which Golly gives only some grids.
+    pub(crate) fn is_larger_than_life(&self) -> bool {
+        self.logic.wide().is_some_and(|wide| !wide.shape.is_triangular_notation())
     }
 }
 
-/// The name or the notation in text such as `WireWorld:T64,64`.
+/// The name or the notation in text such as `WireWorld:T64,64`, and the grid if there is one.
+fn split_grid(text: &str) -> (&str, Option<&str>) {
+    let (name, grid) = text.rsplit_once(':').map_or((text, None), |(name, grid)| (name, Some(grid)));
+    // A name may have a colon of its own.
+    match text.split_once(':') {
+        Some(_) if names::has_colon(text) => (text, None),
+        Some((rule, grid)) if !names::has_colon(name) => (rule, Some(grid)),
+        _ => (name, grid),
+    }
+}
+
 pub(crate) fn without_grid(text: &str) -> &str {
-    text.split_once(':').map_or(text, |(rule, _)| rule).trim()
+    split_grid(text).0.trim()
 }
 
 impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        if text.contains(':') {
+        if split_grid(text).1.is_some() {
             return Err(RuleError::invalid("rule", text.trim(), "a grid cannot be given here"));
         }
         Ok(Self::parse_with_grid(text)?.0)

@@ -1,9 +1,10 @@
 //! Rules that are known by name.
 
-use super::Rule;
 use super::file::Definition;
+use super::{Rule, von_neumann};
 use crate::message::closest;
 
+/// The best-known names. Unlike the community's others, these go before a file that Golly has under the same name.
 const NAMED: &[(&str, &str)] = &[
     ("Life", "b3/s23"),
     ("Conway", "b3/s23"),
@@ -48,6 +49,7 @@ const NAMED: &[(&str, &str)] = &[
     ("Serviettes", "b234/s"),
     ("Stains", "b3678/s235678"),
     ("Star Wars", "345/2/4"),
+    ("StateInvestigator", "LifeInvestigator"),
     ("tlife", "b3/s2-i34q"),
     ("Vote", "b5678/s45678"),
     ("Walled Cities", "b45678/s2345"),
@@ -63,16 +65,43 @@ fn key(name: &str) -> String {
     String::from_iter(words.replace('&', "and").chars().filter(is_kept)).to_lowercase() + &name.trim()[words.len()..]
 }
 
-/// The lower-case notation of a named rule.
-pub(super) fn notation_of(name: &str) -> Option<&'static str> {
-    let wanted = Some(name).filter(|name| !name.contains('/')).map(key)?;
-    NAMED.iter().find(|(name, _)| key(name) == wanted).map(|&(_, notation)| notation)
+fn community() -> impl Iterator<Item = (&'static str, &'static str)> {
+    include_str!("names.tsv").lines().filter_map(|line| line.split_once('\t'))
 }
 
-/// The one built-in rule that is defined by a file, if this is its name.
-pub(super) fn built_in_file(name: &str) -> Option<Rule> {
+pub(super) fn all() -> impl Iterator<Item = &'static str> {
+    let others = [WIREWORLD, "LifeHistory", "LifeSuper", "LifeInvestigator"].into_iter();
+    NAMED
+        .iter()
+        .copied()
+        .chain(community())
+        .map(|(name, _)| name)
+        .chain(others)
+        .chain(von_neumann::RULES.map(|rule| rule.0))
+}
+
+/// The notation of a named rule. Some names differ only in case or in blanks, so the nearest spelling counts.
+pub(super) fn notation_of(name: &str) -> Option<&'static str> {
+    let find =
+        |is_meant: &dyn Fn(&str) -> bool| NAMED.iter().copied().chain(community()).find(|entry| is_meant(entry.0));
+    let wanted = key(name);
+    let found = find(&|known| known == name).or_else(|| find(&|known| known.eq_ignore_ascii_case(name)));
+    found.or_else(|| find(&|known| key(known) == wanted)).map(|(_, notation)| notation)
+}
+
+pub(super) fn is_well_known(name: &str) -> bool {
+    let wanted = key(name);
+    NAMED.iter().map(|&(name, _)| name).chain([WIREWORLD]).any(|known| key(known) == wanted)
+}
+
+pub(super) fn has_colon(name: &str) -> bool {
+    name.contains(':') && community().any(|(known, _)| known.eq_ignore_ascii_case(name.trim()))
+}
+
+/// The built-in rule that no notation can spell, if this is the name of one.
+pub(super) fn without_notation(name: &str) -> Option<Rule> {
     if key(name) != key(WIREWORLD) {
-        return None;
+        return von_neumann::named(name);
     }
     let contents = Definition::enclosed(WIREWORLD, include_str!("WireWorld.rule"), 1).parse().ok()?;
     Some(Rule { colours: contents.colours.map(Into::into), ..Rule::extended(contents.logic?, WIREWORLD) })
@@ -80,12 +109,5 @@ pub(super) fn built_in_file(name: &str) -> Option<Rule> {
 
 /// The nearest of the built-in names and those of some `files`.
 pub(super) fn suggestion<'a>(name: &str, files: &'a [String]) -> Option<&'a str> {
-    closest(
-        name,
-        NAMED.iter().map(|&(name, _)| name).chain([WIREWORLD, "LifeHistory"]).chain(files.iter().map(String::as_str)),
-    )
-}
-
-pub(super) fn is_von_neumann_machine(name: &str) -> bool {
-    ["jvn29", "nobili32", "hutton32"].contains(&key(name).as_str())
+    closest(name, all().map(|name| -> &'a str { name }).chain(files.iter().map(String::as_str)))
 }

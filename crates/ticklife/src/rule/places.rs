@@ -77,7 +77,7 @@ impl Places {
 
     /// The rule in text such as `WireWorld:T64,64`.
     ///
-    /// A notation always means itself. The user's file goes before a built-in name, and that before Golly's file.
+    /// A notation always means itself. The user's file goes before any name, and Golly's before all but the best known.
     pub fn rule(&self, text: &str) -> Result<Rule, RuleError> {
         let name = without_grid(text);
         if name.is_empty() || name.contains(|c: char| c.is_control() && !c.is_whitespace()) {
@@ -92,10 +92,11 @@ impl Places {
         let known = spelled.clone().and_then(Result::ok);
         let is_spelled = known.is_some();
         let known = known.or_else(|| super::notation::rule_named(name));
-        if known.is_none() && given.is_none() {
+        if !is_spelled && given.is_none() && !names::is_well_known(name) {
             given = read_from(&golly_folders(), name)?;
         }
-        let Contents { logic, colours } = given.as_ref().map(Definition::parse).transpose()?.unwrap_or_default();
+        let Contents { logic, colours, neighbours } =
+            given.as_ref().map(Definition::parse).transpose()?.unwrap_or_default();
         // Logic of another kind may be the same rule spelled out, as Golly's `LifeHistory.rule` is.
         let contradicts = |own: &Logic, spelled: &Logic| discriminant(own) == discriminant(spelled) && own != spelled;
         if let (Some(own), Some(spelled), Some(file), true) = (&logic, &known, &given, is_spelled)
@@ -106,7 +107,7 @@ impl Places {
         let mut rule = match (logic.filter(|_| !is_spelled).zip(given.clone()), known) {
             (Some((logic, mut file)), known) => {
                 file.is_enclosed |= means_another(name, known, &file, &logic);
-                Rule { origin: Origin::File(file.into()), ..Rule::extended(logic, name) }
+                Rule { origin: Origin::File(file.into()), neighbours, ..Rule::extended(logic, name) }
             }
             (None, Some(known)) => known,
             (None, None) => return Err(self.refusal(name, given, spelled.and_then(Result::err))),
@@ -145,8 +146,6 @@ impl Places {
             RuleError::invalid("rule", name, "give its name without .rule, and its folder apart from that")
         } else if let Some(cause) = misspelling {
             RuleError::invalid("rule", name, &cause)
-        } else if names::is_von_neumann_machine(name) {
-            RuleError::invalid("rule", name, "Golly's built-in von Neumann machines are not supported")
         } else {
             let folders = [&self.folders[..], &golly_folders()].concat();
             let files = folders.iter().flat_map(fs::read_dir).flatten().flatten();

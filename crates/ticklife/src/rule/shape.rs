@@ -1,5 +1,7 @@
 //! The neighbourhoods of Larger than Life, as a weight for each cell around the middle one.
 
+use crate::Tiling;
+
 /// A step across and down.
 type Direction = (isize, isize);
 
@@ -11,10 +13,11 @@ const SOUTH_WEST: Direction = (-1, 1);
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Shape {
     pub range: usize,
-    /// The character after the `N`, in lower case.
+    /// The character after the `N`, in lower case. It is `t` for a rule in triangular notation, which has none.
     pub letter: char,
-    /// For `@` and `w`, the weights in reading order.
+    /// For `@`, `w` and `t`, the weights in reading order.
     drawn: Vec<i8>,
+    pub tiling: Tiling,
 }
 
 impl Shape {
@@ -22,6 +25,15 @@ impl Shape {
     pub fn parse(text: &str, range: usize) -> Result<Self, String> {
         let mut characters = text.chars();
         let (letter, data, cells) = (characters.next().unwrap_or(' '), characters.as_str(), (2 * range + 1).pow(2));
+        let (data, drawn_as) = match data.strip_suffix(['h', 'l']) {
+            Some(digits) if "@w".contains(letter) => (digits, data.chars().next_back().unwrap_or(letter)),
+            _ => (data, letter),
+        };
+        let tiling = match drawn_as {
+            'h' | 'a' | '3' => Tiling::Hexagons,
+            'l' => Tiling::Triangles { origin_points_up: false },
+            _ => Tiling::Squares,
+        };
         let digits = || hexadecimal(data);
         let drawn = match letter {
             '@' if data.len() == cells / 4 => {
@@ -43,7 +55,17 @@ impl Shape {
             _ if data.is_empty() && "mnc2+x*#bdha3lg".contains(letter) => Vec::new(),
             _ => return Err("N must be followed by one of M N C 2 + X * # B D H A 3 L G @ W".into()),
         };
-        Ok(Self { range, letter, drawn })
+        Ok(Self { range, letter, drawn, tiling })
+    }
+
+    /// From three rows of five cells, with an `o` for each neighbour of a triangle that points down.
+    pub fn triangular(picture: &str) -> Self {
+        let drawn = picture.split(' ').flat_map(str::bytes).map(|cell| (cell == b'o').into()).collect();
+        Self { range: 1, letter: 't', drawn, tiling: Tiling::Triangles { origin_points_up: false } }
+    }
+
+    pub fn is_triangular_notation(&self) -> bool {
+        self.letter == 't'
     }
 
     /// How far across or down it extends.
@@ -53,7 +75,7 @@ impl Shape {
 
     /// Whether it is turned upside down for the cells whose x + y is odd.
     pub fn flips(&self) -> bool {
-        self.letter == 'l'
+        matches!(self.letter, 'l' | 't')
     }
 
     /// Whether the middle cell has a weight that the rule's counts allow for.
@@ -63,8 +85,8 @@ impl Shape {
 
     /// The weight of the cell this far across and down. The middle one counts wherever the shape covers it.
     pub fn weight(&self, x: isize, y: isize) -> i32 {
-        let range = self.range as isize;
-        if y.abs() > range || x.unsigned_abs() > self.reach() {
+        let (range, reach) = (self.range as isize, self.reach() as isize);
+        if y.abs() > range || x.abs() > reach {
             return 0;
         }
         let (on_axis, on_diagonal) = (x == 0 || y == 0, x.abs() == y.abs());
@@ -83,7 +105,7 @@ impl Shape {
             '3' => (on_axis && x + y < 0) || (x == y && x >= 0),
             'l' => x.abs() <= 2 * range - if y < 0 { -1 - y } else { y },
             'g' => return ((range + 1 - x.abs()) * (range + 1 - y.abs())) as i32,
-            '@' | 'w' => return self.drawn[((y + range) * (2 * range + 1) + x + range) as usize].into(),
+            '@' | 'w' | 't' => return self.drawn[((y + range) * (2 * reach + 1) + x + reach) as usize].into(),
             _ => true,
         })
     }
@@ -92,6 +114,12 @@ impl Shape {
     pub fn weights(&self) -> impl Iterator<Item = i32> {
         let reach = self.reach() as isize;
         (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| self.weight(x, y)))
+    }
+
+    pub fn total_and_positive_weight(&self) -> (i64, i64) {
+        self.weights()
+            .map(i64::from)
+            .fold((0, 0), |(total, positive), weight| (total + weight, positive + weight.max(0)))
     }
 
     /// The directions in which its weights seldom change, or change steadily if one is named twice.

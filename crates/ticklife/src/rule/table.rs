@@ -12,6 +12,11 @@ impl Table {
     pub const CENTRE: usize = 16;
     /// The neighbourhood in which every cell is alive.
     pub const FULL: usize = 511;
+    /// The neighbours that each kind of rule counts.
+    pub const MOORE: usize = 0o757;
+    pub const HEXAGONAL: usize = 0o653;
+    pub const TRIPOD: usize = 0o241;
+    pub const VON_NEUMANN: usize = 0o252;
 
     pub fn from_fn(mut lives: impl FnMut(usize) -> bool) -> Self {
         Self(std::array::from_fn(|word| (0..64).fold(0, |bits, bit| bits | u64::from(lives(64 * word + bit)) << bit)))

@@ -72,7 +72,7 @@ impl Universe {
     /// Under a B0 rule these are the true states, which [`get`](Self::get) gives relative to the background.
     /// Fails unless the rule has two states and the 3x3 neighbourhood.
     pub fn fate(&self, x: i64, y: i64) -> Result<CellFate, Error> {
-        let (grid, table) = (self.topology(), self.rule().table_for("explaining a cell")?);
+        let (grid, table) = (self.topology(), self.rule().table_for("explaining a cell", self.generation())?);
         let background = self.rule().background(self.generation());
         let is_on_grid = grid.check_holds(&Bounds::new(x, y, x, y)).is_ok();
         let [left, top] = [grid.width(), grid.height()].map(|side| -i64::from(side.unwrap_or(0) / 2));
@@ -109,11 +109,9 @@ impl CellFate {
 
 /// The bits of a neighbourhood's number that a rule counts.
 fn neighbours_under(table: &Table) -> usize {
-    const VON_NEUMANN: usize = 0b010_101_010;
-    const HEXAGONAL: usize = 0b110_101_011;
     match table.cells_seen() & !Table::CENTRE {
-        fewer @ (VON_NEUMANN | HEXAGONAL) => fewer,
-        _ => Table::FULL & !Table::CENTRE,
+        fewer @ (Table::VON_NEUMANN | Table::HEXAGONAL | Table::TRIPOD) => fewer,
+        _ => Table::MOORE,
     }
 }
 

@@ -211,11 +211,13 @@ impl Universe {
     }
 
     fn setup(&self) -> Setup {
+        let layers = self.rule.layers_reached_from(self.unedited().layer_count());
         Setup {
             rule: self.rule.clone(),
-            kernel: Kernel::new(&self.rule, fearless_simd::Level::new()),
+            kernel: Kernel::new(&self.rule, layers, fearless_simd::Level::new()),
+            layers,
             topology: self.topology,
-            phase: self.rule.period().phase_at(&self.generation),
+            phase: self.rule.phase_at(&self.generation, &self.topology),
             memory: memory::limit(self.settings.memory),
             threads: Threads::new(self.settings.threads),
         }

@@ -3,12 +3,15 @@
 //! The player's pixels are the dots of braille, two across and four down in a character, which makes them about
 //! square. Larger cells are drawn as half or whole blocks. Each block shows its top left pixel, so a view that is not
 //! aligned to the characters still has every cell at the same size.
+//!
+//! For hexagons each row of characters starts one further left than the row above it, which is half of a block.
 
 use num_traits::ToPrimitive;
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
+use ticklife::Tiling;
 use ticklife::picture::{Viewport, Zoom};
-use ticklife_player::{Frame, ImageContent, Place, Rectangle};
+use ticklife_player::{Frame, ImageContent, Place, Rectangle, Scene};
 
 use super::colours::Paint;
 
@@ -22,6 +25,11 @@ pub(super) const CELL_WIDTHS: &[u16] = &[1, 2, BLOCK, 8, 16];
 /// The top left pixel of a character.
 pub(super) fn pixel_at(column: u16, row: u16) -> (u16, u16) {
     (column.saturating_mul(CHARACTER.0), row.saturating_mul(CHARACTER.1))
+}
+
+/// How many characters a row is moved to the left.
+pub(super) fn slant_of(row: u16, scene: &Scene) -> u16 {
+    if scene.rule.tiling(&scene.topology) == Tiling::Hexagons { row } else { 0 }
 }
 
 /// Whether a character shows only one cell.
@@ -57,7 +65,17 @@ fn characters_of(pixels: Rectangle, viewport: &Viewport) -> Rectangle {
 }
 
 pub(super) fn draw(frame: &Frame, paint: &Paint, cursor: Option<&Place>, area: Rect, buffer: &mut Buffer) {
-    let viewport = &frame.viewport;
+    let mut upright =
+        Buffer::empty(Rect { width: area.width.saturating_add(slant_of(area.height, &frame.scene)), ..area });
+    draw_upright(frame, paint, cursor, upright.area, &mut upright);
+    for row in area.rows() {
+        let slant = slant_of(row.y, &frame.scene);
+        row.positions().for_each(|at| buffer[at] = std::mem::take(&mut upright[(at.x.saturating_add(slant), at.y)]));
+    }
+}
+
+fn draw_upright(frame: &Frame, paint: &Paint, cursor: Option<&Place>, area: Rect, buffer: &mut Buffer) {
+    let (viewport, tiling) = (&frame.viewport, frame.scene.rule.tiling(&frame.scene.topology));
     let board = frame.board.map(|board| characters_of(board, viewport));
     let dots = (cursor.is_some() || board.is_some()).then(|| Dots::of(viewport)).flatten();
     for position in area.positions() {
@@ -71,7 +89,13 @@ pub(super) fn draw(frame: &Frame, paint: &Paint, cursor: Option<&Place>, area: R
             Zoom::In(BLOCK..) => match frame.cells.at(x, y) {
                 0 if dots.is_some_and(|dots| dots.has(x, y)) => _ = cell.set_char('·').set_fg(paint.faint),
                 0 => {}
-                byte => block(cell, byte, frame.content, paint),
+                byte => match tiling {
+                    Tiling::Triangles { origin_points_up } => {
+                        cell.set_char(part_of_triangle(viewport, (x, y), origin_points_up))
+                            .set_fg(paint.cells[usize::from(byte)]);
+                    }
+                    _ => block(cell, byte, frame.content, paint),
+                },
             },
             Zoom::In(2..) => halves(cell, [y, y + 2].map(|y| frame.cells.at(x, y)), paint),
             _ => braille(cell, frame, (x, y), paint),
@@ -123,6 +147,21 @@ fn block(cell: &mut Cell, byte: u8, content: ImageContent, paint: &Paint) {
     let colour = paint.cells[usize::from(byte)];
     cell.set_char(if is_textured { ['▓', '▒', '░'][usize::from(byte - 2) % 3] } else { '█' });
     cell.set_fg(colour).set_bg(colour);
+}
+
+/// The character at a pixel of a triangle that fills its cell's square from side to side.
+fn part_of_triangle(viewport: &Viewport, (x, y): (u16, u16), origin_points_up: bool) -> char {
+    let (column, row) = viewport.cell_at(x, y);
+    let points_up = (&column + &row).bit(0) != origin_points_up;
+    let Some(Rectangle { left, top, right, bottom }) = pixels_of(&(column, row).into(), viewport) else { return ' ' };
+    let (x, y, across, down) = (i32::from(x), i32::from(y), i32::from(CHARACTER.0), i32::from(CHARACTER.1));
+    let (from_left, from_right) = ((x - left) / across, (right - 1 - x) / across);
+    let from_base = if points_up { bottom - 1 - y } else { y - top } / down;
+    match from_left.min(from_right) - from_base {
+        ..0 => ' ',
+        0 => [['◤', '◥'], ['◣', '◢']][usize::from(points_up)][usize::from(from_left < from_right)],
+        _ => '█',
+    }
 }
 
 fn halves(cell: &mut Cell, bytes: [u8; 2], paint: &Paint) {

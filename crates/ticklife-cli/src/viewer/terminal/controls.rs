@@ -5,7 +5,7 @@ use ticklife::picture::Zoom;
 use ticklife_player::{Command, Place, Speed};
 
 use super::app::{App, Dialog, Gesture, Page, Purpose, Question};
-use super::canvas::{BLOCK, CELL_WIDTHS, CHARACTER, has_blocks, pixel_at, pixels_of};
+use super::canvas::{BLOCK, CELL_WIDTHS, CHARACTER, has_blocks, pixel_at, pixels_of, slant_of};
 use super::messages::{Control, Ending};
 
 /// How many times further Shift makes the cursor go, and the share of the screen that one pan is.
@@ -97,9 +97,9 @@ impl App {
     }
 
     fn use_mouse(&mut self, mouse: MouseEvent) {
-        let (column, row) = (mouse.column, mouse.row);
+        let (column, row) = (mouse.column.saturating_add(slant_of(mouse.row, &self.player.scene())), mouse.row);
         let (viewport, (x, y)) = (self.player.viewport(), pixel_at(column, row));
-        let is_on_canvas = self.canvas.contains((column, row).into());
+        let is_on_canvas = self.canvas.contains((mouse.column, row).into());
         match (mouse.kind, self.gesture) {
             (MouseEventKind::Down(MouseButton::Left), _) if is_on_canvas && has_blocks(&viewport) => {
                 let place = Place::from(viewport.cell_at(x, y));
@@ -155,7 +155,8 @@ impl App {
             self.cursor = Some(place);
         } else {
             let part = |characters: u16| i32::from((characters / if is_far { 2 } else { STRIDE }).max(1));
-            self.pan(dx * 2 * part(self.canvas.width / 2), dy * part(self.canvas.height));
+            let (slant, rows) = (i32::from(slant_of(1, &self.player.scene())), dy * part(self.canvas.height));
+            self.pan(dx * 2 * part(self.canvas.width / 2) + slant * rows, rows);
         }
     }
 

@@ -31,6 +31,7 @@ const FILES: &[(&str, &str)] = embed![
     "patterns.js",
     "pointer.js",
     "stage.js",
+    "tiling.js",
     "theme.js",
     "timeline.js",
     "tools.js",

@@ -11,7 +11,7 @@ use axum::extract::{Query, State};
 use serde::Deserialize;
 use ticklife::format::{self, Document, Format, Warning};
 use ticklife::picture::{self, Picture};
-use ticklife::{BigUint, Control, Topology, Universe, analysis};
+use ticklife::{Control, Topology, Universe, analysis};
 use ticklife_player::{Inspection, Theme};
 
 use super::refusal::Answer;
@@ -52,8 +52,7 @@ pub(super) async fn copy(State(site): State<Arc<Site>>) -> Answer<Vec<u8>> {
             let (dx, dy) = document.rule.aligned_move(-bounds.left, -bounds.top);
             document.pattern = document.pattern.translate(dx, dy);
             (document.topology, document.frame) = (Topology::plane(), None);
-            // Under B0 the generation says what the background is.
-            document.generation = BigUint::from(document.rule.background(&document.generation));
+            document.generation = document.rule.aligned_generation(&document.generation);
         }
         document.format = None;
         write(&document, Format::fitting(&document), LARGEST_UPLOAD)

@@ -16,7 +16,6 @@ use crate::analysis::separate::objects;
 use crate::bitmap::set_bits;
 use crate::kernel::BitKernel;
 use crate::orbit::{Cell, Orbit, RuleOnGrid};
-use crate::rule::Table;
 use crate::stop_check::StopCheck;
 use crate::{Control, Error, Pattern, Settings, Universe};
 
@@ -104,8 +103,8 @@ fn shape_of(cells: &[Cell]) -> Option<Vec<u64>> {
 }
 
 impl<'a> CensusTaker<'a> {
-    pub fn new(search: &'a Search, space: &'a RuleOnGrid, table: &Table) -> Self {
-        let kernel = BitKernel::new(table);
+    pub fn new(search: &'a Search, space: &'a RuleOnGrid) -> Self {
+        let kernel = BitKernel::new(space.tables, fearless_simd::Level::new());
         Self {
             search,
             space,

@@ -17,7 +17,6 @@ use rayon::prelude::*;
 
 use crate::engine::Threads;
 use crate::orbit::RuleOnGrid;
-use crate::rule::Table;
 use crate::stop_check::StopCheck;
 use crate::{Bounds, Control, Error};
 use census_taker::{CensusTaker, Settled};
@@ -39,7 +38,8 @@ impl Search {
     /// neighbourhood than 3x3.
     pub fn run(&self, control: Control, progress: impl FnMut(u64) + Send) -> Result<Tally, Error> {
         self.topology.check_holds(&Bounds::new(-8, -8, 7, 7))?;
-        let (space, table) = (RuleOnGrid::new(&self.rule, self.topology), self.rule.table_for("a search")?);
+        self.rule.table_for("a search", &0u8.into())?;
+        let space = RuleOnGrid::new(&self.rule, self.topology);
         let queue = SoupQueue {
             first: self.first,
             soups: self.soups.min(u64::MAX - self.first),
@@ -49,7 +49,7 @@ impl Search {
         };
         let useful = usize::try_from(self.soups).unwrap_or(usize::MAX);
         Threads::new(self.threads).run(useful, |threads| {
-            let mut threads_work = Vec::from_iter((0..threads).map(|_| ThreadWork::new(self, &space, table)));
+            let mut threads_work = Vec::from_iter((0..threads).map(|_| ThreadWork::new(self, &space)));
             for_each(&mut threads_work, |own| own.work(&queue))?;
 
             // Candidates are dealt out anew, so that all threads together look at little more than the best ten.
@@ -119,10 +119,10 @@ struct ThreadWork<'a> {
 }
 
 impl<'a> ThreadWork<'a> {
-    fn new(search: &'a Search, space: &'a RuleOnGrid, table: &Table) -> Self {
+    fn new(search: &'a Search, space: &'a RuleOnGrid) -> Self {
         Self {
             search,
-            census_taker: CensusTaker::new(search, space, table),
+            census_taker: CensusTaker::new(search, space),
             tally: Tally::new(search, 0),
             candidates: Vec::new(),
         }

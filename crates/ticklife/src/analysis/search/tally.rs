@@ -174,7 +174,7 @@ impl Tally {
     }
 
     fn check_same_rule(&self, other: &Self) -> Result<(), TallyError> {
-        if (self.rule.table(), self.topology) == (other.rule.table(), other.topology) {
+        if (self.rule.logic(), self.topology) == (other.rule.logic(), other.topology) {
             return Ok(());
         }
         let [ours, theirs] = [self, other].map(|tally| tally.rule.to_string_with_grid(&tally.topology));

@@ -21,6 +21,7 @@ use super::{DENSE_MARGIN, Engine, Setup, Stopped};
 use crate::bitmap::{Bitmap, add_bits_at, remove_bits_at};
 use crate::geometry::Joins;
 use crate::kernel::Kernel;
+use crate::rule::Logic;
 use crate::stop_check::StopCheck;
 use crate::{Bounds, Error, Pattern, Topology, memory};
 use piece::PieceJob;
@@ -71,9 +72,9 @@ impl Dense {
         let frame = Self::frame(pattern, &setup);
         let side = |side: BigUint| side.to_u64().unwrap_or(u64::MAX).min(1 << 62);
         let (width, height) = (side(frame.width()), side(frame.height()));
-        memory::check(2 * setup.layers() as u128 * Bitmap::bytes_for(width, height), setup.memory)?;
+        memory::check(2 * setup.layers as u128 * Bitmap::bytes_for(width, height), setup.memory)?;
         let bitmap = |layer| pattern.layer(layer).to_bitmap(&frame.left, &frame.top, width as usize, height as usize);
-        let layers = Vec::from_iter((0..setup.layers()).map(bitmap));
+        let layers = Vec::from_iter((0..setup.layers).map(bitmap));
         let live = [layers[0].bounds(), None];
         Ok(Self { setup, layers, spare: Vec::new(), left: frame.left, top: frame.top, live, unfinished: None })
     }
@@ -119,7 +120,7 @@ impl Dense {
         let crossings = [crosses(&columns, sides[0]), crosses(&rows, sides[1])];
         let is_whole = self.setup.rule.fills_space() || !topology.has_plain_edges() && crossings != [false; 2];
         // A piece of bits that is narrower than its board needs a halo at its sides, which costs more than it saves.
-        let is_full_width = is_whole || crossings[0] || matches!(self.setup.kernel, Kernel::Bits(_));
+        let is_full_width = is_whole || crossings[0] || self.setup.kernel.circuit().is_some();
         [
             if is_full_width { 0..self.board().stride() } else { columns.start / 64..columns.end.div_ceil(64) },
             if is_whole || crossings[1] { 0..sides[1] } else { rows },
@@ -181,29 +182,37 @@ impl Dense {
         stop_check: &StopCheck,
     ) -> Result<(), Error> {
         let (&Setup { topology, phase, .. }, layers) = (&self.setup, &self.layers[..]);
-        match &self.setup.kernel {
-            Kernel::Bits(kernel) => {
+        match (self.setup.kernel.circuit(), &self.setup.kernel) {
+            (Some(kernel), _) => {
                 let source = &BoardWithEdges::new(self.board(), topology);
-                kernel.run(PieceJob { source, words, rows, generations, phase, target: targets[0] });
+                let trail = layers.get(1).map(|trail| BoardWithEdges::new(trail, topology));
+                kernel.run(PieceJob { source, trail, words, rows, generations, phase, targets });
                 Ok(())
             }
-            Kernel::Bytes(kernel) => {
-                let phase = phase.moved(self.left.clone(), self.top.clone());
-                StatePieceJob { kernel, layers, topology, words, rows, generations, phase }.run(targets, stop_check)
+            (None, Kernel::Bytes(kernel, _)) => {
+                let (rule, phase) = (&self.setup.rule, phase.moved(self.left.clone(), self.top.clone()));
+                StatePieceJob { kernel, rule, layers, topology, words, rows, generations, phase }
+                    .run(targets, stop_check)
             }
+            (None, Kernel::Bits(_)) => unreachable!("a kernel of bits is a circuit"),
         }
     }
 
     /// The generations in a pass that waste the least.
     fn best_pass(&self, threads: usize) -> u64 {
-        match &self.setup.kernel {
-            _ if !self.setup.topology.has_plain_edges() => 1,
-            // Across a joined edge, a halo's cells may be at another place in the rule's period than those that they copy.
-            _ if self.setup.topology.joins != Joins::None && self.setup.rule.period().columns > 1 => 1,
-            Kernel::Bytes(_) => (BYTE_HALO / self.setup.rule.reach() as u64).clamp(1, BYTE_PASS),
+        let Setup { rule, kernel, topology, .. } = &self.setup;
+        match kernel.circuit() {
+            // In these cases a halo's cells would not go on as those that they copy do.
+            _ if !topology.has_plain_edges()
+                || !rule.period().fits(topology)
+                || matches!(rule.logic(), Logic::Line(_)) =>
+            {
+                1
+            }
+            None => (BYTE_HALO / rule.reach() as u64).clamp(1, BYTE_PASS),
             // A halo wastes two rows of a piece for each generation, and rearranging the piece costs about two
             // generations. The sum of those shares is least at the square root of the piece's height.
-            Kernel::Bits(_) => {
+            Some(_) => {
                 let piece = PieceSize::new(self.board().stride(), self.board().height(), &self.setup, threads);
                 piece.rows.isqrt().clamp(8, 40) as u64
             }
@@ -306,7 +315,7 @@ impl PieceSize {
     /// For a part of a board that is so many words wide and so many rows high.
     fn new(width: usize, height: usize, setup: &Setup, threads: usize) -> Self {
         let rows_of = |most: usize| height.div_ceil(height.div_ceil(most).next_multiple_of(threads));
-        if let Kernel::Bytes(_) = setup.kernel {
+        if setup.kernel.circuit().is_none() {
             // Much wider than its halo, however far the rule reaches.
             let side = BYTE_PIECE_SIDE.max(4 * setup.rule.reach());
             let columns = width.div_ceil(2 * side / 64);
@@ -317,6 +326,6 @@ impl PieceSize {
             // With a word of halo on each side, a piece should fill whole vectors.
             columns => (width.div_ceil(columns) + 2).next_multiple_of(8) - 2,
         };
-        Self { words, rows: rows_of(PIECE_BYTES / (words.next_multiple_of(8) * size_of::<u64>())) }
+        Self { words, rows: rows_of(PIECE_BYTES / setup.layers / (words.next_multiple_of(8) * size_of::<u64>())) }
     }
 }

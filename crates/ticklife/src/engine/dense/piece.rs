@@ -32,17 +32,19 @@ thread_local! {
 }
 
 /// Advances some words of some rows of a board.
-pub(super) struct PieceJob<'a> {
+pub(super) struct PieceJob<'a, 't> {
     pub source: &'a BoardWithEdges<'a>,
+    /// Under History and its like, the cells of `source` that are not alive but once were.
+    pub trail: Option<BoardWithEdges<'a>>,
     pub words: Range<usize>,
     pub rows: Range<usize>,
     pub generations: usize,
     pub phase: Phase,
-    /// The whole of `rows` in the next board.
-    pub target: &'a mut [u64],
+    /// The whole of `rows` in each layer of the next board.
+    pub targets: &'a mut [&'t mut [u64]],
 }
 
-impl Job for PieceJob<'_> {
+impl Job for PieceJob<'_, '_> {
     type Output = ();
 
     #[inline(always)]
@@ -51,10 +53,13 @@ impl Job for PieceJob<'_> {
         let mut scratch = SCRATCH.take();
         // Each generation moves the piece up a row, and there is a ghost row above and below.
         let sliced_bytes = (self.generations + layout.band_rows + 2) * layout.row_bytes;
-        let lines = (sliced_bytes + BANDS * layout.groups * layout.vector).div_ceil(size_of::<CacheLine>());
+        let plain_bytes = BANDS * layout.groups * layout.vector;
+        let ever_bytes = if self.trail.is_some() { layout.band_rows * layout.row_bytes } else { 0 };
+        let lines = (sliced_bytes + ever_bytes + plain_bytes).div_ceil(size_of::<CacheLine>());
         scratch.resize(lines.max(scratch.len()), CacheLine::zeroed());
-        let (sliced, plain) = bytemuck::cast_slice_mut::<_, u8>(&mut scratch[..lines]).split_at_mut(sliced_bytes);
-        let plain = &mut plain[..BANDS * layout.groups * layout.vector];
+        let (sliced, rest) = bytemuck::cast_slice_mut::<_, u8>(&mut scratch[..lines]).split_at_mut(sliced_bytes);
+        let (ever_alive, plain) = rest[..ever_bytes + plain_bytes].split_at_mut(ever_bytes);
+        ever_alive.fill(0);
 
         self.load(simd, &layout, &mut sliced[(self.generations + 1) * layout.row_bytes..], plain);
         for generation in 0..self.generations {
@@ -62,21 +67,35 @@ impl Job for PieceJob<'_> {
             let rows = &mut rows[..(layout.band_rows + 2) * layout.row_bytes];
             layout.fill_ghosts(simd, rows);
             step(simd, self.phase.in_turn(circuits)[generation % 2], rows, layout.row_bytes);
+            ever_alive.iter_mut().zip(&*rows).for_each(|(ever, now)| *ever |= now);
         }
-        self.store(simd, &layout, &sliced[layout.row_bytes..], plain);
+        let results = [&sliced[layout.row_bytes..], ever_alive];
+        for (layer, cells) in (0..self.targets.len()).rev().zip(results) {
+            self.store(simd, &layout, cells, plain, layer);
+        }
+        self.mark_trail();
         SCRATCH.set(scratch);
     }
 }
 
-impl PieceJob<'_> {
+impl PieceJob<'_, '_> {
     #[inline(always)]
     fn load<S: Simd>(&self, simd: S, layout: &Layout, sliced: &mut [u8], plain: &mut [u8]) {
         let (vector, band_bytes) = (S::u8s::LEN, plain.len() / BANDS);
+        let mut dead = vec![0u64; if self.trail.is_some() { band_bytes / size_of::<u64>() } else { 0 }];
         for (row, sliced) in sliced.chunks_exact_mut(layout.row_bytes).take(layout.band_rows).enumerate() {
             for (band, plain) in plain.chunks_exact_mut(band_bytes).enumerate() {
                 let y = layout.top + (band * layout.band_rows + row) as i64;
                 self.source.prefetch(layout.first_word, y + 1, band_bytes);
                 self.source.read(layout.first_word, y, bytemuck::cast_slice_mut(plain));
+                if let Some(trail) = &self.trail {
+                    trail.prefetch(layout.first_word, y + 1, band_bytes);
+                    trail.read(layout.first_word, y, &mut dead);
+                    bytemuck::cast_slice_mut::<_, u64>(plain)
+                        .iter_mut()
+                        .zip(&dead)
+                        .for_each(|(cells, dead)| *cells &= !dead);
+                }
             }
             for (index, group) in sliced[vector..].chunks_exact_mut(BANDS * vector).enumerate() {
                 let mut bands = [S::u32s::splat(simd, 0); BANDS];
@@ -90,8 +109,25 @@ impl PieceJob<'_> {
         }
     }
 
+    /// With a trail, the targets hold the cells that were alive during the pass and those that are now. This makes the
+    /// two layers of them.
     #[inline(always)]
-    fn store<S: Simd>(&mut self, simd: S, layout: &Layout, sliced: &[u8], plain: &mut [u8]) {
+    fn mark_trail(&mut self) {
+        let [ever_alive, alive] = self.targets else { return };
+        let stride = self.source.board.stride();
+        for (y, (ever_alive, alive)) in
+            self.rows.clone().zip(ever_alive.chunks_mut(stride).zip(alive.chunks_mut(stride)))
+        {
+            let targets = ever_alive[self.words.clone()].iter_mut().zip(&mut alive[self.words.clone()]);
+            for ((ever_alive, alive), before) in targets.zip(&self.source.board.row(y)[self.words.clone()]) {
+                *ever_alive |= before;
+                *alive ^= *ever_alive;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, simd: S, layout: &Layout, sliced: &[u8], plain: &mut [u8], layer: usize) {
         let (vector, band_bytes) = (S::u8s::LEN, plain.len() / BANDS);
         let board = self.source.board;
         let halo_words = (self.words.start as i64 - layout.first_word) as usize;
@@ -109,10 +145,10 @@ impl PieceJob<'_> {
             for (band, plain) in plain.chunks_exact(band_bytes).enumerate() {
                 let y = (band * layout.band_rows + row).wrapping_sub(self.generations);
                 for word in self.words.clone().step_by(8) {
-                    prefetch(self.target, y.wrapping_add(1).wrapping_mul(board.stride()).wrapping_add(word));
+                    prefetch(self.targets[layer], y.wrapping_add(1).wrapping_mul(board.stride()).wrapping_add(word));
                 }
                 if y < self.rows.len() {
-                    let target = &mut self.target[y * board.stride()..][..board.stride()];
+                    let target = &mut self.targets[layer][y * board.stride()..][..board.stride()];
                     target[self.words.clone()]
                         .copy_from_slice(&bytemuck::cast_slice(plain)[halo_words..][..self.words.len()]);
                     target[board.stride() - 1] &= board.last_word_mask();

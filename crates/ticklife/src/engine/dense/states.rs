@@ -9,10 +9,10 @@ use fearless_simd::Simd;
 use crate::bitmap::{Bitmap, pack_row, unpack_row};
 use crate::geometry::Joins;
 use crate::kernel::bytes::{ByteKernel, SLACK, StateRows};
-use crate::rule::Phase;
+use crate::rule::{Logic, Phase};
 use crate::simd::dispatch;
 use crate::stop_check::StopCheck;
-use crate::{Error, Topology};
+use crate::{Error, Rule, Topology};
 
 thread_local! {
     /// Kept between pieces, because touching new memory costs more than stepping it.
@@ -22,6 +22,7 @@ thread_local! {
 /// Advances some words of some rows of a board.
 pub(super) struct StatePieceJob<'a> {
     pub kernel: &'a ByteKernel,
+    pub rule: &'a Rule,
     pub layers: &'a [Arc<Bitmap>],
     pub topology: Topology,
     pub words: Range<usize>,
@@ -57,11 +58,16 @@ impl Axis {
 impl StatePieceJob<'_> {
     /// `targets` are the whole of `rows` in each layer of the next board.
     pub fn run(&self, targets: &mut [&mut [u64]], stop_check: &StopCheck) -> Result<(), Error> {
-        let (board, rule, Topology { width, height, joins }) = (&self.layers[0], &self.kernel.rule, self.topology);
+        let (board, rule, Topology { width, height, joins }) = (&self.layers[0], self.rule, self.topology);
         let (reach, columns) = (rule.reach(), 64 * self.words.start..board.width().min(64 * self.words.end));
         let halo = reach * self.generations;
         let across = Axis::new(&columns, halo, board.width(), width.is_none() || joins == Joins::None);
-        let down = Axis::new(&self.rows, halo, board.height(), height.is_none() || joins == Joins::None);
+        let down = Axis::new(
+            &self.rows,
+            halo,
+            board.height(),
+            (height.is_none() || joins == Joins::None) && !self.top_follows_bottom(),
+        );
         let stride = (across.length + 32).next_multiple_of(32);
 
         let mut scratch = SCRATCH.take();
@@ -76,7 +82,9 @@ impl StatePieceJob<'_> {
             let (columns, rows) = (across.active(&live_columns, spread), down.active(&live_rows, spread));
             if !columns.is_empty() && !rows.is_empty() {
                 let (phase, has_past) = (first_phase.later(generation), generation > 0);
-                let state_rows = StateRows { from, to, stride, columns, rows: rows.clone(), phase, has_past };
+                let on_grid = [(&across, width), (&down, height)]
+                    .map(|(axis, side)| side.map_or(0..axis.length, |_| axis.usable.clone()));
+                let state_rows = StateRows { from, to, stride, columns, rows: rows.clone(), on_grid, phase, has_past };
                 stepper.step(state_rows, &|| stop_check.check())?;
                 // A step can run past the end of a row.
                 rows.for_each(|row| to[row * stride + across.usable.end..][..reach.min(32)].fill(0));
@@ -92,6 +100,11 @@ impl StatePieceJob<'_> {
         Ok(())
     }
 
+    /// Whether the row above the board is its bottom one, even within dead edges.
+    fn top_follows_bottom(&self) -> bool {
+        matches!(self.rule.logic(), Logic::Line(_))
+    }
+
     /// Unpacks the piece and its halo. Returns the columns and the rows that hold its live cells.
     #[inline(always)]
     fn load<S: Simd>(&self, simd: S, across: &Axis, down: &Axis, stride: usize, cells: &mut [u8]) -> [Range<usize>; 2] {
@@ -99,6 +112,7 @@ impl StatePieceJob<'_> {
         let (mut any_in_column, mut live_rows) = (vec![0; stride], 0..0);
         for row in down.usable.clone() {
             let (line, y) = (&mut cells[row * stride..][..stride], down.origin + row as i64);
+            let y = if self.top_follows_bottom() { y.rem_euclid(height) } else { y };
             let mut place = across.usable.start;
             while place < across.usable.end {
                 let x = across.origin + place as i64;

@@ -70,7 +70,7 @@ pub(super) fn start(pattern: &Pattern, setup: Setup) -> Result<Box<dyn Engine>, 
     }
     Ok(match setup.kernel.clone() {
         Kernel::Bits(kernel) => Box::new(HashLife::<Leaf>::new(pattern, kernel, setup)?),
-        Kernel::Bytes(kernel) => Box::new(HashLife::<Patch<4>>::new(pattern, kernel, setup)?),
+        Kernel::Bytes(kernel, _) => Box::new(HashLife::<Patch<4>>::new(pattern, kernel, setup)?),
     })
 }
 
@@ -78,6 +78,8 @@ impl<L: LeafSquare> HashLife<L> {
     fn new(pattern: &Pattern, kernel: L::Kernel, mut setup: Setup) -> Result<Self, Error> {
         setup.memory = usable(setup.memory);
         let (left, top) = pattern.corner();
+        // Every square that is stepped lies an even number of cells from this corner.
+        setup.phase = setup.phase.moved(left.clone(), top.clone());
         let tree = L::tree(pattern, left, top, pattern.tree().level().max(L::LOWEST_NODE_LEVEL + 1));
         memory::check(NodeStore::bytes_for_tree(&tree) as u128, setup.memory)?;
         let half = tree.side() >> 1;

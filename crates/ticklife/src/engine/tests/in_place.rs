@@ -11,7 +11,7 @@ proptest! {
     /// Between edits the engine runs, and is left in the middle of a step.
     #[test]
     fn an_engine_is_read_and_edited_where_it_stands(
-        law in prop_oneof![3 => Just(life()), 1 => laws::binary(), 1 => laws::with_states()],
+        law in prop_oneof![3 => Just(life()), 1 => laws::binary(), 1 => laws::with_states(), 1 => rare_laws::margolus()],
         topology in prop_oneof![2 => Just(Topology::plane()), 1 => plain_grid((40..130u32, 40..130u32))],
         seed: u64,
         edits in prop::collection::vec((1..60u64, -150..150i64, -150..150i64, 1..70u32), 1..5),

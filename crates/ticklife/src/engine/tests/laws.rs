@@ -6,7 +6,7 @@ use base64::Engine as _;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::naive::{Around, Law};
+use super::naive::{Around, Law, Place};
 use crate::Rule;
 use crate::pattern::splitmix64;
 
@@ -18,7 +18,7 @@ fn counting(birth: u16, survival: u16) -> Lives {
     (0..512).map(lives).collect()
 }
 
-pub fn conway() -> Lives {
+fn conway() -> Lives {
     counting(0b1000, 0b1100)
 }
 
@@ -39,23 +39,20 @@ fn square(around: Around) -> impl Iterator<Item = u8> {
     (0..9).map(move |place| around(place % 3 - 1, place / 3 - 1))
 }
 
-/// `next` is given the neighbourhood, and whether the cell lives when those that pass `is_alive` are counted.
-fn on_table(
-    lives: Lives,
-    suffix: &str,
-    is_alive: fn(u8) -> bool,
-    next: impl Fn(Around, bool) -> u8 + Send + Sync + 'static,
-) -> Law {
+fn map_notation(lives: &[bool]) -> String {
     let bytes = lives.chunks(8).map(|bits| bits.iter().fold(0, |byte, &bit| 2 * byte + u8::from(bit)));
-    let data = base64::engine::general_purpose::STANDARD_NO_PAD.encode(Vec::from_iter(bytes));
-    let next = move |around: Around, _| {
-        next(around, lives[square(around).fold(0, |number, state| 2 * number + usize::from(is_alive(state)))])
-    };
-    Law { rule: format!("MAP{data}{suffix}").parse().unwrap(), reach: 1, next: Arc::new(next) }
+    format!("MAP{}", base64::engine::general_purpose::STANDARD_NO_PAD.encode(Vec::from_iter(bytes)))
+}
+
+/// `next` is given a cell's state, and whether the cell lives when those in state 1 are counted.
+fn on_table(lives: Lives, suffix: &str, next: impl Fn(u8, bool) -> u8 + Send + Sync + 'static) -> Law {
+    Law::new(&(map_notation(&lives) + suffix), 1, move |around, _| {
+        next(around(0, 0), lives[square(around).fold(0, |number, state| 2 * number + usize::from(state == 1))])
+    })
 }
 
 fn two_states(lives: Lives) -> Law {
-    on_table(lives, "", |state| state == 1, |_, lives| lives.into())
+    on_table(lives, "", |_, lives| lives.into())
 }
 
 pub fn by_counts(birth: u16, survival: u16) -> Law {
@@ -67,31 +64,37 @@ pub fn life() -> Law {
 }
 
 pub fn binary() -> impl Strategy<Value = Law> {
-    any_lives().prop_map(two_states)
+    prop_oneof![7 => any_lives().prop_map(two_states), 1 => alternating(2)]
 }
 
-fn decayed(state: u8, lives: bool, states: usize) -> u8 {
+pub fn without_b0() -> impl Strategy<Value = Law> {
+    lives_without_b0().prop_map(two_states)
+}
+
+fn lives_without_b0() -> impl Strategy<Value = Lives> {
+    any_lives().prop_map(|lives| [&[false], &lives[1..]].concat())
+}
+
+pub fn in_turn([even, odd]: [Law; 2]) -> Law {
+    Law::new(&format!("{}|{}", even.rule, odd.rule), even.reach, move |around, place| {
+        (if place.generation % 2 == 0 { &even.next } else { &odd.next })(around, place)
+    })
+}
+
+fn alternating(states: usize) -> impl Strategy<Value = Law> {
+    [lives_without_b0(), lives_without_b0()].prop_map(move |pair| in_turn(pair.map(|lives| generations(lives, states))))
+}
+
+fn generations(lives: Lives, states: usize) -> Law {
+    on_table(lives, &format!("/{states}"), move |state, lives| decayed(state, lives, states))
+}
+
+pub fn decayed(state: u8, lives: bool, states: usize) -> u8 {
     match state {
         0 => lives.into(),
         1 if lives => 1,
         _ => ((usize::from(state) + 1) % states) as u8,
     }
-}
-
-pub fn history(lives: Lives) -> Law {
-    on_table(
-        lives,
-        "History",
-        |state| state % 2 == 1,
-        |around, lives| match around(0, 0) {
-            state @ (1 | 3 | 5) if lives && square(around).all(|near| near != 6) => state,
-            1 => 2,
-            3 | 5 => 4,
-            0 | 2 if lives => 1,
-            4 if lives => 3,
-            state => state,
-        },
-    )
 }
 
 /// A table with a bound variable, which is expanded here the long way.
@@ -149,21 +152,19 @@ fn table(states: u8, is_moore: bool, symmetry: &'static str, seed: u64) -> Law {
             .find_map(|entries| values.iter().find_map(|&value| fits(entries, value)))
             .unwrap_or(around(0, 0))
     };
-    Law { rule: Rule::from_definition(&text).unwrap(), reach: 1, next: Arc::new(next) }
+    Law { rule: Rule::from_definition(&text).unwrap(), reach: 1, outside: 0, next: Arc::new(next) }
 }
 
-/// Generations, History and tables.
+/// Those of more than two states on the 3x3 neighbourhood.
 pub fn with_states() -> impl Strategy<Value = Law> {
-    let without_b0 = || any_lives().prop_map(|lives| [&[false], &lives[1..]].concat());
-    let generations = (without_b0(), select(&[3, 4, 5, 6, 17, 25, 256][..])).prop_map(|(lives, states)| {
-        on_table(
-            lives,
-            &format!("/{states}"),
-            |state| state == 1,
-            move |around, lives| decayed(around(0, 0), lives, states),
-        )
-    });
-    prop_oneof![generations, without_b0().prop_map(history), tables()]
+    let decaying = (lives_without_b0(), select(&[3, 4, 5, 6, 17, 25, 256][..]));
+    prop_oneof![
+        3 => decaying.prop_map(|(lives, states)| generations(lives, states)),
+        1 => alternating(4),
+        5 => super::marked_laws::on_the_square(),
+        3 => tables(),
+        1 => super::rare_laws::partitioned(),
+    ]
 }
 
 /// With these numbers of states, a decision diagram branches on three cells at once, on two and on one.
@@ -202,9 +203,10 @@ pub fn wide() -> impl Strategy<Value = Law> {
     (select(letters), 1..4i64, 2..5usize, any::<(u64, bool)>()).prop_map(|(letter, range, states, (seed, has_m))| {
         let (side, reach) = (2 * range + 1, if letter == 'L' { 2 * range } else { range });
         let draw = |count: i64, below: i64| (splitmix64(seed, count as u64) % below as u64) as i64;
-        let has_m = has_m && !"GW".contains(letter);
+        let has_m = has_m && letter != 'W';
         let weight = |x: i64, y: i64| match (letter, (y + range) * side + x + range) {
             _ if (x, y) == (0, 0) && !"GW".contains(letter) => has_m.into(),
+            ('G', _) if (x, y) == (0, 0) => weight(letter, range, x, y) + i64::from(has_m),
             ('@', place) => draw(place, 2),
             ('W', place) => draw(place, 10) - 2,
             _ => weight(letter, range, x, y),
@@ -234,16 +236,12 @@ pub fn wide() -> impl Strategy<Value = Law> {
         });
         let ([b0, b1], [s0, s1]) = (birth, survival);
         let counts = if has_m { format!("M1,S{s0}..{s1},B{b0}..{b1}") } else { format!("S{s0}-{s1},B{b0}-{b1}") };
-        let next = move |around: Around, is_odd: bool| {
-            let down = if letter == 'L' && is_odd { -1 } else { 1 };
+        let next = move |around: Around, place: Place| {
+            let down = if letter == 'L' && (place.column + place.row) % 2 != 0 { -1 } else { 1 };
             let count = weights.iter().map(|&(x, y, weight)| weight * worths[usize::from(around(x, down * y))]).sum();
             let [first, last] = if around(0, 0) == 0 { birth } else { survival };
             decayed(around(0, 0), (first..=last).contains(&count), states)
         };
-        Law {
-            rule: format!("R{range},C{states},{counts},N{letter}{data}").parse().unwrap(),
-            reach,
-            next: Arc::new(next),
-        }
+        Law::new(&format!("R{range},C{states},{counts},N{letter}{data}"), reach, next)
     })
 }

@@ -2,7 +2,9 @@
 
 mod in_place;
 mod laws;
+mod marked_laws;
 mod naive;
+mod rare_laws;
 mod shortcuts;
 mod stopping;
 
@@ -80,7 +82,9 @@ fn world(
     grid: impl Strategy<Value = Topology>,
 ) -> impl Strategy<Value = (Naive, bool)> {
     let fitting = (law, grid).prop_filter("the rule refuses the grid", |(law, grid)| law.rule.check_grid(grid).is_ok());
-    (fitting, any::<(u64, bool, bool)>()).prop_map(|((law, topology), (seed, patch, odd))| {
+    // Engines have faster ways for patterns with only the lowest states, and for parts of a pattern with only those.
+    let highest = select(&[1, 2, 4, 255, 255, 255][..]);
+    (fitting, highest, any::<(u64, bool, bool)>()).prop_map(|((law, topology), highest, (seed, patch, odd))| {
         let along = |side: Option<u32>| -> Vec<i64> {
             match side.map(i64::from) {
                 Some(side) if patch => (-9..4i64).map(|at| at.rem_euclid(side)).collect(),
@@ -90,22 +94,40 @@ fn world(
         };
         let places =
             along(topology.width).into_iter().flat_map(|x| along(topology.height).into_iter().map(move |y| (x, y)));
-        let state =
-            |draw: u64| if draw & 1 == 0 { 1 } else { 1 + ((draw >> 8) % (law.rule.states() as u64 - 1)) as u8 };
+        let state = |draw: u64| {
+            let highest = if draw >> 40 & 255 == 0 && seed % 2 == 0 { 255 } else { highest };
+            if draw & 1 == 0 { 1 } else { 1 + ((draw >> 8) % highest.min(law.rule.states() as u64 - 1)) as u8 }
+        };
         let draws = places.zip((1..).map(|count| splitmix64(seed, count)));
         let cells = draws.filter(|(_, draw)| draw % 5 < 2).map(|(cell, draw)| (cell, state(draw))).collect();
         (Naive::new(law, topology, cells, odd), odd)
     })
 }
 
+/// Sides are often even, as triangles and blocks need on a torus.
+fn rare_world() -> impl Strategy<Value = (Naive, bool)> {
+    let even = || (1..14u32, 1..14u32).prop_map(|(across, down)| (2 * across, 2 * down));
+    let grid = prop_oneof![2 => Just(Topology::plane()), 2 => plain_grid((1..40u32, 1..25u32)), 2 => plain_grid(even()), 1 => twisted_grid(even())];
+    let line =
+        (1..12u32).prop_flat_map(|rows| world(rare_laws::one_dimensional(rows), plain_grid((1..70u32, Just(rows)))));
+    prop_oneof![8 => world(rare_laws::any_family(), grid), 1 => line]
+}
+
+/// For a pattern with any of the rule's states.
 fn setup(law: &Law, topology: Topology, threads: usize) -> Setup {
-    let kernel = Kernel::new(&law.rule, Level::new());
-    let (rule, phase) = (law.rule.clone(), law.rule.period().phase_at(&BigUint::ZERO));
-    Setup { rule, kernel, topology, phase, memory: 1 << 30, threads: Threads::new(threads.try_into().ok()) }
+    let (rule, layers) = (law.rule.clone(), law.rule.layers_reached_from(usize::MAX));
+    let (kernel, phase) = (Kernel::new(&rule, layers, Level::new()), rule.phase_at(&BigUint::ZERO, &topology));
+    Setup { rule, kernel, layers, topology, phase, memory: 1 << 30, threads: Threads::new(threads.try_into().ok()) }
+}
+
+/// For a pattern with no more states than this one has.
+fn fitted_to(pattern: &Pattern, setup: Setup) -> Setup {
+    let layers = setup.rule.layers_reached_from(pattern.layer_count());
+    Setup { kernel: Kernel::new(&setup.rule, layers, Level::new()), layers, ..setup }
 }
 
 fn setup_for(naive: &Naive, odd: bool) -> Setup {
-    let even = setup(&naive.law, naive.topology, 1);
+    let even = fitted_to(&naive.pattern(), setup(&naive.law, naive.topology, 1));
     Setup { phase: even.phase.later(odd.into()), ..even }
 }
 
@@ -149,7 +171,7 @@ fn check_against_naive((mut naive, odd): (Naive, bool), strides: &[u64]) -> Resu
     for (&kind, level) in
         engines_for(&setup).iter().flat_map(|kind| levels().into_iter().map(move |level| (kind, level)))
     {
-        let setup = Setup { kernel: Kernel::new(&naive.law.rule, level), ..setup.clone() };
+        let setup = Setup { kernel: Kernel::new(&naive.law.rule, setup.layers, level), ..setup.clone() };
         engines.push((kind, level, TimedEngine::new(kind, &naive.pattern(), setup).unwrap().engine));
     }
     for &stride in strides {
@@ -201,6 +223,11 @@ proptest! {
     ) {
         check_against_naive(world, &strides)?;
     }
+
+    #[test]
+    fn the_rarer_families_match_the_naive_stepper(world in rare_world(), strides in prop::collection::vec(1..9u64, 1..4)) {
+        check_against_naive(world, &strides)?;
+    }
 }
 
 /// Counts past 16 bits, and boards of several pieces, which are too slow for the naive stepper.
@@ -231,7 +258,7 @@ proptest! {
     }
 
     #[test]
-    fn changing_engines_changes_nothing((mut naive, odd) in world(prop_oneof![laws::binary(), laws::with_states()], any_grid()), legs in prop::collection::vec((0..3usize, 1..14u64), 2..6)) {
+    fn changing_engines_changes_nothing((mut naive, odd) in prop_oneof![2 => world(prop_oneof![laws::binary(), laws::with_states()], any_grid()), 1 => rare_world()], legs in prop::collection::vec((0..3usize, 1..14u64), 2..6)) {
         let (mut pattern, mut setup) = (naive.pattern(), setup_for(&naive, odd));
         let engines = engines_for(&setup);
         for (engine, generations) in legs {
@@ -246,13 +273,15 @@ proptest! {
     #[test]
     fn engines_agree_on_long_runs(
         topology in prop_oneof![Just(Topology::plane()), plain_grid((40..200u32, 40..200u32))],
-        law in prop_oneof![3 => Just(life()), 1 => Just(laws::history(laws::conway()))],
+        law in prop_oneof![2 => Just(life()), 1 => marked_laws::of(Just(life()), &marked_laws::MOORE)],
+        state in 1..7u8,
         seed: u64,
         strides in prop::collection::vec(prop_oneof![1..9u64, 1..700u64], 1..8),
     ) {
-        let (start, setup) = (soup(40, 40, seed), setup(&law, topology, 1));
-        let expected = advanced(Dense, &start, &setup, strides.iter().sum());
-        for &kind in &engines_for(&setup)[1..] {
+        let (marked, setup) = (Pattern::from_states([(-20, -20, state.min(law.rule.states() as u8 - 1))]), setup(&law, topology, 1));
+        let start = soup(40, 40, seed).difference(&marked.live()).union(&marked);
+        let (expected, setup) = (advanced(Dense, &start, &setup, strides.iter().sum()), fitted_to(&start, setup));
+        for &kind in &engines_for(&setup)[usize::from(law.rule.states() == 2)..] {
             let mut engine = TimedEngine::new(kind, &start, setup.clone()).unwrap().engine;
             strides.iter().for_each(|&stride| engine.advance(&stride.into(), &StopCheck::default()).unwrap());
             prop_assert_eq!(&engine.snapshot(), &expected, "{}", kind);
@@ -267,12 +296,12 @@ proptest! {
         let generations = 10u64.pow(18) + extra;
         prop_assert_eq!(drive(&mut driver, &generations.into(), &StopCheck::default()).1, None);
 
-        // Nine cells and a background have at most 1024 states, so by then the cycle has begun.
+        // Nine cells and a parity have at most 1024 states, so by then the cycle has begun.
         naive.advance(1024);
-        let start = (naive.cells.clone(), naive.background);
+        let start = (naive.cells.clone(), naive.background, naive.generation % 2);
         let period = (1..).find(|_| {
             naive.advance(1);
-            (&naive.cells, naive.background) == (&start.0, start.1)
+            (&naive.cells, naive.background, naive.generation % 2) == (&start.0, start.1, start.2)
         }).unwrap();
         naive.advance((generations - 1024) % period);
         prop_assert_eq!(driver.engine().snapshot(), naive.pattern());
@@ -284,7 +313,7 @@ proptest! {
 
     #[test]
     fn threads_change_nothing(
-        rule in prop_oneof![laws::binary(), laws::with_states()],
+        rule in prop_oneof![laws::binary(), laws::with_states(), rare_laws::margolus()],
         topology in prop_oneof![Just(Topology::plane()), plain_grid((900..1100u32, 900..1100u32)), twisted_grid((1700..1800u32, 1700..1800u32))],
         threads in 2..6usize,
         generations in 20..70u64,
@@ -301,7 +330,7 @@ proptest! {
     /// Copies of one soup make the threads race for the same nodes.
     #[test]
     fn hashlifes_threads_change_nothing(
-        rule in prop_oneof![laws::binary(), laws::with_states()],
+        rule in prop_oneof![laws::binary(), laws::with_states(), rare_laws::margolus()],
         threads in 2..5usize,
         seed: u64,
         strides in prop::collection::vec(1..40u64, 1..4),

@@ -78,7 +78,7 @@ proptest! {
     /// The tiles on the far side of an edge are asleep or missing until something comes across.
     #[test]
     fn ships_cross_shifted_and_twisted_edges(topology in twisted_grid((50..200u32, 50..200u32)), way in 0..8usize, x in -20..20i64, has_history: bool) {
-        let law = if has_history { laws::history(laws::conway()) } else { life() };
+        let law = if has_history { marked_laws::marked(life(), marked_laws::MOORE.into(), "History") } else { life() };
         let start = glider().translate(x, 9).union(&lightweight_spaceship().translate(-9, x - 20 * x.signum())).transform(Symmetry::ALL[way]);
         prop_assume!(topology.check_holds(&start.bounds().unwrap()).is_ok());
         let setup = setup(&law, topology, 1);

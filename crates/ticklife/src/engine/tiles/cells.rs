@@ -73,7 +73,7 @@ impl Tiles {
             }
             builder.finish()
         };
-        let all = Pattern::from_layers((0..self.setup.layers()).map(layer)).union(&self.ships.pattern(&self.age));
+        let all = Pattern::from_layers((0..self.setup.layers).map(layer)).union(&self.ships.pattern(&self.age));
         all.translate(self.left.clone(), self.top.clone())
     }
 

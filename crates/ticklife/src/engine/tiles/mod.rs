@@ -81,9 +81,9 @@ pub(crate) struct Tiles {
 }
 
 impl Tiles {
-    pub fn new(pattern: &Pattern, setup: Setup) -> Result<Self, Error> {
+    pub fn new(pattern: &Pattern, mut setup: Setup) -> Result<Self, Error> {
         let unsupported = |what| Error::Unsupported { engine: "tiles", what };
-        let (topology, layers) = (setup.topology, setup.layers());
+        let (topology, layers) = (setup.topology, setup.layers);
         setup.rule.unfit_for_squares().map_or(Ok(()), |what| Err(unsupported(what)))?;
         let frame = topology.spanning(&pattern.bounds().unwrap_or_else(|| Bounds::new(0, 0, 0, 0)));
         if frame.width().max(frame.height()).bits() > 61 {
@@ -91,7 +91,9 @@ impl Tiles {
         }
         let [columns, rows] =
             [topology.width, topology.height].map(|side| TileAxis::new(side, topology.joins == Joins::Straight));
-        let ships_may_leave = topology.is_plane() && setup.rule.table().is_some() && is_small(&frame);
+        let ships_may_leave = topology.is_plane() && setup.rule.tables().is_some() && is_small(&frame);
+        // Every window lies an even number of cells from the first.
+        setup.phase = setup.phase.moved(&frame.left - HALO, &frame.top - HALO);
         let blocks = layers + usize::from(setup.kernel.steps_cell_by_cell());
         let mut tiles = Self {
             catalogue: ships_may_leave.then(|| ShipCatalogue::new(&setup.rule)),
@@ -255,7 +257,7 @@ impl Tiles {
         let (mut awake, mut next, mut first, mut dealt) = (&self.awake[..], &mut self.before[..], 0, 0);
         let shares =
             self.wake_list[..threads].iter_mut().zip(&mut self.memos).zip(1..).map(|((wake_list, memos), share)| {
-                let memo = &mut memos[usize::from(phase.generation)];
+                let memo = &mut memos[phase.generation as usize];
                 memo.prepare(map.links.len(), memo_room);
                 let fills_share = |group: &TileSet| {
                     dealt += group.bits.count_ones() as usize;
@@ -270,7 +272,9 @@ impl Tiles {
             });
         let run = |visit: VisitShare| match &self.setup.kernel {
             Kernel::Bits(kernel) => kernel.run(visit),
-            Kernel::Bytes(kernel) => dispatch!(kernel.level, simd => visit.run_states(simd, kernel, blocks)),
+            Kernel::Bytes(kernel, plain) => {
+                dispatch!(kernel.level, simd => visit.run_states(simd, kernel, plain.as_ref(), blocks))
+            }
         };
         match threads {
             1 => shares.for_each(run),
@@ -390,8 +394,8 @@ impl Engine for Tiles {
         let ships = std::mem::take(&mut self.ships);
         self.take_back(ships.into_ships().collect());
         (self.visit_length, self.tallies) = (0, Mutex::default());
-        (0..self.setup.layers()).try_for_each(|layer| self.write(layer, covered, |old, new| old & !new))?;
-        (0..self.setup.layers()).try_for_each(|layer| self.write(layer, &drawn.layer(layer), |old, new| old | new))
+        (0..self.setup.layers).try_for_each(|layer| self.write(layer, covered, |old, new| old & !new))?;
+        (0..self.setup.layers).try_for_each(|layer| self.write(layer, &drawn.layer(layer), |old, new| old | new))
     }
 
     fn fingerprint(&self) -> u64 {

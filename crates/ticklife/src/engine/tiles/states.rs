@@ -2,6 +2,8 @@
 //!
 //! A rule's file is stepped a cell at a time, so there it pays to find the few cells that could change: those beside
 //! one that has just changed. A tile then has one more block, for the cells that changed in the last generation.
+//!
+//! Under History and its like, a window that has only plain states is stepped as bits.
 
 use fearless_simd::{prelude::*, u8x32, u32x8};
 
@@ -10,7 +12,8 @@ use super::visit::{LayerIndex, VisitShare};
 use crate::bitmap::{pack, set_bits, unpack};
 use crate::kernel::bytes::{ByteKernel, ByteStepper, SLACK};
 use crate::kernel::window::Window;
-use crate::rule::CellStepper;
+use crate::kernel::{Circuit, Job, PlainStates};
+use crate::rule::{CellStepper, Phase};
 
 /// The most blocks that a tile has.
 const MOST_BLOCKS: usize = 10;
@@ -20,15 +23,23 @@ type Square = [u8; 32 * 32 + SLACK];
 
 impl VisitShare<'_> {
     #[inline(always)]
-    pub fn run_states<S: Simd>(mut self, simd: S, kernel: &ByteKernel, blocks: usize) {
+    pub fn run_states<S: Simd>(mut self, simd: S, kernel: &ByteKernel, plain: Option<&PlainStates>, blocks: usize) {
         self.wake_list.make_room(self.map);
         let (mut squares, mut windows) = ([[0; size_of::<Square>()]; 2], [TileCells::EMPTY; MOST_BLOCKS]);
         let (windows, mut stepper) = (&mut windows[..blocks], kernel.stepper());
         for tile in self.awake.iter().flat_map(|group| group.tiles()) {
             let usable = self.gather_all(simd, tile, windows);
-            match stepper.cell_stepper() {
-                Some(stepper) => self.step_near_changes(simd, stepper, usable, windows, &mut squares),
-                None => self.step_every_cell(simd, &mut stepper, usable, windows, &mut squares),
+            let is_plain = |plain: &&PlainStates| {
+                windows[1 + usize::from(plain.has_trail)..].iter().all(|cells| *cells == TileCells::EMPTY)
+            };
+            match (plain.filter(is_plain), &mut stepper.cells) {
+                (Some(PlainStates { kernel, has_trail, .. }), _) => {
+                    let (layers, generations, phase) =
+                        (&mut windows[..=usize::from(*has_trail)], self.generations, self.phase);
+                    kernel.run(PlainWindowJob { layers, usable, generations, phase });
+                }
+                (_, Some(stepper)) => self.step_near_changes(simd, stepper, usable, windows, &mut squares),
+                _ => self.step_every_cell(simd, &mut stepper, usable, windows, &mut squares),
             }
             let (usable, mut changes) = (Window::rectangle(simd, usable), u32x8::splat(simd, 0));
             for (index, cells) in windows.iter().enumerate() {
@@ -102,6 +113,33 @@ impl VisitShare<'_> {
             }
         }
         pack_rows(simd, now, changed_rows, layers);
+    }
+}
+
+/// Advances a window whose cells are all in plain states. A second layer holds the trail.
+struct PlainWindowJob<'a> {
+    layers: &'a mut [TileCells],
+    usable: [u32; 2],
+    generations: usize,
+    phase: Phase,
+}
+
+impl Job for PlainWindowJob<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd, C: Circuit>(self, simd: S, circuits: &[C; 2]) {
+        let (circuits, usable) = (self.phase.in_turn(circuits), Window::rectangle(simd, self.usable));
+        let mut ever_alive = self.layers[0].window(simd);
+        let mut alive = ever_alive.difference(self.layers.get(1).unwrap_or(&TileCells::EMPTY).window(simd));
+        for generation in 0..self.generations {
+            alive = alive.step(circuits[generation % 2]).intersection(usable);
+            ever_alive = ever_alive.union(alive);
+        }
+        match self.layers {
+            [live, trail] => (*live, *trail) = (TileCells::of(ever_alive), TileCells::of(ever_alive.difference(alive))),
+            layers => layers[0] = TileCells::of(alive),
+        }
     }
 }
 

@@ -10,7 +10,6 @@ use super::{BLOCK_LEVEL, Block, corner};
 use crate::Bounds;
 use crate::format::{Document, Error, Format, Warning, WarningKind, limits, writer};
 use crate::pattern::{Leaf, Patch, Quadtree, Square, Tree};
-use crate::rule::Logic;
 
 pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, Error> {
     let level = document.pattern.bounds().map_or(Leaf::LEVEL, |bounds| level_around(&bounds));
@@ -37,7 +36,7 @@ pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, 
     }
     // Only the algorithms of Golly that hash can read macrocell, and they run neither kind of rule.
     let flashes = document.rule.background(&0u8.into()) != document.rule.background(&1u8.into());
-    let is_foreign = flashes || matches!(document.rule.logic(), Logic::Wide(_));
+    let is_foreign = flashes && document.rule.is_classic() || document.rule.is_larger_than_life();
     let foreign = || format!("Golly opens no macrocell under the rule {}; write RLE for it", document.rule);
     let foreign = is_foreign.then(|| Warning::new(WarningKind::Loss, foreign()));
     Ok(writer::lost_definition(&document.rule, Format::Macrocell).into_iter().chain(foreign).collect())

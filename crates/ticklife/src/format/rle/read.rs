@@ -59,6 +59,8 @@ pub fn read<'a>(reader: &mut Reader<'a>, preamble: &'a str, start: &'a str) -> R
         let (left, top) = header.width.map_or((0, 0), |_| centred(width, height, &reader.document.topology));
         (left.into(), top.into())
     });
+    let is_even = reader.document.rule.starts_on_even_cell();
+    let [left, top] = [left, top].map(|at: BigInt| if is_even && at.bit(0) { at + 1u8 } else { at });
     reader.document.frame =
         (width > 0 && height > 0).then(|| Bounds::new(0, 0, width - 1, height - 1).translate(&left, &top));
     reader.document.pattern = cells.translate(left, top);

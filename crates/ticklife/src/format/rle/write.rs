@@ -12,7 +12,11 @@ use crate::format::{Document, Error, Format, Warning, writer};
 const LINE: usize = 70;
 
 pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, Error> {
-    let bounds = document.pattern.bounds().unwrap_or_else(|| Bounds::new(0, 0, -1, -1));
+    let mut bounds = document.pattern.bounds().unwrap_or_else(|| Bounds::new(0, 0, -1, -1));
+    if document.rule.starts_on_even_cell() {
+        bounds.left.set_bit(0, false);
+        bounds.top.set_bit(0, false);
+    }
     let rows = Rows::of_live_cells(&document.pattern, &bounds)?;
     write!(out, "#CXRLE Pos={},{}", bounds.left, bounds.top)?;
     if !document.generation.is_zero() {

@@ -16,8 +16,23 @@ pub(crate) struct StateRows<'a> {
     pub stride: usize,
     pub columns: Range<usize>,
     pub rows: Range<usize>,
+    /// The columns and the rows that are not beyond a dead edge. The cells beyond are 0.
+    pub on_grid: [Range<usize>; 2],
     /// That of the first byte.
     pub phase: Phase,
     /// Whether `to` holds the generation before `from`.
     pub has_past: bool,
+}
+
+impl StateRows<'_> {
+    /// The same cells, for a first pass over them.
+    pub fn borrowed(&mut self) -> StateRows<'_> {
+        StateRows {
+            to: self.to,
+            columns: self.columns.clone(),
+            rows: self.rows.clone(),
+            on_grid: self.on_grid.clone(),
+            ..*self
+        }
+    }
 }

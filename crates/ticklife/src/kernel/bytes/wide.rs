@@ -10,6 +10,7 @@ use fearless_simd::{mask8x32, prelude::*, u8x32, u16x16, u32x16};
 use num_traits::AsPrimitive;
 
 use super::StateRows;
+use super::decay::Decay;
 use crate::Error;
 use crate::rule::Wide;
 
@@ -48,15 +49,16 @@ pub(super) struct Sums {
     /// For states 0 and 1, the first count of each range that lives, and how many more it has.
     ranges: [Vec<(u32, u32)>; 2],
     fits_16_bits: bool,
+    decay: Decay,
 }
 
 impl Sums {
-    pub fn new(rule: Arc<Wide>) -> Self {
+    pub fn new(rule: Arc<Wide>, decay: Decay) -> Self {
         let terms = [1, -1][..=usize::from(rule.shape.flips())].iter().map(|&down| terms_of(&rule, down)).collect();
         let ranges = rule.lives.each_ref().map(|ranges| {
             ranges.iter().map(|counts| (*counts.start() as u32, (counts.end() - counts.start()) as u32)).collect()
         });
-        Self { fits_16_bits: rule.spread < 1 << 16, rule, terms, ranges }
+        Self { fits_16_bits: rule.spread < 1 << 16, rule, terms, ranges, decay }
     }
 
     #[inline(always)]
@@ -109,7 +111,7 @@ impl Sums {
                 *place = (*place + width).min((*place + width).wrapping_sub(table.len()));
             }
             let start = (y - reach) * stride + columns.start;
-            let starts_even = (usize::from(phase.column) + columns.start + y - reach) % 2 == 0;
+            let starts_even = (phase.column as usize + columns.start + y - reach) % 2 == 0;
             for x in (0..columns.len()).step_by(BLOCK) {
                 let mut lives = self.lives::<S, V>(simd, &table[x..], &places[0]);
                 if let Some(flipped) = places.get(1) {
@@ -130,11 +132,13 @@ impl Sums {
         row[..PAD].fill(0.into());
         row[PAD + states.len()..].fill(0.into());
         let cells = row[PAD..].iter_mut().zip(states);
+        let live_bits = self.decay.live_bits();
         // Only a rule with weights for its states needs the table, which vectors cannot read.
         if self.rule.shape.letter == 'w' {
-            cells.for_each(|(sum, &state)| *sum = self.rule.worths[usize::from(state ^ background)].into());
+            let worth = |state: u8| *self.rule.worths.get(usize::from((state ^ background) & live_bits)).unwrap_or(&0);
+            cells.for_each(|(sum, &state)| *sum = worth(state).into());
         } else {
-            cells.for_each(|(sum, &state)| *sum = u8::from(state ^ background == 1).into());
+            cells.for_each(|(sum, &state)| *sum = u8::from((state ^ background) & live_bits == 1).into());
         }
     }
 
@@ -163,10 +167,8 @@ impl Sums {
 
     #[inline(always)]
     fn next<S: Simd>(&self, states: u8x32<S>, [born, survive]: [u64; 2]) -> u8x32<S> {
-        let (is_dead, zero) = (states.simd_eq(0), u8x32::splat(states.token(), 0));
-        let lives = is_dead.to_bitmask() & born | states.simd_eq(1).to_bitmask() & survive;
-        let faded = (is_dead | states.simd_eq((self.rule.states - 1) as u8)).select(zero, states + 1);
-        mask8x32::from_bitmask(states.token(), lives).select(zero + 1, faded)
+        let alive = (states & self.decay.live_bits()).simd_eq(1).to_bitmask();
+        self.decay.next(states, mask8x32::from_bitmask(states.token(), alive & survive | !alive & born))
     }
 }
 

@@ -20,7 +20,24 @@ const MOST_BRANCHES: usize = 729;
 pub(super) enum Method {
     Table(Matcher),
     Tree(Tree),
+    Function(Function),
 }
+
+/// A built-in rule as code, which takes the inputs in order. Its name says which rule it is.
+pub(super) struct Function {
+    pub name: String,
+    pub next: Box<NextState>,
+}
+
+type NextState = dyn Fn(&[u8]) -> u8 + Send + Sync;
+
+impl PartialEq for Function {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Function {}
 
 /// A decision diagram as a file gives it, which branches on one cell at a time.
 #[derive(PartialEq, Eq)]
@@ -35,6 +52,7 @@ pub(super) struct Tree {
 enum Undecided {
     Table(CasesLeft),
     Tree(u32),
+    Function(Vec<u8>),
 }
 
 impl Method {
@@ -42,6 +60,7 @@ impl Method {
         match self {
             Self::Table(matcher) => Undecided::Table(matcher.start()),
             Self::Tree(tree) => Undecided::Tree(tree.root),
+            Self::Function(_) => Undecided::Function(Vec::new()),
         }
     }
 
@@ -51,7 +70,8 @@ impl Method {
             (Self::Tree(tree), &Undecided::Tree(node)) => Undecided::Tree(
                 inputs.iter().fold(node, |node, &state| tree.branches[node as usize + usize::from(state)]),
             ),
-            _ => unreachable!("a diagram is of one file"),
+            (Self::Function(_), Undecided::Function(read)) => Undecided::Function([read, inputs].concat()),
+            _ => unreachable!("a diagram is of one rule"),
         }
     }
 
@@ -59,9 +79,10 @@ impl Method {
     fn decide(&self, before: &Undecided, inputs: &[u8], unread: usize) -> u8 {
         match (self, before) {
             (Self::Table(matcher), Undecided::Table(cases)) => matcher.decide(cases, inputs),
+            (Self::Function(function), _) => (function.next)(inputs),
             _ => match self.read(before, &inputs[inputs.len() - unread..]) {
                 Undecided::Tree(state) => state as u8,
-                Undecided::Table(_) => unreachable!("a diagram is of one file"),
+                _ => unreachable!("a diagram is of one rule"),
             },
         }
     }

@@ -27,6 +27,8 @@ pub(super) struct Contents {
     /// `None` in a file that only gives colours.
     pub logic: Option<Logic>,
     pub colours: Option<Given>,
+    /// Those that the logic looks at, as bits of a [`Table`] index.
+    pub neighbours: usize,
 }
 
 impl Definition {
@@ -78,7 +80,9 @@ impl Definition {
                 }
                 _ => continue,
             };
-            contents.logic = Some(logic_of(transitions.map_err(|(line, cause)| self.error(line, &cause))?));
+            let transitions = transitions.map_err(|(line, cause)| self.error(line, &cause))?;
+            contents.neighbours = transitions.places.iter().map(|place| 256 >> place).sum::<usize>() & Table::MOORE;
+            contents.logic = Some(logic_of(transitions));
         }
         Ok(contents)
     }
@@ -87,7 +91,7 @@ impl Definition {
 /// Two states run far faster as bits. Unlike B0, though, a file that fills empty space is taken literally.
 fn logic_of(transitions: Transitions) -> Logic {
     if transitions.states > 2 || transitions.fills_space {
-        return Logic::File(transitions.into());
+        return Logic::Cells(transitions.into());
     }
     let mut stepper = transitions.stepper();
     Logic::Binary(Table::from_fn(|cells| stepper.next(std::array::from_fn(|at| (cells >> (8 - at) & 1) as u8)) == 1))

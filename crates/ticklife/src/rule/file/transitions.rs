@@ -1,11 +1,11 @@
-//! A rule's file once it is parsed: the next state of a cell, from a table or a tree.
+//! The next state of a cell under a rule's file, or under a built-in rule that is as general as one.
 
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
 use fearless_simd::{prelude::*, u8x32, u16x16};
 
-use super::diagram::{Diagram, Method};
+use super::diagram::{Diagram, Function, Method};
 use crate::bitmap::set_bits;
 
 /// A cell's next state for each 3x3 neighbourhood.
@@ -25,6 +25,16 @@ impl Transitions {
         let transitions = Self { states, places, fills_space: false, method, diagrams: Mutex::default() };
         let fills_space = transitions.stepper().next([0; 9]) != 0;
         Self { fills_space, ..transitions }
+    }
+
+    /// `next` is given the cells at these `places`.
+    pub fn of_function(
+        name: &str,
+        states: usize,
+        places: &'static [usize],
+        next: impl Fn(&[u8]) -> u8 + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(states, places, Method::Function(Function { name: name.into(), next: Box::new(next) }))
     }
 
     pub fn stepper(&self) -> CellStepper<'_> {

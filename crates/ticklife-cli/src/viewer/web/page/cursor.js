@@ -3,7 +3,7 @@
 import { setText } from "./dom.js";
 import { send, shown } from "./link.js";
 import { inBrief } from "./numbers.js";
-import { cellAt, outline, pixelOf, toPixels } from "./stage.js";
+import { cellAt, inView, outline, pixelOf, toPixels } from "./stage.js";
 import { tool, touch } from "./tools.js";
 
 /** @import { Cell, Frame } from "./link.js" */
@@ -50,7 +50,7 @@ function cursorInView({ view }) {
  */
 export function nudge(frame, direction, selects) {
   if (tool === "move" && !selects && !frame.paste && !frame.lesson) {
-    return send({ pan: direction.map((sign) => Math.round(sign * toPixels(PAN))) });
+    return send({ pan: inView(...direction).map((part) => Math.round(part * toPixels(PAN))) });
   }
   const from = cursorInView(frame);
   // Where cells are too small to see, it moves by a few pixels.

@@ -57,6 +57,15 @@ import { fromHex } from "./numbers.js";
  * @property {string} rule
  * @property {?Colour[]} colours One for each state, unless the rule is a plain one of two states.
  * @property {string} grid In Golly's notation. The plane is the empty string.
+ * @property {?Tiling} tiling How the cells are drawn, unless they are squares.
+ */
+
+/**
+ * @typedef {object} Tiling
+ * @property {number} slant How far each row lies to the left of the one above it, in columns.
+ * @property {number} rowHeight The distance between two rows, over that between two columns.
+ * @property {[number, number][][]} corners Those of a cell whose x + y is even, and of one where it is odd. They are
+ *   clockwise, in columns and rows from its middle, before the slant.
  */
 
 /** @typedef {{neighbourhood: number[], words: string}} Fate */

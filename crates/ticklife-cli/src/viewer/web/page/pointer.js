@@ -2,7 +2,7 @@
 
 import { point } from "./cursor.js";
 import { onFrame, send, shown } from "./link.js";
-import { canvas, cellAt, pixelAt, toPixels } from "./stage.js";
+import { canvas, cellAt, inView, pixelAt, toPixels } from "./stage.js";
 import { setTool, tool, touch } from "./tools.js";
 
 /** @import { Frame } from "./link.js" */
@@ -168,7 +168,8 @@ function onWheel(event) {
     wheel.turn -= steps * WHEEL_STEP;
     zoom(steps, pixelAt(event));
   } else {
-    const [x, y] = [wheel.x + toPixels(deltaX), wheel.y + toPixels(deltaY)];
+    const [across, down] = inView(toPixels(deltaX), toPixels(deltaY));
+    const [x, y] = [wheel.x + across, wheel.y + down];
     Object.assign(wheel, { panned: timeStamp, x: x % 1, y: y % 1 });
     send({ pan: [Math.trunc(x), Math.trunc(y)] });
   }
