@@ -341,3 +341,20 @@ scenario("a second tab takes the pattern over, and Ctrl-C keeps its edits", ["gl
   rmSync(rescued);
   await says(page, "#lost-title", "stopped answering");
 });
+
+// Each point is in columns and rows from a cell's middle. The second lies in the cell's square but not in its shape.
+for (const [rule, slant, rowHeight, corner, neighbour] of [
+  ["B2/S34H", 0.5, Math.sqrt(3) / 2, [0.45, -0.47], "0,-1"],
+  ["B456/S34L", 0, Math.sqrt(3), [0.4, 0.4], "1,0"],
+]) {
+  scenario(`under ${rule} a click draws the shape that it falls in`, ["--rule", rule], async (page) => {
+    await page.getByRole("button", { name: "Draw your own" }).click();
+    const [box, view] = [await page.locator("#stage").boundingBox(), await ofFrame(page, ({ view }) => view)];
+    for (const [index, point] of [[0, 0], corner].entries()) {
+      const [x, y] = [view.left, view.top].map((first, axis) => (point[axis] + 0.5) * view.cell - Number(first));
+      await page.mouse.click(box.x + x - slant * y, box.y + rowHeight * y);
+      await eventually(() => ofFrame(page, ({ scene }) => Number(scene.population)), index + 1);
+    }
+    assert.deepEqual(cellsIn((await saved(page, "RLE")).bytes), ["0,0", neighbour].sort());
+  });
+}

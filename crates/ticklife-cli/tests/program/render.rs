@@ -331,3 +331,21 @@ fn csv_has_a_row_for_each_generation_shown() {
     folder.refuses("run glider --csv --json", &["--json"]);
     folder.refuses("run glider --csv -o numbers.csv", &["standard output"]);
 }
+
+#[test]
+fn hexagons_and_triangles_have_their_own_areas_and_places() {
+    let folder = Folder::new();
+    let red_rows = |rule: &str, cells: &str| {
+        fs::write(folder.path("in.rle"), format!("x = 2, y = 2, rule = {rule}\n{cells}")).unwrap();
+        let image = png(&folder, "in.rle --cell 40 --no-grid-lines");
+        let red = |y| Vec::from_iter((0..image.width).filter(|&x| image.at(x, y) == RED));
+        Vec::from_iter((0..image.size().1).map(red).filter(|row| !row.is_empty()))
+    };
+    // Each comes to a point at the top and at the bottom, and the lower one lies half a cell to the left.
+    let hexagons = red_rows("B2/S34H", "o$o!");
+    let (top, bottom) = (&hexagons[0], hexagons.last().unwrap());
+    assert!(top.len() < 6 && bottom.len() < 6 && top[0].abs_diff(bottom[0] + 20) < 3, "{top:?} {bottom:?}");
+    assert!(hexagons.concat().len().abs_diff(2 * 1386) < 100);
+    let triangle = red_rows("B456/S34L", "o!");
+    assert!(triangle[0].len() > 75 && triangle.last().unwrap().len() < 4 && triangle.len().abs_diff(69) < 3);
+}

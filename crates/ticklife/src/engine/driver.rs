@@ -217,7 +217,8 @@ impl Driver {
 
 fn size_of_pattern(pattern: &Pattern) -> PatternSize {
     let leaves = pattern.leaf_count() as f64;
-    PatternSize { leaves, distinct: pattern.distinct_leaves().map_or(leaves, |distinct| distinct as f64) }
+    let distinct = pattern.distinct_leaves().map_or(leaves, |distinct| distinct as f64);
+    PatternSize { leaves, distinct, layers: pattern.layer_count() as f64 }
 }
 
 /// The engines in the order in which to try starting them.

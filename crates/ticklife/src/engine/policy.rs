@@ -9,7 +9,7 @@
 
 use super::EngineKind::{self, Dense, HashLife, Tiles};
 
-/// Roughly what it takes to load a leaf into the tile engine and visit it a few times.
+/// Roughly what it takes to load one layer of a leaf into the tile engine and visit it a few times.
 const TILES_SECONDS_A_LEAF: f64 = 3e-7;
 /// Roughly what it takes HashLife to load a distinct leaf and find its first futures.
 const HASHLIFE_SECONDS_A_LEAF: f64 = 2e-6;
@@ -53,12 +53,18 @@ pub(super) struct PatternSize {
     pub leaves: f64,
     /// How many of those differ from each other, or all of them if that is not known.
     pub distinct: f64,
+    /// The layers of bits that its states need.
+    pub layers: f64,
 }
 
 impl PatternSize {
     /// Roughly the time that an engine needs before it can show its pace.
     fn seconds_to_start(self, kind: EngineKind) -> f64 {
-        if kind == HashLife { self.distinct * HASHLIFE_SECONDS_A_LEAF } else { self.leaves * TILES_SECONDS_A_LEAF }
+        if kind == HashLife {
+            self.distinct * HASHLIFE_SECONDS_A_LEAF
+        } else {
+            self.leaves * self.layers * TILES_SECONDS_A_LEAF
+        }
     }
 }
 
@@ -208,10 +214,14 @@ mod tests {
     #[test]
     fn the_first_engine_suits_the_pattern_and_the_grid() {
         let first = |is_plane, distinct, filled| {
-            AutoPolicy::new(is_plane, 3.0).first_choices(PatternSize { leaves: 1e6, distinct }, filled)[0]
+            AutoPolicy::new(is_plane, 3.0).first_choices(PatternSize { leaves: 1e6, distinct, layers: 1.0 }, filled)[0]
         };
         assert_eq!([first(true, 1e6, 0.9), first(true, 1e6, 0.01)], [Dense, Tiles]);
         assert_eq!([first(true, 100.0, 0.01), first(false, 100.0, 0.01)], [HashLife, Tiles]);
+        let of_tape = |layers| {
+            AutoPolicy::new(true, 0.8).first_choices(PatternSize { leaves: 3000.0, distinct: 300.0, layers }, 0.2)[0]
+        };
+        assert_eq!([of_tape(1.0), of_tape(6.0)], [Tiles, HashLife]);
     }
 
     #[test]

@@ -156,6 +156,9 @@ fn letter_bits(letters: &str, count: usize, neighbourhood: Neighbourhood) -> Res
             None => return Err(misplaced(letter)),
             Some(owner) if owner == neighbourhood.cells => {}
             Some(Table::HEXAGONAL) => return Err("only a rule that ends in H takes the letters o, m and p".into()),
+            _ if neighbourhood.cells == Table::HEXAGONAL => {
+                return Err("a rule that ends in H takes only the letters o, m and p".into());
+            }
             _ => {
                 return Err(format!(
                     "a rule that ends in {} takes no Hensel letters",

@@ -46,6 +46,7 @@ pub(crate) use line::Line;
 pub(crate) use margolus::Margolus;
 pub(crate) use marking::Marking;
 pub(crate) use mcell::{Board as MCellBoard, Game as MCellGame};
+pub(crate) use names::is_whole_name;
 pub(crate) use notation::parse as parse_notation;
 pub(crate) use period::{Phase, RulePeriod};
 pub(crate) use places::{GOLLY_FOLDERS, MOST_FILE_BYTES, Places, RULE_EXTENSIONS};
@@ -412,8 +413,8 @@ fn split_grid(text: &str) -> (&str, Option<&str>) {
     let (name, grid) = text.rsplit_once(':').map_or((text, None), |(name, grid)| (name, Some(grid)));
     // A name may have a colon of its own.
     match text.split_once(':') {
-        Some(_) if names::has_colon(text) => (text, None),
-        Some((rule, grid)) if !names::has_colon(name) => (rule, Some(grid)),
+        Some(_) if is_whole_name(text) => (text, None),
+        Some((rule, grid)) if !is_whole_name(name) => (rule, Some(grid)),
         _ => (name, grid),
     }
 }

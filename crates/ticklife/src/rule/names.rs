@@ -94,8 +94,10 @@ pub(super) fn is_well_known(name: &str) -> bool {
     NAMED.iter().map(|&(name, _)| name).chain([WIREWORLD]).any(|known| key(known) == wanted)
 }
 
-pub(super) fn has_colon(name: &str) -> bool {
-    name.contains(':') && community().any(|(known, _)| known.eq_ignore_ascii_case(name.trim()))
+/// Whether this is one of the community's names, letter for letter. They may hold what would otherwise end a rule, as
+/// `9:43 at Knight` and `Hexrule b2o` do.
+pub(crate) fn is_whole_name(text: &str) -> bool {
+    text.contains([':', ' ']) && community().any(|(known, _)| known.eq_ignore_ascii_case(text.trim()))
 }
 
 /// The built-in rule that no notation can spell, if this is the name of one.

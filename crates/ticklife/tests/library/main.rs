@@ -7,6 +7,7 @@ mod editing;
 mod examples;
 mod formats;
 mod imports;
+mod other_programs;
 mod pattern_algebra;
 mod rule_files;
 mod rules;

@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use ticklife::format::{self, ReadOptions};
 use ticklife::{Pattern, Rule, Symmetry, Topology, Universe};
 
 const LIFE_AS_MAP: &str = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
@@ -58,7 +59,7 @@ fn birth_and_survival() {
         ("B13/S012V", &["b13s012v", "012/13V"]),
         ("W110", &["w110", "W0110", "Rule 110"]),
         ("W0", &["w00"]),
-        ("MAPAAD//w", &["mapAAD//w", "MAPAAD//w=="]),
+        ("MAPAAD//w", &["mapAAD//w", "MAPAAD//w==", "MAPAAD//x"]),
         (LIFE_AS_MAP, &[]),
     ]);
     assert_eq!(Rule::default(), "23/3".parse().unwrap());
@@ -130,7 +131,8 @@ fn bad_rules_name_their_fault() {
         ("B3/S2٣", "out of place"),
         ("B2z/S", "its letters are aceikn"),
         ("B0c/S", "takes no letters"),
-        ("B2a/S34H", "no Hensel letters"),
+        ("B2a/S34H", "only the letters o, m and p"),
+        ("B2a/S34V", "no Hensel letters"),
         ("B2a2-c/S", "given twice"),
         ("W111", "even"),
         ("W256", "0 to 254"),
@@ -174,12 +176,49 @@ fn rules_with_more_states_have_many_spellings() {
         ("B2/S34HHistory:T9,9", &["34/2hHISTORY:T9"]),
         ("WireWorld", &["wireworld"]),
         ("R5,C0,M1,S34..58,B34..45,NM", &["5,34,45,34,58", "r5,c2,m1,s34..58,b34..45,nm", "r5b34t45s34t58", "Bugs"]),
-        ("R2,C2,S2-3,5,B3,NN", &["R2,C0,S5,2,3,B3-3,NN", "r2, c2, b3, s2..3, 5, nn"]),
+        ("R2,C0,S2-3,5,B3,NN", &["R2,C0,S5,2,3,B3-3,NN", "r2, c2, b3, s2..3, 5, nn"]),
         ("R2,C3,S,B4", &["R2,C3,S,B4,NM"]),
-        ("R1,C3,S1,B2,NW1234a6789,012", &["r1,c3,s1,b2,nw1234A6789,012"]),
-        ("R5,C2,S,B9:T10,30", &["R5,C2,S,B9:T3,30", "R5,C2,S,B9:T0,30"]),
-        ("R5,C2,S,B9:P10,10", &["R5,C2,S,B9:P0,0"]),
+        ("R1,C3,S1,B2,NW1234A6789,012", &["r1,c3,s1,b2,nw1234A6789,012"]),
+        ("R5,C0,S,B9:T10,30", &["R5,C2,S,B9:T3,30", "R5,C2,S,B9:T0,30"]),
+        ("R5,C0,S,B9:P10,10", &["R5,C2,S,B9:P0,0"]),
     ]);
+}
+
+#[test]
+fn the_forums_families_have_many_spellings() {
+    check_spellings(&[
+        ("LifeSuper", &["B3/S23Super", "lifesuper"]),
+        ("LifeInvestigator", &["23/3Investigator", "StateInvestigator"]),
+        ("B3/S23HSuper", &["LifeHSuper"]),
+        ("R2,C0,S5-9,B6-7History:T40,40", &["R2,C2,S5-9,B6-7History:T40"]),
+        ("JvN29", &["jvn29", "JvN-29"]),
+        ("Nobili32", &["JvN-32"]),
+        ("Hutton32", &["modJvN-32"]),
+        ("B2o/S2m34H", &["b2os2m34h", "2m34/2oH"]),
+        ("B2-p/SH", &["B2om/SH"]),
+        ("2m34/2o/3H", &["g3b2os2m34h"]),
+        ("B456x/S34L", &["b654Xs43l"]),
+        ("12/2/3LO", &["B2/S12/3LO"]),
+        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", &["MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15"]),
+        ("B3/S23|B2/S:T8,8", &["Life|Seeds:T8"]),
+        ("B3/S23History|B36/S125History", &["Life|2x2History"]),
+        ("R2,C4,M1,S5..9,B6..7,NM", &["g4r2b6t7s5t9"]),
+    ]);
+}
+
+#[test]
+fn every_name_opens_in_a_header_and_its_notation_is_the_same_rule() {
+    let names = Rule::names();
+    assert!(names.len() > 640);
+    for (name, notation) in names {
+        let text = format!("x = 1, y = 1, rule = {name}\no!");
+        let document =
+            format::read(text.as_bytes(), &ReadOptions::default()).unwrap_or_else(|error| panic!("{name}: {error}"));
+        // An installed Golly may have a file of that name.
+        if document.rule.definition().is_none() {
+            assert_eq!(document.rule, Rule::from_notation(&notation).unwrap(), "{name}");
+        }
+    }
 }
 
 #[test]
@@ -189,11 +228,14 @@ fn bad_rules_with_more_states_name_their_fault() {
         ("345/2/257", "2 to 256 states"),
         ("345/02/4", "B0"),
         ("B03/S23History", "B0"),
-        ("B36/S23Super", "Super rules are not supported"),
-        ("LifeInvestigator", "Investigator rules are not supported"),
-        ("B45/S34L", "triangular grid are not supported"),
-        ("B2o/S2m34H", "isotropic hexagonal rules"),
-        ("Nobili32", "von Neumann machines are not supported"),
+        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15Super", "counts or maps"),
+        ("LifeHistorySuper", "unknown rule"),
+        ("B4/S34LE", "4 live neighbours out of 3"),
+        ("M0,1,2", "16 numbers"),
+        ("M1,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15", "first number"),
+        ("B3/S23|B2/S34H", "same neighbourhood"),
+        ("B3/S23|B03/S23", "B0"),
+        ("Life|Life|Life", "Life|Life"),
         ("R501,C0,M1,S3..4,B3..4,NM", "R and a number from 1 to 500"),
         ("R2,C0,M1,S3..26,B3..4,NM", "S and a number from 0 to 25"),
         ("R2,C0,M1,S4..3,B3..4,NM", "runs backward"),
@@ -207,12 +249,24 @@ fn bad_rules_with_more_states_name_their_fault() {
 }
 
 #[test]
+fn triangles_and_blocks_need_a_torus_with_even_sides() {
+    for rule in ["B45/S34L", "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15"] {
+        let fits = |grid: &str| Universe::new(Pattern::default(), rule.parse().unwrap(), grid.parse().unwrap()).is_ok();
+        assert_eq!(
+            ["T8,6", "T8+2,6", "P7,7", "T7,8", "T8+1,6", "K8*,8"].map(fits),
+            [true, true, true, false, false, false]
+        );
+    }
+}
+
+#[test]
 fn a_slip_gets_a_suggestion() {
     check_refusals(&[
         ("HighLfe", "did you mean HighLife?"),
         ("lfie", "did you mean Life?"),
         ("seed", "did you mean Seeds?"),
         ("Day & Nihgt", "did you mean Day & Night?"),
+        ("LeapLfie", "did you mean LeapLife?"),
         ("Nonesuch", "a name such as HighLife"),
     ]);
 }

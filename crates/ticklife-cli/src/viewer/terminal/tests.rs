@@ -339,3 +339,14 @@ fn unsaved_edits_are_not_dropped_without_a_question() {
     assert_eq!(window.keys(&format!("qy\x15{}\n", folder.path().join("a.mc").display())).control, quit);
     assert!(fs::read_to_string(folder.path().join("a.mc")).unwrap().starts_with("[M2]"));
 }
+
+#[test]
+fn hexagons_are_staggered_and_triangles_point_both_ways() {
+    let mut window = Window::new("x = 2, y = 2, rule = B2/S34H\n2o$2o!");
+    assert_eq!(window.picture(), [" ████", "████"]);
+    let (row, line) = window.rows().into_iter().enumerate().rfind(|(_, line)| line.contains('█')).unwrap();
+    let column = line.chars().position(|mark| mark == '█').unwrap();
+    window.mouse(MouseEventKind::Down(MouseButton::Left), column as u16 + 1, row as u16);
+    assert_eq!(window.picture(), ["████", " ██"]);
+    assert_eq!(Window::new("x = 2, y = 2, rule = B456/S34L\n2o$o!").picture(), ["◥◤◢◣", "◢◣"]);
+}

@@ -62,6 +62,7 @@ fn investigator(state: u8, near: &BTreeSet<u8>, lives: bool) -> u8 {
 }
 
 pub fn marked(base: Law, neighbours: Vec<Offset>, suffix: &'static str) -> Law {
+    let is_triangular = base.rule.period().columns == 2;
     Law::new(&format!("{}{suffix}", base.rule), base.reach, move |around, place| {
         let own = around(0, 0);
         let is_alive = |state: u8| match (suffix, state) {
@@ -70,7 +71,8 @@ pub fn marked(base: Law, neighbours: Vec<Offset>, suffix: &'static str) -> Law {
             _ => state % 2 == 1,
         };
         let lives = (base.next)(&|dx, dy| is_alive(around(dx, dy)).into(), place) == 1;
-        let near = neighbours.iter().map(|&(dx, dy)| around(dx, dy)).collect();
+        let down = if is_triangular && (place.x + place.y) % 2 != 0 { -1 } else { 1 };
+        let near = neighbours.iter().map(|&(dx, dy)| around(dx, down * dy)).collect();
         match suffix {
             "History" => history(own, &near, lives),
             "Super" => super_state(own, &near, lives),

@@ -21,6 +21,7 @@ pub fn any_family() -> impl Strategy<Value = Law> {
         2 => cyclic(),
         2 => isotropic_hexagonal(),
         2 => marked_laws::on_hrot(),
+        1 => marked_laws::of(triangular(1, 2).prop_filter("B0", without_b0), &[(0, -1), (-1, 0), (1, 0)]),
         2 => von_neumanns(),
     ]
 }

@@ -1,6 +1,7 @@
 //! The line that gives an RLE pattern's size and rule.
 
 use crate::format::text;
+use crate::rule::{is_whole_name, without_grid};
 
 #[derive(Default)]
 pub struct Header<'a> {
@@ -63,6 +64,10 @@ fn field(text: &str) -> Option<(&str, &str)> {
 
 /// Splits a rule from the fields, cells or comment after it. It may have blanks in it, as `B3 / S23` has.
 fn split_rule(value: &str) -> (&str, &str) {
+    let line = text::first_line(value).0;
+    if is_whole_name(without_grid(line)) {
+        return (line, text::after(value, line));
+    }
     let mut words = value.split_whitespace();
     let Some(mut last) = words.next() else { return (value, value) };
     // In `rule=B3/S23,h=0` no blank comes before the next field.

@@ -39,7 +39,7 @@ fn broken_rle() {
     check_refusals(&[
         ("x = 3, y = 3, rule = Nonesuch\nbo$2bo$3o!", Some(1), "unknown rule \"Nonesuch\""),
         ("\n\nx = 3, y = 3, rule = B39/S23\nbo$2bo$3o!", Some(3), "9 live neighbours"),
-        ("x = 3, y = 3, rule = LifeSuper\n.A$2.A$3A!", Some(1), "Super"),
+        ("x = 3, y = 3, rule = LifeSuper\n.A$2.A$2ApB!", Some(2), "state 26"),
         ("x = 3, y = 3, rule = B3/S23:Q4\nbo$2bo$3o!", Some(1), "bad grid"),
         ("#r Nonesuch\nx = 3, y = 3\nbo$2bo$3o!", Some(1), "unknown rule"),
         ("x = 3, y = 3\r\nbo$\r\nbC$3o!", Some(3), "\"C\" is state 3"),

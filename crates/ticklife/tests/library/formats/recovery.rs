@@ -88,8 +88,8 @@ fn a_block_keeps_its_position_without_a_version() {
 #[test]
 fn marks_after_a_name_make_another_name() {
     check_refusals(&[
-        ("x = 1, y = 1, rule = Conway++\no!", Some(1), "Conway++"),
-        ("x = 1, y = 1, rule = Conway--\no!", Some(1), "Conway--"),
+        ("x = 1, y = 1, rule = HighLife++\no!", Some(1), "HighLife++"),
+        ("x = 1, y = 1, rule = HighLife--\no!", Some(1), "HighLife--"),
         ("x = 1, y = 1, rule = High*Life\no!", Some(1), "High*Life"),
     ]);
     assert_eq!(read("x = 1, y = 1, rule = day_and-night\no!").rule.to_string(), "B3678/S34678");

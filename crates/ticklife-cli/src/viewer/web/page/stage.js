@@ -209,11 +209,17 @@ function drawGrid(view, board, width, colour) {
 
 /** @param {View} view @param {Tiling} shapes @param {?Area} board @param {number} width @param {string[]} colours */
 function drawShapedGrid(view, shapes, board, width, colours) {
-  const [left, top, across, down] = board ?? [-view.cell, -view.cell, view.width + 2 * view.cell, view.height + 2 * view.cell];
+  const [left, top, across, down] = board ?? [
+    -view.cell,
+    -view.cell,
+    view.width + 2 * view.cell,
+    view.height + 2 * view.cell,
+  ];
   const [first, lines] = [squareAt(view, [left, top]), new Path2D()];
   const [firstX, firstY] = pixelOf(view, first);
   for (let y = firstY, row = parityOf(first); y < top + down; y += view.cell, row++) {
-    for (let x = firstX, parity = row; x < left + across; x += view.cell, parity++) addShape(lines, shapes, parity, [x, y, view.cell]);
+    for (let x = firstX, parity = row; x < left + across; x += view.cell, parity++)
+      addShape(lines, shapes, parity, [x, y, view.cell]);
   }
   for (const colour of colours) drawLines(lines, width, colour, false);
 }
