@@ -216,9 +216,13 @@ impl Driver {
 }
 
 fn size_of_pattern(pattern: &Pattern) -> PatternSize {
-    let leaves = pattern.leaf_count() as f64;
-    let distinct = pattern.distinct_leaves().map_or(leaves, |distinct| distinct as f64);
-    PatternSize { leaves, distinct, layers: pattern.layer_count() as f64 }
+    let (leaves, layers) = (pattern.leaf_count() as f64, pattern.layer_count() as f64);
+    // With many layers the tiles are slow to start, so a pattern of modest size is worth hashing to see if it repeats.
+    let distinct = match layers > 1.0 && leaves < 2e4 {
+        true => pattern.layers().map(|layer| layer.tree().leaves().len() - 1).max(),
+        false => pattern.distinct_leaves(),
+    };
+    PatternSize { leaves, distinct: distinct.map_or(leaves, |distinct| distinct as f64), layers }
 }
 
 /// The engines in the order in which to try starting them.
