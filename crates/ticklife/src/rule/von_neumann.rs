@@ -22,8 +22,10 @@ const JUNCTION: u8 = 25;
 /// A junction that passes a pulse across. The next passes one down, and the last both.
 const CROSSING: u8 = 29;
 
+type NextState = fn(&Cell) -> u8;
+
 /// Each rule's name, its older name, its number of states and its transitions.
-pub(super) const RULES: [(&str, &str, usize, fn(&Cell) -> u8); 3] =
+pub(super) const RULES: [(&str, &str, usize, NextState); 3] =
     [("JvN29", "JvN-29", 29, jvn29), ("Nobili32", "JvN-32", 32, nobili32), ("Hutton32", "modJvN-32", 32, hutton32)];
 
 pub(super) fn named(name: &str) -> Option<Rule> {

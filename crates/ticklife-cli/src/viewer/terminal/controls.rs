@@ -97,7 +97,7 @@ impl App {
     }
 
     fn use_mouse(&mut self, mouse: MouseEvent) {
-        let (column, row) = (mouse.column.saturating_add(slant_of(mouse.row, &self.player.scene())), mouse.row);
+        let (column, row) = (mouse.column.saturating_add(slant_of(mouse.row, self.player.scene())), mouse.row);
         let (viewport, (x, y)) = (self.player.viewport(), pixel_at(column, row));
         let is_on_canvas = self.canvas.contains((mouse.column, row).into());
         match (mouse.kind, self.gesture) {
@@ -155,7 +155,7 @@ impl App {
             self.cursor = Some(place);
         } else {
             let part = |characters: u16| i32::from((characters / if is_far { 2 } else { STRIDE }).max(1));
-            let (slant, rows) = (i32::from(slant_of(1, &self.player.scene())), dy * part(self.canvas.height));
+            let (slant, rows) = (i32::from(slant_of(1, self.player.scene())), dy * part(self.canvas.height));
             self.pan(dx * 2 * part(self.canvas.width / 2) + slant * rows, rows);
         }
     }

@@ -89,7 +89,7 @@ proptest! {
         let [mut tiles, mut dense] = [Tiles, Dense].map(|kind| TimedEngine::new(kind, &start, setup(&life(), topology, 1)).unwrap().engine);
         for step in 0..700 {
             for engine in [&mut tiles, &mut dense] { engine.advance(&stride.into(), &StopCheck::default()).unwrap(); }
-            if splitmix64(seed, step) % 4 != 0 {
+            if !splitmix64(seed, step).is_multiple_of(4) {
                 prop_assert_eq!((tiles.population(), tiles.bounds()), (dense.population(), dense.bounds()), "step {}", step);
             }
         }

@@ -111,7 +111,7 @@ impl Sums {
                 *place = (*place + width).min((*place + width).wrapping_sub(table.len()));
             }
             let start = (y - reach) * stride + columns.start;
-            let starts_even = (phase.column as usize + columns.start + y - reach) % 2 == 0;
+            let starts_even = (phase.column as usize + columns.start + y - reach).is_multiple_of(2);
             for x in (0..columns.len()).step_by(BLOCK) {
                 let mut lives = self.lives::<S, V>(simd, &table[x..], &places[0]);
                 if let Some(flipped) = places.get(1) {
