@@ -170,7 +170,8 @@ fn describe(search: &FateSearch, fate: Fate) -> Result<Identity, Error> {
         if clusters.is_none() { cycle } else { pure_cycle }.map(|cycle| search.orbit(cycle)).transpose()?.flatten();
     let orbits = clusters.as_deref().or(whole.as_ref().map(std::slice::from_ref));
     let census = orbits.map(|orbits| census_of(search, orbits)).transpose()?;
-    let Some(Cycle { period, shift }) = pure_cycle else {
+    let cycle = cycle.map(|cycle| still_if_unchanging(search, &settled, cycle)).transpose()?;
+    let Some(Cycle { period, shift }) = pure_cycle.and(cycle) else {
         return Ok(Identity { kind: Kind::Settles, census, ..ending }.moving(cycle));
     };
     let kind = match period {
@@ -187,6 +188,22 @@ fn describe(search: &FateSearch, fate: Fate) -> Result<Identity, Error> {
         identity.population_range = populations.clone().min().zip(populations.max());
     }
     Ok(identity)
+}
+
+/// A cycle lasts whole periods of the rule, but cells that no generation of it changes are a still life all the same.
+fn still_if_unchanging(search: &FateSearch, settled: &AgedUniverse, cycle: Cycle) -> Result<Cycle, Error> {
+    let rule = &search.space.rule;
+    if cycle.period == 1 || cycle.period != u64::from(rule.period().generations) || rule.flashes() {
+        return Ok(cycle);
+    }
+    let (cells, mut run) = (settled.universe.snapshot(), settled.clone());
+    for age in 1..=cycle.period {
+        run.advance_to(settled.age + age, &search.stop_check)?;
+        if run.universe.snapshot() != cells {
+            return Ok(cycle);
+        }
+    }
+    Ok(Cycle { period: 1, shift: Cell::ZERO })
 }
 
 fn growing(search: &FateSearch, law: &GrowthLaw) -> Result<Identity, Error> {

@@ -73,7 +73,9 @@ impl Orbit {
         }
         let kind = match self.period() {
             period if self.shift != Cell::ZERO => format!("q{period}"),
-            1 => format!("s{}", self.phases[0].len()),
+            _ if !space.rule.flashes() && self.phases.iter().all(|phase| *phase == self.phases[0]) => {
+                format!("s{}", self.phases[0].len())
+            }
             period => format!("p{period}"),
         };
         Ok(best.map_or_else(|| format!("ov_{kind}"), |spelling| format!("x{kind}_{spelling}")))

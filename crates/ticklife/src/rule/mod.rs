@@ -328,10 +328,14 @@ impl Rule {
         backgrounds[usize::from(generation.bit(0))].into()
     }
 
+    /// Whether empty space is alive at odd generations only.
+    pub(crate) fn flashes(&self) -> bool {
+        self.background(&BigUint::ZERO) != self.background(&1u8.into())
+    }
+
     pub(crate) fn period(&self) -> RulePeriod {
-        let flashes = self.background(&BigUint::ZERO) != self.background(&1u8.into());
         let uniform = RulePeriod {
-            generations: if flashes { 2 } else { self.logic.parts().len() as u32 },
+            generations: if self.flashes() { 2 } else { self.logic.parts().len() as u32 },
             ..RulePeriod::UNIFORM
         };
         match self.logic.base() {
@@ -410,13 +414,14 @@ impl Rule {
 
 /// The name or the notation in text such as `WireWorld:T64,64`, and the grid if there is one.
 fn split_grid(text: &str) -> (&str, Option<&str>) {
-    let (name, grid) = text.rsplit_once(':').map_or((text, None), |(name, grid)| (name, Some(grid)));
-    // A name may have a colon of its own.
-    match text.split_once(':') {
-        Some(_) if is_whole_name(text) => (text, None),
-        Some((rule, grid)) if !is_whole_name(name) => (rule, Some(grid)),
-        _ => (name, grid),
-    }
+    // Only the last part of an alternating rule takes a grid, and a name may have a colon of its own.
+    let last = text.rsplit('|').next().unwrap_or(text);
+    let grid = match last.rsplit_once(':') {
+        _ if is_whole_name(last) => None,
+        Some((name, grid)) if is_whole_name(name) => Some(grid),
+        _ => last.split_once(':').map(|(_, grid)| grid),
+    };
+    (&text[..text.len() - grid.map_or(0, |grid| grid.len() + 1)], grid)
 }
 
 pub(crate) fn without_grid(text: &str) -> &str {

@@ -201,6 +201,7 @@ fn the_forums_families_have_many_spellings() {
         ("12/2/3LO", &["B2/S12/3LO"]),
         ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", &["MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15"]),
         ("B3/S23|B2/S:T8,8", &["Life|Seeds:T8"]),
+        ("237/34578/4|237/34578/4:T8,8", &["9:43 at Knight|9:43 at Knight:T8"]),
         ("B3/S23History|B36/S125History", &["Life|2x2History"]),
         ("R2,C4,M1,S5..9,B6..7,NM", &["g4r2b6t7s5t9"]),
     ]);

@@ -293,3 +293,14 @@ fn the_place_and_the_generation_of_the_input_do_not_matter() {
     moved.set_generation(77u8);
     assert_eq!(identify(&moved, u64::MAX, Control::default()).unwrap(), life("b-heptomino"));
 }
+
+#[test]
+fn what_never_changes_is_a_still_life_under_a_rule_that_has_a_period() {
+    let found = |input: &str, rule: &str| {
+        let found = under(rule, cells(input));
+        (found.kind, found.period, found.apgcode)
+    };
+    assert_eq!(found("xs4_33", "Life|HighLife"), (Kind::StillLife, Some(1), Some("xs4_33".into())));
+    assert_eq!(found("xp2_7", "Life|HighLife"), (Kind::Oscillator, Some(2), Some("xp2_7".into())));
+    assert_eq!(found("xs4_33", "M0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15"), (Kind::StillLife, Some(1), None));
+}
