@@ -53,7 +53,7 @@ def main(default: str, frugal: str) -> None:
             y += LINE
     print(f'<svg xmlns="http://www.w3.org/2000/svg" width="900" height="{y}" font-family="sans-serif" font-size="11">')
     print('<rect width="100%" height="100%" fill="white"/>')
-    print(text(8, LINE + 2, "The peer's time over ticklife's. The dot, and the number in brackets, are for one thread."))
+    print(text(8, LINE + 2, "The peer's time over ticklife's. The dot and the bracketed number are for one thread."))
     for ratio in (1, 2, 5, 10, 20, 50, 100):
         print(f'<path d="M{place(ratio)} {3 * LINE}V{y}" stroke="{GREY if ratio == 1 else "#ddd"}"/>')
         print(text(place(ratio), 3 * LINE - 4, f"{ratio}x", f'text-anchor="middle" fill="{GREY}"'))

@@ -98,9 +98,9 @@ pub(super) fn parse(text: &str) -> Result<Rule, String> {
     let most = positive * heaviest - excess.min(0);
     let (birth, survival) = (counts(birth, 'B', most)?, counts(survival, 'S', most)?);
 
-    let states = if states == 2 { 0 } else { states };
     let name = match (counts_itself, &survival[..], &birth[..]) {
         (Some(middle), [survival], [birth]) => {
+            let states = if states == 2 { 0 } else { states };
             let [survival, birth] = [survival, birth].map(|counts| format!("{}..{}", counts.start(), counts.end()));
             format!("R{range},C{states},M{middle},S{survival},B{birth},N{shape_name}")
         }

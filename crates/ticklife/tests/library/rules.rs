@@ -176,11 +176,11 @@ fn rules_with_more_states_have_many_spellings() {
         ("B2/S34HHistory:T9,9", &["34/2hHISTORY:T9"]),
         ("WireWorld", &["wireworld"]),
         ("R5,C0,M1,S34..58,B34..45,NM", &["5,34,45,34,58", "r5,c2,m1,s34..58,b34..45,nm", "r5b34t45s34t58", "Bugs"]),
-        ("R2,C0,S2-3,5,B3,NN", &["R2,C0,S5,2,3,B3-3,NN", "r2, c2, b3, s2..3, 5, nn"]),
+        ("R2,C2,S2-3,5,B3,NN", &["R2,C0,S5,2,3,B3-3,NN", "r2, c2, b3, s2..3, 5, nn"]),
         ("R2,C3,S,B4", &["R2,C3,S,B4,NM"]),
         ("R1,C3,S1,B2,NW1234A6789,012", &["r1,c3,s1,b2,nw1234A6789,012"]),
-        ("R5,C0,S,B9:T10,30", &["R5,C2,S,B9:T3,30", "R5,C2,S,B9:T0,30"]),
-        ("R5,C0,S,B9:P10,10", &["R5,C2,S,B9:P0,0"]),
+        ("R5,C2,S,B9:T10,30", &["R5,C2,S,B9:T3,30", "R5,C2,S,B9:T0,30"]),
+        ("R5,C2,S,B9:P10,10", &["R5,C2,S,B9:P0,0"]),
     ]);
 }
 
@@ -190,7 +190,7 @@ fn the_forums_families_have_many_spellings() {
         ("LifeSuper", &["B3/S23Super", "lifesuper"]),
         ("LifeInvestigator", &["23/3Investigator", "StateInvestigator"]),
         ("B3/S23HSuper", &["LifeHSuper"]),
-        ("R2,C0,S5-9,B6-7History:T40,40", &["R2,C2,S5-9,B6-7History:T40"]),
+        ("R2,C2,S5-9,B6-7History:T40,40", &["R2,C0,S5-9,B6-7History:T40"]),
         ("JvN29", &["jvn29", "JvN-29"]),
         ("Nobili32", &["JvN-32"]),
         ("Hutton32", &["modJvN-32"]),

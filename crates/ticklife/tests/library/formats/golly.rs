@@ -214,10 +214,11 @@ fn the_collection_opens_without_warnings() {
             (!document.warnings.iter().any(|warning| warning.to_string().contains("a second pattern")))
                 .then(|| "no warning".into())
         }
+        // Its #CXRLE line comes after other comments, where Golly ignores it too.
+        Ok(document) if path.ends_with("CY_Lee_computer.zip") => document.pattern.is_empty().then(|| "no cells".into()),
         Ok(document) => {
             document.warnings.iter().map(ToString::to_string).find(|warning| !warning.contains("of the archive's"))
         }
-        Err(error) => Some(error.to_string())
-            .filter(|error| !error.contains("von Neumann machines") && !error.contains("holds no pattern")),
+        Err(error) => Some(error.to_string()).filter(|error| !error.contains("holds no pattern")),
     });
 }
