@@ -348,7 +348,7 @@ for (const [rule, slant, rowHeight, corner, neighbour] of [
   ["B456/S34L", 0, Math.sqrt(3), [0.4, 0.4], "1,0"],
 ]) {
   scenario(`under ${rule} a click draws the shape that it falls in`, ["--rule", rule], async (page) => {
-    await page.getByRole("button", { name: "Draw your own" }).click();
+    await press(page, "d");
     const [box, view] = [await page.locator("#stage").boundingBox(), await ofFrame(page, ({ view }) => view)];
     for (const [index, point] of [[0, 0], corner].entries()) {
       const [x, y] = [view.left, view.top].map((first, axis) => (point[axis] + 0.5) * view.cell - Number(first));
