@@ -35,8 +35,7 @@ pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, 
         write_states(&document.pattern.patches(&left, &top, level), out)?;
     }
     // Only the algorithms of Golly that hash can read macrocell, and they run neither kind of rule.
-    let flashes = document.rule.background(&0u8.into()) != document.rule.background(&1u8.into());
-    let is_foreign = flashes && document.rule.is_classic() || document.rule.is_larger_than_life();
+    let is_foreign = document.rule.flashes() && document.rule.is_classic() || document.rule.is_larger_than_life();
     let foreign = || format!("Golly opens no macrocell under the rule {}; write RLE for it", document.rule);
     let foreign = is_foreign.then(|| Warning::new(WarningKind::Loss, foreign()));
     Ok(writer::lost_definition(&document.rule, Format::Macrocell).into_iter().chain(foreign).collect())
