@@ -12,6 +12,8 @@ use crate::stop_check::StopCheck;
 
 /// Threads are worth starting only once the first worker has run this many stages without a pause.
 const STAGES_ALONE: usize = if cfg!(test) { 8 } else { 400 };
+/// The average batch of those stages must also be this large. With less to do at once, threads only wait for each other.
+const SMALLEST_SHARED_BATCH: usize = if cfg!(test) { 1 } else { 32 };
 /// Batches shrink as they are shared, and the look-ups in a small batch do not overlap.
 const MOST_THREADS: usize = 4;
 
@@ -26,11 +28,19 @@ impl<L: LeafSquare> HashLife<L> {
         stop_check: &StopCheck,
     ) -> Result<(), Error> {
         let (exchange, threads) = (WorkExchange::default(), self.setup.threads);
-        let mut work = |threads, most_stages| self.work(threads, most_stages, generations, stop_check, &exchange);
-        // A step that has outlasted one deadline is long enough for threads.
-        let outcome = match if is_resumed { Ok(false) } else { work(1, STAGES_ALONE) } {
-            Ok(false) => threads.run(MOST_THREADS, |threads| work(threads, usize::MAX)),
-            outcome => outcome,
+        if !is_resumed {
+            self.workers[0].nodes_advanced = 0;
+        }
+        let outcome = loop {
+            if self.workers[0].nodes_advanced >= STAGES_ALONE * SMALLEST_SHARED_BATCH {
+                let work = |threads| self.work(threads, usize::MAX, generations, stop_check, &exchange);
+                break threads.run(MOST_THREADS, work);
+            }
+            self.workers[0].nodes_advanced = 0;
+            match self.work(1, STAGES_ALONE, generations, stop_check, &exchange) {
+                Ok(false) => {}
+                outcome => break outcome,
+            }
         };
         self.workers[1..].iter_mut().for_each(|worker| worker.abandon(&self.store, &exchange));
         outcome?;

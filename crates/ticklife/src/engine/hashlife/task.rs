@@ -93,7 +93,7 @@ impl Task {
     }
 
     #[inline(always)]
-    fn batch(&self) -> &[Id] {
+    pub fn batch(&self) -> &[Id] {
         &self.queue[self.queue.len().saturating_sub(BATCH)..]
     }
 }

@@ -58,6 +58,8 @@ pub(super) struct Worker<L> {
     depth: usize,
     pub scratch: Scratch<L>,
     pub pause: Option<PauseReason>,
+    /// The sum of the sizes of its batches, over the stages that it has run since this was reset.
+    pub nodes_advanced: usize,
 }
 
 impl<L: LeafSquare> Worker<L> {
@@ -165,6 +167,7 @@ impl<L: LeafSquare> Worker<L> {
                 self.wait(shared);
                 continue;
             };
+            self.nodes_advanced += task.batch().len();
             if task.stage != Stage::Start && !task.gather(shared.store) {
                 self.wait(shared);
                 continue;
