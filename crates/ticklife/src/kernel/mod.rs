@@ -86,7 +86,7 @@ impl Kernel {
 
     /// Whether a cell that cannot change is worth leaving out, as it is where no vectors can step the rule.
     pub fn steps_cell_by_cell(&self) -> bool {
-        matches!(self, Self::Bytes(kernel, _) if kernel.transitions().is_some())
+        matches!(self, Self::Bytes(kernel, _) if kernel.transitions().is_some_and(|cells| cells.circuit.is_none()))
     }
 
     /// Roughly the time for a cell, over that of Conway's circuit.
@@ -106,7 +106,11 @@ impl Kernel {
             Some(Circuits::Conway) => 3.0,
             Some(Circuits::Counts(_)) => 2.6,
             // A tile knows which of its cells have just changed, and whether all are plain. A dense board does not.
-            None if self.steps_cell_by_cell() || matches!(self, Self::Bytes(_, Some(_))) => 0.8,
+            None if matches!(self, Self::Bytes(kernel, _) if kernel.transitions().is_some())
+                || matches!(self, Self::Bytes(_, Some(_))) =>
+            {
+                0.8
+            }
             _ => 1.6,
         }
     }

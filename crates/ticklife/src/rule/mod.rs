@@ -22,6 +22,7 @@ mod partitioned;
 mod period;
 mod places;
 mod shape;
+mod sliced;
 mod super_states;
 mod table;
 mod triangular;
@@ -50,7 +51,9 @@ pub(crate) use names::is_whole_name;
 pub(crate) use notation::parse as parse_notation;
 pub(crate) use period::{Phase, RulePeriod};
 pub(crate) use places::{GOLLY_FOLDERS, MOST_FILE_BYTES, Places, RULE_EXTENSIONS};
+pub(crate) use sliced::SlicedStates;
 pub(crate) use table::Table;
+pub(crate) use von_neumann::VonNeumann;
 pub(crate) use wide::Wide;
 
 /// How cells change from one generation to the next. The default is Conway's Life, `B3/S23`.

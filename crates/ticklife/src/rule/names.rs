@@ -1,7 +1,7 @@
 //! Rules that are known by name.
 
 use super::file::Definition;
-use super::{Rule, von_neumann};
+use super::{Logic, Rule, Transitions, von_neumann};
 use crate::message::closest;
 
 /// The best-known names. Unlike the community's others, these go before a file that Golly has under the same name.
@@ -103,7 +103,10 @@ pub(crate) fn is_whole_name(text: &str) -> bool {
 /// The built-in rule that no notation can spell, if this is the name of one.
 pub(super) fn without_notation(name: &str) -> Option<Rule> {
     if key(name) != key(WIREWORLD) {
-        return von_neumann::named(name);
+        let is_meant = |names: [&str; 2]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
+        let (name, _, states, circuit) = von_neumann::RULES.into_iter().find(|rule| is_meant([rule.0, rule.1]))?;
+        let logic = Logic::Cells(Transitions::of_circuit(name, states, circuit).into());
+        return Some(Rule::extended(logic, name).with_colours(von_neumann::COLOURS));
     }
     let contents = Definition::enclosed(WIREWORLD, include_str!("WireWorld.rule"), 1).parse().ok()?;
     Some(Rule { colours: contents.colours.map(Into::into), ..Rule::extended(contents.logic?, WIREWORLD) })

@@ -3,7 +3,8 @@
 //! A rule's file is stepped a cell at a time, so there it pays to find the few cells that could change: those beside
 //! one that has just changed. A tile then has one more block, for the cells that changed in the last generation.
 //!
-//! Under History and its like, a window that has only plain states is stepped as bits.
+//! Under History and its like, a window that has only plain states is stepped as bits. So is every window under
+//! von Neumann's rules, which are circuits over the layers.
 
 use fearless_simd::{prelude::*, u8x32, u32x8};
 
@@ -13,7 +14,7 @@ use crate::bitmap::{pack, set_bits, unpack};
 use crate::kernel::bytes::{ByteKernel, ByteStepper, SLACK};
 use crate::kernel::window::Window;
 use crate::kernel::{Circuit, Job, PlainStates};
-use crate::rule::{CellStepper, Phase};
+use crate::rule::{CellStepper, Phase, SlicedStates, VonNeumann};
 
 /// The most blocks that a tile has.
 const MOST_BLOCKS: usize = 10;
@@ -38,7 +39,10 @@ impl VisitShare<'_> {
                         (&mut windows[..=usize::from(*has_trail)], self.generations, self.phase);
                     kernel.run(PlainWindowJob { layers, usable, generations, phase });
                 }
-                (_, Some(stepper)) => self.step_near_changes(simd, stepper, usable, windows, &mut squares),
+                (_, Some(stepper)) => match stepper.transitions.circuit {
+                    Some(circuit) => self.step_layers(simd, circuit, usable, windows),
+                    None => self.step_near_changes(simd, stepper, usable, windows, &mut squares),
+                },
                 _ => self.step_every_cell(simd, &mut stepper, usable, windows, &mut squares),
             }
             let (usable, mut changes) = (Window::rectangle(simd, usable), u32x8::splat(simd, 0));
@@ -74,6 +78,30 @@ impl VisitShare<'_> {
         };
         let states = stepper.run_square(squares, self.generations, self.phase, clear_beyond_edges);
         pack_rows(simd, states, ((1 << SIDE) - 1) << HALO, layers);
+    }
+
+    #[inline(always)]
+    fn step_layers<S: Simd>(&self, simd: S, circuit: VonNeumann, usable: [u32; 2], layers: &mut [TileCells]) {
+        let usable = Window::rectangle(simd, usable);
+        let mut rows = [[u32x8::splat(simd, 0); 6]; 6];
+        for _ in 0..self.generations {
+            for (layer, cells) in layers.iter().enumerate().take(6) {
+                let Window([a, b, c, d]) = cells.window(simd);
+                let around = [d.rotate_elements_right::<1>(), a, b, c, d, a.rotate_elements_left::<1>()];
+                rows.iter_mut().zip(around).for_each(|(rows, cells)| rows[layer] = cells);
+            }
+            for (part, usable) in usable.0.into_iter().enumerate() {
+                let [north, own, south] = [rows[part], rows[part + 1], rows[part + 2]];
+                let (mut east, mut west) = (own, own);
+                for layer in 0..6 {
+                    (east[layer], west[layer]) = (own[layer] >> 1, own[layer] << 1);
+                }
+                let next = circuit.next([own, east, north, west, south].map(SlicedStates));
+                for (cells, next) in layers.iter_mut().zip(next.0) {
+                    cells.0[part] = (next & usable).to_array();
+                }
+            }
+        }
     }
 
     /// Only the rows that are needed are unpacked, and only those that have changed are packed again.

@@ -7,6 +7,8 @@ use fearless_simd::{prelude::*, u8x32, u16x16};
 
 use super::diagram::{Diagram, Function, Method};
 use crate::bitmap::set_bits;
+use crate::rule::sliced::SlicedStates;
+use crate::rule::von_neumann::{self, VonNeumann};
 
 /// A cell's next state for each 3x3 neighbourhood.
 pub(crate) struct Transitions {
@@ -15,6 +17,8 @@ pub(crate) struct Transitions {
     pub places: &'static [usize],
     /// Whether a dead cell among dead ones comes to life.
     pub fills_space: bool,
+    /// The same transitions as logic on whole layers, for the rules that are written so.
+    pub circuit: Option<VonNeumann>,
     method: Method,
     /// Those that no thread is using, kept here so that every universe with this rule gains from them.
     diagrams: Mutex<Vec<Diagram>>,
@@ -22,7 +26,8 @@ pub(crate) struct Transitions {
 
 impl Transitions {
     pub(super) fn new(states: usize, places: &'static [usize], method: Method) -> Self {
-        let transitions = Self { states, places, fills_space: false, method, diagrams: Mutex::default() };
+        let transitions =
+            Self { states, places, fills_space: false, circuit: None, method, diagrams: Mutex::default() };
         let fills_space = transitions.stepper().next([0; 9]) != 0;
         Self { fills_space, ..transitions }
     }
@@ -35,6 +40,11 @@ impl Transitions {
         next: impl Fn(&[u8]) -> u8 + Send + Sync + 'static,
     ) -> Self {
         Self::new(states, places, Method::Function(Function { name: name.into(), next: Box::new(next) }))
+    }
+
+    pub fn of_circuit(name: &str, states: usize, circuit: VonNeumann) -> Self {
+        let next = move |cells: &[u8]| circuit.next(std::array::from_fn(|at| SlicedStates::of(cells[at]))).state();
+        Self { circuit: Some(circuit), ..Self::of_function(name, states, von_neumann::PLACES, next) }
     }
 
     pub fn stepper(&self) -> CellStepper<'_> {
