@@ -1,21 +1,21 @@
 #!/usr/bin/env node
 // The viewer's frame rates and its time to pause, in headless Chromium. docs/viewer.md has the method.
 //
-// Usage: bench/viewer.js [soup] [pan] [pause]    after `cargo build --release` and `npm ci`
+// Usage: bench/viewer.js [soup] [pan] [pause] [site]    after `cargo build --release`, `cargo site` and `npm ci`
 //
 // It speaks to Chromium directly. Playwright has every websocket message copied to it, which costs more than a frame.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { FLAGS, findChromium, programIn, serve } from "../crates/ticklife-cli/tests/browser/harness.js";
+import { FLAGS, findChromium, programIn, serve, serveSite } from "../crates/ticklife-web/tests/browser/harness.js";
 
 /** @import { Readable, Writable } from "node:stream" */
-/** @typedef {typeof import("../crates/ticklife-cli/src/viewer/web/page/link.js")} Link */
+/** @typedef {typeof import("../crates/ticklife-web/page/link.js")} Link */
 /** @typedef {string | Record<string, unknown>} Command */
 /** @typedef {<A, R>(work: (link: Link, argument: A) => R, argument: A) => Promise<Awaited<R>>} InPage */
 
@@ -46,12 +46,23 @@ async function call(method, params, sessionId) {
 
 /** @param {string[]} words @param {(inPage: InPage) => Promise<void>} measure */
 async function withViewer(words, measure) {
-  const { server, address } = await serve(programIn("release"), words);
+  const { server, address } = await serve(programIn("release"), words, profile);
+  await withPage(address, measure).finally(() => server.kill("SIGKILL"));
+}
+
+/** Each page has empty caches and storage. @param {string} address @param {(inPage: InPage) => Promise<void>} measure */
+async function withPage(address, measure) {
+  const { browserContextId } = await call("Target.createBrowserContext", {});
   try {
-    const { targetId } = await call("Target.createTarget", { url: "about:blank" });
+    const { targetId } = await call("Target.createTarget", { url: "about:blank", browserContextId });
     const { sessionId } = await call("Target.attachToTarget", { targetId, flatten: true });
     const screen = { width: 1920, height: 1080, deviceScaleFactor: 1, mobile: false };
     await call("Emulation.setDeviceMetricsOverride", screen, sessionId);
+    const source = `new MutationObserver(() => {
+      if (document.getElementById("population")?.textContent) window.firstFrame ??= performance.now();
+    }).observe(document, { subtree: true, childList: true })`;
+    await call("Page.enable", {}, sessionId);
+    await call("Page.addScriptToEvaluateOnNewDocument", { source }, sessionId);
     await call("Page.navigate", { url: address }, sessionId);
     /** @type {InPage} */
     const inPage = async (work, argument) => {
@@ -62,9 +73,8 @@ async function withViewer(words, measure) {
     do await sleep(200);
     while (await inPage(({ shown }) => shown === null, null));
     await measure(inPage);
-    await call("Target.closeTarget", { targetId });
   } finally {
-    server.kill("SIGKILL");
+    await call("Target.disposeBrowserContext", { browserContextId });
   }
 }
 
@@ -131,6 +141,30 @@ function pauseTimes(name, words, commands) {
   });
 }
 
+/** A seek on the static site, beside one thread of the program. @param {string} address @param {string[]} words @param {string} goTo */
+async function raceProgram(address, words, goTo) {
+  const run = (/** @type {string[]} */ ...words) => String(execFileSync(programIn("release"), words, { maxBuffer: Infinity }));
+  const [soup, best] = [run("convert", ...words), { site: Infinity, program: Infinity }];
+  for (let round = 0; round < 3; round++) {
+    await withPage(address, async (inPage) => {
+      const seek = async (/** @type {Link} */ { request, send, onFrame }, /** @type {string[]} */ [soup, goTo]) => {
+        await request("open", soup);
+        await new Promise((later) => setTimeout(later, 1000));
+        const start = performance.now();
+        send({ goTo });
+        await new Promise((done) => onFrame(({ scene }) => scene.generation === BigInt(goTo) && done(null)));
+        return performance.now() - start;
+      };
+      best.site = Math.min(best.site, await inPage(seek, [soup, goTo]));
+    });
+    const start = performance.now();
+    run("run", ...words, "-n", goTo, "--threads", "1", "--json");
+    best.program = Math.min(best.program, performance.now() - start);
+  }
+  const times = `${Math.round(best.site)} ms, against ${Math.round(best.program)} ms`;
+  console.log(`${words.join(" ")} to ${goTo}: ${times}, so ${(best.program / best.site).toFixed(2)} of one thread`);
+}
+
 /** @type {Record<string, () => Promise<void>>} */
 const PARTS = {
   soup: () =>
@@ -151,10 +185,22 @@ const PARTS = {
   async pause() {
     const far = [{ goTo: "10^100000" }];
     await pauseTimes("a 1024x1024 soup in doubling steps", ["random:1024x1024"], [{ speed: DOUBLING }, "play"]);
+    await pauseTimes("a 4096x4096 soup in play", ["random:4096x4096"], [{ speed: SIXTY_A_SECOND }, "play"]);
     await pauseTimes("a seek on metapixel-galaxy", [GALAXY], far);
     await pauseTimes("a seek on a 4096x4096 soup", ["random:4096x4096"], far);
     // Under Life it would settle, and the seek would end between two pauses.
     await pauseTimes("a seek on an 8192x8192 torus", ["random:8192x8192", "--rule", "B34/S34:T8192,8192"], far);
+  },
+  async site() {
+    const [{ address, stop }, starts] = [await serveSite(), /** @type {number[]} */ ([])];
+    while (starts.length < PAUSES) {
+      await withPage(address, async (inPage) => void starts.push(await inPage(() => Reflect.get(window, "firstFrame"), null)));
+    }
+    starts.sort((a, b) => a - b);
+    console.log(`the first frame: ${Math.round(starts[PAUSES >> 1])} ms (longest ${Math.round(starts[PAUSES - 1])})`);
+    await raceProgram(address, ["random:1024x1024"], "30000");
+    await raceProgram(address, ["random:2048x2048", "--edges", "wrap"], "5000");
+    stop();
   },
 };
 

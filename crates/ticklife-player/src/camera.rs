@@ -16,6 +16,15 @@ const FARTHEST: i32 = -(1 << 20);
 /// The longest side of a screen, which bounds a frame.
 const LONGEST_SIDE: u16 = 8192;
 
+/// A view in terms that suit any screen.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Framing {
+    /// The cells that are fitted to the screen.
+    pub bounds: Bounds,
+    /// How many times the screen's `fitted_cell` a cell may be.
+    pub scale: u16,
+}
+
 #[derive(Debug, Clone)]
 pub(crate) struct Camera {
     /// With what a slant adds to its width.
@@ -26,8 +35,12 @@ pub(crate) struct Camera {
     /// In pixels, as in a [`Viewport`].
     left: BigInt,
     top: BigInt,
-    /// What was last fitted, and how many times `fitted_cell` it may have. It stays fitted as the screen changes.
-    fitted: Option<(Bounds, u16)>,
+    /// The pixels that the host hides at the left, top, right and bottom.
+    covered: [u16; 4],
+    /// What was last fitted. It stays fitted as the screen changes.
+    fitted: Option<Framing>,
+    /// Where the live cells were when all of them were fitted. If they all leave it, they are followed.
+    home: Option<Bounds>,
     pub follows: bool,
 }
 
@@ -41,7 +54,9 @@ impl Default for Camera {
             step: 0,
             left: BigInt::ZERO,
             top: BigInt::ZERO,
+            covered: [0; 4],
             fitted: None,
+            home: None,
             follows: false,
         }
     }
@@ -58,7 +73,9 @@ impl Camera {
     }
 
     pub fn middle(&self) -> Place {
-        self.viewport().cell_at(self.screen.width / 2, self.screen.height / 2).into()
+        let [left, top, right, bottom] = self.covered;
+        let (x, y) = ((self.screen.width + left).saturating_sub(right), (self.screen.height + top).saturating_sub(bottom));
+        self.viewport().cell_at(x / 2, y / 2).into()
     }
 
     /// The cells on the screen, and within `margin` pixels of it.
@@ -97,20 +114,30 @@ impl Camera {
         self.left += i32::from(self.screen.width / 2) - i32::from(screen.width / 2);
         self.top += i32::from(self.screen.height / 2) - i32::from(screen.height / 2);
         self.screen = screen;
-        if let Some((bounds, scale)) = self.fitted.take() {
-            self.fit(bounds, scale);
-        }
+        self.fitted.take().into_iter().for_each(|framing| self.fit(framing));
     }
 
-    /// From now on a change of screen keeps the cells' size, as someone who is drawing expects.
+    pub fn cover(&mut self, covered: [u16; 4]) {
+        self.covered = covered.map(|pixels| pixels.min(LONGEST_SIDE));
+        self.fitted.take().into_iter().for_each(|framing| self.fit(framing));
+    }
+
+    /// From now on the view stays where it is, with cells of the same size, as someone who is drawing expects.
     pub fn hold(&mut self) {
-        self.fitted = None;
+        (self.fitted, self.home) = (None, None);
+    }
+
+    pub fn set_follows(&mut self, follows: bool) {
+        (self.follows, self.home) = (follows, None);
+    }
+
+    fn move_to(&mut self, left: BigInt, top: BigInt) {
+        (self.left, self.top, self.follows) = (left, top, false);
+        self.hold();
     }
 
     pub fn pan(&mut self, dx: i32, dy: i32) {
-        self.left += dx;
-        self.top += dy;
-        (self.fitted, self.follows) = (None, false);
+        self.move_to(&self.left + dx, &self.top + dy);
     }
 
     pub fn zoom(&mut self, steps: i32, about: Option<(u16, u16)>) {
@@ -123,21 +150,53 @@ impl Camera {
             let place = old.cell_of(&(((first + at) * 2u8 + 1u8) << (FINE - 1)));
             (new.pixel_of(&place) >> FINE) - at
         };
-        (self.left, self.top) = (moved(&self.left, x), moved(&self.top, y));
-        (self.step, self.fitted, self.follows) = (step, None, false);
+        self.move_to(moved(&self.left, x), moved(&self.top, y));
+        self.step = step;
     }
 
-    /// Centres `bounds`, with cells of at most `scale` times the screen's `fitted_cell`.
-    pub fn fit(&mut self, bounds: Bounds, scale: u16) {
-        self.step = self.step_fitting(&bounds, scale);
-        (self.left, self.top) = self.centred_on(&bounds);
-        self.fitted = Some((bounds, scale));
+    /// What would give about this view again.
+    pub fn framing(&self) -> Framing {
+        self.fitted.clone().unwrap_or_else(|| {
+            let (zoom, (width, height), [left, top, right, bottom]) =
+                (self.zoom_at(self.step), self.room(), self.covered);
+            let whole_cells = |origin: &BigInt, pixels: u16, before: u16, after: u16, room: u16| {
+                let start = origin + (i32::from(pixels + before) - i32::from(after) - i32::from(room)) / 2;
+                let first = zoom.cell_of(&(&start - 1u8)).max(zoom.cell_of(&start) - 1u8) + 1u8;
+                (first.clone(), first.max(zoom.cell_of(&(start + room)) - 1u8))
+            };
+            let across =
+                whole_cells(&self.left, self.screen.width, left, right, width.saturating_sub(self.slant_at(height)));
+            let down = whole_cells(&self.top, self.screen.height, top, bottom, height);
+            Framing { bounds: Bounds::new(across.0, down.0, across.1, down.1), scale: u16::MAX }
+        })
+    }
+
+    /// Shows all of a pattern, or the view that another screen had.
+    pub fn frame(&mut self, framing: Framing) {
+        self.home = (framing.scale == 1).then(|| framing.bounds.clone());
+        self.fit(framing);
+    }
+
+    fn fit(&mut self, framing: Framing) {
+        self.step = self.step_fitting(&framing.bounds, framing.scale);
+        (self.left, self.top) = self.centred_on(&framing.bounds);
+        self.fitted = Some(framing);
     }
 
     /// Shows a part of the pattern, which following would at once undo.
     pub fn fit_part(&mut self, bounds: Bounds) {
-        self.follows = false;
-        self.fit(bounds, 1);
+        self.set_follows(false);
+        self.fit(Framing { bounds, scale: 1 });
+    }
+
+    /// Begins to follow cells that have left their home with time. An edit moves the home instead.
+    pub fn watch_for_flight(&mut self, live: Option<&Bounds>, has_time_passed: bool) {
+        let Some((home, live)) = self.home.as_mut().zip(live) else { return };
+        if !has_time_passed {
+            *home = home.hull(live);
+        } else if live.left > home.right || live.right < home.left || live.top > home.bottom || live.bottom < home.top {
+            self.set_follows(true);
+        }
     }
 
     /// If it follows, keeps the live cells in view. The zoom and the place have slack, so that an oscillator does not
@@ -146,7 +205,7 @@ impl Camera {
         let Some(bounds) = live.filter(|_| self.follows) else { return };
         let fitting = self.step_fitting(bounds, 1);
         if fitting < self.step || fitting > self.step + 2 {
-            self.fit(bounds.clone(), 1);
+            self.fit(Framing { bounds: bounds.clone(), scale: 1 });
         }
         self.fitted = None;
         let (left, top) = self.centred_on(bounds);
@@ -165,15 +224,25 @@ impl Camera {
         let slant = self.slant_at((zoom.pixel_of(y) - &top).try_into().unwrap_or(0));
         let left = shown(&(&self.left + slant), x, self.shown_width()) - slant;
         if (&left, &top) != (&self.left, &self.top) {
-            (self.left, self.top, self.fitted, self.follows) = (left, top, None, false);
+            self.move_to(left, top);
         }
     }
 
+    /// The width and the height that a fit may fill.
+    fn room(&self) -> (u16, u16) {
+        let [left, top, right, bottom] = self.covered;
+        let within_margin = |pixels: u16| (pixels - pixels / 12).max(1);
+        (
+            within_margin(self.shown_width().saturating_sub(left + right)),
+            within_margin(self.screen.height.saturating_sub(top + bottom)),
+        )
+    }
+
     fn step_fitting(&self, bounds: &Bounds, scale: u16) -> i32 {
-        let within_margin = |pixels: u16| pixels - pixels / 12;
+        let (width, height) = self.room();
         let slant = if self.is_slanted { bounds.height() / 2u8 } else { 0u8.into() };
         let bounds = &Bounds { right: &bounds.right + BigInt::from(slant), ..bounds.clone() };
-        match Viewport::fitting(bounds, within_margin(self.shown_width()), within_margin(self.screen.height)).zoom {
+        match Viewport::fitting(bounds, width, height).zoom {
             Zoom::In(pixels) => {
                 let pixels = pixels.min(self.screen.fitted_cell.saturating_mul(scale));
                 self.cells.iter().rposition(|&cell| cell <= pixels).unwrap_or(0) as i32
@@ -184,10 +253,12 @@ impl Camera {
 
     fn centred_on(&self, bounds: &Bounds) -> (BigInt, BigInt) {
         let zoom = self.zoom_at(self.step);
-        let first = |low: &BigInt, high: &BigInt, pixels: u16| {
-            (zoom.pixel_of(&(low + high + 1u8)) - pixels).div_euclid(&2.into())
+        let first = |low: &BigInt, high: &BigInt, pixels: u16, after: u16| {
+            (zoom.pixel_of(&(low + high + 1u8)) - pixels + after).div_euclid(&2.into())
         };
-        (first(&bounds.left, &bounds.right, self.screen.width), first(&bounds.top, &bounds.bottom, self.screen.height))
+        let [left, top, right, bottom] = self.covered;
+        let across = first(&bounds.left, &bounds.right, self.screen.width + left, right);
+        (across, first(&bounds.top, &bounds.bottom, self.screen.height + top, bottom))
     }
 
     fn zoom_at(&self, step: i32) -> Zoom {

@@ -28,6 +28,8 @@ pub struct Screen {
 pub enum Command {
     /// No frame is made before the first of these.
     Resize(Screen),
+    /// Says how many pixels are hidden at the left, top, right and bottom. A fit keeps clear of them.
+    Cover([u16; 4]),
     /// Moves the view right and down by so many pixels.
     Pan(i32, i32),
     /// Zooms in by so many steps, or out, about a pixel or else the middle.
@@ -37,7 +39,8 @@ pub enum Command {
     FitSelection,
     /// Shows what stays behind when the escaped spaceships are ignored. That takes a short run to find.
     FitWithoutShips,
-    /// Keeps all that lives in view, until the next pan or zoom.
+    /// Keeps all that lives in view, until the next pan or zoom. It begins by itself if a pattern that was
+    /// fitted flies away.
     Follow(bool),
     /// Pans no further than it takes to show a cell, as for a cursor.
     Reveal(Place),

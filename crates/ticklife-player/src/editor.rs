@@ -65,11 +65,11 @@ impl Editor {
     /// A paste is opened if there is nothing at all, or if there is an emptied plane and it has a rule of its own.
     pub fn paste(&mut self, opened: Opened) -> Outcome {
         let (own, universe) = (&opened.document.rule, self.universe());
-        let has_own_rule = ![&Rule::default(), universe.rule()].contains(&own);
+        let has_own_rule = own != universe.rule();
         if !self.grid().is_plane() || universe.bounds().is_some() || !has_own_rule && self.session.can_undo() {
             return self.hold(opened.document);
         }
-        if own != universe.rule() {
+        if has_own_rule {
             self.note(format!("the rule is now {own}, as the pasted pattern asks"));
         }
         self.open(opened)
@@ -99,7 +99,7 @@ impl Editor {
 
     pub fn set_rule(&mut self, rule: Rule, grid: Topology) -> Outcome {
         let mut document = self.session.now.document();
-        if (&rule, grid) == (&document.rule, document.topology) {
+        if (&rule, rule.colours(), grid) == (&document.rule, document.rule.colours(), document.topology) {
             return Ok(());
         }
         match document.pattern.bounds().filter(|live| grid.clip(live).as_ref() != Some(live)) {
@@ -135,7 +135,9 @@ impl Editor {
     pub fn touch(&mut self, place: Place, state: u8) -> Outcome {
         let cell = self.cells_in(&Bounds::new(0, 0, 0, 0).translate(&place.0, &place.1));
         let state = if cell.highest_state() == state { 0 } else { state };
-        self.view.camera.hold();
+        if self.grid().bounds().is_none() {
+            self.view.camera.hold();
+        }
         self.draw(Stroke { last: place.clone(), ahead: vec![place], state, has_drawn: false })
     }
 
@@ -166,7 +168,7 @@ impl Editor {
             return Ok(());
         }
         let whole = || self.grid().bounds().or_else(|| self.universe().bounds());
-        let Some(bounds) = self.view.selection.clone().or_else(whole) else { return Ok(()) };
+        let Some(bounds) = self.session.now.selection.clone().or_else(whole) else { return Ok(()) };
         let cells = self.cells_in(&bounds);
         let (turned, place) = cells.transform_within(&bounds, symmetry);
         // They would be mixed in with the selection for good.
@@ -174,18 +176,18 @@ impl Editor {
             return Err("other cells are in the way; cut it, and turn the paste".into());
         }
         self.session.edit(&cells, &turned, false).map_err(|error| format!("cannot turn it: {error}"))?;
-        self.view.selection = self.view.selection.take().and(self.grid().clip(&place));
+        self.session.now.selection = self.session.now.selection.take().and(self.grid().clip(&place));
         Ok(())
     }
 
     pub fn clear(&mut self) -> Outcome {
-        let cells = self.cells_in(self.view.selection.as_ref().ok_or("select some cells first")?);
+        let cells = self.cells_in(self.session.now.selection.as_ref().ok_or("select some cells first")?);
         self.session.edit(&cells, &Pattern::default(), false)?;
         Ok(())
     }
 
     pub fn fill(&mut self, density: f64) -> Outcome {
-        let area = self.view.selection.clone().or(self.grid().bounds()).ok_or("select an area to fill first")?;
+        let area = self.session.now.selection.clone().or(self.grid().bounds()).ok_or("select an area to fill first")?;
         let size = area.width().to_u32().zip(area.height().to_u32());
         let size = size.filter(|&(width, height)| width.checked_mul(height).is_some_and(|cells| cells <= LARGEST_FILL));
         let (width, height) = size.ok_or(format!("at most {} cells can be filled", in_brief(&LARGEST_FILL.into())))?;

@@ -36,8 +36,9 @@ pub struct Scene {
     pub graph: Graph,
     /// Where a long seek is heading.
     pub target: Option<BigUint>,
-    /// 0 until the pattern is edited, and then different after each edit. An undo brings back the one before.
+    /// The numbers of the [`Edition`](crate::Edition) and of its draft. An undo brings back those before.
     pub edition: u64,
+    pub draft: u64,
     pub can_undo: bool,
     pub can_redo: bool,
 }

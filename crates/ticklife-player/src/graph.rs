@@ -8,6 +8,8 @@ use ticklife::BigUint;
 /// The longest timeline that has a linear scale.
 const LONGEST_LINEAR: u32 = 1_000_000;
 const MOST_SAMPLES: usize = 800;
+/// The places along the graph that keep a sample each when there are more.
+const COLUMNS: f64 = 500.0;
 
 /// Population against generation, ready to draw. Places run from 0 to 1.
 #[derive(Debug, Clone, Default)]
@@ -22,6 +24,8 @@ pub struct Graph {
     pub now: f64,
     /// The greatest population among the points, which has height 1.
     pub peak: BigUint,
+    /// Whether some generations were passed without a count, so that the true peak may be higher.
+    pub is_sampled: bool,
     /// A place and a height for each sample, in order.
     pub points: Vec<(f64, f64)>,
 }
@@ -66,36 +70,52 @@ impl Axis {
 
 /// Populations by generation.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Samples(BTreeMap<BigUint, BigUint>);
+pub(crate) struct Samples {
+    populations: BTreeMap<BigUint, BigUint>,
+    /// The peak is known of all generations from the first one up to, but not including, this one.
+    unbroken_end: Option<BigUint>,
+    is_thinned: bool,
+}
 
 impl Samples {
     pub fn record(&mut self, generation: &BigUint, population: BigUint) {
-        self.0.insert(generation.clone(), population);
+        self.populations.insert(generation.clone(), population);
+        let end = self.unbroken_end.get_or_insert_with(|| generation.clone());
+        if end == generation {
+            *end += 1u8;
+        }
     }
 
     pub fn discard_from(&mut self, generation: &BigUint) {
-        self.0.split_off(generation);
+        let has_future = self.populations.split_off(generation).keys().any(|later| later > generation);
+        // A sample that is gone may have stood for lower ones before it, which were dropped.
+        let known = if has_future && self.is_thinned { self.populations.keys().next_back() } else { None };
+        self.unbroken_end = self.unbroken_end.take().map(|end| end.min(known.unwrap_or(generation).clone()));
     }
 
-    /// The graph from `first` to `end`. Samples that have come to crowd each other are dropped.
+    /// The graph from `first` to `end`. Of samples that have come to crowd each other, the highest stays.
     pub fn graph(&mut self, first: &BigUint, now: &BigUint, end: &BigUint) -> Graph {
         let axis = Axis::new(first, end);
-        self.0 = self.0.split_off(first);
-        if self.0.len() > MOST_SAMPLES {
-            let mut previous = None;
-            self.0.retain(|generation, _| {
-                let column = Some((axis.place_of(generation) * (MOST_SAMPLES * 2 / 3) as f64) as usize);
-                std::mem::replace(&mut previous, column) != column || generation == end
-            });
+        if self.populations.len() > MOST_SAMPLES {
+            let column = |generation: &BigUint| {
+                (generation != first && generation != end).then(|| (axis.place_of(generation) * COLUMNS) as usize)
+            };
+            let samples = Vec::from_iter(std::mem::take(&mut self.populations));
+            let crowds = samples.chunk_by(|a, b| column(&a.0) == column(&b.0));
+            self.populations =
+                crowds.filter_map(|crowd| crowd.iter().max_by_key(|sample| &sample.1).cloned()).collect();
+            self.is_thinned = true;
         }
-        let (peak, is_logarithmic) = (self.0.values().max().cloned().unwrap_or_default(), axis.is_logarithmic());
+        let (peak, is_logarithmic) =
+            (self.populations.values().max().cloned().unwrap_or_default(), axis.is_logarithmic());
         let point = |(generation, population)| (axis.place_of(generation), share(population, &peak, is_logarithmic));
         Graph {
             first: first.clone(),
             last: first + &axis.span,
             is_logarithmic,
             now: axis.place_of(now),
-            points: self.0.iter().map(point).collect(),
+            points: self.populations.iter().map(point).collect(),
+            is_sampled: self.unbroken_end.as_ref().is_none_or(|unbroken| unbroken <= end),
             peak,
         }
     }

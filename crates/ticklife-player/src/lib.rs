@@ -9,7 +9,7 @@
 //! use ticklife_player::{Command, Opened, Player, Screen};
 //!
 //! let document = ticklife::format::open("acorn", &Default::default())?;
-//! let mut player = Player::new(Opened { document, source: None }, Default::default(), 1)?;
+//! let mut player = Player::new(Opened::new(document, None), Default::default(), 1)?;
 //! player.obey(Command::Resize(Screen { width: 160, height: 96, fitted_cell: 4 }));
 //! player.obey(Command::GoTo("5206".into()));
 //! let clock = Instant::now();
@@ -23,9 +23,11 @@
 
 mod camera;
 mod command;
+mod edition;
 mod editor;
 mod frame;
 mod graph;
+mod inspection;
 mod painter;
 mod palette;
 mod paste;
@@ -34,13 +36,14 @@ mod player;
 mod session;
 mod ship_filter;
 mod speed;
-mod wire;
 
+pub use camera::Framing;
 pub use command::{Command, Place, Screen};
+pub use edition::{DraftChanges, Edition};
 pub use frame::{Frame, Image, Lesson, Notice, Rectangle, Scene};
 pub use graph::Graph;
+pub use inspection::Inspection;
 pub use palette::{ImageContent, Palette, Theme};
-pub use player::{Inspection, Player};
+pub use player::{Bookmark, Player};
 pub use session::{Notes, Opened};
 pub use speed::Speed;
-pub use wire::FrameEncoder;

@@ -23,7 +23,6 @@ pub(crate) struct View {
     pub theme: Theme,
     pub learns: bool,
     pub pointer: Option<Place>,
-    pub selection: Option<Bounds>,
     pub paste: Option<Paste>,
 }
 
@@ -35,7 +34,14 @@ pub(crate) struct Painter {
 }
 
 impl Painter {
-    pub fn paint(&mut self, scene: &Arc<Scene>, view: &View, playback: &Playback, is_working: bool) -> Frame {
+    pub fn paint(
+        &mut self,
+        scene: &Arc<Scene>,
+        view: &View,
+        selection: Option<&Bounds>,
+        playback: &Playback,
+        is_working: bool,
+    ) -> Frame {
         let (camera, viewport) = (&view.camera, view.camera.viewport());
         let content = if scene.rule.states() > 2 { ImageContent::States } else { ImageContent::Shades };
         let mut cells = image(&mut self.cells, content, &scene.pattern, scene.bounds.as_ref(), camera);
@@ -56,7 +62,7 @@ impl Painter {
             cells,
             content,
             paste,
-            selection: view.selection.as_ref().map(|bounds| (bounds.clone(), rectangle(bounds, &viewport))),
+            selection: selection.map(|bounds| (bounds.clone(), rectangle(bounds, &viewport))),
             board: board(scene, camera),
             lesson,
             speed: playback.speed,

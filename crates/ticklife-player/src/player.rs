@@ -4,14 +4,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ticklife::count::{self, in_full};
-use ticklife::format::Document;
 use ticklife::picture::Viewport;
 use ticklife::{BigInt, BigUint, Bounds, Error, Rule, Settings, Tiling, Timeline, Topology};
 
+use crate::camera::Framing;
 use crate::command::{Command, Place};
+use crate::edition::{DraftChanges, Edition};
 use crate::editor::{Editor, Outcome};
 use crate::frame::{Frame, Notice, Scene};
 use crate::graph::Axis;
+use crate::inspection::Inspection;
 use crate::painter::Painter;
 use crate::palette::Theme;
 use crate::playback::Playback;
@@ -21,6 +23,8 @@ use crate::speed::Speed;
 
 /// How many pixels beyond the screen's edges are read when a pan leaves the scene, so that the next pans need not.
 const PANNING_MARGIN: i32 = 1024;
+/// The longest that the player works before its commands are looked at again.
+const SLICE: Duration = Duration::from_millis(16);
 
 pub struct Player {
     editor: Editor,
@@ -33,16 +37,12 @@ pub struct Player {
     is_stale: bool,
 }
 
-/// A copy of the cells, for a host to save, copy or identify.
-pub struct Inspection {
-    pub document: Document,
-    /// Whether the document holds only the selection.
-    pub is_selection: bool,
-    /// As in a [`Scene`].
-    pub edition: u64,
-    /// As in the [`Notes`](crate::Notes).
-    pub opening: u64,
-    pub settings: Settings,
+/// A generation and a view, to come back to.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Bookmark {
+    pub generation: BigUint,
+    pub framing: Framing,
+    pub follows: bool,
 }
 
 impl Player {
@@ -67,15 +67,17 @@ impl Player {
             self.draw_stroke();
         }
         self.is_stale = true;
-        let (view, speed) = (&mut self.editor.view, self.playback.speed);
+        let (view, selection, speed) =
+            (&mut self.editor.view, &mut self.editor.session.now.selection, self.playback.speed);
         match command {
             Command::Resize(screen) => view.camera.resize(screen),
+            Command::Cover(covered) => view.camera.cover(covered),
             Command::Pan(dx, dy) => view.camera.pan(dx, dy),
             Command::Zoom(steps, about) => view.camera.zoom(steps, about),
             Command::Fit => self.fit(),
-            Command::FitSelection => view.selection.iter().for_each(|bounds| view.camera.fit_part(bounds.clone())),
+            Command::FitSelection => selection.iter().for_each(|bounds| view.camera.fit_part(bounds.clone())),
             Command::FitWithoutShips => self.fit_without_ships(),
-            Command::Follow(follows) => view.camera.follows = follows,
+            Command::Follow(follows) => view.camera.set_follows(follows),
             Command::Reveal(place) => view.camera.reveal(&place),
             Command::Dark(is_dark) => view.theme = if is_dark { Theme::Dark } else { Theme::Light },
             Command::Learn(learns) => view.learns = learns,
@@ -95,12 +97,12 @@ impl Player {
             }
 
             Command::Select(Place(x, y), Place(far_x, far_y)) => {
-                view.selection = self.scene.topology.clip(&Bounds::between((x, y), (far_x, far_y)));
+                *selection = self.scene.topology.clip(&Bounds::between((x, y), (far_x, far_y)));
             }
-            Command::SelectAll => view.selection = self.scene.bounds.clone().or(self.scene.topology.bounds()),
+            Command::SelectAll => *selection = self.scene.bounds.clone().or(self.scene.topology.bounds()),
             Command::Hover(place) => view.paste.iter_mut().for_each(|paste| paste.middle = place.clone()),
             Command::Dismiss if view.paste.is_some() => view.paste = None,
-            Command::Dismiss => view.selection = None,
+            Command::Dismiss => *selection = None,
             Command::Touch(place, state) => self.edit(|editor| editor.touch(place, state)),
             Command::Drag(path) => {
                 self.editor.stroke.iter_mut().for_each(|stroke| stroke.ahead.extend_from_slice(&path))
@@ -126,18 +128,52 @@ impl Player {
     }
 
     /// Replaces everything, and gives notice of the reader's warnings. Like every edit, it can be undone.
-    pub fn open(&mut self, opened: Opened) {
-        self.edit(|editor| editor.open(opened));
+    pub fn open(&mut self, opened: Opened) -> Result<(), String> {
+        self.try_edit(|editor| editor.open(opened))
     }
 
     /// Holds a pattern over the middle of the view until [`Command::PlacePaste`]. On an empty plane it is opened instead.
-    pub fn paste(&mut self, opened: Opened) {
-        self.edit(|editor| editor.paste(opened));
+    pub fn paste(&mut self, opened: Opened) -> Result<(), String> {
+        self.try_edit(|editor| editor.paste(opened))
     }
 
     /// Starts a new timeline from the present cells. They are centred if they would not otherwise be on the grid.
-    pub fn set_rule(&mut self, rule: Rule, grid: Topology) {
-        self.edit(|editor| editor.set_rule(rule, grid));
+    pub fn set_rule(&mut self, rule: Rule, grid: Topology) -> Result<(), String> {
+        self.try_edit(|editor| editor.set_rule(rule, grid))
+    }
+
+    /// A different number at each call, for the seed of a soup.
+    pub fn new_seed(&mut self) -> u64 {
+        self.editor.session.new_number()
+    }
+
+    /// Where the player is, or is heading.
+    pub fn bookmark(&self) -> Bookmark {
+        let (camera, generation) = (&self.editor.view.camera, self.playback.target().unwrap_or(&self.scene.generation));
+        Bookmark { generation: generation.clone(), framing: camera.framing(), follows: camera.follows }
+    }
+
+    /// Begins to seek the bookmark's generation, or the first if it is before that.
+    pub fn go_to_bookmark(&mut self, Bookmark { generation, framing, follows }: Bookmark) {
+        self.editor.view.camera.frame(framing);
+        self.editor.view.camera.follows = follows;
+        self.seek(generation.max(self.timeline().start().clone()));
+        self.is_stale = true;
+    }
+
+    /// How long the player can be left alone, from `now`.
+    pub fn idle_time(&self, now: Duration) -> Duration {
+        self.next_work().map_or(Duration::MAX, |due| due.saturating_sub(now))
+    }
+
+    /// Does the work that is due by the host's `clock`, until there is a new scene or a slice of time has passed.
+    pub fn run_slice(&mut self, clock: impl Fn() -> Duration) {
+        let end = clock() + SLICE;
+        while let Some(left) = end.checked_sub(clock()).filter(|_| self.idle_time(clock()).is_zero()) {
+            if self.work(end - left, left) {
+                break;
+            }
+        }
     }
 
     /// The time, by the clock that [`Self::work`] is given, from which there is work to do.
@@ -180,7 +216,8 @@ impl Player {
         }
         self.is_stale = false;
         let is_working = self.ship_filter.is_some() || self.playback.target().is_some();
-        Some(self.painter.paint(&self.scene, &self.editor.view, &self.playback, is_working))
+        let selection = self.editor.session.now.selection.as_ref();
+        Some(self.painter.paint(&self.scene, &self.editor.view, selection, &self.playback, is_working))
     }
 
     /// What the user should be told, since this was last asked.
@@ -198,27 +235,36 @@ impl Player {
         &self.scene
     }
 
-    /// The cells as they are after all commands so far. If it `wants_selection` and there is one, the document has
-    /// just those cells, without the pattern's name and comments.
-    pub fn inspect(&mut self, wants_selection: bool) -> Inspection {
+    /// The cells as they are after all commands so far.
+    pub fn inspect(&mut self) -> Inspection {
         self.catch_up();
-        let (now, selection) = (&self.editor.session.now, self.editor.view.selection.clone());
-        let Some(selection) = selection.filter(|_| wants_selection) else {
-            return self.inspection(now.document(), now.edition);
-        };
-        let mut document = now.universe().to_document();
-        (document.pattern, document.frame) = (document.pattern.crop(&selection), Some(selection));
-        Inspection { is_selection: true, ..self.inspection(document, now.edition) }
-    }
-
-    /// The pattern as it was last edited, even if it has run on or another has been opened since. It is for rescuing.
-    pub fn last_edit(&self) -> Option<Inspection> {
-        self.editor.session.last_edit().map(|(document, edition)| self.inspection(document, edition))
-    }
-
-    fn inspection(&self, document: Document, edition: u64) -> Inspection {
         let Session { now, settings, .. } = &self.editor.session;
-        Inspection { document, is_selection: false, edition, opening: now.notes.opening, settings: settings.clone() }
+        Inspection { version: now.clone(), settings: settings.clone() }
+    }
+
+    pub fn edition(&self) -> &Arc<Edition> {
+        &self.editor.session.now.edition
+    }
+
+    /// Whether the pattern that is open has edits that are in no file.
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.editor.session.drafts.is_unsaved(self.edition())
+    }
+
+    /// Says that a file holds this edition, or a generation that follows from it.
+    pub fn mark_saved(&mut self, edition: u64) {
+        self.editor.session.drafts.mark_saved(edition);
+    }
+
+    /// Removes all of this player's drafts, for a user who does not want them.
+    pub fn give_up_edits(&mut self) {
+        self.editor.session.drafts.give_up_all();
+    }
+
+    /// What has become of the unsaved edits since this was last asked.
+    pub fn take_draft_changes(&mut self) -> DraftChanges {
+        self.draw_stroke();
+        std::mem::take(&mut self.editor.session.drafts.changes)
     }
 
     fn timeline(&self) -> &Timeline {
@@ -272,28 +318,32 @@ impl Player {
         });
     }
 
-    /// Ends any seek and any stroke, and makes an edit. One that fails changes nothing.
     fn edit(&mut self, edit: impl FnOnce(&mut Editor) -> Outcome) {
+        self.try_edit(edit).unwrap_or_else(|why| self.fail(why));
+    }
+
+    /// Ends any seek and any stroke, and makes an edit. One that fails changes nothing.
+    fn try_edit(&mut self, edit: impl FnOnce(&mut Editor) -> Outcome) -> Result<(), String> {
         self.catch_up();
         self.playback.stop_here();
         self.editor.stroke = None;
-        edit(&mut self.editor).unwrap_or_else(|error| self.fail(error.to_string()));
+        let outcome = edit(&mut self.editor).map_err(|error| error.to_string());
         let before = self.scene.clone();
         self.show(0);
         let is_another_pattern = before.notes.opening != self.scene.notes.opening;
         self.playback.is_playing &= !is_another_pattern;
         if is_another_pattern || before.topology != self.scene.topology {
-            (self.editor.view.selection, self.ship_filter) = (None, None);
+            (self.editor.view.camera.follows, self.ship_filter) = (false, None);
             self.fit();
         }
+        outcome
     }
 
     fn fit(&mut self) {
-        let camera = &mut self.editor.view.camera;
-        match (self.scene.topology.bounds(), self.scene.bounds.clone()) {
-            (Some(board), _) => camera.fit(board, 4),
-            (None, live) => camera.fit(live.unwrap_or_else(|| Bounds::new(0, 0, 0, 0)), 1),
-        }
+        self.editor.view.camera.frame(match (self.scene.topology.bounds(), self.scene.bounds.clone()) {
+            (Some(board), _) => Framing { bounds: board, scale: 4 },
+            (None, live) => Framing { bounds: live.unwrap_or_else(|| Bounds::new(0, 0, 0, 0)), scale: 1 },
+        });
     }
 
     fn fit_without_ships(&mut self) {
@@ -318,6 +368,7 @@ impl Player {
         let (generation, population, bounds) = (universe.generation(), universe.population(), universe.bounds());
         now.samples.record(generation, population.clone());
         view.camera.set_slanted(universe.rule().tiling(universe.topology()) == Tiling::Hexagons);
+        view.camera.watch_for_flight(bounds.as_ref(), *generation != self.scene.generation);
         view.camera.follow(bounds.as_ref());
         let leaves_some_out = |region: &Bounds| bounds.as_ref().is_some_and(|live| !region.contains(live));
         // The learner's mode looks across a grid's edges.
@@ -334,7 +385,8 @@ impl Player {
             notes: now.notes.clone(),
             graph: now.samples.graph(now.timeline.start(), generation, now.timeline.end()),
             target: self.playback.distant_target().cloned(),
-            edition: now.edition,
+            edition: now.edition.number,
+            draft: now.edition.draft,
             can_undo,
             can_redo,
         });

@@ -4,14 +4,17 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ticklife::format::Document;
-use ticklife::{Error, Pattern, Settings, Timeline, Universe};
+use ticklife::format::{self, Document, ReadOptions};
+use ticklife::{Bounds, Error, Pattern, Settings, Timeline, Universe};
 
+use crate::edition::{Drafts, Edition};
 use crate::graph::Samples;
 
 /// What a timeline may keep besides a few copies of its first generation, unless `--memory` asks for less.
 const HISTORY_BYTES: usize = 256 << 20;
 const MOST_UNDOS: usize = 500;
+/// A longer text is not the name of a pattern.
+const LONGEST_NAME: usize = 200;
 
 /// A pattern that has been read.
 #[derive(Debug, Clone)]
@@ -19,6 +22,22 @@ pub struct Opened {
     pub document: Document,
     /// What it was read from. The player only hands this back, in the [`Notes`].
     pub source: Option<PathBuf>,
+    /// The draft that it was read from. It is then still unsaved, and a new draft takes the place of that one.
+    pub draft: Option<u64>,
+}
+
+impl Opened {
+    pub fn new(document: Document, source: Option<PathBuf>) -> Self {
+        Self { document, source, draft: None }
+    }
+
+    /// Takes a file's contents, or a name that stands for a pattern, but never a path.
+    pub fn pasted(bytes: &[u8], options: &ReadOptions) -> Result<Self, format::Error> {
+        let line = str::from_utf8(bytes).ok().map(str::trim);
+        let name = line.filter(|text| text.len() < LONGEST_NAME && !text.contains(['\n', '\r']));
+        let named = name.and_then(|name| format::open_named(name, options));
+        Ok(Self::new(named.unwrap_or_else(|| format::read(bytes, options))?, None))
+    }
 }
 
 /// What is known of a pattern besides its cells. It lasts from one opening to the next, through edits and changes of rule.
@@ -38,14 +57,6 @@ impl Notes {
     }
 }
 
-/// A pattern as an edit left it. The edit is kept apart, so that drawing copies nothing of the rest.
-#[derive(Clone)]
-struct Edited {
-    before: Document,
-    erased: Pattern,
-    drawn: Pattern,
-}
-
 /// All that an undo brings back. Copies share their cells.
 #[derive(Clone)]
 pub(crate) struct Version {
@@ -53,23 +64,25 @@ pub(crate) struct Version {
     pub samples: Samples,
     /// A new `Arc` for each timeline.
     pub notes: Arc<Notes>,
-    pub edition: u64,
-    /// The latest edit, from which all later generations follow.
-    edited: Option<Arc<Edited>>,
+    pub edition: Arc<Edition>,
+    pub selection: Option<Bounds>,
 }
 
 impl Version {
-    fn opening(Opened { document, source }: Opened, opening: u64, settings: &Settings) -> Result<Self, Error> {
-        let header = document.without_cells();
-        Self::new(document, Notes { opening, source, header }, settings)
+    /// The number of the opening also serves for its first draft, and for its edition if that is unsaved.
+    fn opening(Opened { document, source, draft }: Opened, opening: u64, settings: &Settings) -> Result<Self, Error> {
+        let notes = Notes { opening, source, header: document.without_cells() };
+        Self::new(document, notes, (draft.map_or(0, |_| opening), opening), settings)
     }
 
-    fn new(document: Document, notes: Notes, settings: &Settings) -> Result<Self, Error> {
+    fn new(document: Document, notes: Notes, (number, draft): (u64, u64), settings: &Settings) -> Result<Self, Error> {
         let mut universe = Universe::from_document(document)?;
         universe.set_settings(settings.clone());
         let budget = history_bytes(settings) + 4 * weight(&universe);
-        let timeline = Timeline::new(universe, budget)?;
-        Ok(Self { timeline, samples: Samples::default(), notes: notes.into(), edition: 0, edited: None })
+        let (before, title) = (universe.to_document_with_notes(&notes.header), notes.title().map(Into::into));
+        let edition = Edition { number, draft, title, before, erased: Pattern::default(), drawn: Pattern::default() };
+        let (timeline, samples) = (Timeline::new(universe, budget)?, Samples::default());
+        Ok(Self { timeline, samples, notes: notes.into(), edition: edition.into(), selection: None })
     }
 
     pub fn universe(&self) -> &Universe {
@@ -84,6 +97,7 @@ impl Version {
 pub(crate) struct Session {
     pub now: Version,
     pub settings: Settings,
+    pub drafts: Drafts,
     /// The oldest first, each with an estimate of the memory that it does not share with the one before.
     undos: VecDeque<(Version, usize)>,
     redos: Vec<Version>,
@@ -92,8 +106,12 @@ pub(crate) struct Session {
 
 impl Session {
     pub fn new(opened: Opened, settings: Settings, seed: u64) -> Result<Self, Error> {
-        let now = Version::opening(opened, seed, &settings)?;
-        Ok(Self { now, settings, undos: VecDeque::new(), redos: Vec::new(), last_number: seed })
+        let (replaced, last_number) = (opened.draft, seed.max(1));
+        let (now, drafts) = (Version::opening(opened, last_number, &settings)?, Drafts::default());
+        let mut session = Self { now, settings, drafts, undos: VecDeque::new(), redos: Vec::new(), last_number };
+        session.drafts.keep(&session.now.edition);
+        replaced.into_iter().for_each(|draft| session.drafts.remove(draft));
+        Ok(session)
     }
 
     /// A different number at each call, for a soup's seed or to tell two things apart. It is never 0.
@@ -104,65 +122,70 @@ impl Session {
 
     /// Starts a new timeline. Fails, and changes nothing, if the document cannot be run.
     pub fn open(&mut self, opened: Opened) -> Result<(), Error> {
+        let replaced = opened.draft;
         let version = Version::opening(opened, self.new_number(), &self.settings)?;
+        // The empty plane that a viewer starts with is not worth going back to.
+        let was_blank = !self.can_undo() && self.now.universe().bounds().is_none() && self.now.edition.number == 0;
+        let was_blank = was_blank && self.now.universe().topology().is_plane();
         self.replace(version);
+        if was_blank {
+            self.undos.clear();
+        }
+        replaced.into_iter().for_each(|draft| self.drafts.remove(draft));
         Ok(())
     }
 
-    /// As [`Self::open`], for the present cells under another rule or on another grid. Unsaved edits stay unsaved.
+    /// As [`Self::open`], for the present cells under another rule or on another grid. That counts as an edit.
     pub fn restart(&mut self, document: Document) -> Result<(), Error> {
-        let edited = Edited { before: document.clone(), erased: Pattern::default(), drawn: Pattern::default() };
-        let version = Version::new(document, Notes::clone(&self.now.notes), &self.settings)?;
-        let edited = self.now.edited.is_some().then(|| edited.into());
-        self.replace(Version { edition: self.now.edition, edited, ..version });
+        let selection = self.now.selection.clone().filter(|_| document.topology == *self.now.universe().topology());
+        let numbers = self.next_edition(true);
+        let version = Version::new(document, Notes::clone(&self.now.notes), numbers, &self.settings)?;
+        self.replace(Version { selection, ..version });
         Ok(())
+    }
+
+    /// The numbers of a new edition and of its draft.
+    ///
+    /// No run leads back to what was drawn at a timeline's start, or in a timeline that is left. So that keeps its draft.
+    fn next_edition(&mut self, leaves_timeline: bool) -> (u64, u64) {
+        let (number, last) = (self.new_number(), &self.now.edition);
+        let has_moved_on = last.number != 0 && last.generation() != self.now.universe().generation();
+        let is_new_draft = has_moved_on && (leaves_timeline || last.generation() == self.now.timeline.start());
+        (number, if is_new_draft { number } else { last.draft })
     }
 
     fn replace(&mut self, version: Version) {
         let before = std::mem::replace(&mut self.now, version);
         self.redos.clear();
         self.remember(before);
+        self.drafts.keep(&self.now.edition);
     }
 
     /// As [`Timeline::edit`]. An edit that `joins` the last is undone with it.
     pub fn edit(&mut self, erased: &Pattern, drawn: &Pattern, joins: bool) -> Result<bool, Error> {
         let before = (!joins).then(|| self.now.clone());
+        let (last, (number, draft)) = (self.now.edition.clone(), self.next_edition(false));
         match self.now.timeline.edit(erased, drawn) {
             Ok(false) => return Ok(false),
             // The history is full. The edit matters more than the past, which an undo still brings back.
             Err(Error::TooLarge { .. }) => {
                 let mut document = self.now.document();
                 document.pattern = document.pattern.difference(erased).union(drawn);
-                self.now = Version::new(document, Notes::clone(&self.now.notes), &self.settings)?;
+                let version = Version::new(document, Notes::clone(&self.now.notes), (number, draft), &self.settings)?;
+                self.now = Version { selection: self.now.selection.take(), ..version };
             }
             outcome => _ = outcome?,
         }
-        let edited = match self.now.edited.take() {
-            Some(last) if joins && last.before.generation == *self.now.universe().generation() => Edited {
-                before: last.before.clone(),
-                erased: last.erased.union(erased),
-                drawn: last.drawn.difference(erased).union(drawn),
-            },
-            _ => Edited {
-                before: before.as_ref().unwrap_or(&self.now).document(),
-                erased: erased.clone(),
-                drawn: drawn.clone(),
-            },
+        let (cells, erased, drawn) = match joins && last.generation() == self.now.universe().generation() {
+            true => (last.before.clone(), last.erased.union(erased), last.drawn.difference(erased).union(drawn)),
+            false => (before.as_ref().unwrap_or(&self.now).document(), erased.clone(), drawn.clone()),
         };
-        (self.now.edition, self.now.edited) = (self.new_number(), Some(edited.into()));
+        self.now.edition = Edition { number, draft, title: last.title.clone(), before: cells, erased, drawn }.into();
+        self.drafts.keep(&self.now.edition);
         self.now.samples.discard_from(self.now.timeline.end());
         self.redos.clear();
         before.into_iter().for_each(|before| self.remember(before));
         Ok(true)
-    }
-
-    /// The latest edit and its edition, even if another pattern has been opened since.
-    pub fn last_edit(&self) -> Option<(Document, u64)> {
-        let mut versions = [&self.now].into_iter().chain(self.undos.iter().rev().map(|undo| &undo.0));
-        let (edited, edition) = versions.find_map(|version| Some((version.edited.as_ref()?, version.edition)))?;
-        let mut document = edited.before.clone();
-        document.pattern = document.pattern.difference(&edited.erased).union(&edited.drawn);
-        Some((document, edition))
     }
 
     pub fn can_undo(&self) -> bool {
@@ -175,7 +198,12 @@ impl Session {
 
     pub fn undo(&mut self) {
         if let Some((version, _)) = self.undos.pop_back() {
-            self.redos.push(std::mem::replace(&mut self.now, version));
+            let undone = std::mem::replace(&mut self.now, version);
+            self.drafts.keep(&self.now.edition);
+            if undone.notes.opening == self.now.notes.opening && undone.edition.draft != self.now.edition.draft {
+                self.drafts.remove(undone.edition.draft);
+            }
+            self.redos.push(undone);
         }
     }
 
@@ -183,6 +211,7 @@ impl Session {
         if let Some(version) = self.redos.pop() {
             let before = std::mem::replace(&mut self.now, version);
             self.remember(before);
+            self.drafts.keep(&self.now.edition);
         }
     }
 

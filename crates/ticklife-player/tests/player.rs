@@ -1,8 +1,10 @@
 //! The player, driven as a host drives it.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
-use ticklife::format::{self, ReadOptions};
+use ticklife::format::ReadOptions;
 use ticklife::picture::Zoom;
 use ticklife::{BigInt, BigUint, Bounds, Pattern, Reason, Rule, Settings, Symmetry, Topology};
 use ticklife_player::*;
@@ -14,12 +16,11 @@ struct Host {
     player: Player,
     /// It moves on by a slice at a time, however long that really takes.
     clock: Duration,
+    drafts: BTreeMap<u64, Arc<Edition>>,
 }
 
 fn opened(input: &str) -> Opened {
-    let options = ReadOptions::default();
-    let document = format::open_named(input, &options).unwrap_or_else(|| format::read(input.as_bytes(), &options));
-    Opened { document: document.unwrap(), source: None }
+    Opened::pasted(input.as_bytes(), &ReadOptions::default()).unwrap()
 }
 
 fn at(x: i64, y: i64) -> Place {
@@ -34,7 +35,7 @@ impl Host {
     fn new(name: &str) -> Self {
         let mut player = Player::new(opened(name), Settings::default(), 1).unwrap();
         player.obey(Command::Resize(Screen { width: 120, height: 80, fitted_cell: 4 }));
-        Self { player, clock: Duration::ZERO }
+        Self { player, clock: Duration::ZERO, drafts: BTreeMap::new() }
     }
 
     fn until(&mut self, is_wanted: impl Fn(&Frame) -> bool) -> Frame {
@@ -56,7 +57,22 @@ impl Host {
 
     fn cells_after(&mut self, commands: impl IntoIterator<Item = Command>) -> Pattern {
         self.after(commands);
-        self.player.inspect(false).document.pattern
+        self.player.inspect().document().pattern
+    }
+
+    /// The generation and the population of each.
+    fn drafts(&mut self) -> Vec<(u32, u32)> {
+        let changes = self.player.take_draft_changes();
+        self.drafts.extend(changes.written);
+        self.drafts.retain(|draft, _| !changes.removed.contains(draft));
+        let figures = |edition: &Arc<Edition>| {
+            (edition.generation().try_into().unwrap(), edition.document().pattern.population().try_into().unwrap())
+        };
+        self.drafts.values().map(figures).collect()
+    }
+
+    fn save(&mut self) {
+        self.player.inspect().edition().into_iter().for_each(|edition| self.player.mark_saved(edition));
     }
 
     fn notices(&mut self) -> Vec<String> {
@@ -123,7 +139,7 @@ fn play_doubles_its_steps() {
 #[test]
 fn an_endless_seek_can_be_panned_over_and_paused() {
     let mut host = Host::new("random:256x256");
-    host.player.set_rule("B2/S".parse().unwrap(), Topology::torus(999, 997).unwrap());
+    host.player.set_rule("B2/S".parse().unwrap(), Topology::torus(999, 997).unwrap()).unwrap();
     let left = host.after([]).viewport.left;
     host.player.obey(go_to("10^30"));
     host.until(|frame| frame.scene.target.is_some());
@@ -189,7 +205,7 @@ fn undo_brings_back_a_discarded_future_and_a_replaced_pattern() {
     host.after([go_to("90")]);
     host.after([go_to("10")]);
     assert_eq!(host.after([Command::Touch(at(50, 50), 1), Command::GoToFurthest]).scene.generation, 10u8.into());
-    host.player.open(opened("glider"));
+    host.player.open(opened("glider")).unwrap();
     let scene = host.after([Command::Undo, Command::Undo, Command::GoToFurthest]).scene;
     assert_eq!((scene.notes.title(), &scene.generation, scene.can_undo), (Some("acorn"), &90u8.into(), false));
 }
@@ -198,7 +214,7 @@ fn undo_brings_back_a_discarded_future_and_a_replaced_pattern() {
 fn a_paste_floats_until_it_is_placed() {
     let mut host = Host::new("block");
     let block = host.cells_after([]);
-    host.player.paste(opened("blinker"));
+    host.player.paste(opened("blinker")).unwrap();
     let frame = host.after([Command::Transform(Symmetry::RotateClockwise)]);
     assert!(frame.paste.is_some() && host.cells_after([]) == block);
     host.player.obey(Command::Hover(at(7, 0)));
@@ -209,7 +225,7 @@ fn a_paste_floats_until_it_is_placed() {
 fn a_paste_wraps_round_a_torus_or_a_tube_that_can_hold_it() {
     let paste = |grid: &str, x, y| {
         let mut host = Host::new(&format!("x = 0, y = 0, rule = B3/S23:{grid}\n!"));
-        host.player.paste(opened("glider"));
+        host.player.paste(opened("glider")).unwrap();
         host.player.obey(Command::Hover(at(x, y)));
         let held = host.after([]);
         let cells = host.cells_after([Command::PlacePaste]);
@@ -232,7 +248,7 @@ fn a_change_to_a_b0_rule_keeps_the_live_cells_alive() {
     let mut host = Host::new("glider");
     let before = host.cells_after([go_to("7")]);
     let change = |host: &mut Host, rule: &str| {
-        host.player.set_rule(rule.parse().unwrap(), Topology::plane());
+        host.player.set_rule(rule.parse().unwrap(), Topology::plane()).unwrap();
         (host.after([]).scene.generation.to_string(), host.notices().concat())
     };
     let renumbered = "this is now generation 0, as B03/S23 swaps live and dead at odd ones";
@@ -258,10 +274,10 @@ fn a_sparse_pattern_keeps_its_full_colour_from_afar() {
 fn history_cells_become_live_ones_under_two_states() {
     let (history, live) = ("x = 4, y = 1, rule = LifeHistory\nABCD!", Pattern::from_cells([(0, 0), (2, 0)]));
     let mut host = Host::new(history);
-    host.player.set_rule(Rule::default(), Topology::plane());
+    host.player.set_rule(Rule::default(), Topology::plane()).unwrap();
     assert_eq!(host.cells_after([]), live);
     let mut host = Host::new("block");
-    host.player.paste(opened(history));
+    host.player.paste(opened(history)).unwrap();
     host.player.obey(Command::Hover(at(50, 0)));
     assert_eq!(host.cells_after([Command::PlacePaste]).population(), 6u8.into());
 }
@@ -276,11 +292,96 @@ fn a_turn_never_takes_in_other_cells() {
 }
 
 #[test]
-fn the_last_edit_outlives_its_cells_and_its_pattern() {
-    let mut host = Host::new("x = 0, y = 0\n!");
+fn every_pattern_with_unsaved_edits_has_a_draft() {
+    let (mut host, pair) = (Host::new("x = 0, y = 0\n!"), Pattern::from_cells([(3, 4), (4, 4)]));
     host.after([Command::Touch(at(3, 4), 1), Command::Drag(vec![at(4, 4)]), go_to("20")]);
-    host.player.open(opened("acorn"));
-    assert_eq!(host.player.last_edit().unwrap().document.pattern, Pattern::from_cells([(3, 4), (4, 4)]));
+    host.player.open(opened("block")).unwrap();
+    assert_eq!(host.drafts(), [(0, 2)]);
+    assert_eq!(host.drafts.values().next().unwrap().document().pattern, pair);
+    host.after([Command::Touch(at(9, 9), 1)]);
+    assert_eq!(host.drafts(), [(0, 2), (0, 5)]);
+    host.after([Command::Undo]);
+    assert_eq!(host.drafts(), [(0, 2)]);
+    host.after([Command::Redo]);
+    host.save();
+    assert_eq!(host.drafts(), [(0, 2)]);
+    host.player.set_rule("B36/S23".parse().unwrap(), Topology::plane()).unwrap();
+    assert_eq!(host.drafts(), [(0, 2), (0, 5)]);
+    host.player.give_up_edits();
+    assert_eq!(host.drafts(), []);
+}
+
+#[test]
+fn a_save_of_an_earlier_generation_leaves_the_draft() {
+    let mut host = Host::new("block");
+    host.after([go_to("50")]);
+    host.after([Command::Touch(at(9, 9), 1), Command::Scrub(0.0)]);
+    host.save();
+    assert_eq!((host.drafts(), host.player.has_unsaved_edits()), (vec![(50, 5)], true));
+    host.after([go_to("51")]);
+    host.save();
+    assert_eq!((host.drafts(), host.player.has_unsaved_edits()), (vec![], false));
+}
+
+#[test]
+fn a_drawing_keeps_its_draft_when_a_later_generation_is_edited() {
+    let mut host = Host::new("block");
+    for generation in ["0", "7", "9"] {
+        host.after([go_to(generation)]);
+        host.after([Command::Touch(at(9, 9), 1)]);
+    }
+    assert_eq!(host.drafts(), [(0, 5), (9, 5)]);
+    host.after([Command::Undo, Command::Undo]);
+    assert_eq!(host.drafts(), [(0, 5)]);
+}
+
+#[test]
+fn a_draft_that_is_opened_is_replaced_by_a_new_one_even_after_an_undo() {
+    let mut host = Host::new("block");
+    host.player.open(Opened { draft: Some(77), ..opened("glider") }).unwrap();
+    host.after([Command::Undo]);
+    let changes = host.player.take_draft_changes();
+    assert_eq!((changes.written.len(), changes.written.contains_key(&77), changes.removed), (1, false, vec![77]));
+}
+
+#[test]
+fn the_graph_keeps_its_peak_and_says_when_it_is_sampled() {
+    let mut host = Host::new("r-pentomino");
+    for _ in 0..2500 {
+        host.after([Command::Step(1.into())]);
+    }
+    let graph = &host.after([]).scene.graph;
+    assert_eq!((&graph.peak, graph.is_sampled, graph.points.len() < 1000), (&319u32.into(), false, true));
+    assert!(host.after([go_to("9000")]).scene.graph.is_sampled);
+}
+
+#[test]
+fn a_ship_is_followed_and_a_gun_is_not() {
+    let mut host = Host::new("lwss");
+    assert!(!host.after([go_to("4")]).follows);
+    let frame = host.after([go_to("400")]);
+    assert!(frame.follows && frame.cells.bytes.contains(&255));
+    host.player.open(opened("gosper-gun")).unwrap();
+    assert!(!host.after([go_to("4000")]).follows);
+    host.player.open(opened("lwss")).unwrap();
+    assert!(!host.after([Command::Pan(1, 0), go_to("400")]).follows);
+}
+
+#[test]
+fn a_bookmark_gives_the_same_zoom_and_nearly_the_same_place() {
+    for steps in -9..6 {
+        let (mut host, mut other) = (Host::new("acorn"), Host::new("acorn"));
+        let view = host.after([Command::Zoom(steps, None), Command::Pan(131, -77), go_to("9")]).viewport;
+        other.player.go_to_bookmark(host.player.bookmark());
+        let frame = other.after([]);
+        let cell = if let Zoom::In(pixels) = view.zoom { pixels } else { 1 };
+        assert_eq!((frame.viewport.zoom, &frame.scene.generation), (view.zoom, &9u8.into()));
+        assert!(
+            [frame.viewport.left - view.left, frame.viewport.top - view.top]
+                .iter()
+                .all(|by| *by.magnitude() <= cell.into())
+        );
+    }
 }
 
 #[test]
@@ -298,10 +399,10 @@ fn edits_apply_to_the_selection_of_their_time() {
 #[test]
 fn a_grid_that_is_too_small_is_refused() {
     let mut host = Host::new("gosper-gun");
-    host.player.set_rule(Rule::default(), Topology::torus(20, 20).unwrap());
+    let refusal = host.player.set_rule(Rule::default(), Topology::torus(20, 20).unwrap()).unwrap_err();
     assert!(host.after([]).board.is_none());
-    assert_eq!(host.notices(), ["live cells lie outside the 20x20 grid: they span 36x9"]);
-    host.player.set_rule(Rule::default(), Topology::torus(40, 20).unwrap());
+    assert_eq!(refusal, "live cells lie outside the 20x20 grid: they span 36x9");
+    host.player.set_rule(Rule::default(), Topology::torus(40, 20).unwrap()).unwrap();
     let frame = host.after([]);
     assert_eq!(frame.board, Some(Rectangle { left: 20, top: 20, right: 100, bottom: 60 }));
     assert_eq!(frame.scene.population, 36u8.into());
@@ -348,7 +449,7 @@ fn a_fit_without_ships_covers_all_of_a_large_pattern() {
     let soup = Pattern::random(1200, 1200, 0.5, 1).unwrap().union(&Pattern::from_cells(GLIDER).translate(9000, 9000));
     let (mut host, mut large) = (Host::new("glider"), opened("glider"));
     large.document.pattern = blocks.iter().fold(soup, |all, block| all.union(block));
-    host.player.open(large);
+    host.player.open(large).unwrap();
     let view = host.after([Command::Fit, Command::FitWithoutShips]).viewport;
     let seen = Bounds::between(view.cell_at(0, 0), view.cell_at(119, 79));
     assert!(seen.contains(&Bounds::new(-900, -400, 2101, 1601)) && seen.right < 9000.into(), "{seen:?}");
@@ -363,7 +464,7 @@ fn a_rule_with_more_states_has_its_own_colours() {
     assert_eq!(Some(&frame.palette[..4]), frame.scene.rule.colours().as_deref());
     assert!(matches!(frame.lesson, Some(Lesson::Unavailable(_))));
     let before = host.cells_after([]);
-    host.player.set_rule(Rule::default(), Topology::plane());
+    let refusal = host.player.set_rule(Rule::default(), Topology::plane()).unwrap_err();
     assert_eq!(host.cells_after([]), before);
-    assert_eq!(host.notices(), ["some cells have state 3, and B3/S23 has none above 1"]);
+    assert_eq!(refusal, "some cells have state 3, and B3/S23 has none above 1");
 }

@@ -37,6 +37,7 @@ pub mod picture;
 mod rule;
 mod simd;
 mod stop_check;
+pub mod table;
 mod timeline;
 mod universe;
 

@@ -5,13 +5,12 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::Value;
-use ticklife::analysis::{Identity, Kind, common_name, identify};
+use ticklife::analysis::{Identity, Kind, PATIENCE, common_name, identify, in_words};
 use ticklife::format::Document;
 use ticklife::{BigUint, Error, count};
 
 use super::Status;
 use crate::input::Input;
-use crate::output::identity::{PATIENCE, words};
 use crate::output::print_line;
 use crate::output::summary::{self, Summary};
 use crate::resources::{Resources, Timeout};
@@ -68,7 +67,7 @@ impl Identify {
             print_line(summary::json(Answer::new(&document, &identity), identity.stopped.as_ref()))?;
         } else {
             summary::note_background(&document.rule, &document.generation);
-            print_line(words(&document, &identity).join("\n"))?;
+            print_line(in_words(&identity, &document.generation).join("\n"))?;
         }
         let lacks_census = identity.census.is_none() && !matches!(identity.kind, Kind::Dies | Kind::Grows);
         if let Some(rule) = document.rule.without_history() {

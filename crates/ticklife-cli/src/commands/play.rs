@@ -33,8 +33,10 @@ impl Play {
     pub fn execute(mut self) -> Result<Status> {
         terminal::require()?;
         self.input.default_to_pipe();
-        let opened = Opened { document: self.input.load_or_blank()?, source: self.input.file() };
+        let opened = Opened::new(self.input.load_or_blank()?, self.input.file());
         console::progress::finish();
-        terminal::play(opened, self.resources.settings(), self.input.read_options())
+        let (settings, mut read_options) = (self.resources.settings(), self.input.read_options());
+        read_options.memory = settings.memory;
+        terminal::play(opened, settings, read_options)
     }
 }

@@ -8,12 +8,12 @@ use anyhow::{Context, Result, ensure};
 use indicatif::HumanCount;
 use serde_json::Value;
 use ticklife::analysis::{self, Tally, common_name};
+use ticklife::table::{self, counted};
 use ticklife::{BigUint, Rule, count};
 
 use super::Status;
 use crate::console::progress::Gauge;
 use crate::console::{Suggestion, shell_word};
-use crate::output::table::{self, counted};
 use crate::output::{Destination, print_line, summary};
 use crate::resources::Timeout;
 use crate::rules::Rules;

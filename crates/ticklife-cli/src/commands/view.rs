@@ -5,7 +5,7 @@ use ticklife_player::Opened;
 
 use super::Status;
 use crate::input::Input;
-use crate::output::{print_line, rescue};
+use crate::output::print_line;
 use crate::resources::Resources;
 use crate::viewer::web::Server;
 use crate::{console, signals};
@@ -17,7 +17,7 @@ Examples:
   ticklife view --size 40x30 --edges wrap       an empty torus
   ticklife view big.mc --no-open --port 8080    only print the address, as for an SSH tunnel
 
-In the page, ? lists the keys. Ctrl-C here ends the viewer, and keeps unsaved edits in a temporary file.";
+In the page, ? lists the keys. Ctrl-C here ends the viewer. Unsaved edits are kept, and offered at the next start.";
 
 /// Watch and edit a pattern in the browser, with a timeline at any scale
 #[derive(clap::Args)]
@@ -40,8 +40,10 @@ pub struct View {
 
 impl View {
     pub fn execute(self) -> Result<Status> {
-        let opened = Opened { document: self.input.load_or_blank()?, source: self.input.file_name().map(Into::into) };
-        let server = Server::new(self.port, opened, self.resources.settings(), self.input.read_options())?;
+        let opened = Opened::new(self.input.load_or_blank()?, self.input.file_name().map(Into::into));
+        let (settings, mut read_options) = (self.resources.settings(), self.input.read_options());
+        read_options.memory = settings.memory;
+        let server = Server::new(self.port, opened, settings, read_options)?;
         console::progress::finish();
         signals::defer(true);
         let address = server.address();
@@ -55,9 +57,7 @@ impl View {
                 }
             });
         }
-        if let Some(unsaved) = server.run(signals::received())? {
-            console::note(format_args!("the unsaved edits are in {}", rescue(&unsaved, None)?.display()));
-        }
+        server.run(signals::received())?;
         Ok(Status::Interrupted)
     }
 }

@@ -1,10 +1,8 @@
 //! Where a command's result goes, and in what form.
 
 mod destination;
-pub mod identity;
 pub mod stalled;
 pub mod summary;
-pub mod table;
 
 use std::error::Error as _;
 use std::fmt::Display;

@@ -1,5 +1,6 @@
 //! The viewers, which drive the player from a terminal and from a server.
 
+pub mod drafts;
 mod host;
 pub mod terminal;
 pub mod web;

@@ -85,6 +85,7 @@ impl Folder {
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ticklife"));
         command.args(arguments.split(' ')).current_dir(self.0.path()).env("TMPDIR", self.0.path());
+        command.env("TICKLIFE_STATE", self.path("state"));
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -28,6 +28,7 @@ impl Shell {
         let mut tmux = Command::new("tmux");
         tmux.args(["-u", "-f", "/dev/null", "-S"]).arg(self.0.path("socket")).args(arguments);
         tmux.current_dir(self.0.path("")).env_remove("TMUX").env("TICKLIFE", env!("CARGO_BIN_EXE_ticklife"));
+        tmux.env("TICKLIFE_STATE", self.0.path("state"));
         tmux
     }
 
@@ -82,9 +83,9 @@ impl Shell {
         self.0.read("status").trim().into()
     }
 
-    fn rescued(&self) -> Option<String> {
-        let name = self.0.names().into_iter().find(|name| name.starts_with("ticklife-"))?;
-        Some(self.0.read(&name)).filter(|text| text.ends_with("!\n"))
+    fn draft(&self) -> Option<String> {
+        let mut files = std::fs::read_dir(self.0.path("state/unsaved")).ok()?.flatten().map(|entry| entry.path());
+        std::fs::read_to_string(files.find(|path| path.extension().is_some())?).ok()
     }
 }
 
@@ -113,7 +114,7 @@ fn every_way_out_restores_the_terminal() {
         shell.signal(signal);
         assert_eq!(shell.is_restored(), "130", "{signal}");
     }
-    assert_eq!(shell.rescued(), None);
+    assert_eq!(shell.draft(), None);
 }
 
 #[test]
@@ -141,19 +142,24 @@ fn it_suspends_resumes_and_follows_the_window() {
 
 #[test]
 #[ignore = "needs tmux"]
-fn edits_outlive_a_signal_and_the_terminal_itself() {
-    for hangs_up in [false, true] {
+fn edits_outlive_any_signal_and_the_terminal_itself() {
+    for ending in ["TERM", "KILL", "hang-up"] {
         let shell = Shell::new();
         shell.play();
         shell.press("dx");
         shell.waits_for("pop 6");
-        if hangs_up {
-            shell.tmux(&["respawn-pane", "-k", "cat"]);
-        } else {
-            shell.signal("TERM");
-            shell.waits_for("the unsaved edits are in");
+        match ending {
+            "TERM" => {
+                shell.signal(ending);
+                shell.waits_for("the unsaved edits are in");
+            }
+            "KILL" => {
+                shell.until(|| shell.draft().is_some());
+                shell.signal(ending);
+            }
+            _ => _ = shell.tmux(&["respawn-pane", "-k", "cat"]),
         }
-        shell.until(|| shell.rescued().is_some());
-        assert!(shell.rescued().unwrap().ends_with("\nbo$b2o$3o!\n"), "{:?}", shell.rescued());
+        shell.until(|| shell.draft().is_some());
+        assert!(shell.draft().unwrap().ends_with("\nbo$b2o$3o!\n"), "{:?}", shell.draft());
     }
 }

@@ -15,8 +15,10 @@ mod search;
 mod separate;
 #[cfg(test)]
 mod tests;
+mod wording;
 
 pub use census::{Census, common_name};
 pub use identify::{Identity, Kind, identify};
 pub(crate) use period::period;
 pub use search::{Search, SoupRange, Tally, TallyError};
+pub use wording::{PATIENCE, in_words};

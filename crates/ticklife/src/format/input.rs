@@ -13,8 +13,8 @@ use super::recovery::{self, chosen_index};
 use super::{Document, Error, Format, WarningKind, apgcode, built_in, decode, enclosed, image, limits, text};
 use crate::memory;
 use crate::message::{Size, closest, printable, quoted};
-use crate::rule::Places;
-use crate::{Bounds, Pattern, Rule, Topology};
+use crate::rule::{Definition, Places};
+use crate::{Bounds, Pattern, Rule, RuleError, Topology};
 
 /// Choices for [`read`] and [`open`].
 #[derive(Debug, Clone)]
@@ -26,6 +26,8 @@ pub struct ReadOptions {
     /// bundle and its `@RULE` blocks too. A grid after a colon is left to [`Rule::grid_in`]. If the rule is at
     /// fault, the error's source is a [`RuleError`](crate::RuleError).
     pub rule_name: Option<String>,
+    /// The rule of an input that names none. The default is Life.
+    pub usual_rule: Rule,
     /// Where to look first for the `.rule` file of a rule that is not built in. `docs/rules.md` has the other places.
     pub rule_folders: Vec<PathBuf>,
     /// Where [`open`] looks for a pattern by name before an installed Golly: folders of files, or a folder of Golly's.
@@ -40,6 +42,10 @@ pub struct ReadOptions {
     pub seed: u64,
     /// The chance that a cell of a `random:` soup is alive. The default is 0.5.
     pub density: f64,
+    /// The most bytes that the cells may take. The default is half of the memory that the process may use.
+    pub memory: Option<usize>,
+    /// From [`Self::add_rules`], the latest first.
+    definitions: Vec<(String, Definition)>,
 }
 
 impl Default for ReadOptions {
@@ -47,6 +53,7 @@ impl Default for ReadOptions {
         Self {
             rule: None,
             rule_name: None,
+            usual_rule: Rule::default(),
             rule_folders: Vec::new(),
             pattern_folders: Vec::new(),
             format: None,
@@ -54,13 +61,40 @@ impl Default for ReadOptions {
             size: None,
             seed: 1,
             density: 0.5,
+            memory: None,
+            definitions: Vec::new(),
         }
     }
 }
 
 impl ReadOptions {
+    /// Keeps the `@RULE` blocks of a text, which from then on go before any other rule of the same name.
+    ///
+    /// Returns the rule of the first, or `None` if there is no block. Fails, and keeps none, if that one is faulty.
+    pub fn add_rules(&mut self, text: &[u8]) -> Result<Option<Rule>, Error> {
+        let added = enclosed::take_rules(&decode::to_text(text)?).1;
+        let Some((name, _)) = added.first() else { return Ok(None) };
+        let mut places = self.places();
+        places.given.retain(|(old, _)| added.iter().all(|(new, _)| new != old));
+        places.given.splice(..0, added.iter().cloned());
+        let rule = places.rule(name).map_err(Error::caused_by)?;
+        self.definitions = places.given;
+        Ok(Some(rule))
+    }
+
+    /// As [`Rule::find`], for a rule that may be in any of the places that these options name.
+    pub fn find_rule(&self, text: &str) -> Result<(Rule, Option<Topology>), RuleError> {
+        let rule = self.places().rule(text)?;
+        rule.grid_in(text).map(|grid| (rule, grid))
+    }
+
     fn places(&self) -> Places {
-        Places::new(&self.rule_folders)
+        Places { given: self.definitions.clone(), ..Places::new(&self.rule_folders) }
+    }
+
+    /// The rule of an input that cannot name one.
+    fn rule_for_bare_cells(&self, places: &Places) -> Result<Rule, Error> {
+        Ok(self.given_rule(places)?.unwrap_or_else(|| self.usual_rule.clone()))
     }
 
     /// The rule that replaces the input's.
@@ -75,7 +109,7 @@ impl ReadOptions {
 /// Reads a pattern in any format, which is told from the content. Of several, one is read with a warning that lists
 /// them, unless all are boards: then that list is an error.
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Document, Error> {
-    read_in(bytes, options, None, None)
+    memory::within(options.memory, || read_in(bytes, options, None, None))
 }
 
 /// `folder` is the one that the bytes are from, and `member` the pattern that is wanted if they are a bundle.
@@ -114,7 +148,7 @@ fn read_file(bytes: &[u8], options: &ReadOptions, mut places: Places, pick: Opti
         && let Some(image) = image::read(bytes)
     {
         chosen_index(pick, 1)?;
-        return Ok(Document { rule: options.given_rule(&places)?.unwrap_or_default(), ..image? });
+        return Ok(Document { rule: options.rule_for_bare_cells(&places)?, ..image? });
     }
     let text = decode::to_text(bytes)?;
     let (text, rules) = enclosed::take_rules(&text);
@@ -125,7 +159,7 @@ fn read_file(bytes: &[u8], options: &ReadOptions, mut places: Places, pick: Opti
     }
     let first_block = rules.first().map(|(name, _)| name.clone());
     places.enclosed.extend(rules);
-    let mut reader = Reader::new(&text, options.given_rule(&places)?, places);
+    let mut reader = Reader::new(&text, options.given_rule(&places)?, &options.usual_rule, places);
     (reader.wanted, reader.size) = (options.format, options.size);
     // A pattern that names no rule is meant for the one that it came with.
     first_block.into_iter().for_each(|name| reader.presume_rule(name));
@@ -138,19 +172,20 @@ fn read_file(bytes: &[u8], options: &ReadOptions, mut places: Places, pick: Opti
 pub fn open(input: impl AsRef<OsStr>, options: &ReadOptions) -> Result<Document, Error> {
     let path = Path::new(input.as_ref());
     let named = || path.to_str().and_then(|name| open_named(name, options));
-    let opened = match File::open(path).and_then(|file| Ok((file.metadata()?, file))) {
-        Ok((metadata, _)) if metadata.is_dir() => {
-            named().unwrap_or_else(|| Err(Error::new("this is a folder, not a pattern file")))
-        }
-        Ok((metadata, file)) => {
-            contents(file, metadata.len()).and_then(|bytes| read_in(&bytes, options, path.parent(), None))
-        }
-        Err(error) if fs::exists(path).unwrap_or(false) => Err(error.into()),
-        Err(error) => match named().or_else(|| open_in_bundle(path, options)) {
-            None if error.kind() == io::ErrorKind::PermissionDenied => Err(error.into()),
-            opened => opened.unwrap_or_else(|| open_in_collection(path, options)),
-        },
-    };
+    let opened =
+        memory::within(options.memory, || match File::open(path).and_then(|file| Ok((file.metadata()?, file))) {
+            Ok((metadata, _)) if metadata.is_dir() => {
+                named().unwrap_or_else(|| Err(Error::new("this is a folder, not a pattern file")))
+            }
+            Ok((metadata, file)) => {
+                contents(file, metadata.len()).and_then(|bytes| read_in(&bytes, options, path.parent(), None))
+            }
+            Err(error) if fs::exists(path).unwrap_or(false) => Err(error.into()),
+            Err(error) => match named().or_else(|| open_in_bundle(path, options)) {
+                None if error.kind() == io::ErrorKind::PermissionDenied => Err(error.into()),
+                opened => opened.unwrap_or_else(|| open_in_collection(path, options)),
+            },
+        });
     opened.map_err(|error| error.in_file(path.display()))
 }
 
@@ -177,7 +212,7 @@ fn open_in_bundle(path: &Path, options: &ReadOptions) -> Option<Result<Document,
 /// What [`open`] makes of a name that is no file's, or `None` if it stands for no pattern. It never opens a path.
 pub fn open_named(name: &str, options: &ReadOptions) -> Option<Result<Document, Error>> {
     if let Some(size) = name.to_ascii_lowercase().strip_prefix("random:") {
-        Some(random_soup(size, options))
+        Some(memory::within(options.memory, || random_soup(size, options)))
     } else if let Some((_, id)) = name.split_once(':').filter(|(kind, _)| kind.eq_ignore_ascii_case("soup")) {
         Some(searched_soup(id, options))
     } else if let Some(pattern) = built_in::find(name) {
@@ -200,7 +235,7 @@ fn random_soup(size: &str, options: &ReadOptions) -> Result<Document, Error> {
     }
     Ok(Document {
         pattern: Pattern::random(width, height, options.density, options.seed).map_err(Error::caused_by)?,
-        rule: options.given_rule(&options.places())?.unwrap_or_default(),
+        rule: options.rule_for_bare_cells(&options.places())?,
         frame: Some(Bounds::new(0, 0, width - 1, height - 1)),
         ..Document::default()
     })
@@ -212,7 +247,7 @@ fn searched_soup(id: &str, options: &ReadOptions) -> Result<Document, Error> {
     }
     Ok(Document {
         pattern: Pattern::soup(id),
-        rule: options.given_rule(&options.places())?.unwrap_or_default(),
+        rule: options.rule_for_bare_cells(&options.places())?,
         name: Some(format!("soup:{id}")),
         frame: Some(Bounds::new(0, 0, 15, 15)),
         ..Document::default()

@@ -50,6 +50,6 @@ pub use built_in::{BuiltIn, built_in};
 pub use document::{Document, Format};
 pub use error::Error;
 pub use input::{ReadOptions, names, open, open_named, read};
-pub use output::write;
+pub use output::{write, write_self_contained};
 pub use output_file::OutputFile;
 pub use warning::{Warning, WarningKind};

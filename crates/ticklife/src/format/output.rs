@@ -2,7 +2,7 @@
 
 use std::io::{BufWriter, Write};
 
-use super::writer::fits_golly;
+use super::writer::{fits_golly, write_definition};
 use super::{Document, Error, Format, Warning, life, macrocell, matrix, plaintext, rle};
 use crate::Pattern;
 
@@ -21,6 +21,19 @@ pub fn write(document: &Document, format: Format, mut out: impl Write) -> Result
     }?;
     out.flush()?;
     Ok(warnings)
+}
+
+/// Writes a file that opens as the same document on any machine, and returns its format.
+///
+/// That is RLE, or macrocell where RLE would be enormous. A rule that was read from a file is written after the cells.
+pub fn write_self_contained(document: &Document, mut out: impl Write) -> Result<Format, Error> {
+    let format = if suits_rle(&document.pattern) { Format::Rle } else { Format::Macrocell };
+    write(document, format, &mut out)?;
+    let is_written = format == Format::Rle && document.rule.enclosed_definition().is_some();
+    if let Some(definition) = document.rule.definition().filter(|_| !is_written) {
+        write_definition(&document.rule, definition, &mut out)?;
+    }
+    Ok(format)
 }
 
 impl Format {

@@ -30,9 +30,9 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(text: &'a str, given: Option<Rule>, places: Places) -> Self {
+    pub fn new(text: &'a str, given: Option<Rule>, usual: &Rule, places: Places) -> Self {
         let rule_is_given = given.is_some();
-        let document = Document { rule: given.unwrap_or_default(), ..Document::default() };
+        let document = Document { rule: given.unwrap_or_else(|| usual.clone()), ..Document::default() };
         Self { text, original: text, document, rule_is_given, places, ..Self::default() }
     }
 

@@ -2,15 +2,33 @@
 
 mod pages;
 
+use std::cell::Cell;
 use std::sync::LazyLock;
 
 use crate::Error;
 pub(crate) use pages::{BigVec, HUGE_PAGE, empty, extend_with_zeroes, prefer_huge_pages, prefetch, touch, zeroed};
 
-/// Half of the memory that this process may use: the limit when the caller names none.
+thread_local! {
+    static NARROWED_LIMIT: Cell<usize> = const { Cell::new(usize::MAX) };
+}
+
+/// The limit when the caller names none: half of the memory that this process may use, or less inside [`within`].
 pub(crate) fn default_limit() -> usize {
     static LIMIT: LazyLock<usize> = LazyLock::new(|| least(ceilings()).min(address_space()) / 2);
-    *LIMIT
+    NARROWED_LIMIT.get().min(*LIMIT)
+}
+
+/// Holds all that `work` makes on this thread to a limit, which no reader or builder then has to pass down.
+pub(crate) fn within<T>(limit: Option<usize>, work: impl FnOnce() -> T) -> T {
+    struct Restore(usize);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            NARROWED_LIMIT.set(self.0);
+        }
+    }
+    let outer = Restore(NARROWED_LIMIT.get());
+    NARROWED_LIMIT.set(limit.map_or(outer.0, |limit| limit.min(outer.0)));
+    work()
 }
 
 /// The limit for an engine. Past what the process may map, an allocation would end the program and save nothing.
@@ -50,10 +68,10 @@ fn ceilings() -> Vec<u64> {
     found
 }
 
-/// A browser tells nothing of the machine, so only the size of the address space counts.
+/// A browser tells nothing of the machine, and a phone's may refuse more than this.
 #[cfg(target_family = "wasm")]
 fn ceilings() -> Vec<u64> {
-    Vec::new()
+    vec![1 << 30]
 }
 
 #[cfg(not(any(target_os = "linux", target_family = "wasm")))]

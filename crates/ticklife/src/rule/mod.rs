@@ -235,7 +235,7 @@ impl Rule {
     pub fn from_definition(text: &str) -> Result<Self, RuleError> {
         let definition = Definition::enclosed("the rule's definition", text, 1);
         let name = definition.name().ok_or_else(|| definition.error(0, "it must start with @RULE and a name"))?;
-        Places { folders: Vec::new(), enclosed: vec![(name.into(), definition.clone())] }.rule(name)
+        Places { enclosed: vec![(name.into(), definition.clone())], ..Places::default() }.rule(name)
     }
 
     /// The text of the `.rule` file that the rule was read from, if it was.

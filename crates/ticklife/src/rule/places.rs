@@ -23,6 +23,8 @@ pub(crate) struct Places {
     pub folders: Vec<PathBuf>,
     /// Definitions that came with a pattern, each with its name.
     pub enclosed: Vec<(String, Definition)>,
+    /// Definitions that the caller has given. They go before the folders, but not before a pattern's own.
+    pub given: Vec<(String, Definition)>,
 }
 
 /// The folders in which Golly keeps its user's rules and its own, if they exist.
@@ -72,7 +74,7 @@ impl Places {
     pub fn new(given: &[PathBuf]) -> Self {
         let listed = env::var_os("TICKLIFE_RULES");
         let listed = listed.iter().flat_map(env::split_paths).filter(|folder| *folder != PathBuf::new());
-        Self { folders: given.iter().cloned().chain(listed).collect(), enclosed: Vec::new() }
+        Self { folders: given.iter().cloned().chain(listed).collect(), ..Self::default() }
     }
 
     /// The rule in text such as `WireWorld:T64,64`.
@@ -129,6 +131,9 @@ impl Places {
     }
 
     fn definition(&self, name: &str) -> Result<Option<Definition>, RuleError> {
+        if let Some((_, given)) = self.given.iter().find(|(own, _)| stem(own).eq_ignore_ascii_case(&stem(name))) {
+            return Ok(Some(self.enclosed(name).unwrap_or(given).clone()));
+        }
         Ok(read_from(&self.folders, name)?.or_else(|| self.enclosed(name).cloned()))
     }
 

@@ -8,9 +8,10 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use ticklife::check::{Mistake, Verdict};
 use ticklife::grade::Grade;
+use ticklife::table;
 
 use crate::console::escaped;
-use crate::output::{Destination, table};
+use crate::output::Destination;
 
 /// A submission's name and its grade.
 pub type Marked<'a> = (&'a str, Grade);

@@ -8,6 +8,7 @@ use anyhow::Result;
 use ratatui::layout::Rect;
 use ticklife::Settings;
 use ticklife::format::ReadOptions;
+use ticklife::table::counted;
 use ticklife_player::{Command, Frame, Notice, Opened, Place, Player, Screen, Speed};
 use tui_input::Input;
 
@@ -15,7 +16,8 @@ use super::canvas;
 use super::colours::{Depth, Paint};
 use super::messages::{Control, Message};
 use crate::console;
-use crate::viewer::host::random_number;
+use crate::viewer::drafts::{Draft, DraftFolder, DraftWriter};
+use crate::viewer::host::new_player;
 
 /// A window with fewer rows has one line of text and not two.
 const ROOMY_HEIGHT: u16 = 8;
@@ -45,8 +47,9 @@ pub(super) struct App {
     pub gesture: Option<Gesture>,
     /// The file that each pattern was last saved in, by its opening.
     pub saved_paths: HashMap<u64, PathBuf>,
-    /// The edition that was last saved.
-    pub saved_edition: u64,
+    pub draft_writer: DraftWriter,
+    /// The drafts that earlier viewers left, until they are opened.
+    pub old_drafts: Vec<Draft>,
     /// While a file is being written, whether to quit afterwards.
     pub saving: Option<bool>,
     /// What to do once the message in hand has been dealt with.
@@ -69,7 +72,7 @@ pub(super) enum Page {
 #[derive(Clone, Copy)]
 pub(super) enum Purpose {
     Generation,
-    /// `chosen` counts among the [`suggestions`].
+    /// `chosen` counts among the [`App::suggestions`].
     Open {
         chosen: Option<usize>,
     },
@@ -103,12 +106,13 @@ impl App {
         opened: Opened,
         settings: Settings,
         read_options: ReadOptions,
+        drafts: DraftFolder,
         depth: Depth,
         sender: Sender<Message>,
     ) -> Result<Self> {
         let is_welcoming = opened.document.pattern.is_empty() && opened.source.is_none();
         let warnings = opened.document.warnings.clone();
-        let mut player = Player::new(opened, settings, random_number())?;
+        let (mut player, complaints) = (new_player(opened, settings)?, sender.clone());
         player.set_cell_widths(canvas::CELL_WIDTHS);
         let mut app = Self {
             player,
@@ -127,11 +131,18 @@ impl App {
             pen: 1,
             gesture: None,
             saved_paths: HashMap::new(),
-            saved_edition: 0,
+            old_drafts: drafts.list(),
+            draft_writer: DraftWriter::start(drafts, move |why| drop(complaints.send(Message::DraftFailed(why))))?,
             saving: None,
             control: None,
         };
         warnings.iter().for_each(|warning| app.add_note(&warning.to_string()));
+        if !app.old_drafts.is_empty() {
+            app.add_note(&format!(
+                "press o to open {} from before",
+                counted(app.old_drafts.len() as u64, "unsaved drawing")
+            ));
+        }
         Ok(app)
     }
 
@@ -140,13 +151,15 @@ impl App {
             Message::Input(event) => self.handle(event),
             Message::Opened(opened) => self.finish_opening(opened),
             Message::Saved(saved) => self.finish_saving(saved),
+            Message::DraftFailed(why) => self.fail(&why),
             Message::Control(control) => self.control = Some(control),
         }
         self.control.take()
     }
 
-    /// Takes the player's notices and its newest frame, and says whether there were any.
+    /// Takes the player's drafts, its notices and its newest frame, and says whether there is anything new to show.
     pub fn take_from_player(&mut self) -> bool {
+        self.draft_writer.keep(self.player.take_draft_changes());
         let notices = self.player.take_notices();
         for Notice { text, is_error } in &notices {
             if *is_error { self.fail(text) } else { self.add_note(text) }

@@ -95,7 +95,7 @@ impl App {
         items.extend((scene.rule.background(&scene.generation) != 0).then(|| plain(3, "inverted".into())));
         items.push(plain(6, shortened(&scene.rule.to_string_with_grid(&scene.topology))));
         items.extend(scene.notes.title().map(|title| plain(7, shortened(title))));
-        items.extend(self.is_unsaved(scene.edition).then(|| plain(3, "edited".into())));
+        items.extend(self.player.has_unsaved_edits().then(|| plain(3, "edited".into())));
         items
     }
 

@@ -10,7 +10,6 @@ use ticklife_player::{Frame, Scene};
 
 use super::app::{App, Dialog, Page, Purpose, harmless};
 use super::colours::Paint;
-use super::dialogs::suggestions;
 
 /// The columns that a border and its padding take.
 const TRIM: u16 = 4;
@@ -83,7 +82,7 @@ impl App {
             }
             Some(Dialog::Typing(Purpose::Open { chosen }, text)) => {
                 let first = chosen.map_or(0, |chosen| chosen.saturating_sub(card.height / 2));
-                card.draw("↑↓ to choose", choices(text.value(), *chosen, paint), first, buffer)
+                card.draw("↑↓ to choose", choices(self.suggestions(text.value()), *chosen, paint), first, buffer)
             }
             None if self.is_welcoming => card.draw("ticklife", welcome(card.height, paint), 0, buffer),
             _ => 0,
@@ -196,14 +195,13 @@ fn notes(scene: &Scene, width: usize, paint: &Paint) -> Vec<Line<'static>> {
     lines
 }
 
-fn choices(text: &str, chosen: Option<usize>, paint: &Paint) -> Vec<Line<'static>> {
-    let found = suggestions(text);
+fn choices(found: Vec<(String, String)>, chosen: Option<usize>, paint: &Paint) -> Vec<Line<'static>> {
     let width = found.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-    let line = |(index, (name, about))| {
+    let line = |(index, (name, about)): (usize, (String, String))| {
         // With nothing chosen, Enter falls back on the first.
         let name = format!("{} {name:width$}  ", if index == chosen.unwrap_or(0) { '›' } else { ' ' });
         if chosen == Some(index) {
-            Line::styled(name + about, paint.accent.add_modifier(Modifier::REVERSED))
+            Line::styled(name + &about, paint.accent.add_modifier(Modifier::REVERSED))
         } else {
             Line::from_iter([Span::styled(name, paint.accent), Span::raw(about)])
         }

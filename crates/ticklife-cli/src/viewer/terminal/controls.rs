@@ -28,7 +28,7 @@ impl App {
         let is_control = key.modifiers == KeyModifiers::CONTROL;
         match (key.code, self.dialog.take()) {
             (KeyCode::Char('c'), dialog) if is_control => {
-                if matches!(dialog, Some(Dialog::Asking(Question::Quit))) || !self.has_unsaved_edits() {
+                if matches!(dialog, Some(Dialog::Asking(Question::Quit))) || !self.player.has_unsaved_edits() {
                     self.control = Some(Control::End(Ending::Interrupted));
                 } else {
                     self.dialog = Some(Dialog::Asking(Question::Quit));

@@ -10,40 +10,53 @@ use ticklife::format::{self, Format, ReadOptions};
 use ticklife_player::{Inspection, Opened};
 
 use super::app::{App, Dialog, Purpose, Question};
-use super::dialogs::suggestions;
+use super::dialogs::name_of;
 use super::messages::{Control, Ending, Message, Saved};
 use crate::console;
-use crate::output::{self, Oversize, Target};
-use crate::viewer::host::{random_number, read_pasted};
-
-const LONGEST_STEM: usize = 40;
+use crate::output::{Oversize, Target};
+use crate::viewer::drafts::stem_for;
 
 impl App {
     /// Takes what the command line does, or else the first pattern that `text` suggests.
     pub(super) fn open_named(&mut self, text: &str) {
-        let (text, path) = (text.to_owned(), expanded(text));
+        let (path, suggested) = (expanded(text), self.suggestions(text).into_iter().next().map(|(name, _)| name));
+        let name = suggested.as_deref().filter(|_| !path.exists());
+        if let Some(draft) = self.old_drafts.iter().find(|draft| name == Some(&name_of(draft))) {
+            let (path, draft, mut options) = (draft.path.clone(), Some(draft.number), self.read_options.clone());
+            // A draft has its own rule, which no folder may replace.
+            options.rule_folders.clear();
+            return self.read(move |_| {
+                Ok(Opened {
+                    document: format::open(path, &options).map_err(|error| anyhow!("{error}"))?,
+                    source: None,
+                    draft,
+                })
+            });
+        }
         self.read(move |options| {
             ensure!(!path.exists() || path.is_file(), "{} is not an ordinary file", path.display());
             let is_file = path.is_file();
-            let outcome = match (format::open(&path, options), suggestions(&text).first()) {
-                (Err(_), Some((name, _))) if !is_file => format::open(name, options),
+            let outcome = match (format::open(&path, options), suggested) {
+                (Err(_), Some(name)) if !is_file => format::open(name, options),
                 (outcome, _) => outcome,
             };
             let document = outcome.map_err(|error| anyhow!("{error}"))?;
-            Ok(Opened { document, source: is_file.then_some(path) })
+            Ok(Opened::new(document, is_file.then_some(path)))
         });
     }
 
     pub(super) fn open_pasted(&mut self, text: String) {
+        let rule = self.player.scene().rule.clone();
         self.read(move |options| {
-            let document = read_pasted(text.as_bytes(), options);
-            Ok(Opened { document: document.map_err(|error| anyhow!("{}", error.in_file("the paste")))?, source: None })
+            let mut options = options.clone();
+            options.usual_rule = rule;
+            Opened::pasted(text.as_bytes(), &options).map_err(|error| anyhow!("{}", error.in_file("the paste")))
         });
     }
 
     fn read(&mut self, read: impl FnOnce(&ReadOptions) -> Result<Opened> + Send + 'static) {
         let (sender, mut options) = (self.sender.clone(), self.read_options.clone());
-        options.seed = random_number();
+        options.seed = self.player.new_seed();
         self.note("opening…");
         thread::spawn(move || drop(sender.send(Message::Opened(read(&options).map(Box::new)))));
     }
@@ -51,7 +64,9 @@ impl App {
     pub(super) fn finish_opening(&mut self, opened: Result<Box<Opened>>) {
         self.notice = None;
         match opened {
-            Ok(opened) if self.has_unsaved_edits() => self.dialog = Some(Dialog::Asking(Question::Discard(opened))),
+            Ok(opened) if self.player.has_unsaved_edits() => {
+                self.dialog = Some(Dialog::Asking(Question::Discard(opened)))
+            }
             Ok(opened) => self.show(opened),
             Err(error) => self.fail(&format!("{error:#}")),
         }
@@ -59,7 +74,8 @@ impl App {
 
     pub(super) fn show(&mut self, opened: Box<Opened>) {
         (self.cursor, self.is_welcoming) = (None, false);
-        self.player.open(*opened);
+        self.old_drafts.retain(|draft| Some(draft.number) != opened.draft);
+        self.player.open(*opened).unwrap_or_else(|why| self.fail(&why));
     }
 
     /// Pauses, so that what is saved is what is on the screen.
@@ -74,11 +90,8 @@ impl App {
         if let Some(path) = self.saved_paths.get(&notes.opening).or(notes.source.as_ref()) {
             return if Format::from_path(path).is_some() { path.clone() } else { path.with_extension("rle") };
         }
-        let name = notes.header.name.as_deref().unwrap_or_default();
-        let name = String::from_iter(name.chars().take(LONGEST_STEM)).to_lowercase();
-        let stem = Vec::from_iter(name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())).join("-");
         let extension = if notes.header.format == Some(Format::Macrocell) { "mc" } else { "rle" };
-        Path::new(if stem.is_empty() { "pattern" } else { &stem }).with_extension(extension)
+        Path::new(&stem_for(notes.header.name.as_deref())).with_extension(extension)
     }
 
     pub(super) fn save_unless_there(&mut self, text: &str, then_quit: bool) -> Option<Dialog> {
@@ -96,22 +109,25 @@ impl App {
         }
         self.saving = Some(then_quit);
         self.note("saving…");
-        let (sender, cells) = (self.sender.clone(), self.player.inspect(false));
+        let (sender, cells) = (self.sender.clone(), self.player.inspect());
         thread::spawn(move || drop(sender.send(Message::Saved(write(path, cells)))));
     }
 
     pub(super) fn finish_saving(&mut self, saved: Result<Saved>) {
         let then_quit = self.saving.take() == Some(true);
         match saved {
-            Ok(Saved { path, opening, edition, report, warnings }) => {
-                if let Some(edition) = edition {
+            Ok(Saved { path, opening, is_whole, edition, report, warnings }) => {
+                if is_whole {
                     self.saved_paths.insert(opening, path);
-                    self.saved_edition = edition;
+                    edition.into_iter().for_each(|edition| self.player.mark_saved(edition));
                 }
                 self.note(&report);
+                if edition.is_none() {
+                    self.add_note("your edits are in a later generation, and are still unsaved");
+                }
                 warnings.iter().for_each(|warning| self.add_note(&warning.to_string()));
                 // The user should see what the file lacks while there is still time to save another.
-                if then_quit && warnings.is_empty() {
+                if then_quit && warnings.is_empty() && edition.is_some() {
                     self.quit();
                 }
             }
@@ -119,27 +135,19 @@ impl App {
         }
     }
 
-    pub(super) fn has_unsaved_edits(&self) -> bool {
-        self.is_unsaved(self.player.scene().edition)
-    }
-
-    pub(super) fn is_unsaved(&self, edition: u64) -> bool {
-        edition != 0 && edition != self.saved_edition
-    }
-
     pub(super) fn quit(&mut self) {
         if let Some(then_quit) = &mut self.saving {
             *then_quit = true;
             self.note("saving, and then quitting…");
-        } else if self.has_unsaved_edits() {
+        } else if self.player.has_unsaved_edits() {
             self.dialog = Some(Dialog::Asking(Question::Quit));
         } else {
             self.control = Some(Control::End(Ending::Quit));
         }
     }
 
-    /// Once the terminal is given back: lets a save finish, and if it `rescues`, keeps unsaved edits in a new file.
-    pub(super) fn close(mut self, messages: &Receiver<Message>, rescues: bool) -> Result<()> {
+    /// Once the terminal is given back: lets a save finish, and says where any unsaved edits are.
+    pub(super) fn close(mut self, messages: &Receiver<Message>) -> Result<()> {
         while self.saving.is_some() {
             match messages.recv()? {
                 Message::Saved(Ok(saved)) => self.finish_saving(Ok(saved)),
@@ -152,15 +160,13 @@ impl App {
                 _ => {}
             }
         }
-        if let Some(edit) = self.player.last_edit().filter(|_| rescues && self.has_unsaved_edits()) {
-            let path = output::rescue(&edit.document, Some(&self.suggested_path()))?;
-            console::note(format_args!("the unsaved edits are in {}", path.display()));
-        }
-        Ok(())
+        self.draft_writer.keep(self.player.take_draft_changes());
+        self.draft_writer.finish()
     }
 }
 
-fn write(path: PathBuf, Inspection { document, edition, opening, .. }: Inspection) -> Result<Saved> {
+fn write(path: PathBuf, cells: Inspection) -> Result<Saved> {
+    let document = cells.document();
     // A pipe would wait for a reader, and the terminal itself is in use.
     ensure!(!path.exists() || path.is_file(), "cannot write to {}: it is not an ordinary file", path.display());
     let inner = if path.extension().is_some_and(|end| end == "gz") { path.with_extension("") } else { path.clone() };
@@ -168,8 +174,8 @@ fn write(path: PathBuf, Inspection { document, edition, opening, .. }: Inspectio
     ensure!(is_known, "{} names no format; end it with .rle, .mc, .cells, .lif or .txt", path.display());
     let written = Target::new(&path, None)?.save(&document, Oversize::UseOtherFormat)?;
     let report = format!("saved generation {} in {}", in_brief(&document.generation), path.display());
-    let edition = (!written.loses_states(&document)).then_some(edition);
-    Ok(Saved { path, opening, edition, report, warnings: written.warnings })
+    let is_whole = !written.loses_states(&document);
+    Ok(Saved { path, opening: cells.opening(), is_whole, edition: cells.edition(), report, warnings: written.warnings })
 }
 
 /// No shell has seen this path, so `~` is still in it.

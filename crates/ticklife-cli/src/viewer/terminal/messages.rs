@@ -10,6 +10,8 @@ pub(super) enum Message {
     Input(crossterm::event::Event),
     Opened(Result<Box<Opened>>),
     Saved(Result<Saved>),
+    /// Why the unsaved edits could not be kept.
+    DraftFailed(String),
     Control(Control),
 }
 
@@ -36,7 +38,9 @@ pub(super) enum Ending {
 pub(super) struct Saved {
     pub path: PathBuf,
     pub opening: u64,
-    /// `None` if the file does not hold the edits.
+    /// Whether the file holds every state of the cells.
+    pub is_whole: bool,
+    /// `None` if its generation is before the last edit.
     pub edition: Option<u64>,
     pub report: String,
     pub warnings: Vec<Warning>,

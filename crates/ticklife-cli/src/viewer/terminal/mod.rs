@@ -7,6 +7,8 @@ mod app;
 mod bars;
 mod canvas;
 mod cards;
+#[cfg(any(windows, test))]
+mod clipboard;
 mod colours;
 mod controls;
 mod dialogs;
@@ -25,7 +27,8 @@ use ticklife::Settings;
 use ticklife::format::ReadOptions;
 use ticklife_player::Opened;
 
-use super::host;
+use super::drafts::{DraftFolder, state_folder};
+use super::host::clock;
 use crate::status::Status;
 use app::App;
 use colours::Depth;
@@ -39,12 +42,13 @@ const BATCH: Duration = Duration::from_millis(20);
 /// Takes over the terminal until the user quits. The pattern's source, if it has one, is an ordinary file.
 pub fn play(opened: Opened, settings: Settings, read_options: ReadOptions) -> Result<Status> {
     let (sender, messages) = channel();
-    let mut app = App::new(opened, settings, read_options, Depth::of_terminal(), sender.clone())?;
+    let drafts = DraftFolder::within(&state_folder());
+    let mut app = App::new(opened, settings, read_options, drafts, Depth::of_terminal(), sender.clone())?;
     let mut tty = Tty::open(sender).context("cannot use the terminal")?;
     let ending = panic::catch_unwind(AssertUnwindSafe(|| attend(&mut app, &mut tty, &messages)));
     let ending = ending.unwrap_or(Ok(Ending::Panicked));
     drop(tty);
-    app.close(&messages, !matches!(ending, Ok(Ending::Quit)))?;
+    app.close(&messages)?;
     match ending.context("cannot use the terminal")? {
         Ending::Quit => Ok(Status::Done),
         Ending::Interrupted => Ok(Status::Interrupted),
@@ -55,11 +59,11 @@ pub fn play(opened: Opened, settings: Settings, read_options: ReadOptions) -> Re
 fn attend(app: &mut App, tty: &mut Tty, messages: &Receiver<Message>) -> Result<Ending> {
     let mut has_news = true;
     loop {
-        host::run_slice(&mut app.player);
+        app.player.run_slice(clock);
         if app.take_from_player() || has_news {
             tty.draw(|screen| app.draw(screen))?;
         }
-        let first = messages.recv_timeout(host::idle_time(&app.player)).ok();
+        let first = messages.recv_timeout(app.player.idle_time(clock())).ok();
         has_news = first.is_some();
         let due = Instant::now() + BATCH;
         let waiting = std::iter::from_fn(|| (Instant::now() < due).then(|| messages.try_recv().ok()).flatten());

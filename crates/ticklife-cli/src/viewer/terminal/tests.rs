@@ -1,6 +1,7 @@
 //! The viewer's screen, as keys and clicks change it.
 
 use std::fs;
+use std::rc::Rc;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
@@ -10,9 +11,9 @@ use ratatui::backend::TestBackend;
 use ratatui::buffer::Cell;
 use ratatui::style::Color;
 use ratatui::text::Span;
+use tempfile::TempDir;
 
 use super::*;
-use crate::viewer::host::read_pasted;
 
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -24,6 +25,8 @@ struct Window {
     terminal: Terminal<TestBackend>,
     messages: Receiver<Message>,
     control: Option<Control>,
+    /// It lasts until the last window that uses it is dropped.
+    state: Rc<TempDir>,
 }
 
 impl Window {
@@ -32,18 +35,22 @@ impl Window {
     }
 
     fn with(input: &str, depth: Depth) -> Self {
+        Self::remembering(input, depth, TempDir::new().unwrap().into())
+    }
+
+    fn remembering(input: &str, depth: Depth, state: Rc<TempDir>) -> Self {
         let (read_options, (sender, messages)) = (ReadOptions::default(), channel());
-        let document = read_pasted(input.as_bytes(), &read_options);
-        let opened = Opened { document: document.unwrap(), source: None };
-        let app = App::new(opened, Settings::default(), read_options, depth, sender).unwrap();
+        let (opened, drafts) =
+            (Opened::pasted(input.as_bytes(), &read_options).unwrap(), DraftFolder::within(state.path()));
+        let app = App::new(opened, Settings::default(), read_options, drafts, depth, sender).unwrap();
         let terminal = Terminal::new(TestBackend::new(80, 24));
-        let mut window = Self { app, terminal: terminal.unwrap(), messages, control: None };
+        let mut window = Self { app, terminal: terminal.unwrap(), messages, control: None, state };
         window.settle();
         window
     }
 
     fn draw(&mut self) {
-        host::run_slice(&mut self.app.player);
+        self.app.player.run_slice(clock);
         self.app.take_from_player();
         self.terminal.draw(|screen| self.app.draw(screen)).unwrap();
     }
@@ -53,7 +60,7 @@ impl Window {
         self.draw();
         while !is_done(self) {
             assert!(start.elapsed() < PATIENCE, "{}", self.text());
-            if let Ok(message) = self.messages.recv_timeout(host::idle_time(&self.app.player).min(BATCH)) {
+            if let Ok(message) = self.messages.recv_timeout(self.app.player.idle_time(clock()).min(BATCH)) {
                 self.control = self.app.receive(message).or(self.control);
             }
             self.draw();
@@ -349,4 +356,25 @@ fn hexagons_are_staggered_and_triangles_point_both_ways() {
     window.mouse(MouseEventKind::Down(MouseButton::Left), column as u16 + 1, row as u16);
     assert_eq!(window.picture(), ["████", " ██"]);
     assert_eq!(Window::new("x = 2, y = 2, rule = B456/S34L\n2o$o!").picture(), ["◥◤◢◣", "◢◣"]);
+}
+
+#[test]
+fn an_unsaved_drawing_is_offered_at_the_next_start_until_it_is_given_up() {
+    let restart = |window: Window| {
+        window.app.close(&window.messages).unwrap();
+        Window::remembering("block", Depth::Full, window.state)
+    };
+    let mut window = Window::new("glider");
+    window.keys("dx").shows("pop 6");
+    let mut window = restart(window);
+    window.shows("press o to open 1 unsaved drawing").keys("o").shows("glider, edited").keys("\n").shows("pop 6");
+    let mut window = restart(window);
+    window.shows("1 unsaved drawing").keys("o\n").shows("edited").keys("qn");
+    assert!(!restart(window).text().contains("unsaved"));
+}
+
+#[test]
+fn a_paste_that_names_no_rule_keeps_the_present_one() {
+    let mut window = Window::new("x = 1, y = 1, rule = /2/3\nA!");
+    window.send(Event::Paste("AB$BA!".into())).keys("").shows("pop 4").shows("/2/3");
 }

@@ -54,7 +54,9 @@ impl Tty {
         }));
         let tty = Self(take()?);
         thread::Builder::new().name("keys".into()).spawn(move || {
-            while event::read().is_ok_and(|event| sender.send(Message::Input(event)).is_ok()) {}
+            while read().is_ok_and(|events| events.into_iter().all(|event| sender.send(Message::Input(event)).is_ok()))
+            {
+            }
             let _ = sender.send(Message::Control(Control::End(Ending::Interrupted)));
         })?;
         Ok(tty)
@@ -87,6 +89,20 @@ impl Drop for Tty {
     fn drop(&mut self) {
         give_back();
     }
+}
+
+#[cfg(not(windows))]
+fn read() -> io::Result<[event::Event; 1]> {
+    Ok([event::read()?])
+}
+
+#[cfg(windows)]
+fn read() -> io::Result<Vec<event::Event>> {
+    let next = |is_pasting: bool| {
+        let patience = std::time::Duration::from_millis(if is_pasting { 500 } else { 10 });
+        event::poll(patience).ok()?.then(event::read)?.ok()
+    };
+    Ok(super::clipboard::gather(event::read()?, next, || clipboard_win::get_clipboard_string().ok()))
 }
 
 fn take() -> io::Result<Surface> {

@@ -1,44 +1,36 @@
-//! What is the same for every visit.
+//! The page's files, and the theme that it starts in.
 
-use axum::extract::Path;
+use std::fs;
+use std::sync::Arc;
+
+use anyhow::Context;
+use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use serde_json::{Value, json};
-use ticklife::format::{self, ReadOptions};
 
-macro_rules! embed {
-    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
+use super::refusal::Answer;
+use super::site::Site;
+
+const THEMES: [&str; 2] = ["light", "dark"];
+
+fn contents(name: &str) -> Option<&'static str> {
+    ticklife_web::FILES.iter().find(|file| file.0 == name).map(|file| file.1)
 }
 
-const FILES: &[(&str, &str)] = embed![
-    "base.css",
-    "layout.css",
-    "dialogs.css",
-    "icons.svg",
-    "logo.svg",
-    "main.js",
-    "chrome.js",
-    "commands.js",
-    "cursor.js",
-    "dialogs.js",
-    "dom.js",
-    "files.js",
-    "identity.js",
-    "keys.js",
-    "lesson.js",
-    "link.js",
-    "numbers.js",
-    "patterns.js",
-    "pointer.js",
-    "stage.js",
-    "tiling.js",
-    "theme.js",
-    "timeline.js",
-    "tools.js",
-];
+/// The program has another port at each start, so the browser's own storage could not remember the theme.
+pub(super) async fn page(State(site): State<Arc<Site>>) -> Html<String> {
+    let chosen = fs::read_to_string(site.state_folder.join("theme")).unwrap_or_default();
+    let chosen = THEMES.into_iter().find(|theme| *theme == chosen).unwrap_or_default();
+    let host = format!(r#"data-host="server" data-chosen-theme="{chosen}""#);
+    Html(contents("index.html").unwrap_or_default().replace(r#"data-host="worker""#, &host))
+}
 
-pub(super) async fn page() -> Html<&'static str> {
-    Html(include_str!("page/index.html"))
+/// Anything but a theme's name means that the system chooses.
+pub(super) async fn remember_theme(State(site): State<Arc<Site>>, chosen: String) -> Answer<()> {
+    let chosen = THEMES.into_iter().find(|theme| *theme == chosen).unwrap_or_default();
+    let written =
+        fs::create_dir_all(&site.state_folder).and_then(|()| fs::write(site.state_folder.join("theme"), chosen));
+    Ok(written.context("cannot remember the theme")?)
 }
 
 /// The page's links are relative to the token.
@@ -50,20 +42,11 @@ pub(super) async fn file(Path((_, name)): Path<(String, String)>) -> Response {
     let kind = match name.rsplit('.').next() {
         Some("css") => "text/css; charset=utf-8",
         Some("svg") => "image/svg+xml",
-        _ => "text/javascript; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        _ => return StatusCode::NOT_FOUND.into_response(),
     };
-    match FILES.iter().find(|file| file.0 == name) {
-        Some((_, contents)) => ([(header::CONTENT_TYPE, kind)], *contents).into_response(),
-        None => StatusCode::NOT_FOUND.into_response(),
-    }
-}
-
-/// The built-in patterns, with their cells for a thumbnail.
-pub(super) async fn patterns() -> impl IntoResponse {
-    let entries = format::built_in().iter().filter_map(|entry| {
-        let pattern = format::open_named(entry.name(), &ReadOptions::default())?.ok()?.pattern;
-        let cells = Vec::from_iter(pattern.cells().ok()?.map(|(x, y, _)| [x, y]));
-        Some(json!({"name": entry.name(), "description": entry.description(), "cells": cells}))
-    });
-    ([(header::CONTENT_TYPE, "application/json")], Value::from_iter(entries).to_string())
+    contents(&name)
+        .map(|contents| ([(header::CONTENT_TYPE, kind)], contents))
+        .ok_or(StatusCode::NOT_FOUND)
+        .into_response()
 }

@@ -1,15 +1,14 @@
-//! The browser viewer's server. The page is in `page/`, and is compiled into the program.
+//! The browser viewer's server. The page is in `ticklife-web`, and is compiled into the program.
 //!
 //! Commands and frames travel over a websocket. Whatever is large, or has an answer of its own, is an HTTP request.
 //! Both are private to the page, which always comes from the same build, so either may change freely.
 
 mod assets;
-mod downloads;
 mod guard;
 mod refusal;
+mod requests;
 mod site;
 mod socket;
-mod uploads;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
@@ -22,11 +21,13 @@ use axum::routing::{get, post};
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
 use ticklife::Settings;
-use ticklife::format::{Document, ReadOptions};
-use ticklife_player::{Opened, Player};
+use ticklife::format::ReadOptions;
+use ticklife_player::Opened;
+use ticklife_web::{LARGEST_UPLOAD, Viewer};
 
-use super::host::random_number;
-use site::{LARGEST_UPLOAD, Site};
+use super::drafts::DraftWriter;
+use super::host::new_player;
+use site::Site;
 
 pub struct Server {
     listener: TcpListener,
@@ -43,7 +44,7 @@ impl Server {
         let mut secret = [0; 16];
         getrandom::fill(&mut secret).map_err(|error| anyhow!("cannot make a token: {error}"))?;
         let token = format!("{:032x}", u128::from_le_bytes(secret));
-        let site = Site::new(Player::new(opened, settings, random_number())?, token, read_options)?.into();
+        let site = Site::new(Viewer::new(new_player(opened, settings)?, read_options), token)?.into();
         Ok(Self { port: listener.local_addr()?.port(), listener, site })
     }
 
@@ -51,25 +52,22 @@ impl Server {
         format!("http://127.0.0.1:{}/{}/", self.port, self.site.token)
     }
 
-    /// Serves until `stop` is set. Returns the pattern if it has edits that were not saved.
-    pub fn run(self, stop: &AtomicBool) -> Result<Option<Document>> {
+    /// Serves until `stop` is set. Then says where any unsaved edits are.
+    pub fn run(self, stop: &AtomicBool) -> Result<()> {
         let routes = Router::new()
             .route("/{token}", get(assets::add_slash))
             .route("/{token}/", get(assets::page))
-            .route("/{token}/{file}", get(assets::file))
-            .route("/{token}/patterns", get(assets::patterns))
+            .route("/{token}/{name}", get(assets::file).post(requests::answer))
             .route("/{token}/socket", get(socket::connect))
-            .route("/{token}/open", post(uploads::open))
-            .route("/{token}/paste", post(uploads::paste))
-            .route("/{token}/rule", post(uploads::set_rule))
-            .route("/{token}/save", post(downloads::save))
-            .route("/{token}/copy", post(downloads::copy))
-            .route("/{token}/identify", post(downloads::identify))
+            .route("/{token}/theme", post(assets::remember_theme))
+            .route("/{token}/drafts", post(requests::list_drafts))
+            .route("/{token}/draft", post(requests::read_draft))
+            .route("/{token}/discard", post(requests::discard_draft))
             .layer(DefaultBodyLimit::max(LARGEST_UPLOAD))
             .layer(middleware::from_fn_with_state(self.site.clone(), guard::admit))
             .with_state(self.site.clone());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let unsaved = runtime.block_on(async {
+        let drafts = runtime.block_on(async {
             // Otherwise the tail of a frame could wait 40 ms for an acknowledgement.
             let listener =
                 tokio::net::TcpListener::from_std(self.listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
@@ -77,12 +75,14 @@ impl Server {
             while !stop.load(Ordering::Relaxed) {
                 tokio::time::sleep(Duration::from_millis(100)).await;
             }
-            let unsaved =
-                self.site.ask(|viewer| viewer.player.last_edit().filter(|edit| edit.edition != viewer.saved_edition));
-            Ok(unsaved.await?.map(|edit| edit.document).filter(|document| !document.pattern.is_empty()))
+            let last = self.site.ask(|host| {
+                host.keep_drafts();
+                host.drafts.take()
+            });
+            last.await
         });
         // An upload that is still being read is not worth waiting for.
         runtime.shutdown_background();
-        unsaved
+        drafts?.map_or(Ok(()), DraftWriter::finish)
     }
 }

@@ -150,7 +150,7 @@ pub fn read(bytes: &[u8], known: &Known) -> Result<Trace, Error> {
 fn read_view(all: &str, view: View, palette: Palette, known: &Known) -> Result<Option<Trace>, Error> {
     limits::check_memory(256 * text::lines(all).count() as u128)?;
     let cells = if view == View::Verbatim { str::to_owned } else { lines::cells };
-    let mut reader = Reader::new(all, None, Default::default());
+    let mut reader = Reader::new(all, None, &Default::default(), Default::default());
     let given = known.lettering.as_ref();
     let decoration = given.map(|own| own.decoration).or((view == View::Verbatim).then(Decoration::default));
     let (lines, decoration) = lines::split(&mut reader, cells, decoration, known.height)?;

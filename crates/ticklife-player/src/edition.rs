@@ -1,0 +1,110 @@
+//! The pattern as it was opened or last edited, and the record of which edits are in no file.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use ticklife::format::Document;
+use ticklife::{BigUint, Pattern};
+
+/// The pattern as an edit left it, from which all later generations follow.
+///
+/// The edit is kept apart from the cells before it, so that drawing copies nothing of the rest.
+#[derive(Debug, Clone)]
+pub struct Edition {
+    /// 0 until the pattern is edited, and then different after each edit.
+    pub number: u64,
+    /// The draft that it is kept in while it is unsaved. A later edition of the same draft replaces it.
+    pub draft: u64,
+    /// What to call it, which need not be the name in the document.
+    pub title: Option<String>,
+    pub(crate) before: Document,
+    pub(crate) erased: Pattern,
+    pub(crate) drawn: Pattern,
+}
+
+impl Edition {
+    pub fn generation(&self) -> &BigUint {
+        &self.before.generation
+    }
+
+    /// This may take as long as a copy of all the cells.
+    pub fn document(&self) -> Document {
+        let mut document = self.before.clone();
+        if !self.erased.is_empty() || !self.drawn.is_empty() {
+            document.pattern = document.pattern.difference(&self.erased).union(&self.drawn);
+        }
+        document
+    }
+}
+
+/// What a host must do to the *drafts*, which are its copies of the editions that are in no file.
+///
+/// It removes only after it has written, since one draft may take the place of another.
+#[derive(Debug, Default)]
+pub struct DraftChanges {
+    pub written: BTreeMap<u64, Arc<Edition>>,
+    pub removed: Vec<u64>,
+}
+
+impl DraftChanges {
+    pub fn is_empty(&self) -> bool {
+        self.written.is_empty() && self.removed.is_empty()
+    }
+
+    /// Adds changes that came later.
+    pub fn extend(&mut self, later: Self) {
+        later.written.into_values().for_each(|edition| self.write(edition));
+        later.removed.into_iter().for_each(|draft| self.remove(draft));
+    }
+
+    fn write(&mut self, edition: Arc<Edition>) {
+        self.removed.retain(|&draft| draft != edition.draft);
+        self.written.insert(edition.draft, edition);
+    }
+
+    fn remove(&mut self, draft: u64) {
+        self.written.remove(&draft);
+        self.removed.push(draft);
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Drafts {
+    /// The number of the edition in each.
+    kept: BTreeMap<u64, u64>,
+    saved: HashSet<u64>,
+    pub changes: DraftChanges,
+}
+
+impl Drafts {
+    pub fn is_unsaved(&self, edition: &Edition) -> bool {
+        edition.number != 0 && !self.saved.contains(&edition.number)
+    }
+
+    /// Makes the edition's draft hold it, unless a file does.
+    pub fn keep(&mut self, edition: &Arc<Edition>) {
+        if !self.is_unsaved(edition) {
+            if self.kept.contains_key(&edition.draft) {
+                self.remove(edition.draft);
+            }
+        } else if self.kept.insert(edition.draft, edition.number) != Some(edition.number) {
+            self.changes.write(edition.clone());
+        }
+    }
+
+    pub fn remove(&mut self, draft: u64) {
+        self.kept.remove(&draft);
+        self.changes.remove(draft);
+    }
+
+    pub fn mark_saved(&mut self, edition: u64) {
+        self.saved.insert(edition);
+        if let Some((&draft, _)) = self.kept.iter().find(|(_, kept)| **kept == edition) {
+            self.remove(draft);
+        }
+    }
+
+    pub fn give_up_all(&mut self) {
+        self.kept.clone().into_values().for_each(|edition| self.mark_saved(edition));
+    }
+}
