@@ -116,14 +116,16 @@ async function frameRate(inPage, name, pans) {
  * @param {string} name
  * @param {string[]} words
  * @param {Command[]} commands
+ * @param {boolean} [restarts] Whether each round has a new soup, since a long seek soon leaves only ash.
  */
-function pauseTimes(name, words, commands) {
+function pauseTimes(name, words, commands, restarts = false) {
   return withViewer(words, async (inPage) => {
     /** @type {number[]} */
     const rounds = [];
     while (rounds.length < PAUSES) {
+      if (restarts) await inPage(({ request }, soup) => request("open", soup).then(() => {}), words[0]);
       await send(inPage, ...commands);
-      await sleep(500 + 37 * rounds.length);
+      await sleep((restarts ? 200 : 500) + 73 * rounds.length);
       for (let tries = 0; !(await inPage(({ shown }) => shown?.isRunning, null)); tries++) {
         if (tries > 100) throw new Error(`${name}: nothing is running`);
         await sleep(50);
@@ -143,7 +145,8 @@ function pauseTimes(name, words, commands) {
 
 /** A seek on the static site, beside one thread of the program. @param {string} address @param {string[]} words @param {string} goTo */
 async function raceProgram(address, words, goTo) {
-  const run = (/** @type {string[]} */ ...words) => String(execFileSync(programIn("release"), words, { maxBuffer: Infinity }));
+  const run = (/** @type {string[]} */ ...words) =>
+    String(execFileSync(programIn("release"), words, { maxBuffer: Infinity }));
   const [soup, best] = [run("convert", ...words), { site: Infinity, program: Infinity }];
   for (let round = 0; round < 3; round++) {
     await withPage(address, async (inPage) => {
@@ -187,18 +190,22 @@ const PARTS = {
     await pauseTimes("a 1024x1024 soup in doubling steps", ["random:1024x1024"], [{ speed: DOUBLING }, "play"]);
     await pauseTimes("a 4096x4096 soup in play", ["random:4096x4096"], [{ speed: SIXTY_A_SECOND }, "play"]);
     await pauseTimes("a seek on metapixel-galaxy", [GALAXY], far);
-    await pauseTimes("a seek on a 4096x4096 soup", ["random:4096x4096"], far);
+    await pauseTimes("a seek on a 4096x4096 soup", ["random:4096x4096"], far, true);
     // Under Life it would settle, and the seek would end between two pauses.
     await pauseTimes("a seek on an 8192x8192 torus", ["random:8192x8192", "--rule", "B34/S34:T8192,8192"], far);
   },
   async site() {
     const [{ address, stop }, starts] = [await serveSite(), /** @type {number[]} */ ([])];
     while (starts.length < PAUSES) {
-      await withPage(address, async (inPage) => void starts.push(await inPage(() => Reflect.get(window, "firstFrame"), null)));
+      await withPage(
+        address,
+        async (inPage) => void starts.push(await inPage(() => Reflect.get(window, "firstFrame"), null)),
+      );
     }
     starts.sort((a, b) => a - b);
     console.log(`the first frame: ${Math.round(starts[PAUSES >> 1])} ms (longest ${Math.round(starts[PAUSES - 1])})`);
     await raceProgram(address, ["random:1024x1024"], "30000");
+    await raceProgram(address, ["random:2048x2048"], "30000");
     await raceProgram(address, ["random:2048x2048", "--edges", "wrap"], "5000");
     stop();
   },

@@ -74,7 +74,8 @@ impl Camera {
 
     pub fn middle(&self) -> Place {
         let [left, top, right, bottom] = self.covered;
-        let (x, y) = ((self.screen.width + left).saturating_sub(right), (self.screen.height + top).saturating_sub(bottom));
+        let (x, y) =
+            ((self.screen.width + left).saturating_sub(right), (self.screen.height + top).saturating_sub(bottom));
         self.viewport().cell_at(x / 2, y / 2).into()
     }
 

@@ -10,8 +10,10 @@ use anyhow::{Context, Result, ensure};
 use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
-/// Every browser since 2023 has SIMD. The stack is as large as that of a program's main thread.
-const FLAGS: &str = "-C target-feature=+simd128 -C link-arg=-zstack-size=8388608";
+/// Every browser since 2023 has SIMD. The stack is as large as that of a program's main thread. The rest keeps the module
+/// small: the kernels say themselves what must be inlined, and gain only from loops that are unrolled whole.
+const FLAGS: &str = "-C target-feature=+simd128 -C link-arg=-zstack-size=8388608 -C llvm-args=-inline-threshold=40 \
+    -C llvm-args=-unroll-runtime=false -C llvm-args=-unroll-allow-partial=false";
 
 fn main() -> Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).context("this crate is in `crates/`")?;

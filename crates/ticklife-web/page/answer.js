@@ -1,7 +1,7 @@
 // The card that answers a question: what a pattern is, or what is wrong with a program.
 
 import { closeDialogs, openDialog } from "./dialogs.js";
-import { byId, capitalised, messageOf, setText, show } from "./dom.js";
+import { byId, capitalised, make, messageOf, setText, show } from "./dom.js";
 import { extentOf, request, send, shown } from "./link.js";
 import { mark } from "./stage.js";
 
@@ -25,7 +25,10 @@ let mistake = null;
 /** @param {string} heading @param {string} text @param {Kind} newKind */
 export function showAnswer(heading, text, newKind) {
   setText("verdict", heading);
-  setText("facts", text);
+  // Plain paragraphs can be filled again for a narrow card, unlike a picture or a list.
+  const isPlain = (/** @type {string} */ paragraph) => newKind !== "identity" && !/^ | {2}/m.test(paragraph);
+  const parts = text.split(/(\n\n)/).map((part) => (part.trim() && isPlain(part) ? make("span", {}, part) : part));
+  byId("facts").replaceChildren(...parts);
   byId("answer").dataset.kind = kind = newKind;
   show("answer", true);
 }

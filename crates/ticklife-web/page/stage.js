@@ -47,7 +47,9 @@ export function sendSize() {
   const { width, height } = canvas.getBoundingClientRect();
   ratio = devicePixelRatio / (width * height * devicePixelRatio ** 2 > MOST_PIXELS ? 2 : 1);
   send({ resize: [width, height / (tiling?.rowHeight ?? 1), FITTED_CELL].map((length) => Math.round(length * ratio)) });
-  covered = coveredMargins().map((length, side) => Math.round((length * ratio) / (side % 2 ? (tiling?.rowHeight ?? 1) : 1)));
+  covered = coveredMargins().map((length, side) =>
+    Math.round((length * ratio) / (side % 2 ? (tiling?.rowHeight ?? 1) : 1)),
+  );
   send({ cover: covered });
 }
 

@@ -17,7 +17,7 @@ macro_rules! dispatch {
             $crate::simd::dispatch!(@with token, $simd => $work)
         };
         #[cfg(not(target_arch = "x86_64"))]
-        let result = fearless_simd::dispatch!(level, $simd => $work);
+        let result = $crate::simd::apart(#[inline(always)] || fearless_simd::dispatch!(level, $simd => $work));
         result
     }};
     (@with $token:ident, $simd:pat => $work:expr) => {{
@@ -34,6 +34,15 @@ macro_rules! dispatch {
 }
 
 pub(crate) use dispatch;
+
+/// Keeps the work in a function of its own, as enabling an instruction set does on x86.
+///
+/// A browser optimises a function as a whole once it is hot, and is slow to do so if all the circuits are in one.
+#[cfg(not(target_arch = "x86_64"))]
+#[inline(never)]
+pub(crate) fn apart<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
 
 /// Makes the compiler line up the calling function's stack frame with a cache line.
 ///

@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::map::TileMap;
 use super::tile::{HALO, INTERIOR, SIDE, TileId};
-use super::{TILE_BYTES, Tiles};
+use super::{TILE_BYTES, Tiles, escape};
 use crate::engine::Engine;
 use crate::pattern::{Builder, Leaf};
 use crate::{Bounds, Error, Pattern, memory};
@@ -66,14 +66,21 @@ impl Tiles {
 
     /// The cells of the ships, and of the tiles whose column and row are wanted.
     pub(super) fn read(&self, is_wanted: impl Fn((i64, i64)) -> bool) -> Pattern {
+        // A union would hash every tile again, so it is left for ships that are too far away to be listed.
+        let are_ships_near = self.age.bits() <= escape::SIZE_BITS;
         let layer = |layer: usize| {
             let mut builder = Builder::default();
             for tile in self.live_tiles().filter(|&tile| is_wanted(self.map.places[tile as usize])) {
                 self.own_rows(tile, layer).for_each(|(x, y, bits)| builder.add_bits(x, y, bits));
             }
+            if layer == 0 && are_ships_near {
+                let cells = self.ships.iter().flat_map(|ship| ship.cells(self.time()));
+                cells.for_each(|cell| builder.add_bits(cell.x, cell.y, 1));
+            }
             builder.finish()
         };
-        let all = Pattern::from_layers((0..self.setup.layers).map(layer)).union(&self.ships.pattern(&self.age));
+        let near = Pattern::from_layers((0..self.setup.layers).map(layer));
+        let all = if are_ships_near { near } else { near.union(&self.ships.pattern(&self.age)) };
         all.translate(self.left.clone(), self.top.clone())
     }
 

@@ -237,8 +237,14 @@ fn stack<S: Simd>(
     phase: usize,
     [from_north, to_south]: [u32; 2],
 ) -> u32x8<S> {
-    let above = u32x8::splat(simd, north.row(phase + from_north as usize));
-    let below = u32x8::splat(simd, south.row(phase + (HALO + SIDE) as usize - to_south as usize));
+    let above = north.row(phase + from_north as usize);
+    let below = south.row(phase + (HALO + SIDE) as usize - to_south as usize);
+    let mut rows = u32x8::load_array_ref(simd, &middle.0[phase]);
+    // Narrow vectors can load one lane, and wide ones are quicker to blend.
+    if size_of::<S::u32s>() < size_of::<u32x8<S>>() {
+        (rows[0], rows[7]) = (above, below);
+        return rows;
+    }
     let lanes = u32x8::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7]);
-    lanes.simd_eq(0).select(above, lanes.simd_eq(7).select(below, u32x8::load_array_ref(simd, &middle.0[phase])))
+    lanes.simd_eq(0).select(u32x8::splat(simd, above), lanes.simd_eq(7).select(u32x8::splat(simd, below), rows))
 }
