@@ -161,6 +161,8 @@ impl Camera {
             let (zoom, (width, height), [left, top, right, bottom]) =
                 (self.zoom_at(self.step), self.room(), self.covered);
             let whole_cells = |origin: &BigInt, pixels: u16, before: u16, after: u16, room: u16| {
+                // A fit from afar keeps some slack, and the levels of zoom are far enough apart to allow for it.
+                let room = if let Zoom::Out(_) = zoom { room - room / 4 } else { room };
                 let start = origin + (i32::from(pixels + before) - i32::from(after) - i32::from(room)) / 2;
                 let first = zoom.cell_of(&(&start - 1u8)).max(zoom.cell_of(&start) - 1u8) + 1u8;
                 (first.clone(), first.max(zoom.cell_of(&(start + room)) - 1u8))

@@ -96,7 +96,7 @@ for (const [width, height] of [
       for (const cell of picture("..O OOO .O.", -1, -1))
         await page.touchscreen.tap(...(await placeOf(page, ...cell.split(","))));
       await reach(page, 2);
-      await page.getByRole("button", { name: "Show births and deaths" }).tap();
+      await button(page, "Show births and deaths");
       await until(page, ({ lesson }) => lesson);
       await settle(page);
       const edition = await ofFrame(page, ({ scene }) => scene.edition);

@@ -52,7 +52,7 @@ export function findChromium() {
 /** @returns {Promise<Browser>} */
 export function launch() {
   if (!IS_FIREFOX) return chromium.launch({ executablePath: findChromium(), args: FLAGS });
-  // This channel drives an ordinary Firefox, by WebDriver BiDi.
+  // This channel drives an ordinary Firefox, by WebDriver BiDi. Playwright 1.65 needs a command that Firefox 157 lacks.
   return firefox.launch({
     channel: "moz-firefox",
     executablePath: findBrowser("FIREFOX", ["firefox", "firefox-esr"]),
@@ -86,7 +86,7 @@ export async function serveSite(pages = {}) {
     response.writeHead(contents ? 200 : 404, { "Content-Type": types[extname(path)] ?? "application/octet-stream" });
     response.end(contents);
   });
-  await once(files.listen(0, "127.0.0.1"), "listening");
+  await once(files.unref().listen(0, "127.0.0.1"), "listening");
   const address = `http://127.0.0.1:${/** @type {AddressInfo} */ (files.address()).port}/course/life/`;
   return { address, stop: () => void (files.close(), files.closeAllConnections()) };
 }
@@ -101,10 +101,10 @@ export async function serveSite(pages = {}) {
  */
 export async function view(browser, program, host, words, options) {
   const state = mkdtempSync(join(tmpdir(), "ticklife-state-"));
-  const site = host === "site" ? await serveSite() : null;
   const permissions = IS_FIREFOX ? [] : ["clipboard-read", "clipboard-write"];
   const context = await browser.newContext({ permissions, ...options });
   context.setDefaultTimeout(PATIENCE);
+  const site = host === "site" ? await serveSite() : null;
   const viewer = {
     host,
     /** @type {string[]} */

@@ -37,6 +37,21 @@ export function button(page, name) {
 }
 
 export async function chooseSave(page, format) {
+  if (IS_FIREFOX) {
+    // Its driver reports no download of a blob, so the file is taken on its way to the browser.
+    const caught = page.evaluate(async () => {
+      const [made, blobs] = [URL.createObjectURL, []];
+      URL.createObjectURL = (blob) => (blobs.push(blob), made(blob));
+      const name = await new Promise((resolve) => {
+        HTMLAnchorElement.prototype.click = function () {
+          resolve(this.download);
+        };
+      });
+      return [name, [...new Uint8Array(await blobs[0].arrayBuffer())]];
+    });
+    await page.click(`#save-dialog b:text-is("${format}")`);
+    return caught.then(([name, bytes]) => ({ name, bytes: Buffer.from(bytes) }));
+  }
   const [download] = await Promise.all([
     page.waitForEvent("download"),
     page.click(`#save-dialog b:text-is("${format}")`),

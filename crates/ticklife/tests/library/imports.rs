@@ -139,7 +139,9 @@ fn engines_do_not_import_each_other() {
 
 #[test]
 fn no_files_import_each_other_in_a_circle() {
-    ["ticklife", "ticklife-player", "ticklife-cli", "ticklife-py"].into_iter().for_each(assert_no_circle);
+    ["ticklife", "ticklife-player", "ticklife-web", "ticklife-cli", "ticklife-py"]
+        .into_iter()
+        .for_each(assert_no_circle);
 }
 
 fn assert_no_circle(name: &str) {

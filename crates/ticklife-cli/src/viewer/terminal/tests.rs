@@ -183,7 +183,8 @@ fn end_goes_to_the_furthest_generation_so_far() {
 fn following_keeps_a_ship_in_view_until_a_pan() {
     let mut window = Window::new("glider");
     let glider = window.picture();
-    assert!(window.keys("g4000\n").picture().is_empty());
+    assert_eq!(window.keys("g4000\n").shows("following").picture(), glider);
+    assert!(window.keys("F").keys("g8000\n").picture().is_empty());
     assert_eq!(window.keys("F").keys("g10^20\n").shows("following").picture(), glider);
     assert!(window.keys("LL").lacks("following").picture().is_empty());
 }
