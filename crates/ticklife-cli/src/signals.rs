@@ -26,6 +26,7 @@ struct State {
     /// The path of a half-written file.
     unfinished: Option<PathBuf>,
     /// Told of every signal, by a command that waits for messages and so cannot look at a flag.
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has other signals"))]
     listener: Option<Box<dyn Fn(i32) + Send>>,
 }
 

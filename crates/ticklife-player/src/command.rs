@@ -87,6 +87,11 @@ pub enum Command {
     Fill(f64),
     Undo,
     Redo,
+
+    /// The user does not want this draft. An undo that brings its edition back makes a new one.
+    DiscardDraft(#[serde(deserialize_with = "whole")] BigInt),
+    /// Another viewer has removed this draft, which this one may still need.
+    RewriteDraft(#[serde(deserialize_with = "whole")] BigInt),
 }
 
 /// A whole number of any size is a string in hexadecimal, which converts in linear time.

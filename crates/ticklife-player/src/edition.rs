@@ -1,6 +1,6 @@
 //! The pattern as it was opened or last edited, and the record of which edits are in no file.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use ticklife::format::Document;
@@ -68,28 +68,41 @@ impl DraftChanges {
     }
 }
 
+/// What a saved file holds of an edition.
+#[derive(Debug, Clone, Copy)]
+pub struct SavedEdition {
+    pub(crate) number: u64,
+    /// Whether it holds the edited generation itself, and not a later one, from which no run leads back.
+    pub(crate) is_exact: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct Drafts {
-    /// The number of the edition in each.
-    kept: BTreeMap<u64, u64>,
-    saved: HashSet<u64>,
+    kept: BTreeMap<u64, Arc<Edition>>,
+    /// The editions that have been saved, and whether exactly.
+    saved: HashMap<u64, bool>,
     pub changes: DraftChanges,
 }
 
 impl Drafts {
     pub fn is_unsaved(&self, edition: &Edition) -> bool {
-        edition.number != 0 && !self.saved.contains(&edition.number)
+        edition.number != 0 && !self.saved.contains_key(&edition.number)
     }
 
     /// Makes the edition's draft hold it, unless a file does.
     pub fn keep(&mut self, edition: &Arc<Edition>) {
-        if !self.is_unsaved(edition) {
+        if edition.number == 0 || self.saved.get(&edition.number) == Some(&true) {
             if self.kept.contains_key(&edition.draft) {
                 self.remove(edition.draft);
             }
-        } else if self.kept.insert(edition.draft, edition.number) != Some(edition.number) {
+        } else if self.kept.insert(edition.draft, edition.clone()).is_none_or(|old| old.number != edition.number) {
             self.changes.write(edition.clone());
         }
+    }
+
+    /// Has the host write a draft again, if it is one of these.
+    pub fn rewrite(&mut self, draft: u64) {
+        self.kept.get(&draft).into_iter().for_each(|edition| self.changes.write(edition.clone()));
     }
 
     pub fn remove(&mut self, draft: u64) {
@@ -97,14 +110,17 @@ impl Drafts {
         self.changes.remove(draft);
     }
 
-    pub fn mark_saved(&mut self, edition: u64) {
-        self.saved.insert(edition);
-        if let Some((&draft, _)) = self.kept.iter().find(|(_, kept)| **kept == edition) {
-            self.remove(draft);
+    pub fn mark_saved(&mut self, SavedEdition { number, is_exact }: SavedEdition) {
+        *self.saved.entry(number).or_default() |= is_exact;
+        if let Some(edition) = self.kept.values().find(|edition| edition.number == number).cloned() {
+            self.keep(&edition);
         }
     }
 
     pub fn give_up_all(&mut self) {
-        self.kept.clone().into_values().for_each(|edition| self.mark_saved(edition));
+        self.kept
+            .clone()
+            .into_values()
+            .for_each(|edition| self.mark_saved(SavedEdition { number: edition.number, is_exact: true }));
     }
 }

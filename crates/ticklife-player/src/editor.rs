@@ -135,6 +135,7 @@ impl Editor {
     pub fn touch(&mut self, place: Place, state: u8) -> Outcome {
         let cell = self.cells_in(&Bounds::new(0, 0, 0, 0).translate(&place.0, &place.1));
         let state = if cell.highest_state() == state { 0 } else { state };
+        self.view.camera.set_follows(false);
         if self.grid().bounds().is_none() {
             self.view.camera.hold();
         }

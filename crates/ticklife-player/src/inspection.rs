@@ -3,6 +3,7 @@
 use ticklife::format::Document;
 use ticklife::{BigUint, Bounds, Control, Error, Settings};
 
+use crate::edition::SavedEdition;
 use crate::session::Version;
 
 pub struct Inspection {
@@ -42,9 +43,9 @@ impl Inspection {
     }
 
     /// For [`Player::mark_saved`](crate::Player::mark_saved). A generation before the last edit has none.
-    pub fn edition(&self) -> Option<u64> {
-        let edition = &self.version.edition;
-        (edition.generation() <= self.generation()).then_some(edition.number)
+    pub fn edition(&self) -> Option<SavedEdition> {
+        let (number, edited) = (self.version.edition.number, self.version.edition.generation());
+        (edited <= self.generation()).then_some(SavedEdition { number, is_exact: edited == self.generation() })
     }
 
     /// As in the [`Notes`](crate::Notes).

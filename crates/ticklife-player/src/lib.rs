@@ -39,7 +39,7 @@ mod speed;
 
 pub use camera::Framing;
 pub use command::{Command, Place, Screen};
-pub use edition::{DraftChanges, Edition};
+pub use edition::{DraftChanges, Edition, SavedEdition};
 pub use frame::{Frame, Image, Lesson, Notice, Rectangle, Scene};
 pub use graph::Graph;
 pub use inspection::Inspection;

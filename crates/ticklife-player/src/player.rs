@@ -9,7 +9,7 @@ use ticklife::{BigInt, BigUint, Bounds, Error, Rule, Settings, Tiling, Timeline,
 
 use crate::camera::Framing;
 use crate::command::{Command, Place};
-use crate::edition::{DraftChanges, Edition};
+use crate::edition::{DraftChanges, Edition, SavedEdition};
 use crate::editor::{Editor, Outcome};
 use crate::frame::{Frame, Notice, Scene};
 use crate::graph::Axis;
@@ -113,6 +113,12 @@ impl Player {
             Command::Fill(density) => self.edit(|editor| editor.fill(density)),
             Command::Undo => self.restore(Session::undo),
             Command::Redo => self.restore(Session::redo),
+            Command::DiscardDraft(draft) => {
+                draft.try_into().into_iter().for_each(|draft| self.editor.session.drafts.remove(draft))
+            }
+            Command::RewriteDraft(draft) => {
+                draft.try_into().into_iter().for_each(|draft| self.editor.session.drafts.rewrite(draft))
+            }
         }
         self.editor.view.camera.follow(self.scene.bounds.as_ref());
     }
@@ -246,13 +252,13 @@ impl Player {
         &self.editor.session.now.edition
     }
 
-    /// Whether the pattern that is open has edits that are in no file.
+    /// Whether the pattern that is open has been edited since it was saved.
     pub fn has_unsaved_edits(&self) -> bool {
         self.editor.session.drafts.is_unsaved(self.edition())
     }
 
-    /// Says that a file holds this edition, or a generation that follows from it.
-    pub fn mark_saved(&mut self, edition: u64) {
+    /// Says that a file holds this edition, or a generation that follows from it. Only the first ends its draft.
+    pub fn mark_saved(&mut self, edition: SavedEdition) {
         self.editor.session.drafts.mark_saved(edition);
     }
 

@@ -146,11 +146,14 @@ impl Session {
 
     /// The numbers of a new edition and of its draft.
     ///
-    /// No run leads back to what was drawn at a timeline's start, or in a timeline that is left. So that keeps its draft.
+    /// No run leads back to what was drawn at a timeline's start, or in a future or a timeline that is left.
+    /// So that keeps its draft.
     fn next_edition(&mut self, leaves_timeline: bool) -> (u64, u64) {
         let (number, last) = (self.new_number(), &self.now.edition);
         let has_moved_on = last.number != 0 && last.generation() != self.now.universe().generation();
-        let is_new_draft = has_moved_on && (leaves_timeline || last.generation() == self.now.timeline.start());
+        let is_discarded = last.generation() > self.now.universe().generation();
+        let is_new_draft =
+            has_moved_on && (leaves_timeline || is_discarded || last.generation() == self.now.timeline.start());
         (number, if is_new_draft { number } else { last.draft })
     }
 

@@ -312,7 +312,7 @@ fn every_pattern_with_unsaved_edits_has_a_draft() {
 }
 
 #[test]
-fn a_save_of_an_earlier_generation_leaves_the_draft() {
+fn a_save_of_another_generation_leaves_the_draft() {
     let mut host = Host::new("block");
     host.after([go_to("50")]);
     host.after([Command::Touch(at(9, 9), 1), Command::Scrub(0.0)]);
@@ -320,18 +320,24 @@ fn a_save_of_an_earlier_generation_leaves_the_draft() {
     assert_eq!((host.drafts(), host.player.has_unsaved_edits()), (vec![(50, 5)], true));
     host.after([go_to("51")]);
     host.save();
-    assert_eq!((host.drafts(), host.player.has_unsaved_edits()), (vec![], false));
+    assert_eq!((host.drafts(), host.player.has_unsaved_edits()), (vec![(50, 5)], false));
+    host.after([go_to("50")]);
+    host.save();
+    assert_eq!(host.drafts(), []);
 }
 
 #[test]
-fn a_drawing_keeps_its_draft_when_a_later_generation_is_edited() {
+fn a_drawing_keeps_its_draft_when_another_generation_is_edited() {
     let mut host = Host::new("block");
     for generation in ["0", "7", "9"] {
         host.after([go_to(generation)]);
         host.after([Command::Touch(at(9, 9), 1)]);
     }
     assert_eq!(host.drafts(), [(0, 5), (9, 5)]);
-    host.after([Command::Undo, Command::Undo]);
+    host.after([go_to("3")]);
+    host.after([Command::Touch(at(9, 9), 1)]);
+    assert_eq!(host.drafts(), [(0, 5), (9, 5), (3, 5)]);
+    host.after([Command::Undo, Command::Undo, Command::Undo]);
     assert_eq!(host.drafts(), [(0, 5)]);
 }
 
@@ -361,6 +367,7 @@ fn a_ship_is_followed_and_a_gun_is_not() {
     assert!(!host.after([go_to("4")]).follows);
     let frame = host.after([go_to("400")]);
     assert!(frame.follows && frame.cells.bytes.contains(&255));
+    assert_eq!(host.after([Command::Touch(at(-190, 0), 1)]).viewport, frame.viewport);
     host.player.open(opened("gosper-gun")).unwrap();
     assert!(!host.after([go_to("4000")]).follows);
     host.player.open(opened("lwss")).unwrap();

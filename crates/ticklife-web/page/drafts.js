@@ -22,8 +22,10 @@ async function openDraft({ draft, title }) {
   await request(`open?${new URLSearchParams({ draft, ...(title && { name: title }) })}`, file);
 }
 
-/** It cannot be undone, so it takes a second click. @param {Draft} entry @param {HTMLElement} button */
-async function discard({ draft }, button) {
+/** It cannot be undone, so it takes two clicks that are no double click. @param {Draft} entry @param {MouseEvent} event */
+async function discard({ draft }, { currentTarget, detail }) {
+  const button = /** @type {HTMLElement} */ (currentTarget);
+  if (detail > 1) return;
   if (button.classList.toggle("danger")) return void (button.textContent = "Really discard");
   await request("discard", draft);
   await fillList();
@@ -37,7 +39,11 @@ async function fillList() {
       make("b", {}, entry.title ?? "Untitled"),
       make("small", {}, when.format(entry.time)),
     );
-    const bin = make("button", { className: "plain", onclick: () => discard(entry, bin).catch(complain) }, "Discard");
+    const bin = make(
+      "button",
+      { className: "plain", onclick: (event) => discard(entry, event).catch(complain) },
+      "Discard",
+    );
     return make(
       "li",
       {},

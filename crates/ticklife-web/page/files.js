@@ -2,7 +2,7 @@
 
 import { openDialog } from "./dialogs.js";
 import { byId, complain, make, setText, toast } from "./dom.js";
-import { extentOf, holdStill, onScreen, request, send, shown } from "./link.js";
+import { extentOf, holdStill, onFrame, onScreen, request, send, shown } from "./link.js";
 import { inBrief } from "./numbers.js";
 import { isDark } from "./theme.js";
 
@@ -126,6 +126,8 @@ async function openDropped(data) {
 }
 
 export function startFiles() {
+  // After a drop, the generation that the dialog names is that of another pattern.
+  onFrame(({ about }, previous) => about !== previous?.about && byId("save-dialog", HTMLDialogElement).close());
   const picker = byId("file", HTMLInputElement);
   picker.onchange = () => {
     if (picker.files?.length) openAll([...picker.files]).catch(complain);

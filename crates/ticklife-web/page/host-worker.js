@@ -1,7 +1,7 @@
 // The viewer of the static site. It runs as WebAssembly in a worker, and keeps its work in the browser's storage.
 
 import { complain, isEmbedded } from "./dom.js";
-import { chosenTheme, listDrafts, load, rememberTheme, store } from "./storage.js";
+import { chosenTheme, listDrafts, load, rememberTheme, removals, store } from "./storage.js";
 
 /** @import { Host } from "./link.js" */
 /** @typedef {[string, ?{draft?: string, title?: string, file?: Blob, bookmark?: string}]} Stored `null` removes the key. */
@@ -125,6 +125,7 @@ export const worker = {
     if (!isEmbedded) {
       await resume(started);
       started.post({ keeps: true });
+      removals.onmessage = ({ data }) => worker.send(JSON.stringify({ rewriteDraft: data }));
       // Only a site that is served securely or locally can have one.
       navigator.serviceWorker?.register("offline.js").catch(() => {});
     }
@@ -150,6 +151,7 @@ export const worker = {
         return new Response(draft.file);
       }
       case "discard":
+        worker.send(JSON.stringify({ discardDraft: body }));
         await store([[`draft/${body}`, null]]);
         return new Response();
       case "theme":

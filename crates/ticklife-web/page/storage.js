@@ -9,8 +9,15 @@ const THEME = "ticklife-theme";
 /** Nothing tells a page that another tab has closed for good, so the work of all but the latest is dropped. */
 const MOST_TABS = 30;
 
-/** The state of a tab's history outlasts a reload, and is its own. */
-const tab = history.state?.tab ?? crypto.getRandomValues(new BigUint64Array(1))[0].toString(16);
+/** The state of a tab's history outlasts a reload. A duplicate of the tab has it too, and so takes a new name. */
+const formerTab = history.state?.tab;
+const navigation = /** @type {PerformanceNavigationTiming | undefined} */ (
+  performance.getEntriesByType("navigation")[0]
+);
+const tab =
+  (navigation?.type === "reload" && formerTab) || crypto.getRandomValues(new BigUint64Array(1))[0].toString(16);
+/** It tells the other tabs of each draft that this one removes. */
+export const removals = new BroadcastChannel("ticklife");
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
 
@@ -50,15 +57,15 @@ function startingWith(prefix) {
   return IDBKeyRange.bound(prefix, `${prefix}~`);
 }
 
-/** @param {string} key @returns {string} A draft belongs to every tab, and the rest to this one. */
-function fullKey(key) {
-  return key.startsWith("draft/") ? key : `${key}/${tab}`;
+/** @param {string} key @returns {string} A draft belongs to every tab, and the rest to one. */
+function fullKey(key, owner = tab) {
+  return key.startsWith("draft/") ? key : `${key}/${owner}`;
 }
 
 /** @param {string} key @returns {Promise<Stored[1] | undefined>} */
 export function load(key) {
   return transaction("readonly")
-    .then((work) => resultOf(work.get(fullKey(key))))
+    .then((work) => resultOf(work.get(fullKey(key, formerTab))))
     .catch(() => undefined);
 }
 
@@ -81,6 +88,7 @@ export async function store(changes) {
       else work.delete(fullKey(key));
     }
     await new Promise((resolve, reject) => Object.assign(work.transaction, { oncomplete: resolve, onabort: reject }));
+    for (const [key, value] of changes) if (!value && key.startsWith("draft/")) removals.postMessage(key.slice(6));
     if (changes.some(([, value]) => value?.file)) hasFailed = false;
   } catch {
     if (hasFailed || !changes.some(([, value]) => value?.draft && value.file)) return;

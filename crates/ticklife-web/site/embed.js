@@ -9,6 +9,13 @@
     else resolve(null);
   });
 
+  /** A blog's editor may end lines with tags. @param {Node} node @returns {string} */
+  const textOf = (node) => {
+    if (node instanceof Text) return node.data;
+    const endsLine = /^(BR|P|DIV)$/.test(node.nodeName) && !/^ *\n/.test(node.nextSibling?.textContent ?? "");
+    return [...node.childNodes].map(textOf).join("") + (endsLine ? "\n" : "");
+  };
+
   class TickLife extends HTMLElement {
     connectedCallback() {
       if (this.shadowRoot) return;
@@ -23,7 +30,7 @@
       frame.onload = async () => {
         await parsed;
         const [generation, plays] = [this.getAttribute("generation"), this.hasAttribute("autoplay")];
-        frame.contentWindow?.postMessage({ pattern: this.textContent, generation, plays }, viewer.origin);
+        frame.contentWindow?.postMessage({ pattern: textOf(this), generation, plays }, viewer.origin);
       };
       const root = this.attachShadow({ mode: "open" });
       root.adoptedStyleSheets = [sheet];

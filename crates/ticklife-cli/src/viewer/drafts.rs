@@ -4,7 +4,8 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, SystemTime};
 use std::{env, fs, io};
@@ -17,6 +18,8 @@ use crate::console;
 
 /// The least time between two writings, so that a stroke of the pencil does not keep the disk busy.
 const PAUSE: Duration = Duration::from_millis(150);
+/// How often the drafts are looked for.
+const RECHECK: Duration = Duration::from_millis(700);
 const LONGEST_STEM: usize = 40;
 
 /// Where the viewers keep what lasts from one start to the next.
@@ -115,27 +118,39 @@ impl DraftWriter {
     }
 }
 
-/// Changes that fail are tried again with the next ones, and at the end.
+/// Changes that fail are tried again until the end.
 fn write_all(folder: &DraftFolder, queue: &Receiver<DraftChanges>, complain: impl Fn(String)) -> Result<Vec<PathBuf>> {
-    let (mut paths, mut pending) = (BTreeMap::new(), DraftChanges::default());
-    let mut write = |pending: &mut DraftChanges| {
-        let written = pending.written.iter().try_for_each(|(&number, edition)| {
-            paths.insert(number, folder.write(edition)?);
+    let (mut written, mut pending) = (BTreeMap::<u64, (PathBuf, Arc<Edition>)>::new(), DraftChanges::default());
+    loop {
+        let first = queue.recv_timeout(RECHECK);
+        let (is_news, is_last) = (first.is_ok(), matches!(first, Err(RecvTimeoutError::Disconnected)));
+        // Another viewer may have opened or discarded a draft that this one still needs.
+        for (&number, (_, edition)) in written.iter().filter(|(_, (path, _))| !path.exists()) {
+            if !pending.removed.contains(&number) {
+                pending.written.entry(number).or_insert_with(|| edition.clone());
+            }
+        }
+        first.into_iter().chain(queue.try_iter()).for_each(|changes| pending.extend(changes));
+        let outcome = pending.written.iter().try_for_each(|(&number, edition)| {
+            let path = folder.write(edition)?;
+            written.remove(&number);
+            written.extend(path.map(|path| (number, (path, edition.clone()))));
             anyhow::Ok(())
         });
-        written.with_context(|| format!("cannot keep the unsaved edits in {}", folder.0.display()))?;
-        for number in std::mem::take(pending).removed {
-            paths.remove(&number);
-            // A draft that stays is only offered once more.
-            let _ = folder.remove(number, None);
+        match outcome.with_context(|| format!("cannot keep the unsaved edits in {}", folder.0.display())) {
+            Ok(()) => std::mem::take(&mut pending).removed.into_iter().for_each(|number| {
+                written.remove(&number);
+                // A draft that stays is only offered once more.
+                let _ = folder.remove(number, None);
+            }),
+            Err(error) if is_last => return Err(error),
+            Err(error) if is_news => complain(format!("{error:#}; save them yourself")),
+            Err(_) => {}
         }
-        anyhow::Ok(())
-    };
-    while let Ok(first) = queue.recv() {
-        std::iter::once(first).chain(queue.try_iter()).for_each(|changes| pending.extend(changes));
-        write(&mut pending).unwrap_or_else(|error| complain(format!("{error:#}; save them yourself")));
-        thread::sleep(PAUSE);
+        if is_last {
+            return Ok(written.into_values().map(|(path, _)| path).collect());
+        } else if is_news {
+            thread::sleep(PAUSE);
+        }
     }
-    write(&mut pending)?;
-    Ok(paths.into_values().flatten().collect())
 }

@@ -1,6 +1,8 @@
 // What a newcomer runs into: lost drawings, stray edits, and a page that says one thing and does another.
 
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 
 import { click, drag, drop, eventually, goTo, paste, picture, placeOf, press, sees } from "./cells.js";
 import { ofFrame, openText, settle, until } from "./harness.js";
@@ -53,9 +55,9 @@ scenario(
 
     page = await viewer.restart();
     await button(page, "Recover");
-    await button(page, "Discard");
+    await page.getByRole("button", { name: "Discard" }).dblclick();
     assert.equal(await draftCount(page), 1);
-    await button(page, "Really discard");
+    await page.getByRole("button", { name: "Really discard" }).press("Enter");
     await eventually(() => draftCount(page), 0);
   },
 );
@@ -374,12 +376,12 @@ scenario(
     await press(page, "s i");
     await says(page, "#verdict", "glider");
     await page.locator("#verdict").selectText();
-    await drag(page, [0, 2], [2, 2]);
+    await drag(page, [-2, -4], [2, 1]);
     await page.locator("#answer").waitFor({ state: "hidden" });
     await settle(page);
     await press(page, "Control+c");
     await says(page, ".toast", "Copied the selection");
-    assert.match(await page.evaluate(() => navigator.clipboard.readText()), /\n3o!/);
+    assert.match(await page.evaluate(() => navigator.clipboard.readText()), /\no\$bo!/);
   },
 );
 
@@ -431,4 +433,44 @@ scenario(
     await says(page, ".toast.error", /\b1(\.0+)? GiB/);
   },
   { hosts: ["server"] },
+);
+
+scenario(
+  "a draft that is discarded elsewhere comes back while its drawing is open",
+  ["block"],
+  async (page, viewer) => {
+    await draw(page, 4, 0);
+    await eventually(() => draftCount(page), 1);
+    if (viewer.host === "server") {
+      rmSync(join(viewer.state, "unsaved"), { recursive: true });
+    } else {
+      const other = await page.context().newPage();
+      await other.goto(page.url());
+      await button(other, "Recover");
+      await button(other, "Discard");
+      await other.getByRole("button", { name: "Really discard" }).press("Enter");
+      await other.waitForTimeout(500);
+      await page.bringToFront();
+    }
+    await eventually(() => draftCount(page), 1);
+  },
+);
+
+scenario(
+  "a duplicated tab does not change what a reload of the first brings back",
+  ["block"],
+  async (page) => {
+    await draw(page, 4, 0);
+    await eventually(() => draftCount(page), 1);
+    const twin = await page.context().newPage();
+    await twin.addInitScript((state) => history.replaceState(state, ""), await page.evaluate(() => history.state));
+    await twin.goto(page.url());
+    await sees(twin, BLOCK, ["4,0"]);
+    await openText(twin, "glider");
+    await twin.waitForTimeout(1000);
+    await page.bringToFront();
+    await page.reload();
+    await sees(page, BLOCK, ["4,0"]);
+  },
+  { hosts: ["site"] },
 );

@@ -107,6 +107,7 @@ export async function view(browser, program, host, words, options) {
   const site = host === "site" ? await serveSite() : null;
   const viewer = {
     host,
+    state,
     /** @type {string[]} */
     faults: [],
     /** @type {import("node:child_process").ChildProcess | undefined} */

@@ -237,8 +237,7 @@ test("several small players run in a page of another origin", async (context) =>
   context.after(() => (site.stop(), blog.stop(), visitor.close()));
   pages["/post.html"] = `<!doctype html><script src="${site.address}embed.js"></script>
     <tick-life generation="4" style="height: 190px">
-      x = 3, y = 3
-      bo$2bo$3o!
+      x = 3, y = 3, rule = B3/S23<br>bo$2bo$3o!
     </tick-life>
     <tick-life autoplay style="height: 190px">3o!</tick-life>
     <tick-life style="height: 190px">x = 3, y = 3

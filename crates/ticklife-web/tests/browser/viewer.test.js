@@ -93,7 +93,7 @@ scenario("a selection is turned, identified, cut and filled", ["glider"], async 
     await page.evaluate(() => navigator.clipboard.readText()),
     "#CXRLE Pos=0,0\nx = 3, y = 3, rule = B3/S23\no$obo$2o!\n",
   );
-  await drag(page, [-5, -5], [4, 4]);
+  await drag(page, [4, 4], [-5, -5]);
   await page.getByRole("button", { name: "Fill at random" }).click();
   await until(page, ({ scene }) => scene.population > 10n);
   const filled = Object.keys(await coloursOnScreen(page)).flatMap((cell) => cell.split(","));

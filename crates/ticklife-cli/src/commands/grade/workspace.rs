@@ -91,6 +91,7 @@ impl Workspace {
         Ok(())
     }
 
+    #[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix marks a file as a program"))]
     fn add(&mut self, target: &Path, contents: impl Read, is_program: bool) -> Result<()> {
         let Allowance(bytes, files) = self.left;
         fs::create_dir_all(target.parent().unwrap_or(&self.folder))?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use ticklife::format::Warning;
-use ticklife_player::Opened;
+use ticklife_player::{Opened, SavedEdition};
 
 pub(super) enum Message {
     Input(crossterm::event::Event),
@@ -41,7 +41,7 @@ pub(super) struct Saved {
     /// Whether the file holds every state of the cells.
     pub is_whole: bool,
     /// `None` if its generation is before the last edit.
-    pub edition: Option<u64>,
+    pub edition: Option<SavedEdition>,
     pub report: String,
     pub warnings: Vec<Warning>,
 }

@@ -71,6 +71,7 @@ impl Tty {
     }
 
     /// Suspends or resumes. A shell may have used the terminal meanwhile, so either ends by taking it afresh.
+    #[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has job control"))]
     pub fn obey(&mut self, control: Control) -> io::Result<()> {
         give_back();
         #[cfg(unix)]

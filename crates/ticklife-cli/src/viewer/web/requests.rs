@@ -6,12 +6,13 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::UNIX_EPOCH;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use axum::body::Bytes;
 use axum::extract::State;
 use axum::extract::rejection::BytesRejection;
 use axum::http::Uri;
 use serde_json::{Value, json};
+use ticklife_player::Command;
 
 use super::refusal::Answer;
 use super::site::Site;
@@ -57,10 +58,16 @@ fn find_draft(site: &Site, number: &str) -> Result<Draft> {
 
 pub(super) async fn read_draft(State(site): State<Arc<Site>>, number: String) -> Answer<Vec<u8>> {
     let path = find_draft(&site, &number)?.path;
+    if fs::metadata(&path).is_ok_and(|file| file.len() > ticklife_web::LARGEST_UPLOAD as u64) {
+        return Err(
+            anyhow!("that drawing is too large for the page; give {} to `ticklife view`", path.display()).into()
+        );
+    }
     Ok(fs::read(&path).with_context(|| path.display().to_string())?)
 }
 
 pub(super) async fn discard_draft(State(site): State<Arc<Site>>, number: String) -> Answer<()> {
-    let path = find_draft(&site, &number)?.path;
-    Ok(fs::remove_file(&path).with_context(|| path.display().to_string())?)
+    let number = find_draft(&site, &number)?.number;
+    site.ask(move |host| host.viewer.player.obey(Command::DiscardDraft(number.into()))).await?;
+    Ok(DraftFolder::within(&site.state_folder).remove(number, None).context("cannot discard it")?)
 }
