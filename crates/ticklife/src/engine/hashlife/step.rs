@@ -6,7 +6,7 @@ use super::HashLife;
 use super::collect::Root;
 use super::exchange::WorkExchange;
 use super::leaves::LeafSquare;
-use super::worker::{PauseReason, SharedState, Worker};
+use super::worker::{BatchTally, PauseReason, SharedState, Worker};
 use crate::Error;
 use crate::stop_check::StopCheck;
 
@@ -29,14 +29,17 @@ impl<L: LeafSquare> HashLife<L> {
     ) -> Result<(), Error> {
         let (exchange, threads) = (WorkExchange::default(), self.setup.threads);
         if !is_resumed {
-            self.workers[0].nodes_advanced = 0;
+            self.workers[0].tally = BatchTally::default();
         }
         let outcome = loop {
-            if self.workers[0].nodes_advanced >= STAGES_ALONE * SMALLEST_SHARED_BATCH {
+            let BatchTally { stages, nodes } = self.workers[0].tally;
+            if stages >= STAGES_ALONE && nodes >= stages * SMALLEST_SHARED_BATCH {
                 let work = |threads| self.work(threads, usize::MAX, generations, stop_check, &exchange);
                 break threads.run(MOST_THREADS, work);
             }
-            self.workers[0].nodes_advanced = 0;
+            if stages >= STAGES_ALONE {
+                self.workers[0].tally = BatchTally::default();
+            }
             match self.work(1, STAGES_ALONE, generations, stop_check, &exchange) {
                 Ok(false) => {}
                 outcome => break outcome,

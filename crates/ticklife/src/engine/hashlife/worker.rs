@@ -58,8 +58,14 @@ pub(super) struct Worker<L> {
     depth: usize,
     pub scratch: Scratch<L>,
     pub pause: Option<PauseReason>,
-    /// The sum of the sizes of its batches, over the stages that it has run since this was reset.
-    pub nodes_advanced: usize,
+    pub tally: BatchTally,
+}
+
+/// The stages that a worker has run since this was reset, and the sum of the sizes of their batches.
+#[derive(Clone, Copy, Default)]
+pub(super) struct BatchTally {
+    pub stages: usize,
+    pub nodes: usize,
 }
 
 impl<L: LeafSquare> Worker<L> {
@@ -167,7 +173,10 @@ impl<L: LeafSquare> Worker<L> {
                 self.wait(shared);
                 continue;
             };
-            self.nodes_advanced += task.batch().len();
+            self.tally = BatchTally {
+                stages: self.tally.stages.saturating_add(1),
+                nodes: self.tally.nodes.saturating_add(task.batch().len()),
+            };
             if task.stage != Stage::Start && !task.gather(shared.store) {
                 self.wait(shared);
                 continue;
