@@ -13,7 +13,7 @@ export async function openEnclosed() {
   const { pattern, generation, plays } = await order;
   try {
     await request("open", String(pattern));
-    if (generation) [{ follow: true }, { goTo: String(generation) }].forEach(send);
+    if (generation) send({ goTo: String(generation) });
     if (plays && !matchMedia("(prefers-reduced-motion: reduce)").matches) send("play");
   } catch (error) {
     showAnswer("This pattern cannot be shown", capitalised(messageOf(error)), "prose");
