@@ -1,7 +1,7 @@
 // The buttons and labels around the stage.
 
 import { COMMANDS, GROUPS, run } from "./commands.js";
-import { byId, icon, isEmbedded, make, setAttribute, setText, show } from "./dom.js";
+import { DOUBLE_CLICK, byId, icon, isEmbedded, make, setAttribute, setText, show } from "./dom.js";
 import { shown } from "./link.js";
 import { inBrief } from "./numbers.js";
 import { canvas } from "./stage.js";
@@ -13,9 +13,6 @@ import { hasChosen } from "./tools.js";
 const MODIFIER = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl+";
 /** @type {Record<string, string>} */
 const GRIDS = { P: "board", T: "torus", K: "Klein bottle", C: "cross-surface", S: "sphere" };
-
-/** The longest time between the clicks of a double click, in milliseconds, and how far apart they may be. */
-const DOUBLE_CLICK = { time: 500, distance: 8 };
 
 /** @type {[HTMLElement, Command][]} */
 const buttons = [...document.querySelectorAll("button")].flatMap((button) =>

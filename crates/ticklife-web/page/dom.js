@@ -5,6 +5,9 @@ const MOST_TOASTS = 3;
 /** In CSS pixels. */
 const SMALLEST_LETTERS = 8;
 
+/** The longest time between the clicks of a double click, in milliseconds, and how far apart they may be. */
+export const DOUBLE_CLICK = { time: 500, distance: 8 };
+
 /** Whether the page is the small player of a <tick-life> element. */
 export const isEmbedded = new URLSearchParams(location.search).has("embed");
 

@@ -1,7 +1,7 @@
 // Drawings that were never saved. The host keeps each as a draft while it is being made, and this offers them again.
 
 import { closeDialogs, openDialog } from "./dialogs.js";
-import { byId, complain, make, setText, show } from "./dom.js";
+import { DOUBLE_CLICK, byId, complain, make, setText, show } from "./dom.js";
 import { request, shown } from "./link.js";
 
 /** @typedef {{draft: string, title?: string, time: number}} Draft */
@@ -23,9 +23,10 @@ async function openDraft({ draft, title }) {
 }
 
 /** It cannot be undone, so it takes two clicks that are no double click. @param {Draft} entry @param {MouseEvent} event */
-async function discard({ draft }, { currentTarget, detail }) {
+async function discard({ draft }, { currentTarget, detail, timeStamp }) {
   const button = /** @type {HTMLElement} */ (currentTarget);
-  if (detail > 1) return;
+  if (detail > 0 && timeStamp - Number(button.dataset.clicked) < DOUBLE_CLICK.time) return;
+  button.dataset.clicked = String(timeStamp);
   if (button.classList.toggle("danger")) return void (button.textContent = "Really discard");
   await request("discard", draft);
   await fillList();

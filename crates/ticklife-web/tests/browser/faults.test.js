@@ -115,7 +115,7 @@ for (const [width, height] of [
         assert.deepEqual(met, Array(4).fill("stage"), cell);
       }
     },
-    phone(width, height),
+    { ...phone(width, height), chromiumOnly: "Firefox's driver cannot tap" },
   );
 }
 
