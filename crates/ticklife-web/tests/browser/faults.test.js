@@ -362,7 +362,16 @@ scenario(
     await page.mouse.move(...(await placeOf(page, -6, 3)), { steps: 5 });
     await page.waitForTimeout(300);
     const box = await page.getByRole("button", { name: "Place it here" }).boundingBox();
-    await page.mouse.move(box.x + 18, box.y + 18, { steps: 25 });
+    // On a busy machine the driver's own moves would be far enough apart to count as rests.
+    await page.locator("#stage").evaluate(
+      (stage, [from, to]) => {
+        for (let step = 1; step <= 25; step++) {
+          const [clientX, clientY] = from.map((at, axis) => at + ((to[axis] - at) * step) / 25);
+          stage.dispatchEvent(new PointerEvent(step < 25 ? "pointermove" : "pointerleave", { clientX, clientY }));
+        }
+      },
+      [await placeOf(page, -6, 3), [box.x + 18, box.y + 18]],
+    );
     await button(page, "Place it here");
     await sees(page, BLOCK, picture("OOO", -7, 3));
   },
@@ -472,5 +481,5 @@ scenario(
     await page.reload();
     await sees(page, BLOCK, ["4,0"]);
   },
-  { hosts: ["site"] },
+  { hosts: ["site"], chromiumOnly: "Firefox's driver loses a page whose history is changed as it loads" },
 );
