@@ -17,6 +17,8 @@ pub struct Edition {
     pub draft: u64,
     /// What to call it, which need not be the name in the document.
     pub title: Option<String>,
+    /// As in the [`Notes`](crate::Notes).
+    pub(crate) opening: u64,
     pub(crate) before: Document,
     pub(crate) erased: Pattern,
     pub(crate) drawn: Pattern,
@@ -117,10 +119,10 @@ impl Drafts {
         }
     }
 
-    pub fn give_up_all(&mut self) {
-        self.kept
-            .clone()
-            .into_values()
-            .for_each(|edition| self.mark_saved(SavedEdition { number: edition.number, is_exact: true }));
+    /// Removes the drafts of one pattern.
+    pub fn give_up(&mut self, opening: u64) {
+        for edition in self.kept.clone().into_values().filter(|edition| edition.opening == opening) {
+            self.mark_saved(SavedEdition { number: edition.number, is_exact: true });
+        }
     }
 }

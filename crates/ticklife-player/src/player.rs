@@ -262,9 +262,9 @@ impl Player {
         self.editor.session.drafts.mark_saved(edition);
     }
 
-    /// Removes all of this player's drafts, for a user who does not want them.
+    /// Removes the drafts of the pattern that is open, for a user who does not want them.
     pub fn give_up_edits(&mut self) {
-        self.editor.session.drafts.give_up_all();
+        self.editor.session.drafts.give_up(self.scene.notes.opening);
     }
 
     /// What has become of the unsaved edits since this was last asked.

@@ -80,7 +80,15 @@ impl Version {
         universe.set_settings(settings.clone());
         let budget = history_bytes(settings) + 4 * weight(&universe);
         let (before, title) = (universe.to_document_with_notes(&notes.header), notes.title().map(Into::into));
-        let edition = Edition { number, draft, title, before, erased: Pattern::default(), drawn: Pattern::default() };
+        let edition = Edition {
+            number,
+            draft,
+            title,
+            opening: notes.opening,
+            before,
+            erased: Pattern::default(),
+            drawn: Pattern::default(),
+        };
         let (timeline, samples) = (Timeline::new(universe, budget)?, Samples::default());
         Ok(Self { timeline, samples, notes: notes.into(), edition: edition.into(), selection: None })
     }
@@ -183,7 +191,9 @@ impl Session {
             true => (last.before.clone(), last.erased.union(erased), last.drawn.difference(erased).union(drawn)),
             false => (before.as_ref().unwrap_or(&self.now).document(), erased.clone(), drawn.clone()),
         };
-        self.now.edition = Edition { number, draft, title: last.title.clone(), before: cells, erased, drawn }.into();
+        self.now.edition =
+            Edition { number, draft, title: last.title.clone(), opening: last.opening, before: cells, erased, drawn }
+                .into();
         self.drafts.keep(&self.now.edition);
         self.now.samples.discard_from(self.now.timeline.end());
         self.redos.clear();

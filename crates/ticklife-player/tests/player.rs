@@ -308,7 +308,7 @@ fn every_pattern_with_unsaved_edits_has_a_draft() {
     host.player.set_rule("B36/S23".parse().unwrap(), Topology::plane()).unwrap();
     assert_eq!(host.drafts(), [(0, 2), (0, 5)]);
     host.player.give_up_edits();
-    assert_eq!(host.drafts(), []);
+    assert_eq!(host.drafts(), [(0, 2)]);
 }
 
 #[test]
