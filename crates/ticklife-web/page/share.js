@@ -19,7 +19,7 @@ export async function share() {
   field.value = link;
   const use = isStatic
     ? "The link holds the pattern itself, with its rule, its generation and this view. Nothing is uploaded."
-    : "This viewer runs only on your machine. Paste the code into any ticklife viewer, or add it to the address of a ticklife site.";
+    : "This viewer runs only on your machine. Paste the code into ticklife in any browser, or add it to the address of a ticklife site.";
   const length =
     link.length > SAFE_LENGTH
       ? ` It has ${link.length.toLocaleString("en")} characters, which some programs cut short.`
