@@ -4,7 +4,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use fearless_simd::{prelude::*, u32x8};
+use fearless_simd::{prelude::*, u32x8, u64x4};
 
 /// A truth value for each of some cells: a `bool` for one, or a vector for hundreds.
 pub(crate) trait Bits:
@@ -39,6 +39,13 @@ impl Bits for bool {
 }
 
 impl<S: Simd> Bits for u32x8<S> {
+    #[inline(always)]
+    fn any(self) -> bool {
+        !self.simd_eq(0).all_true()
+    }
+}
+
+impl<S: Simd> Bits for u64x4<S> {
     #[inline(always)]
     fn any(self) -> bool {
         !self.simd_eq(0).all_true()

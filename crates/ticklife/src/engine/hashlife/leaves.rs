@@ -2,17 +2,19 @@
 
 use std::borrow::Cow;
 
-use fearless_simd::{Level, prelude::*, u32x8};
+use fearless_simd::{Level, prelude::*, u8x32, u32x8, u64x4};
 use num_bigint::BigInt;
 
 use super::node::{Future, SquareKey};
 use super::table::{TableEntry, TableView};
 use crate::Pattern;
+use crate::bitmap::{pack, unpack};
 use crate::kernel::bytes::{ByteKernel, SLACK};
 use crate::kernel::window::Window;
 use crate::kernel::{BitKernel, Circuit, Job};
 use crate::pattern::{Id, Leaf, Patch, Quad, Quadtree, Square, Tree};
-use crate::rule::Phase;
+use crate::rule::{Phase, SlicedStates, VonNeumann};
+use crate::simd::dispatch;
 
 /// The smallest squares that HashLife keeps: bits for two states, and bytes for more.
 pub(super) trait LeafSquare: Square + SquareKey {
@@ -42,14 +44,24 @@ pub(super) struct LeafBatch<'a, L: SquareKey> {
 }
 
 impl<L: SquareKey> LeafBatch<'_, L> {
+    #[inline(always)]
+    fn prefetch(&self) {
+        self.ids.iter().flat_map(|&id| self.nodes.item(id).key()).for_each(|leaf| self.leaves.prefetch_item(leaf));
+    }
+
+    /// The four leaves of the node that has this place in the batch.
+    #[inline(always)]
+    fn quarters(&self, node: usize) -> [&TableEntry<L, ()>; 4] {
+        let (leaves, [nw, ne, sw, se]) = (&self.leaves, self.nodes.item(self.ids[node]).key());
+        [leaves.item(nw), leaves.item(ne), leaves.item(sw), leaves.item(se)]
+    }
+
     /// `future_of` gives the middle of four leaves after the batch's generations.
     #[inline(always)]
     fn fill(self, mut future_of: impl FnMut([&TableEntry<L, ()>; 4]) -> L) {
-        let Self { nodes, leaves, ids, futures, .. } = self;
-        ids.iter().flat_map(|&id| nodes.item(id).key()).for_each(|leaf| leaves.prefetch_item(leaf));
-        for (future, &id) in futures.iter_mut().zip(ids) {
-            let (leaf, [nw, ne, sw, se]) = (|id: Id| leaves.item(id), nodes.item(id).key());
-            *future = future_of([leaf(nw), leaf(ne), leaf(sw), leaf(se)]);
+        self.prefetch();
+        for node in 0..self.ids.len() {
+            self.futures[node] = future_of(self.quarters(node));
         }
     }
 }
@@ -140,14 +152,60 @@ impl LeafSquare for Patch<4> {
     }
 
     fn run(kernel: &ByteKernel, phase: Phase, batch: LeafBatch<Self>) {
+        if let Some(circuit) = kernel.transitions().and_then(|cells| cells.circuit) {
+            return dispatch!(kernel.level, simd => run_sliced(simd, circuit, batch));
+        }
         let (generations, mut squares, mut stepper) = (batch.generations, [[0; 8 * 8 + SLACK]; 2], kernel.stepper());
-        batch.fill(|items| {
-            let patches = items.map(TableEntry::key);
-            for (at, states) in squares[0].as_chunks_mut().0[..16].iter_mut().enumerate() {
-                *states = patches[at / 8 * 2 + at % 2].0[at / 2 % 4];
-            }
+        batch.fill(|quarters| {
+            join_quarters(quarters, &mut squares[0]);
             let states = stepper.run_square(&mut squares, generations, phase, |_| {});
             Self::from_fn(|x, y| states[8 * (y + 2) + x + 2])
         });
+    }
+}
+
+/// Writes the 8x8 states of four patches, row by row.
+#[inline(always)]
+fn join_quarters(quarters: [&TableEntry<Patch<4>, ()>; 4], square: &mut [u8]) {
+    let patches = [quarters[0].key(), quarters[1].key(), quarters[2].key(), quarters[3].key()];
+    for (at, states) in square.as_chunks_mut().0[..16].iter_mut().enumerate() {
+        *states = patches[at / 8 * 2 + at % 2].0[at / 2 % 4];
+    }
+}
+
+/// Runs four nodes at a time through a circuit over the layers. A layer of a node's 8x8 cells is one lane of a vector.
+#[inline(always)]
+fn run_sliced<S: Simd>(simd: S, circuit: VonNeumann, batch: LeafBatch<Patch<4>>) {
+    batch.prefetch();
+    for first in (0..batch.ids.len()).step_by(4) {
+        let (nodes, mut layers) = (first..batch.ids.len().min(first + 4), [[0; 4]; 6]);
+        for (lane, node) in nodes.clone().enumerate() {
+            let mut square = [0; 64];
+            join_quarters(batch.quarters(node), &mut square);
+            let (upper, lower) = (u8x32::from_slice(simd, &square[..32]), u8x32::from_slice(simd, &square[32..]));
+            for (layer, lanes) in layers.iter_mut().enumerate() {
+                lanes[lane] = u64::from(pack(upper, layer)) | u64::from(pack(lower, layer)) << 32;
+            }
+        }
+        for _ in 0..batch.generations {
+            let mut around = [SlicedStates([u64x4::splat(simd, 0); 6]); 5];
+            for (layer, lanes) in layers.iter().enumerate() {
+                let own = u64x4::load_array_ref(simd, lanes);
+                for (states, cells) in around.iter_mut().zip([own, own >> 1, own << 8, own << 1, own >> 8]) {
+                    states.0[layer] = cells;
+                }
+            }
+            for (lanes, next) in layers.iter_mut().zip(circuit.next(around).0) {
+                next.store_array(lanes);
+            }
+        }
+        for (lane, node) in nodes.enumerate() {
+            let mut middle_rows = u8x32::splat(simd, 0);
+            for (layer, lanes) in layers.iter().enumerate() {
+                middle_rows += unpack(simd, (lanes[lane] >> 18) as u32, layer);
+            }
+            let rows: [[[u8; 4]; 2]; 4] = bytemuck::cast(middle_rows.to_array());
+            batch.futures[node] = Patch([rows[0][0], rows[1][0], rows[2][0], rows[3][0]]);
+        }
     }
 }
