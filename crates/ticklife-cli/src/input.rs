@@ -1,14 +1,14 @@
 //! The pattern that a command works on, and the options that change its rule and its grid.
 
 use std::error::Error;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ticklife::format::{self, Document, Format, ReadOptions};
-use ticklife::{Bounds, RuleError, Topology, count};
+use ticklife::{Bounds, Pattern, Rule, RuleError, SoupSymmetry, Topology, count};
 
 use crate::output::folder_of;
 use crate::rules::{self, Rules};
@@ -51,6 +51,10 @@ pub struct Input {
     /// The share of live cells in a random: soup, from 0 to 1 [default: 0.5]
     #[arg(long, help_heading = "Pattern", value_name = "D", value_parser = quantity::share)]
     density: Option<f64>,
+
+    /// The symmetry of a soup:ID, as apgsearch names it: C1, C2_4, D8_1, 8x32 and so on [default: C1]
+    #[arg(long, help_heading = "Pattern", value_name = "S")]
+    symmetry: Option<SoupSymmetry>,
 }
 
 #[derive(clap::Args)]
@@ -97,12 +101,30 @@ impl Input {
         if !is_soup && (self.seed.is_some() || self.density.is_some()) {
             console::warning("--seed and --density apply only to a random:WxH input");
         }
+        let is_searched_soup =
+            document.format.is_none() && document.name.as_ref().is_some_and(|name| name.starts_with("soup:"));
+        if self.symmetry.is_some() && !is_searched_soup {
+            console::warning("--symmetry applies only to a soup:ID input");
+        }
         let grid = self.grid(&document, rule_grid.flatten()).with_context(|| self.name())?;
         document.place_on(grid).map_err(|error| match document.pattern.bounds() {
             Some(live) => anyhow!("{}: {error}: they span {}", self.name(), extent(&live)),
             None => error.into(),
         })?;
         Ok(document)
+    }
+
+    /// The cells of another pattern that the command line names, which is read under the input's rule.
+    pub fn load_companion(&self, name: &OsStr, rule: &Rule) -> Result<Pattern> {
+        ensure!(name != "-" || self.input != "-", "only one pattern can come from standard input");
+        let mut options = self.read_options();
+        options.rule = Some(rule.clone());
+        let document = read(name, &options)?;
+        document
+            .warnings
+            .iter()
+            .for_each(|warning| console::warning(format_args!("{}: {warning}", name_of(name.as_ref()))));
+        Ok(document.pattern)
     }
 
     /// Where `--rule` may have its file. An input that lies in no folder is taken to be in the current one.
@@ -155,6 +177,7 @@ impl Input {
         options.pattern_folders.clone_from(&self.patterns.folders);
         options.seed = self.seed.unwrap_or(options.seed);
         options.density = self.density.unwrap_or(options.density);
+        options.symmetry = self.symmetry.unwrap_or_default();
         options
     }
 
@@ -162,17 +185,7 @@ impl Input {
         let mut options = self.read_options();
         (options.rule_name, options.rule_folders) = (self.rules.name().map(Into::into), self.rule_folders());
         (options.format, options.pick, options.size) = (self.from, self.pick, self.size);
-        let piped = (self.input == "-").then(piped_pattern).transpose().context("standard input")?;
-        console::progress::activity("reading");
-        let document = match piped {
-            Some(bytes) => format::read(&bytes, &options).map_err(|error| error.in_file(self.name())),
-            None => format::open(&self.input, &options),
-        };
-        // The message already holds its cause, which a chain of errors would repeat.
-        document.map_err(|error| match error.source().and_then(|source| source.downcast_ref::<RuleError>()) {
-            Some(fault) => anyhow!("--rule: {fault}"),
-            None => anyhow!("{error}"),
-        })
+        read(&self.input, &options)
     }
 
     /// A grid in `--rule` replaces the input's. `--edges` and `--size` then each replace their part of it.
@@ -182,6 +195,20 @@ impl Input {
         let grid = document.grid_from(base, self.edges.map(Into::into), self.size);
         grid.map_err(|error| anyhow!("{error}{}", if lacks_size { ", as in --size 40x30" } else { "" }))
     }
+}
+
+fn read(input: &OsStr, options: &ReadOptions) -> Result<Document> {
+    let piped = (input == "-").then(piped_pattern).transpose().context("standard input")?;
+    console::progress::activity("reading");
+    let document = match piped {
+        Some(bytes) => format::read(&bytes, options).map_err(|error| error.in_file(name_of(input.as_ref()))),
+        None => format::open(input, options),
+    };
+    // The message already holds its cause, which a chain of errors would repeat.
+    document.map_err(|error| match error.source().and_then(|source| source.downcast_ref::<RuleError>()) {
+        Some(fault) => anyhow!("--rule: {fault}"),
+        None => anyhow!("{error}"),
+    })
 }
 
 fn extent(bounds: &Bounds) -> String {

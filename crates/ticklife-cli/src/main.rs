@@ -16,7 +16,10 @@ use std::process::ExitCode;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser};
 
-use commands::{check, completions, convert, grade, identify, list, play, render, run, search, view};
+use commands::{
+    check, collide, completions, components, convert, find, grade, identify, list, play, predecessor, render, run,
+    search, view,
+};
 use status::Status;
 
 const EXAMPLES: &str = "\
@@ -37,6 +40,10 @@ enum Command {
     Grade(grade::Grade),
     Identify(identify::Identify),
     Search(search::Search),
+    Components(components::Components),
+    Find(find::Find),
+    Collide(collide::Collide),
+    Predecessor(predecessor::Predecessor),
     Render(render::Render),
     View(view::View),
     Play(play::Play),
@@ -86,6 +93,10 @@ fn main() -> ExitCode {
         Command::Grade(grade) => grade.execute(),
         Command::Identify(identify) => identify.execute(),
         Command::Search(search) => search.execute(),
+        Command::Components(components) => components.execute(),
+        Command::Find(find) => find.execute(),
+        Command::Collide(collide) => collide.execute(),
+        Command::Predecessor(predecessor) => predecessor.execute(),
         Command::Render(render) => render.execute(),
         Command::View(view) => view.execute(),
         Command::Play(play) => play.execute(),

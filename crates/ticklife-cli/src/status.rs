@@ -6,8 +6,8 @@ use ticklife::{BigUint, Error, Universe};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
     Done = 0,
-    /// `check` found a mistake, or `grade` a submission that is not correct.
-    Wrong = 1,
+    /// The answer is no: a program is not correct, or there is no match, collision or predecessor.
+    Negative = 1,
     /// Bad usage, bad input or a failed write.
     Failed = 2,
     /// A limit on memory or time was reached.

@@ -12,12 +12,14 @@ mod job;
 mod load;
 mod picture;
 mod save;
+mod search;
 mod state;
+mod workbench;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use super::analysis::{Tally, common_name, identify, search};
+    use super::analysis::{common_name, identify};
     #[pymodule_export]
     use super::check::{check, suggest};
     #[pymodule_export]
@@ -29,7 +31,11 @@ mod _native {
     #[pymodule_export]
     use super::save::{save, to_text};
     #[pymodule_export]
+    use super::search::{Tally, search};
+    #[pymodule_export]
     use super::state::{Cells, State};
+    #[pymodule_export]
+    use super::workbench::{collide, components, find, predecessor};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

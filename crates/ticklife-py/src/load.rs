@@ -27,7 +27,7 @@ pub struct Loader {
 #[pymethods]
 impl Loader {
     #[new]
-    #[pyo3(signature = (rule, folders, edges=None, size=None, seed=None, density=None, format=None, pick=None))]
+    #[pyo3(signature = (rule, folders, edges=None, size=None, seed=None, density=None, format=None, pick=None, symmetry=None))]
     #[expect(clippy::too_many_arguments, reason = "these are the keywords of `load`")]
     fn new(
         rule: Option<&str>,
@@ -38,6 +38,7 @@ impl Loader {
         density: Option<f64>,
         format: Option<&str>,
         pick: Option<usize>,
+        symmetry: Option<&str>,
     ) -> PyResult<Self> {
         let edges = edges.map(self::edges).transpose()?;
         let mut options = ReadOptions::default();
@@ -45,8 +46,17 @@ impl Loader {
         options.seed = seed.unwrap_or(options.seed);
         options.density = density.unwrap_or(options.density);
         options.format = format.map(str::parse::<Format>).transpose().or_raise()?;
+        options.symmetry = symmetry.map(str::parse).transpose().or_raise()?.unwrap_or_default();
         (options.pick, options.size) = (pick, size);
         Ok(Self { options, edges, size })
+    }
+
+    /// One that reads everything under the rule of a universe.
+    #[staticmethod]
+    fn under_rule_of(py: Python, state: State) -> Self {
+        let mut options = ReadOptions::default();
+        options.rule = Some(py.detach(|| state.document()).rule);
+        Self { options, edges: None, size: None }
     }
 
     /// Reads a pickle's pattern. Its own definition of the rule goes before any file of the same name.
@@ -128,7 +138,8 @@ impl Loader {
 
 /// The caller's rule and its grid, for cells that come from no file.
 fn given_rule(options: &ReadOptions) -> PyResult<Option<(Rule, Option<Topology>)>> {
-    options.rule_name.as_ref().map(|rule| Rule::find(rule, &options.rule_folders)).transpose().or_raise()
+    let named = options.rule_name.as_ref().map(|rule| options.find_rule(rule)).transpose().or_raise()?;
+    Ok(named.or_else(|| Some((options.rule.clone()?, None))))
 }
 
 pub fn edges(name: &str) -> PyResult<Edges> {

@@ -14,7 +14,8 @@ use crate::state::{self, Sides, State};
 
 /// The options of `Universe.render`, from a dictionary that has them all.
 fn options(look: &Bound<PyAny>) -> PyResult<Options> {
-    let layouts = [("cells", Layout::Cells), ("sheet", Layout::Sheet), ("graph", Layout::Graph)];
+    let layouts =
+        [("cells", Layout::Cells), ("sheet", Layout::Sheet), ("graph", Layout::Graph), ("periods", Layout::Periods)];
     let themes = [("light", Colours::LIGHT), ("dark", Colours::DARK)];
     let text = |name| look.get_item(name)?.extract::<Option<String>>();
     let colour = |name| {

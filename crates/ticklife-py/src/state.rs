@@ -177,7 +177,7 @@ impl State {
     }
 
     fn bounds(&self, py: Python) -> Option<Sides> {
-        py.detach(|| self.pattern().bounds()).map(|bounds| (bounds.left, bounds.top, bounds.right, bounds.bottom))
+        py.detach(|| self.pattern().bounds()).map(sides)
     }
 
     fn get(&self, py: Python, x: BigInt, y: BigInt) -> u8 {
@@ -292,6 +292,10 @@ const SYMMETRIES: [(&str, Symmetry); 8] = [
     ("flip-diagonal", Symmetry::FlipDiagonal),
     ("flip-antidiagonal", Symmetry::FlipAntidiagonal),
 ];
+
+pub fn sides(Bounds { left, top, right, bottom }: Bounds) -> Sides {
+    (left, top, right, bottom)
+}
 
 pub fn bounds((left, top, right, bottom): Sides) -> Bounds {
     Bounds { left, top, right, bottom }

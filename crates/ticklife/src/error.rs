@@ -86,6 +86,9 @@ pub enum Error {
         /// What is needed.
         why: String,
     },
+    /// A pattern or an option does not suit the analysis that it was given to, for this reason.
+    #[error("{0}")]
+    Unsuitable(String),
     /// No engine has this name.
     #[error("there is no engine {0:?}; the engines are auto, dense, tiles and hashlife")]
     NoSuchEngine(String),

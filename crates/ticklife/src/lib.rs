@@ -47,7 +47,7 @@ pub use error::{Error, ErrorKind};
 pub use geometry::{Bounds, Edges, Symmetry, Tiling, Topology};
 pub use message::printable;
 pub use num_bigint::{BigInt, BigUint};
-pub use pattern::Pattern;
+pub use pattern::{Pattern, SoupSymmetry};
 pub use rule::{Rule, RuleError};
 pub use timeline::Timeline;
 pub use universe::{CellFate, Control, Reason, Settings, Universe};

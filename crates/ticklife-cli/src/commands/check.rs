@@ -118,7 +118,7 @@ impl Check {
         }
         let printed = output::print_line(if self.json { report.to_json() } else { report.to_string() });
         output::ignoring_closed_pipe(printed)?;
-        Ok(if report.verdict() == Verdict::Correct { Status::Done } else { Status::Wrong })
+        Ok(if report.verdict() == Verdict::Correct { Status::Done } else { Status::Negative })
     }
 
     fn suggest(&self, (width, height): (u32, u32), options: &Options) -> Result<Status> {

@@ -12,7 +12,7 @@ use ticklife::{BigUint, Error, count};
 use super::Status;
 use crate::input::Input;
 use crate::output::print_line;
-use crate::output::summary::{self, Summary};
+use crate::output::summary::{self, Sides, Summary};
 use crate::resources::{Resources, Timeout};
 use crate::{console, signals};
 
@@ -73,8 +73,8 @@ impl Identify {
         if let Some(rule) = document.rule.without_history() {
             let rule = console::shell_word(rule);
             console::note(format_args!("marks on dead cells count too; --rule {rule} identifies just the live ones"));
-        } else if lacks_census && document.rule.states() > 2 {
-            console::note("apgcodes, heat and a census need a rule of two states on the 3x3 neighbourhood");
+        } else if lacks_census && identity.kind != Kind::Unknown && document.rule.states() > 2 {
+            console::note("apgcodes, heat and a census need a rule that looks at the 3x3 neighbourhood");
         }
         match &identity.stopped {
             Some(Error::TimedOut) if !self.timeout.is_given() => {
@@ -101,12 +101,23 @@ struct Answer<'a> {
     speed: Option<String>,
     heat: Option<f64>,
     population_range: Option<[String; 2]>,
+    #[serde(rename = "mod")]
+    modulus: Option<String>,
+    symmetry: Option<&'a str>,
+    period_bounds: Option<Sides>,
+    volatility: Option<f64>,
+    strict_volatility: Option<f64>,
+    temperature: Option<f64>,
+    min_rule: Option<String>,
+    max_rule: Option<String>,
     apgcode: Option<&'a str>,
     name: Option<&'a str>,
     lifespan: Option<String>,
     final_population: Option<String>,
     census: Option<Value>,
     growth: Option<Growth>,
+    growth_code: Option<&'a str>,
+    emits: Option<Value>,
     followed: Option<String>,
 }
 
@@ -119,6 +130,8 @@ struct Growth {
 impl<'a> Answer<'a> {
     fn new(document: &Document, identity: &'a Identity) -> Self {
         let text = |number: u64| number.to_string();
+        let measures = identity.measures.as_ref();
+        let rules = measures.and_then(|measures| measures.rule_range.as_ref());
         Self {
             summary: Summary::of_document(document),
             kind: identity.kind.name(),
@@ -127,12 +140,22 @@ impl<'a> Answer<'a> {
             speed: identity.speed(),
             heat: identity.heat,
             population_range: identity.population_range.map(|(least, most)| [text(least), text(most)]),
+            modulus: measures.map(|measures| text(measures.modulus)),
+            symmetry: measures.and_then(|measures| measures.symmetry),
+            period_bounds: measures.map(|measures| measures.period_bounds.clone().into()),
+            volatility: measures.and_then(|measures| measures.volatility),
+            strict_volatility: measures.and_then(|measures| measures.strict_volatility),
+            temperature: measures.and_then(|measures| measures.temperature),
+            min_rule: rules.map(|(least, _)| least.to_string()),
+            max_rule: rules.map(|(_, greatest)| greatest.to_string()),
             apgcode: identity.apgcode.as_deref(),
             name: identity.apgcode.as_deref().and_then(common_name),
             lifespan: identity.lifespan.map(text),
             final_population: identity.final_population.as_ref().map(BigUint::to_string),
             census: identity.census.as_ref().map(|census| census.iter().collect()),
             growth: identity.growth.map(|(cells, time)| Growth { cells: text(cells), generations: text(time) }),
+            growth_code: identity.growth_code.as_deref(),
+            emits: identity.emits.as_ref().map(|emits| emits.iter().collect()),
             followed: identity.followed.map(text),
         }
     }

@@ -57,6 +57,15 @@ impl Output {
             (None, Some(_)) => Ok(None),
         }
     }
+
+    /// The same, for a command that has a pattern to write only if an `option` is given.
+    pub fn open_if(&self, is_given: bool, option: &str) -> Result<Option<Target>> {
+        ensure!(
+            is_given || self.output.is_none() && self.format.is_none(),
+            "-o and --format are for a pattern, which only {option} gives"
+        );
+        if is_given { self.open(self.json.then_some("--json")) } else { Ok(None) }
+    }
 }
 
 /// A place to write a pattern, with its format.
@@ -160,6 +169,13 @@ fn encode(document: &Document, format: Format, oversize: Oversize, out: &mut dyn
     }
 }
 
+/// A whole RLE file, to go in JSON.
+pub fn rle(document: &Document) -> Result<String> {
+    let mut text = Vec::new();
+    encode(document, Format::Rle, Oversize::Refuse, &mut text)?;
+    Ok(String::from_utf8(text)?)
+}
+
 /// Whether a format holds all that running on needs: the rule, the grid, the position and the generation.
 pub fn can_resume(format: Format) -> bool {
     matches!(format, Format::Rle | Format::Macrocell)
@@ -185,6 +201,19 @@ pub fn rescue(document: &Document, beside: Option<&Path>) -> Result<PathBuf> {
 
 pub fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// The first of `NAME.old`, `NAME.old2`, ... that is free, or that `may_replace` accepts.
+pub fn name_aside(file: &Path, may_replace: impl Fn(&Path) -> bool) -> PathBuf {
+    let numbered = (2..).map(|number| with_suffix(file, &format!(".old{number}")));
+    let mut names = [with_suffix(file, ".old")].into_iter().chain(numbered);
+    names.find(|name| !name.exists() || may_replace(name)).expect("the names never end")
 }
 
 pub fn folder_of(path: &Path) -> &Path {

@@ -26,11 +26,18 @@ pub struct Summary {
 }
 
 #[derive(Serialize)]
-struct Sides {
+pub struct Sides {
     left: Decimal,
     top: Decimal,
     right: Decimal,
     bottom: Decimal,
+}
+
+impl From<Bounds> for Sides {
+    fn from(Bounds { left, top, right, bottom }: Bounds) -> Self {
+        let [left, top, right, bottom] = [left, top, right, bottom].map(Decimal);
+        Self { left, top, right, bottom }
+    }
 }
 
 /// A number that is a string in JSON, since it can pass 2^53.
@@ -67,10 +74,7 @@ impl Summary {
         Self {
             generation: Decimal(generation.clone().into()),
             population: Decimal(population.into()),
-            bounds: bounds.map(|Bounds { left, top, right, bottom }| {
-                let [left, top, right, bottom] = [left, top, right, bottom].map(Decimal);
-                Sides { left, top, right, bottom }
-            }),
+            bounds: bounds.map(Sides::from),
             rule: name,
             engine: None,
             background: is_b0.then(|| if rule.background(generation) != 0 { "alive" } else { "dead" }),

@@ -98,3 +98,18 @@ fn the_tutorials_program_prints_its_boards() {
         assert_eq!(String::from_utf8(output.stdout).unwrap(), folder.read(boards));
     }
 }
+
+#[test]
+fn the_page_on_identifying_is_true() {
+    check("docs/identify.md");
+}
+
+#[test]
+fn the_page_on_dissecting_is_true() {
+    check("docs/dissect.md");
+}
+
+#[test]
+fn the_page_on_predecessors_is_true() {
+    check("docs/predecessor.md");
+}

@@ -3,16 +3,19 @@
 mod analysis;
 mod check;
 mod convert;
+mod dissect;
 mod docs;
 #[cfg(unix)]
 mod files;
 #[cfg(unix)]
 mod grade;
 mod grids;
+mod identify;
 #[cfg(unix)]
 mod mutants;
 #[cfg(unix)]
 mod play;
+mod predecessor;
 mod render;
 #[cfg(unix)]
 mod resuming;

@@ -5,17 +5,22 @@
 633
 
 `load` gives a `Universe`, which is an immutable value. `identify` says what one does, and `search` counts what random
-soups leave behind. `Board` and `GameOfLife` are two small simulators to learn from, and `check` finds the bug in yours.
+soups leave behind. `components` and `find` take a pattern apart, `collide` builds things from gliders, and
+`predecessor` runs one backwards. `Board` and `GameOfLife` are two small simulators to learn from, and `check` finds the
+bug in yours.
 """
 
 from . import _native
 from ._bounds import Bounds
 from ._check import Report, Suggestion, check, suggest
+from ._collide import CollisionResult, Collisions, collide
+from ._dissect import Component, Match, Matches, components, find
 from ._fate import CellFate
 from ._identify import Growth, Identity, identify
 from ._load import built_in, load
 from ._native import Board, Cell, GameOfLife, alive_neighbours, cell_status, common_name
 from ._picture import Picture
+from ._predecessor import Predecessor, predecessor
 from ._search import search
 from ._tally import SoupRange, Tally
 from ._universe import Universe
@@ -26,10 +31,16 @@ __all__ = [
     "Bounds",
     "Cell",
     "CellFate",
+    "CollisionResult",
+    "Collisions",
+    "Component",
     "GameOfLife",
     "Growth",
     "Identity",
+    "Match",
+    "Matches",
     "Picture",
+    "Predecessor",
     "Report",
     "SoupRange",
     "Suggestion",
@@ -39,9 +50,13 @@ __all__ = [
     "built_in",
     "cell_status",
     "check",
+    "collide",
     "common_name",
+    "components",
+    "find",
     "identify",
     "load",
+    "predecessor",
     "search",
     "suggest",
 ]

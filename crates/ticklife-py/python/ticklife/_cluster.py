@@ -30,17 +30,17 @@ _TASKS_A_THREAD = 2
 _SECONDS_BETWEEN_LOOKS = 0.5
 
 
-def run_soups(seed: str, soups: range, rule: str, threads: int) -> tuple[Tally, float]:
-    """A worker's task. It also returns the seconds that it took."""
+def run_soups(seed: str, soups: range, kind: Tally, threads: int) -> tuple[Tally, float]:
+    """A worker's task, under the rule and in the symmetry of the empty tally `kind`. It also returns the seconds that it took."""
     began = time.perf_counter()
-    native, interruption = _native.search(seed, soups.start, len(soups), rule, threads, None)
+    native, interruption = _native.search(kind._tally, seed, soups.start, len(soups), threads, None)
     if interruption is not None:
         raise interruption
     return holding(native), time.perf_counter() - began
 
 
 def parts(
-    client: Client, seed: str, rule: str, missing: list[range], threads: int, deadline: float
+    client: Client, seed: str, kind: Tally, missing: list[range], threads: int, deadline: float
 ) -> Generator[Tally, None, None]:
     """The tallies of the missing soups, in any order. Closing it cancels what is under way."""
     waiting = deque(missing)
@@ -54,7 +54,7 @@ def parts(
                 slots, next_look = max(1, sum(client.nthreads().values())), now + _SECONDS_BETWEEN_LOOKS
             while waiting and len(under_way) < _TASKS_A_THREAD * slots:
                 soups = _take(waiting, size, slots)
-                future = client.submit(run_soups, seed, soups, rule, threads, pure=False)
+                future = client.submit(run_soups, seed, soups, kind, threads, pure=False)
                 under_way.add(future)
                 future.add_done_callback(arrived.put)
             try:

@@ -4,6 +4,7 @@ import dataclasses
 
 from . import _arguments, _display, _native
 from ._arguments import Engine, integer
+from ._bounds import Bounds
 from ._load import Source, load
 from ._pickles import Record
 
@@ -23,7 +24,7 @@ class Growth(Record):
 
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
 class Identity(Record):
-    """What `identify` found. A field is None where it does not apply."""
+    """What `identify` found. A field is None where it does not apply. Printing it shows just the main fields."""
 
     kind: str
     """One of "dies", "still-life", "oscillator", "spaceship", "settles", "grows" and "unknown". More may come."""
@@ -48,7 +49,27 @@ class Identity(Record):
     census: dict[str, int] | None = dataclasses.field(default=None, hash=False)
     """The objects that it consists of or leaves, by apgcode, the commonest first."""
     growth: Growth | None = None
-    """How fast it grows."""
+    """How fast it grows, if that is linearly."""
+    growth_code: str | None = dataclasses.field(default=None, repr=False)
+    """Catagolue's name for its growth."""
+    emits: dict[str, int] | None = dataclasses.field(default=None, repr=False, hash=False)
+    """The objects that it adds in each `growth.generations`, by apgcode, if it adds nothing else."""
+    mod: int | None = dataclasses.field(default=None, repr=False)
+    """The fewest generations after which it is the same again, if turning and reflecting it are allowed."""
+    symmetry: str | None = dataclasses.field(default=None, repr=False)
+    """Such as "D4_+1"."""
+    period_bounds: Bounds | None = dataclasses.field(default=None, repr=False)
+    """The bounds of the active cells, which are those that live at some time in a period."""
+    volatility: float | None = dataclasses.field(default=None, repr=False)
+    """The share of an oscillator's active cells that ever change."""
+    strict_volatility: float | None = dataclasses.field(default=None, repr=False)
+    """The share of them whose own least period is the whole period."""
+    temperature: float | None = dataclasses.field(default=None, repr=False)
+    """An oscillator's heat, divided by the number of its active cells."""
+    min_rule: str | None = dataclasses.field(default=None, repr=False)
+    """The least isotropic rule in which it does the same."""
+    max_rule: str | None = dataclasses.field(default=None, repr=False)
+    """The greatest such rule."""
     followed: int | None = None
     """The generations that it was followed for, if its kind is unknown."""
     stopped: str | None = None
@@ -85,4 +106,6 @@ def identify(
     )
     if growth := fields["growth"]:
         fields["growth"] = Growth(cells=growth[0], generations=growth[1])
+    if sides := fields.get("period_bounds"):
+        fields["period_bounds"] = Bounds(*sides)
     return Identity(**fields)

@@ -20,6 +20,7 @@ def load(
     density: float | None = None,
     format: str | None = None,
     pick: int | None = None,
+    symmetry: str | None = None,
 ) -> Universe:
     """Make a universe from whatever you have.
 
@@ -33,12 +34,15 @@ def load(
     plane. `size` is the board's (width, height), or one number for a square, and by default the source's own.
     `seed` and `density` are for "random:WxH", and are by default 1 and 0.5. `format` and `pick` are the program's
     --from and --pick: the format of text that could be read in two ways, and which of several patterns to take.
+    `symmetry` is that of a "soup:ID", as `search` takes it.
 
     >>> load([[0, 0, 1], [1, 1, 1], [0, 1, 0]]).advance(3).to_rows()
     [[0, 1, 0], [1, 0, 1], [0, 0, 0]]
     """
     if (seed, density) != (None, None) and not (isinstance(source, str) and source.lower().startswith("random:")):
         raise ValueError('seed and density apply only to a "random:WxH" source')
+    if symmetry is not None and not (isinstance(source, str) and source.lower().startswith("soup:")):
+        raise ValueError('symmetry applies only to a "soup:ID" source')
     folders = _sources.folders(rules) + ([] if rule is None else _sources.folder_holding(source))
     loader = _native.Loader(
         _arguments.optional_text("rule", rule),
@@ -49,8 +53,18 @@ def load(
         None if density is None else _arguments.number("density", density),
         _arguments.optional_text("format", format),
         None if pick is None else _arguments.integer("pick", pick, 1, 2**32 - 1),
+        _arguments.optional_text("symmetry", symmetry),
     )
     state, warnings = loader.state(source._state) if isinstance(source, Universe) else _sources.read(loader, source)
+    _arguments.warn(warnings)
+    return holding(state)
+
+
+def load_beside(universe: Universe, source: Source) -> Universe:
+    """A second pattern for some work on `universe`. One that has yet to be read is read under the same rule."""
+    if isinstance(source, Universe):
+        return source
+    state, warnings = _sources.read(_native.Loader.under_rule_of(universe._state), source)
     _arguments.warn(warnings)
     return holding(state)
 

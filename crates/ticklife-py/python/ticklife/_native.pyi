@@ -22,9 +22,13 @@ __all__ = [
     "built_in",
     "cell_status",
     "check",
+    "collide",
     "common_name",
+    "components",
     "display",
+    "find",
     "identify",
+    "predecessor",
     "render",
     "save",
     "search",
@@ -135,7 +139,10 @@ class Loader:
         density: float | None = None,
         format: str | None = None,
         pick: int | None = None,
+        symmetry: str | None = None,
     ) -> Self: ...
+    @staticmethod
+    def under_rule_of(state: State) -> Loader: ...
     @staticmethod
     def restore(pattern: str, definition: str | None) -> State: ...
     def open(self, input: str) -> tuple[State, _Warnings]: ...
@@ -187,11 +194,13 @@ class Cells:
 @final
 class Tally:
     @staticmethod
+    def empty(rule: str, folders: list[Path], symmetry: str) -> Tally: ...
+    @staticmethod
     def from_json(json: str) -> Tally: ...
     @staticmethod
     def read(file: BinaryIO) -> Tally: ...
     def save(self, path: Path) -> None: ...
-    def missing_from(self, seed: str, first: int, soups: int, rule: str) -> list[tuple[int, int]]: ...
+    def missing_from(self, kind: Tally, seed: str, first: int, soups: int) -> list[tuple[int, int]]: ...
     def to_json(self) -> str: ...
     def ranges(self) -> list[tuple[str, int, int]]: ...
     def merged(self, other: Tally) -> Tally: ...
@@ -206,8 +215,18 @@ def common_name(apgcode: str) -> str | None:
     """The name that an object has in Life, such as "block" for "xs4_33", or None if it has no common one."""
 
 def search(
-    seed: str, first: int, soups: int, rule: str, threads: int | None, timeout: float | None
+    kind: Tally, seed: str, first: int, soups: int, threads: int | None, timeout: float | None
 ) -> tuple[Tally, BaseException | None]: ...
+def components(state: State, resources: Resources) -> list[tuple[str, str | None, State]]: ...
+def find(
+    state: State, wanted: State, margin: int, limit: int, replacement: State | None, resources: Resources
+) -> tuple[int, list[tuple[Sides, int, str]], State | None]: ...
+def collide(
+    target: State, gliders: int | None, window: int, limit: int, makes: tuple[State, bool] | None, resources: Resources
+) -> tuple[int, int, list[tuple[str, list[tuple[str, int]] | None, int, list[State]]]]: ...
+def predecessor(
+    state: State, generations: int, margin: int, fewest: bool, resources: Resources
+) -> tuple[str, State | None, bool | None, str | None]: ...
 def check(
     trace: bytes | list[object],
     file: str | None,

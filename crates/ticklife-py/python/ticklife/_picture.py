@@ -50,7 +50,7 @@ def check_together(look: Mapping[str, object]) -> None:
     """Objects to an option that would have no effect, as `ticklife render` does."""
     given = {name for name, value in look.items() if value is not None}
     layout, is_gif = str(look["layout"]).lower(), look["format"] == "gif"
-    if "every" in given and layout == "cells" and not is_gif:
+    if "every" in given and (layout == "periods" or (layout == "cells" and not is_gif)):
         raise ValueError("every needs a GIF, a sheet or a graph")
     if "columns" in given and layout != "sheet":
         raise ValueError('columns needs layout="sheet"')

@@ -29,8 +29,8 @@ class SoupRange(_pickles.Record):
 class Tally:
     """What some soups left behind. It depends only on which soups they were, however the work was divided.
 
-    `a + b` adds two up, and raises ValueError if their rules differ or a soup is in both. A soup is named by its ID,
-    and `load(f"soup:{ID}", rule=tally.rule)` opens it.
+    `a + b` adds two up, and raises ValueError if their rules or symmetries differ, or a soup is in both. A soup is
+    named by its ID, and `load(f"soup:{ID}", rule=tally.rule, symmetry=tally.symmetry)` opens it.
 
     >>> search("demo_", 20) + search("demo_", 10, first=20) == search("demo_", 30)
     True
@@ -73,6 +73,11 @@ class Tally:
         return str(self._fields["rule"])
 
     @property
+    def symmetry(self) -> str | None:
+        """That of the soups. It is None if they are the mirror images that version 1 of the saved format counted."""
+        return self._fields.get("symmetry")
+
+    @property
     def soups(self) -> int:
         """How many soups were run, settled or not."""
         return sum(each.soups for each in self.ranges)
@@ -88,8 +93,18 @@ class Tally:
         return dict(self._fields["census"])
 
     @property
+    def growing(self) -> dict[str, int]:
+        """What grows in the soups that did not settle, by Catagolue's names, which start with "yl" or "zz_"."""
+        return dict(self._fields["growing"])
+
+    @property
+    def notable(self) -> dict[str, int]:
+        """How many of Life's soups lasted long, vanished late or left much, by names such as "methuselah_25k"."""
+        return dict(self._fields["notable"])
+
+    @property
     def samples(self) -> dict[str, str]:
-        """The ID of the first soup that left each object, by apgcode."""
+        """The ID of the first soup for each name in `census`, `growing` and `notable`."""
         return dict(self._fields["samples"])
 
     @property

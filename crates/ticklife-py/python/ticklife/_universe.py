@@ -211,7 +211,7 @@ class Universe:
         path: StrPath | None = None,
         *,
         format: PictureFormat | None = None,
-        layout: Literal["cells", "sheet", "graph"] = "cells",
+        layout: Literal["cells", "sheet", "graph", "periods"] = "cells",
         generations: int | None = None,
         every: int | None = None,
         fps: float | None = None,
@@ -233,8 +233,9 @@ class Universe:
 
         `format` is by default that of the path's extension, or PNG. Under the layout "cells" a GIF is an animation,
         and the others show the last of `generations`. "sheet" puts generations side by side, and "graph" plots the
-        population. They show `every` so many generations, and by default one period. An animation has `fps` frames a
-        second, by default 10, and a sheet has `columns` panels in a row.
+        population. They show `every` so many generations, and by default one period. "periods" colours each cell of an
+        oscillator by its own period. An animation has `fps` frames a second, by default 10, and a sheet has `columns`
+        panels in a row.
 
         `region` is the (left, top, right, bottom) to show. `cell` is a cell's size in pixels, such as 8 or 1/8, and
         `fit` the (width, height) to fit into instead. `theme` replaces the rule's own colours, and so do `alive` and

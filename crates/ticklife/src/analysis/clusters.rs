@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
+
 use super::encounter::encounters;
 use super::groups::DisjointSets;
-use super::orbit::lcm;
 use crate::Error;
-use crate::orbit::{Cell, Orbit, RuleOnGrid, by_site, neighbourhood, translation};
+use crate::orbit::{Cell, Orbit, RuleOnGrid, by_site, translation};
 use crate::stop_check::StopCheck;
 
 /// What was seen in a few generations. Times count from their start.
@@ -18,7 +19,7 @@ pub(super) enum Forecast {
     Busy,
 }
 
-/// Follows the cells of an generation that starts the rule's period for at most `window` generations.
+/// Follows the cells of a generation that starts the rule's period for at most `window` generations.
 pub(super) fn forecast(
     space: &RuleOnGrid,
     cells: Vec<Cell>,
@@ -44,33 +45,40 @@ pub(super) fn forecast(
     Ok(Forecast::Busy)
 }
 
-/// A pattern that has not settled, divided into the clusters that still change and those that repeat.
-pub(super) struct ActivePattern {
-    /// The cells of each cluster that neither repeats nor dies.
-    pub changing: Vec<Vec<Cell>>,
-    /// A period of all the other clusters together.
-    pub other_period: u64,
-}
-
-/// Sorts the cells of an generation that starts the rule's period by what they do within `window` generations.
-pub(super) fn split_by_activity(
+/// The clusters that come back as they are now within `window` generations, if they have one of the `wanted` cells.
+///
+/// It does not matter what becomes of them afterwards. A later cluster may contain earlier ones.
+pub(super) fn returning_clusters(
     space: &RuleOnGrid,
     cells: &[Cell],
+    mut wanted: HashSet<Cell>,
     window: usize,
     stop_check: &StopCheck,
-) -> Result<ActivePattern, Error> {
-    let mut tracker = AncestryTracker::new(space, cells.into());
-    while tracker.time < window {
-        stop_check.check()?;
-        tracker.step();
-    }
-    let open = tracker.open_clusters();
+) -> Result<Vec<Orbit>, Error> {
+    let (mut tracker, mut found) = (AncestryTracker::new(space, cells.into()), Vec::new());
     let first_labels = Vec::from_iter(0..cells.len() as u32);
-    let clusters = open_clusters(cells, &first_labels, &mut tracker.groups, &[]);
-    let periods = clusters.keys().filter_map(|&leader| tracker.cycles[leader as usize]);
-    let other_period = periods.fold(1, |all, (period, _)| lcm(all, period as u64).unwrap_or(all));
-    let changing = clusters.into_iter().filter_map(|(leader, cells)| open.contains_key(&leader).then_some(cells));
-    Ok(ActivePattern { changing: changing.collect(), other_period })
+    while tracker.time < window && !wanted.is_empty() && tracker.cells.len() <= 4 * cells.len() + 256 {
+        stop_check.check()?;
+        tracker.advance();
+        let now = open_clusters(&tracker.cells, &tracker.labels, &mut tracker.groups, &[]);
+        for (leader, first) in open_clusters(cells, &first_labels, &mut tracker.groups, &[]) {
+            let may_return =
+                |later: &&Vec<Cell>| later.len() >= first.len() && first.iter().any(|cell| wanted.contains(cell));
+            let Some(later) = now.get(&leader).filter(may_return) else { continue };
+            // A loose spark is no part of the cluster at first, so the cluster may come back with more cells than it had.
+            let fits = |shift: &Cell| {
+                first.iter().all(|&cell| later.binary_search(&(cell + *shift)).is_ok())
+                    && later.iter().all(|&cell| cells.binary_search(&(cell + *shift * -1)).is_ok())
+            };
+            let shift = later[..=later.len() - first.len()].iter().map(|&cell| cell - first[0]).find(fits);
+            let whole = shift.map(|shift| later.iter().map(|&cell| cell + shift * -1).collect());
+            if let Some(orbit) = whole.and_then(|whole| Orbit::find(space, whole, |time, _| time <= tracker.time)) {
+                orbit.phases[0].iter().for_each(|cell| _ = wanted.remove(cell));
+                found.push(orbit);
+            }
+        }
+    }
+    Ok(found)
 }
 
 /// Every cell carries the label of an ancestor. Labels are joined whenever their cells count toward the same site, so
@@ -97,6 +105,11 @@ impl<'a> AncestryTracker<'a> {
 
     /// Advances a generation, and says whether every cluster is now known to repeat.
     fn step(&mut self) -> bool {
+        self.advance();
+        self.time.is_multiple_of(self.space.rule_period()) && self.compare()
+    }
+
+    fn advance(&mut self) {
         let (contacts, parents) = (self.space.contacts(&self.cells), std::mem::take(&mut self.labels));
         self.cells.clear();
         for site in by_site(&contacts) {
@@ -107,13 +120,12 @@ impl<'a> AncestryTracker<'a> {
                     self.cycles[leader as usize] = None;
                 }
             }
-            if self.space.lives(neighbourhood(site), self.time) {
-                self.cells.push(site[0].site);
+            if let Some(child) = self.space.child(site, self.time) {
+                self.cells.push(child);
                 self.labels.push(self.groups.leader(label));
             }
         }
         self.time += 1;
-        self.time.is_multiple_of(self.space.rule_period()) && self.compare()
     }
 
     fn compare(&mut self) -> bool {

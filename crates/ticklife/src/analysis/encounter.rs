@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::orbit::lcm;
 use crate::Error;
-use crate::orbit::{FARTHEST, MovingBox, Orbit, REACH, RuleOnGrid, by_site};
+use crate::orbit::{Cell, FARTHEST, MovingBox, Orbit, PlacedOrbit, REACH, RuleOnGrid, by_site};
 use crate::stop_check::StopCheck;
 
 /// Two orbits whose boxes overlap for longer than this are taken to meet.
@@ -49,7 +49,7 @@ pub(super) fn encounters(
                 (index + 1..groups.len()).filter(|&other| moving_box.overlap(&hulls[other], from, axes).is_some());
             for (other_box, other) in beside.chain(crossed.flat_map(|other| &groups[other])) {
                 if let Some(times) = moving_box.overlap(other_box, from, axes) {
-                    found.extend(encounter(space, [orbit, other], times, stop_check)?);
+                    found.extend(encounter(space, [orbit, other], [(Cell::ZERO, 0); 2], times, stop_check)?);
                 }
             }
         }
@@ -57,10 +57,19 @@ pub(super) fn encounters(
     Ok(found)
 }
 
-/// The encounter of two orbits within `times`, cell by cell.
+/// The first time, `from` this one on, at which two things on the plane count toward one site.
+pub(super) fn first_meeting(space: &RuleOnGrid, [a, b]: [&PlacedOrbit; 2], from: i64) -> Option<i64> {
+    let (times, places) = (a.path.overlap(&b.path, from, [true; 2])?, [a, b].map(|one| (one.place, one.start)));
+    let found =
+        encounter(space, [&a.orbit, &b.orbit], places, times, &StopCheck::default()).expect("nothing can stop it");
+    found.map(|encounter| encounter.first)
+}
+
+/// The encounter of two orbits within `times`, cell by cell. Each is moved by a way and delayed by some generations.
 fn encounter(
     space: &RuleOnGrid,
     [a, b]: [&Orbit; 2],
+    [(a_place, a_start), (b_place, b_start)]: [(Cell, i64); 2],
     times: RangeInclusive<i64>,
     stop_check: &StopCheck,
 ) -> Result<Option<Encounter>, Error> {
@@ -71,11 +80,15 @@ fn encounter(
     }
     for first in start..=last {
         stop_check.check()?;
-        let mut cells = Vec::from_iter(a.at(first));
-        let in_a = cells.len() as u32;
-        cells.extend(b.at(first));
+        let mut cells = Vec::from_iter(b.at(first - b_start).map(|cell| cell + b_place));
+        let in_b = cells.len() as u32;
+        // Most of the time the two are not even close, and then a long search for shared sites has nothing to do.
+        let bounds = cells.iter().map(|&cell| MovingBox::still([cell; 2])).reduce(MovingBox::hull);
+        let is_near = |&cell: &Cell| bounds.is_some_and(|bounds| bounds.is_within_reach_of(cell)) || space.has_seams();
+        cells.extend(a.at(first - a_start).map(|cell| cell + a_place).filter(is_near));
+        cells.truncate(if cells.len() > in_b as usize { cells.len() } else { 0 });
         let contacts = space.contacts(&cells);
-        let shared = by_site(&contacts).any(|site| site.iter().any(|one| (one.cell < in_a) != (site[0].cell < in_a)));
+        let shared = by_site(&contacts).any(|site| site.iter().any(|one| (one.cell < in_b) != (site[0].cell < in_b)));
         if shared || first - start == LONGEST_WATCH || first == FARTHEST as i64 {
             return Ok(Some(Encounter { first, last, recurs }));
         }

@@ -2,7 +2,8 @@
 //!
 //! The work goes in rounds, each twice as long as the last. A round looks at some generations one by one, and then
 //! strides on by that many at a time. If the pattern is in a cycle shorter than the round, some stride lands on one of
-//! the generations that were looked at, so a period of a million takes only thousands of looks.
+//! the generations that were looked at, so a period of a million takes only thousands of looks. Most looks need
+//! only the population and the bounds: the cells are read once those have been seen to come back.
 
 use foldhash::{HashMap, HashSet};
 
@@ -26,7 +27,7 @@ pub(super) struct Budget {
     pub population: u64,
     /// The most cells that a round looks at, in all its generations together.
     pub cells_a_round: u64,
-    /// Whether to test for linear growth.
+    /// Whether to test for growth.
     pub growth: bool,
 }
 
@@ -38,6 +39,39 @@ struct Round {
     counts: u64,
     looks: u64,
     is_growing: bool,
+}
+
+/// Consecutive generations, to which later ones are compared.
+struct LookedAt {
+    outlines: HashSet<u64>,
+    /// The age at which each fingerprint was last seen. They are taken only when an outline has come back.
+    fingerprints: HashMap<u64, u64>,
+    /// It is at the first generation that has no fingerprint yet, and `end` is the first that was not looked at.
+    replay: AgedUniverse,
+    end: u64,
+}
+
+impl LookedAt {
+    fn starting_with(run: &AgedUniverse) -> Self {
+        Self { outlines: HashSet::default(), fingerprints: HashMap::default(), replay: run.clone(), end: run.age }
+    }
+
+    fn add(&mut self, search: &FateSearch) {
+        self.outlines.insert(search.run.outline(search.space));
+        self.end += 1;
+    }
+
+    /// The last age at which the pattern had the fingerprint that it has now.
+    fn age_alike(&mut self, search: &FateSearch) -> Result<Option<u64>, Error> {
+        if !self.outlines.contains(&search.run.outline(search.space)) {
+            return Ok(None);
+        }
+        while self.replay.age < self.end {
+            self.fingerprints.insert(self.replay.fingerprint(search.space), self.replay.age);
+            self.replay.advance_to(self.replay.age + 1, &search.stop_check)?;
+        }
+        Ok(self.fingerprints.get(&search.run.fingerprint(search.space)).copied())
+    }
 }
 
 pub(super) enum Fate {
@@ -105,19 +139,22 @@ impl<'a> FateSearch<'a> {
         let (Round { length, looks, counts, is_growing }, end) = (round, budget.generations);
         // A copy chooses its engine afresh. The one that was best for a long stride seldom is for single steps.
         self.run = self.run.clone();
-        let (mut seen, mut populations) = (HashMap::default(), Vec::new());
+        let (mut looked_at, mut populations) = (None, Vec::new());
         for left in (0..=counts.min(end.saturating_sub(self.run.age))).rev() {
             control.report(&self.run.universe);
             populations.push(self.run.population());
-            if left <= looks
-                && let Some(cycle) = self.cycle_since(seen.insert(self.run.fingerprint(self.space), self.run.age))?
-            {
-                return Ok(Some(Fate::Repeats(cycle)));
+            if left <= looks {
+                let looked_at = looked_at.get_or_insert_with(|| LookedAt::starting_with(&self.run));
+                if let Some(cycle) = self.cycle_since(looked_at.age_alike(self)?)? {
+                    return Ok(Some(Fate::Repeats(cycle)));
+                }
+                looked_at.add(self);
             }
             if left > 0 {
                 self.run.advance_to(self.run.age + 1, &self.stop_check)?;
             }
         }
+        let mut looked_at = looked_at.expect("a round looks at one generation or more");
 
         let mut goal = self.run.age + length;
         let window = match GrowthLaw::fitting(&populations) {
@@ -140,18 +177,14 @@ impl<'a> FateSearch<'a> {
             Forecast::Busy => {}
         }
 
-        let looked_at: HashSet<_> = populations.into_iter().rev().take(looks as usize + 1).collect();
         let goal = goal.min(end).max(self.run.age);
         for _ in 0..looks.min((goal - self.run.age) / looks) {
             self.run.advance_to(self.run.age + looks, &self.stop_check)?;
             control.report(&self.run.universe);
-            let population = self.run.population();
-            if population > budget.population {
+            if self.run.population() > budget.population {
                 return Ok(None);
             }
-            if looked_at.contains(&population)
-                && let Some(cycle) = self.cycle_since(seen.get(&self.run.fingerprint(self.space)).copied())?
-            {
+            if let Some(cycle) = self.cycle_since(looked_at.age_alike(self)?)? {
                 return Ok(Some(Fate::Repeats(cycle)));
             }
         }

@@ -1,62 +1,22 @@
 //! Saying what a pattern does.
 
-use std::fmt;
-
 use num_bigint::BigUint;
 use num_integer::gcd;
 
 use super::Census;
 use super::fate::{Budget, Fate, FateSearch};
 use super::growth::GrowthLaw;
+use super::growth_code::growth_code;
+use super::kind::Kind;
+use super::machinery::Machinery;
+use super::measures::Measures;
 use super::orbit::lcm;
-use super::run::{AgedUniverse, Cycle};
+use super::run::{AgedUniverse, Cycle, near_origin};
 use super::separate::objects;
 use crate::orbit::{Cell, FARTHEST, Orbit, RuleOnGrid};
 use crate::{Control, Error, Universe};
 
-/// What a pattern does.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Kind {
-    /// No cell is left in the end.
-    Dies,
-    /// It never changes.
-    StillLife,
-    /// It comes back to its first state, in the same place.
-    Oscillator,
-    /// It comes back to its first state, in another place.
-    Spaceship,
-    /// It becomes still lifes, oscillators and spaceships that leave each other alone for ever.
-    Settles,
-    /// Its population grows linearly, as that of a gun or a puffer does.
-    Grows,
-    /// The budget ran out before any of these was certain.
-    #[default]
-    Unknown,
-}
-
-impl Kind {
-    /// The name in JSON, such as `still-life`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Dies => "dies",
-            Self::StillLife => "still-life",
-            Self::Oscillator => "oscillator",
-            Self::Spaceship => "spaceship",
-            Self::Settles => "settles",
-            Self::Grows => "grows",
-            Self::Unknown => "unknown",
-        }
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-/// What [`identify`] found. A field is `None` where it does not apply, or is past a limit in `docs/analysis.md`.
+/// What [`identify`] found. A field is `None` where it does not apply, or is past a limit in `docs/limits.md`.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Identity {
@@ -72,14 +32,20 @@ pub struct Identity {
     pub heat: Option<f64>,
     /// Its least and greatest population.
     pub population_range: Option<(u64, u64)>,
+    /// Its symmetry, its volatility and more, for a still life, an oscillator or a spaceship on the plane.
+    pub measures: Option<Measures>,
     /// The generations that it takes to die or to settle.
     pub lifespan: Option<u64>,
     /// The population at that moment.
     pub final_population: Option<BigUint>,
     /// The objects that it consists of, or that it leaves.
     pub census: Option<Census>,
-    /// It gains this many cells in every so many generations, on average.
+    /// It grows linearly, and gains this many cells in every so many generations, on average.
     pub growth: Option<(u64, u64)>,
+    /// The objects that it adds in those generations, if it adds nothing else.
+    pub emits: Option<Census>,
+    /// Catagolue's name for its growth: one that starts with `yl` if that is linear, or `zz_QUADRATIC`.
+    pub growth_code: Option<String>,
     /// The generations that it was followed for, if its kind is unknown.
     pub followed: Option<u64>,
     /// The limit on time or memory, or the cancellation, that left its kind unknown. For a pattern that grows, it means
@@ -127,14 +93,7 @@ impl Identity {
 /// ```
 pub fn identify(universe: &Universe, generations: u64, mut control: Control) -> Result<Identity, Error> {
     let space = RuleOnGrid::new(universe.rule(), *universe.topology());
-    let mut universe = universe.clone();
-    if let Some(bounds) = universe.bounds() {
-        // Where the plane has no end, the place does not matter, and small coordinates are easier.
-        let back = |side: Option<u32>, at: num_bigint::BigInt| side.map_or(-at, |_| 0.into());
-        let (dx, dy) = (back(space.topology.width, bounds.left), back(space.topology.height, bounds.top));
-        let (dx, dy) = space.rule.aligned_move(dx, dy);
-        universe.set_pattern(universe.snapshot().translate(dx, dy))?;
-    }
+    let (mut universe, (dx, dy)) = near_origin(universe)?;
     universe.advance(0)?;
     let first_generation = universe.generation().clone();
     let mut search = FateSearch::new(&space, AgedUniverse { universe, age: 0 }, control.stop_check());
@@ -147,7 +106,12 @@ pub fn identify(universe: &Universe, generations: u64, mut control: Control) -> 
     let found = search.fate(budget, &mut control).and_then(|fate| fate.map(|fate| describe(&search, fate)).transpose());
     let followed = (search.run.universe.generation() - first_generation).try_into().ok();
     Ok(match found {
-        Ok(Some(identity)) => identity,
+        Ok(Some(mut identity)) => {
+            if let Some(Measures { period_bounds, .. }) = &mut identity.measures {
+                *period_bounds = period_bounds.translate(&-dx, &-dy);
+            }
+            identity
+        }
         undecided => Identity { followed, stopped: undecided.err(), ..Identity::default() },
     })
 }
@@ -186,6 +150,12 @@ fn describe(search: &FateSearch, fate: Fate) -> Result<Identity, Error> {
         identity.apgcode = Some(free.as_ref().unwrap_or(&whole).apgcode(search.space, &search.stop_check)?);
         identity.heat = Some(whole.heat(search.space));
         identity.population_range = populations.clone().min().zip(populations.max());
+        if search.space.topology.is_plane() {
+            let start = -(search.run.next_first_phase(search.space) as i64);
+            let from_input =
+                Orbit { phases: (0..period as i64).map(|age| whole.at(start + age).collect()).collect(), shift };
+            identity.measures = Some(Measures::of(search.space, &from_input, &search.stop_check)?);
+        }
     }
     Ok(identity)
 }
@@ -207,15 +177,19 @@ fn still_if_unchanging(search: &FateSearch, settled: &AgedUniverse, cycle: Cycle
 }
 
 fn growing(search: &FateSearch, law: &GrowthLaw) -> Result<Identity, Error> {
-    let (source, stopped) = match law.source(search.space, &search.run, &search.stop_check) {
+    let grows = Identity { kind: Kind::Grows, growth_code: growth_code(law, search), ..Identity::default() };
+    if !law.is_linear() {
+        return Ok(Identity { period: Some(law.period()), ..grows });
+    }
+    let (machinery, stopped) = match Machinery::of(law, search) {
         // The growth itself is established by now.
-        Err(Error::TimedOut) => (None, Some(Error::TimedOut)),
-        source => (source?, None),
+        Err(Error::TimedOut) => (Machinery::default(), Some(Error::TimedOut)),
+        machinery => (machinery?, None),
     };
-    let (period, shift) = source.unwrap_or((law.period(), None));
-    let growth = Some(law.growth(period));
-    let cycle = Cycle { period, shift: shift.unwrap_or(Cell::ZERO) };
-    Ok(Identity { kind: Kind::Grows, growth, stopped, ..Identity::default() }.moving(Some(cycle)))
+    let cycle = machinery.cycle.unwrap_or(Cycle { period: law.period(), shift: Cell::ZERO });
+    let (cells, generations) = law.growth(cycle.period);
+    let emits = machinery.emits(generations);
+    Ok(Identity { growth: Some((cells, generations)), emits, stopped, ..grows }.moving(Some(cycle)))
 }
 
 /// The cycle of all the orbits together, if they keep together.
@@ -229,7 +203,9 @@ fn common_cycle(orbits: &[Orbit]) -> Option<Cycle> {
 fn census_of(search: &FateSearch, orbits: &[Orbit]) -> Result<Census, Error> {
     let mut census = Census::default();
     for orbit in orbits {
-        objects(search.space, orbit, &search.stop_check)?.iter().for_each(|code| census.add(code, 1));
+        for object in objects(search.space, orbit, &search.stop_check)? {
+            census.add(&object.apgcode(search.space, &search.stop_check)?, 1);
+        }
     }
     Ok(census)
 }

@@ -1,8 +1,9 @@
 //! What the analysis asks of an orbit: its least period, its heat and its apgcode.
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 use num_integer::gcd;
 
+use super::kind::Kind;
 use crate::Error;
 use crate::format::spell_apgcode;
 use crate::orbit::{Cell, Orbit, RuleOnGrid};
@@ -12,6 +13,8 @@ use crate::stop_check::StopCheck;
 pub(super) const MOST_PHASE_CELLS: u64 = 1 << 23;
 /// An object whose cells take more characters is called oversized, as on Catagolue.
 const LONGEST_SPELLING: usize = 1280;
+/// Catagolue also leaves out a phase whose bounds, with a border of one cell, hold more cells than this.
+pub(super) const LARGEST_CATALOGUED: u128 = 40_000;
 
 impl Orbit {
     /// The orbit of cells that are known to come back after `period` generations, moved by `shift`.
@@ -50,15 +53,43 @@ impl Orbit {
     pub(super) fn heat(&self, space: &RuleOnGrid) -> f64 {
         let again = space.moved(&self.phases[0], self.shift);
         let changes = self.phases.iter().zip(self.phases[1..].iter().chain([&again])).map(|(before, after)| {
-            before.len() + after.len() - 2 * before.iter().filter(|cell| after.binary_search(cell).is_ok()).count()
+            let kept = before.iter().filter(|cell| after.binary_search(cell).is_ok()).count();
+            let in_both =
+                before.iter().filter(|cell| after.binary_search_by_key(&cell.place(), |cell| cell.place()).is_ok());
+            before.len() + after.len() - kept - in_both.count()
         });
         changes.sum::<usize>() as f64 / self.period() as f64
     }
 
+    /// Whether it is a still life, an oscillator or a spaceship.
+    pub(super) fn kind(&self, space: &RuleOnGrid) -> Kind {
+        if self.shift != Cell::ZERO {
+            Kind::Spaceship
+        } else if !space.rule.flashes() && self.phases.iter().all(|phase| *phase == self.phases[0]) {
+            Kind::StillLife
+        } else {
+            Kind::Oscillator
+        }
+    }
+
     /// The canonical apgcode: of all phases and orientations the shortest spelling, and then the first in ASCII order.
     pub(super) fn apgcode(&self, space: &RuleOnGrid, stop_check: &StopCheck) -> Result<String, Error> {
+        self.apgcode_within(u128::MAX, space, stop_check)
+    }
+
+    /// The same, of just those phases whose bounds with a border of one cell hold at most `area` cells.
+    pub(super) fn apgcode_within(
+        &self,
+        area: u128,
+        space: &RuleOnGrid,
+        stop_check: &StopCheck,
+    ) -> Result<String, Error> {
+        let fits = |phase: &&Vec<Cell>| {
+            let size = size_of_bounds(phase);
+            (size.x as u128 + 2) * (size.y as u128 + 2) <= area
+        };
         let mut best: Option<String> = None;
-        for phase in self.phases.iter().step_by(space.rule_period()) {
+        for phase in self.phases.iter().skip(space.first_generation).step_by(space.rule_period()).filter(fits) {
             stop_check.check()?;
             for &orientation in space.orientations() {
                 let most = best.as_ref().map_or(LONGEST_SPELLING, String::len);
@@ -66,17 +97,15 @@ impl Orbit {
                 if phase.len() > 5 * most {
                     break;
                 }
-                let cells = phase.iter().map(|cell| cell.oriented(orientation)).map(|cell| (cell.x, cell.y));
-                let spelling = spell_apgcode(&Vec::from_iter(cells), most);
+                let cells = phase.iter().map(|cell| cell.oriented(orientation));
+                let spelling = spell_apgcode(&Vec::from_iter(cells), &space.rule, most);
                 best = best.into_iter().chain(spelling).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
             }
         }
-        let kind = match self.period() {
-            period if self.shift != Cell::ZERO => format!("q{period}"),
-            _ if !space.rule.flashes() && self.phases.iter().all(|phase| *phase == self.phases[0]) => {
-                format!("s{}", self.phases[0].len())
-            }
-            period => format!("p{period}"),
+        let kind = match self.kind(space) {
+            Kind::Spaceship => format!("q{}", self.period()),
+            Kind::StillLife => format!("s{}", self.phases[0].len()),
+            _ => format!("p{}", self.period()),
         };
         Ok(best.map_or_else(|| format!("ov_{kind}"), |spelling| format!("x{kind}_{spelling}")))
     }
@@ -92,14 +121,21 @@ impl Orbit {
     }
 }
 
+/// The width and the height of the bounds of cells in reading order.
+pub(super) fn size_of_bounds(cells: &[Cell]) -> Cell {
+    let columns = cells.iter().map(|cell| cell.x);
+    let width = columns.clone().max().zip(columns.min()).map_or(0, |(right, left)| right - left + 1);
+    Cell::new(width, cells.last().map_or(0, |last| last.y - cells[0].y + 1))
+}
+
 /// Cells that may straddle a seam, laid out in one piece.
-fn unrolled(space: &RuleOnGrid, cells: &[Cell]) -> Vec<Cell> {
+pub(super) fn unrolled(space: &RuleOnGrid, cells: &[Cell]) -> Vec<Cell> {
     let gathered = |reach: i64| {
-        let mut left = HashSet::from_iter(cells.iter().skip(1).copied());
+        let mut left = HashMap::from_iter(cells.iter().skip(1).map(|cell| (cell.place(), cell.state())));
         let (mut placed, mut next) = (Vec::from_iter(cells.first().copied()), 0);
         while let Some(&from) = placed.get(next).filter(|_| !left.is_empty()) {
-            let around = Cell::within(reach).map(|way| from + way);
-            placed.extend(around.filter(|&place| space.seen(place).is_some_and(|cell| left.remove(&cell))));
+            let around = Cell::within(reach).map(|way| from.place() + way);
+            placed.extend(around.filter_map(|place| Some(place.in_state(left.remove(&space.seen(place)?)?))));
             next += 1;
         }
         placed.sort();

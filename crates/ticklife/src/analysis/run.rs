@@ -1,15 +1,17 @@
 //! A universe that is being studied, and the ways to tell that it has come back to an earlier state.
 
 use std::hash::{BuildHasher, Hash, Hasher};
+use std::num::NonZeroUsize;
 
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::orbit::divisors;
 use crate::orbit::{Cell, MOST_CELLS, RuleOnGrid, cells_of};
 use crate::stop_check::StopCheck;
-use crate::{Control, Error, Pattern, Universe};
+use crate::{Control, Error, Pattern, Settings, Universe};
 
 #[derive(Clone)]
 pub(super) struct AgedUniverse {
@@ -26,6 +28,14 @@ pub(super) struct Cycle {
 }
 
 impl AgedUniverse {
+    /// A pattern that is at generation `age`, for a caller that has work for the other threads.
+    pub fn on_one_thread(space: &RuleOnGrid, pattern: Pattern, age: u64) -> Result<Self, Error> {
+        let mut universe = Universe::new(pattern, space.rule.clone(), space.topology)?;
+        universe.set_generation(age);
+        universe.set_settings(Settings { threads: Some(NonZeroUsize::MIN), ..Settings::default() });
+        Ok(Self { universe, age })
+    }
+
     pub fn advance_to(&mut self, age: u64, stop_check: &StopCheck) -> Result<(), Error> {
         self.universe.advance_with(&(age - self.age).into(), Control::checking(*stop_check))?;
         self.age = age;
@@ -56,20 +66,26 @@ impl AgedUniverse {
         cells_of(&self.universe.snapshot())
     }
 
-    /// A number that is the same when the pattern comes back, in its old place or in one that is as good.
-    pub fn fingerprint(&self, space: &RuleOnGrid) -> u64 {
-        let pattern = self.universe.snapshot();
+    /// A number that is the same when the pattern comes back, in its old place or in one that is as good. It is made
+    /// from the population and the bounds alone, which the engine knows without copying the cells.
+    pub fn outline(&self, space: &RuleOnGrid) -> u64 {
         let mut hasher = FixedState::default().build_hasher();
-        let population = pattern.population();
-        (&population, self.age % space.rule_period() as u64).hash(&mut hasher);
-        if let Some(bounds) = pattern.bounds() {
+        (self.universe.population(), self.age % space.rule_period() as u64).hash(&mut hasher);
+        if let Some(bounds) = self.universe.bounds() {
             let [across, down] = space.slides();
             (bounds.width(), bounds.height()).hash(&mut hasher);
             ((!across).then_some(&bounds.left), (!down).then_some(&bounds.top)).hash(&mut hasher);
-            let shape = pattern.translate(-bounds.left, -bounds.top);
-            if let Some(cells) = (population <= MOST_CELLS.into()).then(|| shape.cells().ok()).flatten() {
-                cells.for_each(|cell| cell.hash(&mut hasher));
-            }
+        }
+        hasher.finish()
+    }
+
+    /// Like the [`outline`](Self::outline), and made from every cell too.
+    pub fn fingerprint(&self, space: &RuleOnGrid) -> u64 {
+        let mut hasher = FixedState::default().build_hasher();
+        self.outline(space).hash(&mut hasher);
+        if let Some(bounds) = self.universe.bounds().filter(|_| self.population() <= MOST_CELLS) {
+            let shape = self.universe.snapshot().translate(-bounds.left, -bounds.top);
+            shape.cells().into_iter().flatten().for_each(|cell| cell.hash(&mut hasher));
         }
         hasher.finish()
     }
@@ -98,6 +114,18 @@ impl AgedUniverse {
     }
 }
 
+/// A copy that is moved to (0, 0) in each direction in which its grid has no end, and the move that took it there.
+///
+/// The place does not matter in those directions, and small coordinates are easier.
+pub(super) fn near_origin(universe: &Universe) -> Result<(Universe, (BigInt, BigInt)), Error> {
+    let (mut moved, grid) = (universe.clone(), universe.topology());
+    let Some(bounds) = universe.bounds() else { return Ok((moved, Default::default())) };
+    let back = |side: Option<u32>, at: BigInt| side.map_or(-at, |_| BigInt::ZERO);
+    let (dx, dy) = universe.rule().aligned_move(back(grid.width, bounds.left), back(grid.height, bounds.top));
+    moved.set_pattern(universe.snapshot().translate(dx.clone(), dy.clone()))?;
+    Ok((moved, (dx, dy)))
+}
+
 /// The shortest move that turns `before` into `after` within so many generations, and that can go on for ever.
 fn shift_between(space: &RuleOnGrid, before: &Pattern, after: &Pattern, generations: u64) -> Option<Cell> {
     if before.population() != after.population() {
@@ -124,14 +152,10 @@ fn shift_between(space: &RuleOnGrid, before: &Pattern, after: &Pattern, generati
     }
     // On a torus any cell may be the one that the first has become. The grid is centred, so seeing a move as a place
     // gives its shortest form.
-    let with_states = |pattern: &Pattern| {
-        let states = pattern.cells().ok()?.map(|(.., state)| state);
-        Some(Vec::from_iter(cells_of(pattern)?.into_iter().zip(states)))
-    };
-    let (before, after) = (with_states(before)?, with_states(after)?);
-    let mut shifts = Vec::from_iter(after.iter().filter_map(|to| space.seen(to.0 - before[0].0)).filter(is_allowed));
+    let (before, after) = (cells_of(before)?, cells_of(after)?);
+    let mut shifts = Vec::from_iter(after.iter().filter_map(|&to| space.seen(to - before[0])).filter(is_allowed));
     shifts.sort_by_key(|shift| shift.length());
     let after = HashSet::from_iter(after);
-    let lands = |cell: Cell, state: u8| space.seen(cell).is_some_and(|cell| after.contains(&(cell, state)));
-    shifts.into_iter().find(|&shift| before.iter().all(|&(cell, state)| lands(cell + shift, state)))
+    let lands = |cell: Cell| space.seen(cell).is_some_and(|cell| after.contains(&cell));
+    shifts.into_iter().find(|&shift| before.iter().all(|&cell| lands(cell + shift)))
 }

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::groups::DisjointSets;
 use crate::Error;
-use crate::orbit::{Cell, Orbit, RuleOnGrid, by_site, neighbourhood};
+use crate::orbit::{Cell, Neighbourhood, Orbit, RuleOnGrid, by_site, neighbourhood};
 use crate::rule::Table;
 use crate::stop_check::StopCheck;
 
@@ -19,18 +19,18 @@ const MOST_PARTS: usize = 4;
 const MOST_ISLANDS: usize = 256;
 const MOST_TRIES: u32 = 1 << 18;
 
-/// The apgcode of each object in `orbit`.
-pub(super) fn objects(space: &RuleOnGrid, orbit: &Orbit, stop_check: &StopCheck) -> Result<Vec<String>, Error> {
+/// The objects in `orbit`. Each that does not need the grid's edges is laid out in one piece, as it is on the plane.
+pub(super) fn objects(space: &RuleOnGrid, orbit: &Orbit, stop_check: &StopCheck) -> Result<Vec<Orbit>, Error> {
     let plane = (!space.topology.is_plane()).then(|| space.plane());
-    let mut codes = Vec::new();
+    let mut all = Vec::new();
     for part in separate(space, orbit, stop_check)? {
         match plane.as_ref().and_then(|plane| Some((plane, part.freed(space, plane)?))) {
             // Spaceships that take each other's places on the way round a torus come apart only now.
-            Some((plane, free)) => codes.extend(objects(plane, &free, stop_check)?),
-            None => codes.push(part.apgcode(space, stop_check)?),
+            Some((plane, free)) => all.extend(objects(plane, &free, stop_check)?),
+            None => all.push(part),
         }
     }
-    Ok(codes)
+    Ok(all)
 }
 
 /// A site that stays dead, with the bits that each island gives its neighbourhood.
@@ -38,7 +38,7 @@ pub(super) fn objects(space: &RuleOnGrid, orbit: &Orbit, stop_check: &StopCheck)
 struct SuppressedBirth {
     /// Within the rule's period.
     generation: usize,
-    shares: Vec<(u32, usize)>,
+    shares: Vec<(u32, Neighbourhood)>,
 }
 
 impl SuppressedBirth {
@@ -52,14 +52,15 @@ impl SuppressedBirth {
 
     /// Whether one of the islands, left alone, would cause a birth.
     fn fails(&self, space: &RuleOnGrid) -> bool {
-        self.shares.iter().any(|share| space.lives(share.1, self.generation))
+        self.shares.iter().any(|share| space.next_state(share.1, self.generation) != 0)
     }
 
     /// Whether any set of the islands would.
     fn matters(&self, space: &RuleOnGrid) -> bool {
         let bits =
-            |set: usize| self.shares.iter().enumerate().fold(0, |bits, (i, share)| bits | ((set >> i & 1) * share.1));
-        self.shares.len() > 1 && (1..1 << self.shares.len()).any(|set| space.lives(bits(set), self.generation))
+            |set: u128| self.shares.iter().enumerate().fold(0, |bits, (i, share)| bits | ((set >> i & 1) * share.1));
+        self.shares.len() > 1
+            && (1..1 << self.shares.len()).any(|set| space.next_state(bits(set), self.generation) != 0)
     }
 }
 
@@ -87,17 +88,17 @@ fn islands(
     for (phase, cells) in orbit.phases.iter().enumerate() {
         stop_check.check()?;
         let after = first + cells.len() as u32;
-        let child_at = |site: Cell| match orbit.phases.get(phase + 1) {
-            Some(next) => Some(after + next.binary_search(&site).ok()? as u32),
-            None => Some(orbit.phases[0].binary_search(&space.seen(site - orbit.shift)?).ok()? as u32),
+        let child_at = |child: Cell| match orbit.phases.get(phase + 1) {
+            Some(next) => Some(after + next.binary_search(&child).ok()? as u32),
+            None => Some(orbit.phases[0].binary_search(&space.seen(child + orbit.shift * -1)?).ok()? as u32),
         };
         for site in by_site(&space.contacts(cells)) {
             let (bits, members) = (neighbourhood(site), site.iter().map(|contact| first + contact.cell));
-            let child = space.lives(bits, phase).then(|| child_at(site[0].site)).flatten();
-            if child.is_some() || bits & Table::CENTRE != 0 {
+            let child = space.child(site, phase).and_then(child_at);
+            if child.is_some() || bits as usize & Table::CENTRE != 0 {
                 members.chain(child).for_each(|member| _ = groups.join(first + site[0].cell, member));
             } else if site.len() > 1 {
-                let shares = members.zip(site).map(|(member, contact)| (member, contact.bit.into())).collect();
+                let shares = members.zip(site).map(|(member, contact)| (member, contact.share())).collect();
                 let birth = SuppressedBirth { generation: phase % space.rule_period(), shares }
                     .renamed(|cell| Some(groups.leader(cell)));
                 if birth.matters(space) {
@@ -157,7 +158,7 @@ fn join_pairs(
 fn tangles(births: BTreeSet<SuppressedBirth>) -> impl Iterator<Item = (Vec<u32>, Vec<SuppressedBirth>)> {
     let islands = BTreeSet::from_iter(births.iter().flat_map(|birth| &birth.shares).map(|share| share.0));
     let islands = Vec::from_iter(islands);
-    let index = |share: &(u32, usize)| islands.partition_point(|&island| island < share.0) as u32;
+    let index = |share: &(u32, Neighbourhood)| islands.partition_point(|&island| island < share.0) as u32;
     let mut linked = DisjointSets::new(islands.len());
     for SuppressedBirth { shares, .. } in &births {
         shares.iter().for_each(|share| _ = linked.join(index(&shares[0]), index(share)));
@@ -214,7 +215,7 @@ impl PartitionSearch<'_> {
             let holds = |birth: &SuppressedBirth| {
                 let mut bits = [0; MOST_PARTS];
                 birth.shares.iter().for_each(|share| bits[self.colours[share.0 as usize]] |= share.1);
-                !bits.iter().any(|&bits| self.space.lives(bits, birth.generation))
+                !bits.iter().any(|&bits| self.space.next_state(bits, birth.generation) != 0)
             };
             if self.by_last[island].iter().all(holds) && self.extend(count, used.max(colour + 1)) {
                 return true;

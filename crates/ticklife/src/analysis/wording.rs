@@ -5,6 +5,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::{Census, Identity, Kind, common_name};
+use crate::Bounds;
 use crate::count::{self, in_brief};
 use crate::table::{self, counted};
 
@@ -28,6 +29,9 @@ pub fn in_words(identity: &Identity, start: &BigUint) -> Vec<String> {
         Kind::Spaceship => format!("Spaceship of period {period}"),
         Kind::Settles if identity.lifespan == Some(0) => "Has settled".into(),
         Kind::Settles => format!("Settles {end}"),
+        Kind::Grows if identity.growth.is_none() => {
+            format!("Grows quadratically, with period {period} in its population")
+        }
         Kind::Grows if identity.stopped.is_some() => {
             format!("Grows linearly, with period {period} in its population; its own period was not found in time")
         }
@@ -41,15 +45,29 @@ pub fn in_words(identity: &Identity, start: &BigUint) -> Vec<String> {
     let range =
         |(least, most): (u64, u64)| if least == most { least.to_string() } else { format!("{least} to {most}") };
     let growth = |(cells, time): (u64, u64)| format!("{} in {}", counted(cells, "cell"), counted(time, "generation"));
+    let rounded = |number: f64| ((number * 100.0).round() / 100.0).to_string();
+    let measures = identity.measures.as_ref();
+    let size = |bounds: &Bounds| format!("{}x{}", bounds.width(), bounds.height());
     let facts = [
         ("final population", identity.final_population.as_ref().filter(|_| settles).map(in_brief)),
         ("final period", identity.period.filter(|_| settles).map(|period| period.to_string())),
         ("speed", identity.speed()),
         ("displacement", identity.displacement.map(displacement)),
         ("population", identity.population_range.map(range)),
-        ("heat", identity.heat.filter(|&heat| heat > 0.0).map(|heat| ((heat * 100.0).round() / 100.0).to_string())),
+        ("heat", identity.heat.filter(|&heat| heat > 0.0).map(rounded)),
+        ("temperature", measures.and_then(|measures| measures.temperature).map(rounded)),
+        ("volatility", measures.and_then(|measures| measures.volatility).map(rounded)),
+        ("strict volatility", measures.and_then(|measures| measures.strict_volatility).map(rounded)),
+        ("mod", measures.filter(|_| period > 1).map(|measures| measures.modulus.to_string())),
+        ("symmetry", measures.and_then(|measures| measures.symmetry).map(String::from)),
+        ("bounding box", measures.map(|measures| size(&measures.period_bounds))),
+        (
+            "rules",
+            measures.and_then(|measures| measures.rule_range.as_ref()).map(|(min, max)| format!("{min} to {max}")),
+        ),
         ("apgcode", identity.apgcode.clone()),
         ("growth", identity.growth.map(growth)),
+        ("growth code", identity.growth_code.clone()),
     ];
     let facts = facts.into_iter().filter_map(|(name, value)| Some([name.into(), value?]));
     lines.extend(table::lines(&Vec::from_iter(facts), 0));
@@ -58,6 +76,13 @@ pub fn in_words(identity: &Identity, start: &BigUint) -> Vec<String> {
         let verb = if settles { "leaves" } else { "consists of" };
         lines.extend([String::new(), format!("It {verb} {}:", counted(census.total(), "object"))]);
         lines.extend(table::lines(&rows(census), 1));
+    }
+    if let Some((emits, (_, generations))) = identity.emits.as_ref().zip(identity.growth) {
+        lines.extend([
+            String::new(),
+            format!("It adds {} in {}:", counted(emits.total(), "object"), counted(generations, "generation")),
+        ]);
+        lines.extend(table::lines(&rows(emits), 1));
     }
     lines
 }

@@ -21,7 +21,7 @@ use crate::rule::Phase;
 use crate::stop_check::StopCheck;
 use crate::{Bounds, Error, Pattern, Rule, Topology};
 pub(crate) use driver::Driver;
-pub(crate) use threads::Threads;
+pub(crate) use threads::{Threads, for_each_share};
 
 /// The dead cells that the dense engine keeps around a pattern in an infinite direction. The tile engine counts them
 /// too, so that both measure the same area.

@@ -3,7 +3,10 @@
 use std::num::NonZeroUsize;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
+use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::Error;
 
 /// A number of threads. None is started until some work is large enough to gain from them.
 #[derive(Debug, Clone, Copy)]
@@ -37,5 +40,16 @@ impl Threads {
         let result = pool.install(|| work(threads));
         idle().push((process, pool));
         result
+    }
+}
+
+/// Does the work of each thread's share, from within [`Threads::run`]. A single share runs here, where there is no pool.
+pub(crate) fn for_each_share<T: Send>(
+    shares: &mut [T],
+    work: impl Fn(&mut T) -> Result<(), Error> + Sync + Send,
+) -> Result<(), Error> {
+    match shares {
+        [own] => work(own),
+        _ => shares.par_iter_mut().try_for_each(work),
     }
 }

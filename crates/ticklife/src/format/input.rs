@@ -14,7 +14,7 @@ use super::{Document, Error, Format, WarningKind, apgcode, built_in, decode, enc
 use crate::memory;
 use crate::message::{Size, closest, printable, quoted};
 use crate::rule::{Definition, Places};
-use crate::{Bounds, Pattern, Rule, RuleError, Topology};
+use crate::{Bounds, Pattern, Rule, RuleError, SoupSymmetry, Topology};
 
 /// Choices for [`read`] and [`open`].
 #[derive(Debug, Clone)]
@@ -42,6 +42,8 @@ pub struct ReadOptions {
     pub seed: u64,
     /// The chance that a cell of a `random:` soup is alive. The default is 0.5.
     pub density: f64,
+    /// The symmetry of a `soup:ID`. The default is `C1`.
+    pub symmetry: SoupSymmetry,
     /// The most bytes that the cells may take. The default is half of the memory that the process may use.
     pub memory: Option<usize>,
     /// From [`Self::add_rules`], the latest first.
@@ -61,6 +63,7 @@ impl Default for ReadOptions {
             size: None,
             seed: 1,
             density: 0.5,
+            symmetry: SoupSymmetry::default(),
             memory: None,
             definitions: Vec::new(),
         }
@@ -245,11 +248,12 @@ fn searched_soup(id: &str, options: &ReadOptions) -> Result<Document, Error> {
     if id.is_empty() {
         return Err(Error::new("a soup from a search needs its ID, as in soup:ticklife_42"));
     }
+    let (width, height) = options.symmetry.size();
     Ok(Document {
-        pattern: Pattern::soup(id),
+        pattern: Pattern::symmetric_soup(id, options.symmetry),
         rule: options.rule_for_bare_cells(&options.places())?,
         name: Some(format!("soup:{id}")),
-        frame: Some(Bounds::new(0, 0, 15, 15)),
+        frame: Some(Bounds::new(0, 0, width - 1, height - 1)),
         ..Document::default()
     })
 }

@@ -53,3 +53,4 @@ pub use input::{ReadOptions, names, open, open_named, read};
 pub use output::{write, write_self_contained};
 pub use output_file::OutputFile;
 pub use warning::{Warning, WarningKind};
+pub(crate) use writer::write_definition;

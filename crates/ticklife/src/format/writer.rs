@@ -51,7 +51,7 @@ pub(super) fn write_notes(document: &Document, markers: [&str; 3], out: &mut imp
 }
 
 /// Writes a rule's file as a block that is found under the rule's name, whatever the file calls it.
-pub(super) fn write_definition(rule: &Rule, definition: &str, out: &mut impl Write) -> io::Result<()> {
+pub(crate) fn write_definition(rule: &Rule, definition: &str, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "@RULE {rule}")?;
     for line in definition.lines().filter(|line| !line.trim_start().starts_with("@RULE")) {
         writeln!(out, "{}", printable(&line.replace('\t', " ")))?;

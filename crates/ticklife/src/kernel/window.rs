@@ -54,6 +54,24 @@ impl<S: Simd> Window<S> {
         Self([d.rotate_elements_right::<1>() | a | b, a | b | c, b | c | d, c | d | a.rotate_elements_left::<1>()])
     }
 
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        let [a, b, c, d] = self.0;
+        (a | b | c | d).simd_eq(0).all_true()
+    }
+
+    /// The rows from the top down.
+    #[inline(always)]
+    pub fn rows(self) -> [u32; 32] {
+        let mut rows = [0; 32];
+        for (phase, lanes) in self.0.iter().enumerate() {
+            for (lane, &bits) in lanes.as_array().iter().enumerate() {
+                rows[4 * lane + phase] = bits;
+            }
+        }
+        rows
+    }
+
     /// A bit for each row that has a live cell, from the top down.
     #[inline(always)]
     pub fn live_rows(self) -> u32 {

@@ -4,15 +4,18 @@
 //! so this is how the tile engine, the soup search and the analysis all move spaceships by arithmetic.
 
 mod moving_box;
+mod placed;
 mod ship;
 mod space;
 
 use num_integer::gcd;
 
 pub(crate) use moving_box::{MovingBox, REACH};
+pub(crate) use placed::PlacedOrbit;
 pub(crate) use ship::{Ship, ShipCatalogue};
 pub(crate) use space::{
-    Cell, FARTHEST, MOST_CELLS, RuleOnGrid, by_site, cells_of, neighbourhood, pattern_of, translation,
+    Cell, Contact, FARTHEST, MOST_CELLS, Neighbourhood, Orientation, RuleOnGrid, by_site, cells_of, neighbourhood,
+    normalised, pattern_of, translation,
 };
 
 #[derive(Debug, Clone)]
@@ -51,6 +54,16 @@ impl Orbit {
         let period = self.period() as i64;
         let shift = self.shift * time.div_euclid(period);
         self.phases[time.rem_euclid(period) as usize].iter().map(move |&cell| cell + shift)
+    }
+
+    /// The same object, turned or reflected.
+    pub fn oriented(&self, orientation: Orientation) -> Self {
+        let turned = |phase: &Vec<Cell>| {
+            let mut cells = Vec::from_iter(phase.iter().map(|cell| cell.oriented(orientation)));
+            cells.sort_unstable();
+            cells
+        };
+        Self { phases: self.phases.iter().map(turned).collect(), shift: self.shift.oriented(orientation) }
     }
 
     /// The shortest move that takes a whole number of generations, and that number.

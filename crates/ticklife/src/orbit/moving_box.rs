@@ -46,6 +46,14 @@ impl MovingBox {
         [0, 1].map(|end| Cell::new(x[end] as i64, y[end] as i64))
     }
 
+    /// Whether a cell could have a neighbour in common with one in this box, which does not move.
+    pub fn is_within_reach_of(&self, cell: Cell) -> bool {
+        self.spans
+            .iter()
+            .zip([cell.x, cell.y])
+            .all(|([low, high], at)| (low - REACH..=high + REACH).contains(&at.into()))
+    }
+
     /// The times, from `from` on, at which two moving boxes are within reach along each of the `axes` that is true.
     pub fn overlap(&self, other: &Self, from: i64, axes: [bool; 2]) -> Option<RangeInclusive<i64>> {
         let (mut first, mut last) = (i128::from(from), i128::MAX);

@@ -6,22 +6,40 @@
 use std::ops::{Add, Mul, Sub};
 use std::sync::OnceLock;
 
-use crate::geometry::Joins;
-use crate::rule::Table;
-use crate::{Pattern, Rule, Topology};
+use num_bigint::BigUint;
 
-/// A place, or the way from one place to another. Cells sort in reading order.
+use crate::geometry::Joins;
+use crate::pattern::{Builder, layers_for, layers_of};
+use crate::rule::{Logic, Table, Wide};
+use crate::{Error, Pattern, Rule, Symmetry, Topology};
+
+/// A live cell, a place, or the way from one place to another. Cells sort in reading order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Cell {
     pub y: i64,
     pub x: i64,
+    /// Moving or turning a cell keeps this. It is 0 in a place or a way, and under a rule of two states.
+    pub state_less_one: u8,
 }
 
 impl Cell {
     pub const ZERO: Self = Self::new(0, 0);
 
     pub const fn new(x: i64, y: i64) -> Self {
-        Self { y, x }
+        Self { y, x, state_less_one: 0 }
+    }
+
+    /// A cell in this place that has a state other than 0.
+    pub fn in_state(self, state: u8) -> Self {
+        Self { state_less_one: state - 1, ..self }
+    }
+
+    pub fn state(self) -> u8 {
+        self.state_less_one + 1
+    }
+
+    pub fn place(self) -> Self {
+        self.in_state(1)
     }
 
     /// The moves that a king needs to go this far.
@@ -35,7 +53,12 @@ impl Cell {
     }
 
     pub fn oriented(self, [across, down]: Orientation) -> Self {
-        across * self.x + down * self.y
+        (across * self.x + down * self.y).in_state(self.state())
+    }
+
+    /// Where a symmetry takes (1, 0) and (0, 1).
+    pub fn images(symmetry: Symmetry) -> Orientation {
+        [symmetry.apply(1, 0), symmetry.apply(0, 1)].map(|(x, y)| Self::new(x, y))
     }
 
     /// The bit, in a neighbourhood's number, of the neighbour that lies this way.
@@ -44,14 +67,16 @@ impl Cell {
     }
 }
 
+/// A cell moved along a way.
 impl Add for Cell {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self::new(self.x + other.x, self.y + other.y)
+        Self { x: self.x + other.x, y: self.y + other.y, ..self }
     }
 }
 
+/// The way to a place from another.
 impl Sub for Cell {
     type Output = Self;
 
@@ -76,11 +101,25 @@ pub(crate) const FARTHEST: u64 = 1 << 60;
 /// The live cells in reading order, unless they are too many or too far out.
 pub(crate) fn cells_of(pattern: &Pattern) -> Option<Vec<Cell>> {
     let cells = (pattern.population() <= MOST_CELLS.into()).then(|| pattern.cells().ok())??;
-    cells.map(|(x, y, _)| Some(Cell::new(x, y)).filter(|cell| cell.length() < FARTHEST)).collect()
+    cells.map(|(x, y, state)| Some(Cell::new(x, y).in_state(state)).filter(|cell| cell.length() < FARTHEST)).collect()
 }
 
 pub(crate) fn pattern_of(cells: impl IntoIterator<Item = Cell>) -> Pattern {
-    Pattern::from_cells(cells.into_iter().map(|cell| (cell.x, cell.y)))
+    let mut layers = vec![Builder::default()];
+    for cell in cells {
+        layers.resize_with(layers_for(cell.state()).max(layers.len()), Builder::default);
+        layers_of(cell.state()).for_each(|layer| layers[layer].add_run(cell.x, cell.y, 1));
+    }
+    Pattern::from_layers(layers.into_iter().map(Builder::finish))
+}
+
+/// The cells in reading order, moved so that their bounds start at (0, 0), and the place where the bounds started.
+pub(crate) fn normalised(cells: impl IntoIterator<Item = Cell>) -> (Vec<Cell>, Cell) {
+    let mut cells = Vec::from_iter(cells);
+    cells.sort_unstable();
+    let corner = Cell::new(cells.iter().map(|cell| cell.x).min().unwrap_or(0), cells.first().map_or(0, |cell| cell.y));
+    cells.iter_mut().for_each(|cell| *cell = *cell + corner * -1);
+    (cells, corner)
 }
 
 /// A live cell that counts toward the next state of a site.
@@ -90,7 +129,24 @@ pub(crate) struct Contact {
     /// Its index in the list of live cells.
     pub cell: u32,
     /// Its bit in the number of the site's neighbourhood.
-    pub bit: u16,
+    bit: u16,
+    state_less_one: u8,
+}
+
+/// The live cells in a 3x3 square. Those of two sets of cells are joined with `|`.
+///
+/// The low bits are a [`Table`] index. From the third byte on, each of those bits has a byte for its cell's state less one.
+pub(crate) type Neighbourhood = u128;
+
+impl Contact {
+    /// What the cell adds to the site's neighbourhood.
+    #[inline]
+    pub fn share(&self) -> Neighbourhood {
+        match self.state_less_one {
+            0 => self.bit.into(),
+            more => u128::from(self.bit) | u128::from(more) << (16 + 8 * self.bit.trailing_zeros()),
+        }
+    }
 }
 
 /// The contacts of each site in turn.
@@ -98,31 +154,50 @@ pub(crate) fn by_site(contacts: &[Contact]) -> impl Iterator<Item = &[Contact]> 
     contacts.chunk_by(|a, b| a.site == b.site)
 }
 
-pub(crate) fn neighbourhood(contacts: &[Contact]) -> usize {
-    contacts.iter().fold(0, |bits, contact| bits | usize::from(contact.bit))
+pub(crate) fn neighbourhood(contacts: &[Contact]) -> Neighbourhood {
+    contacts.iter().fold(0, |bits, contact| bits | contact.share())
 }
 
 /// A linear map, as the places where it takes (1, 0) and (0, 1).
 pub(crate) type Orientation = [Cell; 2];
 
+const UNTURNED: Orientation = [Cell::new(1, 0), Cell::new(0, 1)];
+/// A rule with more neighbourhoods than this is not searched for symmetries, and is taken to have none.
+const MOST_NEIGHBOURHOODS: usize = 1 << 18;
+
 /// A rule on a grid.
 #[derive(Clone)]
 pub(crate) struct RuleOnGrid {
     pub rule: Rule,
-    /// For even and odd generations. Without [`Self::has_objects`] they are empty.
-    pub tables: [Table; 2],
+    /// For even and odd generations, if the rule has two states and looks at the 3x3 neighbourhood.
+    pub tables: Option<[Table; 2]>,
     /// The ways to the cells that the rule looks at. The cell itself is always among them.
     neighbours: Vec<Cell>,
+    has_objects: bool,
     orientations: OnceLock<Vec<Orientation>>,
     pub topology: Topology,
+    /// The place in the rule's period from which generations are counted here.
+    pub first_generation: usize,
 }
 
 impl RuleOnGrid {
     pub fn new(rule: &Rule, topology: Topology) -> Self {
-        let tables = rule.tables().unwrap_or([Table::from_counts(0, 0); 2]);
-        let seen = tables[0].cells_seen() | tables[1].cells_seen();
-        let neighbours = Vec::from_iter(Cell::within(1).filter(|way| *way == Cell::ZERO || seen & way.bit() != 0));
-        Self { rule: rule.clone(), tables, neighbours, orientations: OnceLock::new(), topology }
+        let seen = rule.logic().cells_seen();
+        let is_seen = |way: &Cell| *way == Cell::ZERO || seen.unwrap_or(0) & way.bit() != 0;
+        Self {
+            rule: rule.clone(),
+            tables: rule.tables(),
+            neighbours: Cell::within(1).filter(is_seen).collect(),
+            has_objects: seen.is_some(),
+            orientations: OnceLock::new(),
+            topology,
+            first_generation: 0,
+        }
+    }
+
+    /// The same, for cells that are at this generation.
+    pub fn starting_at(&self, generation: &BigUint) -> Self {
+        Self { first_generation: self.rule.period().phase_at(generation).generation as usize, ..self.clone() }
     }
 
     /// The turns and reflections that the rule cannot tell apart.
@@ -130,23 +205,61 @@ impl RuleOnGrid {
         self.orientations.get_or_init(|| {
             let sees = |way: Cell| self.neighbours.contains(&way) || self.neighbours.contains(&(way * -1));
             let is_hexagonal = sees(Cell::new(1, 1)) && !sees(Cell::new(1, -1));
-            let turn = [Cell::new(is_hexagonal.into(), 1), Cell::new(-1, 0)];
-            let first = [Cell::new(1, 0), Cell::new(0, 1)];
-            let turns = std::iter::successors(Some(first), |before| Some(before.map(|way| way.oriented(turn))));
+            let (turn, mirror) = ([Cell::new(is_hexagonal.into(), 1), Cell::new(-1, 0)], [UNTURNED[1], UNTURNED[0]]);
+            let turns = std::iter::successors(Some(UNTURNED), |before| Some(before.map(|way| way.oriented(turn))));
             let all = turns.take(if is_hexagonal { 6 } else { 4 }).flat_map(|[x, y]| [[x, y], [y, x]]);
-            all.filter(|&orientation| self.is_blind_to(orientation)).collect()
+            // All the others are made of those two.
+            let has_all = self.is_blind_to(turn) && self.is_blind_to(mirror);
+            all.filter(|&orientation| has_all || orientation == UNTURNED || self.is_blind_to(orientation)).collect()
         })
     }
 
+    /// A list of cells that is the same for all the moved copies of these, and for those that are turned in a way that
+    /// the rule cannot tell.
+    pub fn canonical_shape(&self, cells: &[Cell]) -> Vec<Cell> {
+        let image = |&orientation| normalised(cells.iter().map(|cell| cell.oriented(orientation))).0;
+        self.orientations().iter().map(image).min().unwrap_or_default()
+    }
+
     fn is_blind_to(&self, orientation: Orientation) -> bool {
-        let moves = Vec::from_iter(self.neighbours.iter().map(|&way| (way.bit(), way.oriented(orientation).bit())));
-        let oriented = |cells: usize| moves.iter().filter(|bits| cells & bits.0 != 0).fold(0, |new, bits| new | bits.1);
-        self.tables.iter().all(|table| (0..512).all(|cells| table.lives(cells) == table.lives(oriented(cells))))
+        let parts = self.rule.logic().parts();
+        if !self.has_objects {
+            let is_symmetric = |wide: &Wide| {
+                let weight = |way: Cell| wide.shape.weight(way.x as isize, way.y as isize);
+                let mut ways = Cell::within(wide.reach() as i64);
+                !wide.shape.flips() && ways.all(|way| weight(way) == weight(way.oriented(orientation)))
+            };
+            return parts.iter().all(|part| part.wide().is_some_and(is_symmetric));
+        }
+        // Outside a rule's file, the higher states act alike in every direction.
+        let states = if matches!(parts[0], Logic::Cells(_)) { self.rule.states() } else { 2 };
+        let count = states.checked_pow(self.neighbours.len() as u32).filter(|&count| count <= MOST_NEIGHBOURHOODS);
+        let turned = Vec::from_iter(self.neighbours.iter().map(|way| way.oriented(orientation)));
+        let next = |ways: &[Cell], mut number: usize, generation: usize| {
+            let mut cells = 0;
+            for way in ways {
+                if let Some(state_less_one) = ((number % states) as u8).checked_sub(1) {
+                    cells |= Contact { site: Cell::ZERO, cell: 0, bit: way.bit() as u16, state_less_one }.share();
+                }
+                number /= states;
+            }
+            self.next_state(cells, generation)
+        };
+        let agrees = |number: usize| {
+            (0..self.rule_period()).all(|time| next(&self.neighbours, number, time) == next(&turned, number, time))
+        };
+        turned.iter().all(|way| self.neighbours.contains(way)) && count.is_some_and(|count| (0..count).all(agrees))
     }
 
     /// Whether lists of cells can be stepped here, which telling objects apart and naming them need.
     pub fn has_objects(&self) -> bool {
-        self.rule.tables().is_some()
+        self.has_objects
+    }
+
+    /// Fails, with a message about this `work`, unless the rule [`has_objects`](Self::has_objects).
+    pub fn require_objects(&self, work: &str) -> Result<(), Error> {
+        let why = || format!("{work} needs a rule that looks at the 3x3 neighbourhood and treats all places alike");
+        if self.has_objects { Ok(()) } else { Err(self.rule.unfit(why())) }
     }
 
     /// The same rule on the plane.
@@ -159,8 +272,21 @@ impl RuleOnGrid {
         self.rule.period().generations as usize
     }
 
-    pub fn lives(&self, neighbourhood: usize, generation: usize) -> bool {
-        self.tables[generation % 2].lives(neighbourhood)
+    #[inline]
+    pub fn next_state(&self, cells: Neighbourhood, generation: usize) -> u8 {
+        let generation = self.first_generation + generation;
+        if let Some(tables) = &self.tables {
+            return tables[generation % 2].lives(cells as usize & Table::FULL).into();
+        }
+        let state = |place: usize| (cells >> (8 - place) & 1) as u8 + (cells >> (80 - 8 * place)) as u8;
+        self.rule.logic().next_state(std::array::from_fn(state), generation)
+    }
+
+    /// What a site becomes, if that is a live cell.
+    #[inline]
+    pub fn child(&self, site: &[Contact], generation: usize) -> Option<Cell> {
+        let state = self.next_state(neighbourhood(site), generation);
+        (state != 0).then(|| site[0].site.in_state(state))
     }
 
     /// Whether any edges are joined.
@@ -178,7 +304,7 @@ impl RuleOnGrid {
     pub fn seen(&self, place: Cell) -> Option<Cell> {
         let [width, height] = [self.topology.width, self.topology.height].map(|side| i64::from(side.unwrap_or(0)));
         let half = Cell::new(width / 2, height / 2);
-        let Cell { x, y } = place + half;
+        let Cell { x, y, state_less_one } = place + half;
         // The engines look only one cell past a sphere's edge. Beyond that, the far side lies mirrored.
         let mirrored = |at: i64| if at < 0 { -1 - at } else { 2 * width - 1 - at };
         let is_off = |at: i64| !(0..width).contains(&at);
@@ -187,7 +313,7 @@ impl RuleOnGrid {
             Joins::Sphere if is_off(y) && !is_off(x) => (mirrored(y), x),
             _ => (x, y),
         };
-        self.topology.source(x, y).map(|(x, y)| Cell::new(x, y) - half)
+        self.topology.source(x, y).map(|(x, y)| Cell { x: x - half.x, y: y - half.y, state_less_one })
     }
 
     /// Cells moved in a direction in which the grid [`slides`](Self::slides), in reading order.
@@ -204,10 +330,11 @@ impl RuleOnGrid {
         let inland = cells.iter().copied().zip(0..).filter(|&(place, _)| is_inland(place));
         let mut contacts = self.inland_contacts(inland, cells.len());
         let sorted = contacts.len();
-        for (&place, cell) in cells.iter().zip(0..).filter(|&(&place, _)| !is_inland(place)) {
+        for (live, cell) in cells.iter().zip(0..).filter(|&(&place, _)| !is_inland(place)) {
+            let (place, state_less_one) = (live.place(), live.state_less_one);
             for site in Cell::within(1).filter_map(|back| self.seen(place + back)) {
                 let ways = self.neighbours.iter().filter(|&&way| self.seen(site + way) == Some(place));
-                contacts.extend(ways.map(|way| Contact { site, cell, bit: way.bit() as u16 }));
+                contacts.extend(ways.map(|way| Contact { site, cell, bit: way.bit() as u16, state_less_one }));
             }
         }
         if contacts.len() > sorted {
@@ -220,7 +347,7 @@ impl RuleOnGrid {
     fn inland_contacts(&self, cells: impl Iterator<Item = (Cell, u32)> + Clone, most: usize) -> Vec<Contact> {
         let mut spread = Vec::with_capacity(3 * most);
         for down in [1, 0, -1] {
-            spread.extend(cells.clone().map(|(place, cell)| (place - Cell::new(0, down), cell, down as i32)));
+            spread.extend(cells.clone().map(|(place, cell)| (place + Cell::new(0, -down), cell, down as i32)));
         }
         // As one number, a place is compared without a branch.
         spread.sort_by_key(|&(place, ..)| (i128::from(place.y) << 64) + i128::from(place.x));
@@ -234,7 +361,7 @@ impl RuleOnGrid {
                     let bit = Cell::new(place.x - site.x, down.into()).bit();
                     first += usize::from(place.x < site.x);
                     if bit & counted != 0 {
-                        contacts.push(Contact { site, cell, bit: bit as u16 });
+                        contacts.push(Contact { site, cell, bit: bit as u16, state_less_one: place.state_less_one });
                     }
                 }
                 site.x += 1;
@@ -246,7 +373,7 @@ impl RuleOnGrid {
     /// What follows `cells`, in reading order. Only the parity of their `generation` matters.
     pub fn step(&self, cells: &[Cell], generation: usize) -> Vec<Cell> {
         let contacts = self.contacts(cells);
-        by_site(&contacts).filter(|site| self.lives(neighbourhood(site), generation)).map(|site| site[0].site).collect()
+        by_site(&contacts).filter_map(|site| self.child(site, generation)).collect()
     }
 }
 

@@ -97,7 +97,7 @@ impl Pattern {
     ///
     /// It is lined up with this pattern's own nodes, so that they carry over whole: cutting a regular pattern along
     /// other lines can multiply its distinct nodes.
-    fn square_around(&self, region: &Bounds) -> (BigInt, BigInt, usize) {
+    pub(crate) fn square_around(&self, region: &Bounds) -> (BigInt, BigInt, usize) {
         let level = region.level();
         let line_up = |at: &BigInt, own: &BigInt| ((at - own) >> level << level) + own;
         (line_up(&region.left, &self.left), line_up(&region.top, &self.top), level + 1)

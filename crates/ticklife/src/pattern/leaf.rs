@@ -17,6 +17,9 @@ pub(crate) trait Square: Copy + Default + Eq + Hash {
 
     fn population(&self) -> u32;
 
+    /// The x, y and state of each live cell.
+    fn cells(self) -> impl Iterator<Item = (usize, usize, u8)>;
+
     /// A bit for each column that has a live cell.
     fn live_columns(&self) -> u16;
 
@@ -71,6 +74,10 @@ impl Square for Leaf {
 
     fn population(&self) -> u32 {
         bytemuck::cast::<_, [u64; 4]>(*self).iter().map(|word| word.count_ones()).sum()
+    }
+
+    fn cells(self) -> impl Iterator<Item = (usize, usize, u8)> {
+        (0..Self::SIDE).flat_map(move |y| set_bits(self.0[y].into()).map(move |x| (x, y, 1)))
     }
 
     fn live_columns(&self) -> u16 {

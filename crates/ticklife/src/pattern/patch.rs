@@ -39,6 +39,10 @@ impl<const SIDE: usize> Square for Patch<SIDE> {
         self.0.as_flattened().iter().map(|&state| u32::from(state != 0)).sum()
     }
 
+    fn cells(self) -> impl Iterator<Item = (usize, usize, u8)> {
+        (0..SIDE * SIDE).map(move |at| (at % SIDE, at / SIDE, self.0[at / SIDE][at % SIDE])).filter(|cell| cell.2 != 0)
+    }
+
     fn live_columns(&self) -> u16 {
         (0..SIDE).map(|x| u16::from(self.0.iter().any(|row| row[x] != 0)) << x).sum()
     }

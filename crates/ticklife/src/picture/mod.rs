@@ -7,6 +7,7 @@ mod canvas;
 mod encode;
 mod error;
 mod graph;
+mod legend;
 mod numbers;
 mod options;
 mod palette;

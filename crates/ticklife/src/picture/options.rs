@@ -54,6 +54,8 @@ pub enum Layout {
     Sheet,
     /// Population against generation.
     Graph,
+    /// The last generation, which must be an oscillator, with each cell in the colour of its own period.
+    Periods,
 }
 
 /// The colours of cells, as red, green and blue. Those of lines and text follow from them.
@@ -136,6 +138,6 @@ impl Options {
 
     /// Whether the picture shows only one generation.
     pub fn is_still(&self) -> bool {
-        self.layout == Layout::Cells && self.format != Format::Gif
+        self.layout == Layout::Periods || self.layout == Layout::Cells && self.format != Format::Gif
     }
 }

@@ -1,5 +1,7 @@
 //! The few colours that a picture is drawn in, which lets PNG and GIF share one canvas.
 
+use color::{Oklch, OpaqueColor};
+
 use super::{Colours, Layout, Options, Raster, Viewport};
 use crate::rule::mix;
 use crate::{Pattern, Rule};
@@ -67,6 +69,26 @@ impl Palette {
             }
         }
         Self { colours, indices, has_states: live_states > 1 }
+    }
+
+    /// For a map whose states stand for these periods. Cells that never change are grey, and the others run from blue
+    /// for the shortest period to red for the longest.
+    pub fn of_periods(options: &Options, periods: &[u64]) -> Self {
+        let mut palette = Self { has_states: true, ..Self::new(options, &Rule::default()) };
+        let (dead, text) = (palette.colours[usize::from(DEAD)], palette.colours[usize::from(HEADING)]);
+        let changing = periods.iter().filter(|&&period| period > 1).count();
+        for (state, &period) in (1..).zip(periods) {
+            let hue = 25.0 + 240.0 * (periods.len() - state) as f32 / (changing.max(2) - 1) as f32;
+            let lightness = if (periods.len() - state) % 2 == 0 { 0.62 } else { 0.78 };
+            let [red, green, blue, _] = OpaqueColor::<Oklch>::new([lightness, 0.17, hue]).to_rgba8().to_u8_array();
+            palette.indices[state] = palette.colours.len() as ColourIndex;
+            palette.colours.push(if period == 1 { mix(dead, text, 0.6) } else { [red, green, blue] });
+        }
+        palette
+    }
+
+    pub fn of_state(&self, state: u8) -> ColourIndex {
+        self.indices[usize::from(state)]
     }
 
     /// The colour index of each pixel, which is [`DEAD`] only where no cell is alive.

@@ -10,12 +10,15 @@ use num_bigint::BigUint;
 use super::canvas::Canvas;
 use super::encode::{self, Gif};
 use super::error::require;
+use super::legend::Legend;
 use super::palette::Palette;
 use super::schedule::Schedule;
 use super::surface::{Surface, Text};
 use super::svg::Svg;
 use super::view::{self, Frame, View};
 use super::{Error, Format, Layout, Options, graph, sheet};
+use crate::analysis::period_map;
+use crate::stop_check::StopCheck;
 use crate::{Bounds, Control, Tiling, Topology, Universe, memory};
 
 const USUAL_FPS: f64 = 10.0;
@@ -47,6 +50,8 @@ pub struct Picture {
     /// A graph has `populations` instead.
     frames: Vec<Frame>,
     populations: Vec<(BigUint, BigUint)>,
+    /// In a map of periods, the one that each state of its frame stands for, from state 1 on.
+    periods: Option<Vec<u64>>,
     /// The live cells of all the frames, each moved back by as much as the view has followed them.
     live: Option<Bounds>,
     /// The memory that all this takes.
@@ -93,8 +98,16 @@ impl Picture {
     pub fn plan(universe: Universe, options: Options, control: Control) -> Result<Self, Error> {
         options.check(universe.topology())?;
         let schedule = Schedule::new(&universe, &options, control);
-        let mut picture =
-            Self { universe, options, schedule, frames: Vec::new(), populations: Vec::new(), live: None, bytes: 0 };
+        let mut picture = Self {
+            universe,
+            options,
+            schedule,
+            frames: Vec::new(),
+            populations: Vec::new(),
+            periods: None,
+            live: None,
+            bytes: 0,
+        };
         // A still shows only its last generation, which may be smaller than its first.
         if !picture.options.is_still() || picture.schedule.length == BigUint::ZERO {
             picture.keep()?;
@@ -128,6 +141,7 @@ impl Picture {
     /// have a limit on memory of their own, equal to the universe's.
     pub fn record(&mut self, mut control: Control) -> Result<(), Error> {
         let (end, limit) = (self.end(), memory::limit(self.universe.settings().memory));
+        let stop_check = control.stop_check();
         loop {
             let left = &end - self.universe.generation();
             let leg = if self.options.is_still() { &left } else { (&left).min(&self.schedule.step) };
@@ -136,11 +150,21 @@ impl Picture {
             self.keep()?;
             advanced?;
             if *self.universe.generation() == end {
-                return Ok(());
+                return if self.options.layout == Layout::Periods { self.map_periods(&stop_check) } else { Ok(()) };
             } else if self.bytes > limit {
                 return Err(crate::Error::OutOfMemory.into());
             }
         }
+    }
+
+    /// Replaces the only frame by the map of its cells' periods.
+    fn map_periods(&mut self, stop_check: &StopCheck) -> Result<(), Error> {
+        let (periods, map) = period_map(&self.universe, stop_check).map_err(|error| match error {
+            crate::Error::Unsuitable(why) => Error::Refused(why),
+            stop => stop.into(),
+        })?;
+        (self.periods, self.live, self.frames[0].1) = (Some(periods), map.bounds(), map);
+        self.view(1, 0).map(drop)
     }
 
     /// Keeps the present generation, unless that has been done. Fails if it takes the picture past a limit.
@@ -190,12 +214,21 @@ impl Picture {
     }
 
     fn encode(&self, out: &mut dyn Write, go_on: &mut dyn FnMut(&BigUint) -> bool) -> Result<(), Error> {
-        let (palette, title) = (Palette::new(&self.options, self.universe.rule()), self.options.title.as_deref());
+        let palette = match &self.periods {
+            Some(periods) => Palette::of_periods(&self.options, periods),
+            None => Palette::new(&self.options, self.universe.rule()),
+        };
+        let title = self.options.title.as_deref();
         let view = || self.view(self.frames.len().max(1), self.caption_width());
         let view = (self.options.layout != Layout::Graph).then(view).transpose()?;
         let size = view.as_ref().map_or_else(|| graph::size(&self.options), |view| Ok(view.size))?;
+        let legend = self.periods.as_ref().map(|periods| Legend::new(periods, size)).transpose()?;
+        let size = legend.as_ref().map_or(size, |legend| legend.size);
         let draw = |surface: &mut dyn Surface| match &view {
-            Some(view) => view.draw(surface, &self.frames, &self.schedule),
+            Some(view) => {
+                view.draw(surface, &self.frames, &self.schedule);
+                legend.iter().for_each(|legend| legend.draw(surface, &palette));
+            }
             None => graph::draw(surface, size, title, &self.populations),
         };
         if self.options.format == Format::Svg {

@@ -27,7 +27,7 @@ struct Counts {
 impl Counts {
     fn of(options: &Options) -> Self {
         match options.layout {
-            Layout::Cells => Self { name: "frames", usual: 100, plenty: 1000, limit: 10_000 },
+            Layout::Cells | Layout::Periods => Self { name: "frames", usual: 100, plenty: 1000, limit: 10_000 },
             Layout::Sheet => Self { name: "panels", usual: 11, plenty: 50, limit: 1000 },
             Layout::Graph => Self { name: "points", usual: 1000, plenty: 2000, limit: 100_000 },
         }

@@ -32,7 +32,7 @@ impl Neighbourhood {
 
     fn orientations(self, cells: usize) -> Vec<usize> {
         if self.cells == Table::MOORE {
-            hensel::orientations(cells).into()
+            Table::orientations(cells).into()
         } else {
             hensel::hexagonal_orientations(cells).into()
         }
@@ -62,6 +62,22 @@ pub(super) fn parse(text: &str) -> Result<Rule, String> {
     let table = Table::from_fn(|cells| lives[usize::from(cells & Table::CENTRE != 0)][cells & neighbourhood.cells]);
     let name = format!("B{}/S{}{}", birth.spelling(), survival.spelling(), neighbourhood.suffix.to_ascii_uppercase());
     Ok(Rule { neighbours: neighbourhood.cells, ..Rule::new(table, &name) })
+}
+
+impl Rule {
+    /// The rule with this table in Hensel's notation, if the table treats all turns and reflections alike.
+    pub(crate) fn isotropic(table: &Table) -> Option<Self> {
+        let moore = NEIGHBOURHOODS[3];
+        let half = |centre: usize| {
+            let letters = |count: usize| {
+                let mut shapes = Vec::from_iter(moore.shapes(count).into_iter().map(|(_, cells)| cells));
+                shapes.extend([(0, 0), (8, Table::MOORE)].into_iter().filter(|all| all.0 == count).map(|all| all.1));
+                shapes.iter().rfold(0, |bits, cells| bits << 1 | u16::from(table.lives(cells | centre)))
+            };
+            Half(std::array::from_fn(letters), moore).spelling()
+        };
+        parse(&format!("b{}/s{}", half(0), half(Table::CENTRE))).ok().filter(|rule| rule.table() == Some(table))
+    }
 }
 
 /// The birth half and the survival half, without their letters.

@@ -1,7 +1,6 @@
 //! Alan Hensel's letters, which name the shapes that a cell's live neighbours can make, and their like for hexagons.
 
 use super::Table;
-use crate::Symmetry;
 
 /// One neighbourhood of each shape, for one to four neighbours. Each octal digit is a row, its high bit leftmost.
 #[rustfmt::skip]
@@ -19,16 +18,6 @@ pub(super) fn shapes(count: usize) -> impl Iterator<Item = (char, usize)> {
     let inversion = if count > 4 { Table::FULL ^ Table::CENTRE } else { 0 };
     let listed = count.min(8 - count).checked_sub(1).map_or(&[][..], |index| SHAPES[index]);
     listed.iter().map(move |&(letter, cells)| (letter, cells ^ inversion))
-}
-
-/// A neighbourhood in all its rotations and reflections.
-pub(super) fn orientations(cells: usize) -> [usize; 8] {
-    Symmetry::ALL.map(|symmetry| {
-        (0..9).fold(0, |turned, bit| {
-            let (x, y) = symmetry.within(3, bit % 3, bit / 3);
-            turned | (cells >> bit & 1) << (3 * y + x)
-        })
-    })
 }
 
 /// A hexagon's neighbours, clockwise from the north one, as bits of a neighbourhood's number.

@@ -12,6 +12,7 @@ mod hensel;
 mod history;
 mod investigator;
 mod line;
+mod local;
 mod map;
 mod margolus;
 mod marking;
@@ -187,7 +188,7 @@ impl Rule {
         }
     }
 
-    fn unfit(&self, why: String) -> Error {
+    pub(crate) fn unfit(&self, why: String) -> Error {
         Error::UnfitRule { rule: self.to_string(), why }
     }
 

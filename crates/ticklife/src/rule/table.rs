@@ -1,5 +1,7 @@
 //! What every two-state notation comes down to: the next state for each 3x3 neighbourhood.
 
+use crate::Symmetry;
+
 /// A cell's next state for each of the 512 neighbourhoods.
 ///
 /// A neighbourhood's number has a bit for each cell in reading order, from 256 for the north-west one to 1 for the
@@ -36,6 +38,16 @@ impl Table {
 
     pub fn lives(&self, cells: usize) -> bool {
         self.0[cells / 64] >> (cells % 64) & 1 == 1
+    }
+
+    /// A neighbourhood in all its rotations and reflections.
+    pub fn orientations(cells: usize) -> [usize; 8] {
+        Symmetry::ALL.map(|symmetry| {
+            (0..9).fold(0, |turned, bit| {
+                let (x, y) = symmetry.within(3, bit % 3, bit / 3);
+                turned | (cells >> bit & 1) << (3 * y + x)
+            })
+        })
     }
 
     /// The bits of a neighbourhood's number that ever make a difference.

@@ -49,6 +49,20 @@ impl Universe {
 }
 
 impl Document {
+    /// Other cells under the same rule, on the same grid and at the same generation. The name and the comments stay behind.
+    #[must_use]
+    pub fn with_other_cells(&self, pattern: Pattern) -> Self {
+        let Self { rule, topology, generation, format, .. } = self;
+        Self {
+            pattern,
+            rule: rule.clone(),
+            topology: *topology,
+            generation: generation.clone(),
+            format: *format,
+            ..Self::default()
+        }
+    }
+
     /// A copy with no cells. Kept beside a universe, it carries the notes without holding the first cells in memory.
     #[must_use]
     pub fn without_cells(&self) -> Self {

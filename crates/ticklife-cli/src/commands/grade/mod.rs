@@ -131,7 +131,11 @@ impl Grade {
             console::note(format_args!("interrupted after {marked} of {all} submissions{files}"));
             return Ok(Status::Interrupted);
         }
-        Ok(if class.iter().all(|(_, grade)| grade.verdict == Verdict::Correct) { Status::Done } else { Status::Wrong })
+        Ok(if class.iter().all(|(_, grade)| grade.verdict == Verdict::Correct) {
+            Status::Done
+        } else {
+            Status::Negative
+        })
     }
 
     /// The submissions, and any temporary folder that holds them.

@@ -24,6 +24,10 @@ pub struct Look {
     #[arg(long, conflicts_with_all = ["sheet", "region", "cell", "grid_lines", "no_grid_lines"])]
     graph: bool,
 
+    /// Colour each cell of an oscillator by its own period
+    #[arg(long, conflicts_with_all = ["sheet", "graph", "alive"])]
+    periods: bool,
+
     /// The cells to show; 0,0 is in the middle of a board, so one 10 wide runs from -5 to 4 [default: all that ever live, or the whole board]
     #[arg(long, help_heading = "Look", value_name = "LEFT,TOP,RIGHT,BOTTOM")]
     #[arg(allow_hyphen_values = true, value_parser = region)]
@@ -83,6 +87,7 @@ impl Look {
         options.layout = match (self.sheet, self.graph) {
             (true, _) => Layout::Sheet,
             (_, true) => Layout::Graph,
+            _ if self.periods => Layout::Periods,
             _ => Layout::Cells,
         };
         ensure!(self.every.is_none() || !options.is_still(), "--every needs a .gif, --sheet or --graph");

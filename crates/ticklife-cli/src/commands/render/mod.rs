@@ -25,6 +25,7 @@ Examples:
   ticklife render gosper-gun -n 10^30 -o far.png             one generation, scaled to fit
   ticklife render lwss -o ship.gif --theme dark              a spaceship that loops without a jump
   ticklife render glider --sheet -o phases.svg               generations side by side
+  ticklife render pulsar --periods -o map.png                the period of each cell
   ticklife render r-pentomino -n 1200 --graph -o graph.png   population against generation
 
 Exit status: 0 done; 2 bad usage, bad input, a picture past the limits or a failed write;

@@ -121,12 +121,7 @@ fn name_aside(file: &Path, notes: Option<&Document>, input: &Input) -> PathBuf {
             notes_in(path, input).is_some_and(|older| seem_alike(&older, notes) && older.generation <= notes.generation)
         })
     };
-    let (mut aside, mut number) = (resume::with_suffix(file, ".old"), 1);
-    while aside.exists() && (is_input(&aside, input) || !is_superseded(&aside)) {
-        number += 1;
-        aside = resume::with_suffix(file, &format!(".old{number}"));
-    }
-    aside
+    crate::output::name_aside(file, |aside| !is_input(aside, input) && is_superseded(aside))
 }
 
 /// Whether two files could be of one run, for all that their notes show.

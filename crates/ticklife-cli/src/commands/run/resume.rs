@@ -11,7 +11,7 @@ use super::job::Job;
 use super::options::CHECKPOINT_EVERY;
 use crate::console::Suggestion;
 use crate::input::Input;
-use crate::output::{Destination, folder_of};
+use crate::output::{Destination, folder_of, with_suffix};
 
 /// A file that a run can be resumed from.
 pub struct Saved {
@@ -77,10 +77,4 @@ impl Saved {
 /// Where a saved file's rule is kept, if it must be.
 pub fn rule_folder(saved: &Path) -> PathBuf {
     with_suffix(saved, ".rules")
-}
-
-pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
 }

@@ -8,14 +8,30 @@ use std::ops::Range;
 use super::Search;
 use crate::analysis::Census;
 use crate::message::quoted;
-use crate::{Rule, Topology};
+use crate::{Rule, SoupSymmetry, Topology};
 
 /// How many long-lived soups are listed, and how many unsettled ones.
 const LISTED: usize = 10;
+/// An object is a rare find only if fewer than one soup in this many leaves it.
+const RARE: u64 = 1000;
+/// There are so many smaller still lifes that a new one is no news.
+const LARGE_STILL_LIFE: u64 = 30;
+
+/// One of a tally's maps from a name to a count.
+#[derive(Clone, Copy)]
+pub(super) enum List {
+    Census,
+    Growing,
+    Notable,
+}
+
+impl List {
+    pub const ALL: [Self; 3] = [Self::Census, Self::Growing, Self::Notable];
+}
 
 /// What some soups left behind. It depends only on which soups they were, however the work was divided.
 ///
-/// A soup is named by its ID, which [`Pattern::soup`](crate::Pattern::soup) turns into its cells.
+/// A soup is named by its ID, which [`Pattern::symmetric_soup`](crate::Pattern::symmetric_soup) turns into its cells.
 ///
 /// ```
 /// use ticklife::Control;
@@ -33,8 +49,10 @@ const LISTED: usize = 10;
 pub struct Tally {
     pub(super) rule: Rule,
     pub(super) topology: Topology,
-    ranges: Vec<SoupRange>,
-    census: Census,
+    pub(super) symmetry: SoupSymmetry,
+    pub(super) is_mirrored: bool,
+    pub(super) ranges: Vec<SoupRange>,
+    pub(super) lists: [Census; 3],
     pub(super) samples: BTreeMap<String, String>,
     longest_lived: Vec<(String, u64)>,
     unsettled: u64,
@@ -69,6 +87,15 @@ pub enum TallyError {
     /// The two have these different rules or grids.
     #[error("the rules differ: {0} and {1}")]
     DifferentRules(String, String),
+    /// The two have soups of these different symmetries.
+    #[error("the symmetries differ: {0} and {1}")]
+    DifferentSymmetries(SoupSymmetry, SoupSymmetry),
+    /// One of the two [is of mirrored soups](Tally::symmetry), and the other is not.
+    #[error(
+        "a search that was saved in version 1 counted the mirror images of C1 soups, and under its rule and grid those \
+         leave other objects than the soups themselves"
+    )]
+    Mirrored,
     /// The soup with this ID is in both.
     #[error("the ranges overlap: soup {} would be counted twice", quoted(.0))]
     Overlap(String),
@@ -84,7 +111,13 @@ impl Tally {
     /// For the first `soups` soups of a search, with nothing counted yet.
     pub(super) fn new(search: &Search, soups: u64) -> Self {
         let range = (soups > 0).then(|| SoupRange { seed: search.seed.clone(), first: search.first, soups });
-        Self { rule: search.rule.clone(), topology: search.topology, ranges: Vec::from_iter(range), ..Self::default() }
+        let Search { rule, topology, symmetry, .. } = search.clone();
+        Self { rule, topology, symmetry, ranges: Vec::from_iter(range), ..Self::default() }
+    }
+
+    /// The tally of a search before it has run any soup.
+    pub fn of_no_soups(search: &Search) -> Self {
+        Self::new(search, 0)
     }
 
     /// The rule.
@@ -95,6 +128,14 @@ impl Tally {
     /// The grid.
     pub fn topology(&self) -> &Topology {
         &self.topology
+    }
+
+    /// The symmetry of the soups.
+    ///
+    /// It is `None` for a search in version 1 of the saved format, if its rule or its grid tells mirror images apart. Its
+    /// soups were those of `C1`, reflected from left to right.
+    pub fn symmetry(&self) -> Option<SoupSymmetry> {
+        (!self.is_mirrored).then_some(self.symmetry)
     }
 
     /// The soups that were run, in order of seed and number.
@@ -109,10 +150,35 @@ impl Tally {
 
     /// What the soups that settled left behind.
     pub fn census(&self) -> &Census {
-        &self.census
+        &self.lists[List::Census as usize]
     }
 
-    /// The ID of the first soup that left an object.
+    /// What grows in the soups that did not settle, by Catagolue's names, which start with `yl` or `zz_`. A soup in which
+    /// nothing grows is `PATHOLOGICAL`. Soups on a grid have no such names.
+    pub fn growing(&self) -> &Census {
+        &self.lists[List::Growing as usize]
+    }
+
+    /// Life's soups that last long, vanish late or leave much, by Catagolue's names, such as `methuselah_25k`.
+    pub fn notable(&self) -> &Census {
+        &self.lists[List::Notable as usize]
+    }
+
+    /// The rare objects, kinds of growth and kinds of notable soup that an `earlier` state of this tally did not have,
+    /// each with the ID of its first soup.
+    pub fn rare_finds_since(&self, earlier: &Self) -> impl Iterator<Item = (&str, &str)> {
+        let is_rare = |&(apgcode, count): &(&str, u64)| {
+            let cells = apgcode.strip_prefix("xs").and_then(|rest| rest.split_once('_')?.0.parse::<u64>().ok());
+            count < self.soups().div_ceil(RARE) && cells.is_none_or(|cells| cells >= LARGE_STILL_LIFE)
+        };
+        let all = self.census().iter().filter(is_rare).chain(self.growing().iter()).chain(self.notable().iter());
+        Vec::from_iter(
+            all.filter(|(name, _)| earlier.sample(name).is_none()).map(|(name, _)| (name, &*self.samples[name])),
+        )
+        .into_iter()
+    }
+
+    /// The ID of the first soup that has a name in the census, or among the growing or the notable.
     pub fn sample(&self, apgcode: &str) -> Option<&str> {
         self.samples.get(apgcode).map(String::as_str)
     }
@@ -122,7 +188,7 @@ impl Tally {
         self.longest_lived.iter().map(|(id, lifespan)| (id.as_str(), *lifespan))
     }
 
-    /// How many soups did not settle within the limits in `docs/analysis.md`. They add nothing to the census.
+    /// How many soups did not settle within the limits in `docs/search.md`. They add nothing to the census.
     pub fn unsettled(&self) -> u64 {
         self.unsettled
     }
@@ -132,14 +198,11 @@ impl Tally {
         self.unsettled_samples.iter().map(String::as_str)
     }
 
-    /// Adds another tally. Fails, and changes nothing, if the rules differ or a soup is in both.
+    /// Adds another tally. Fails, and changes nothing, if the rules or the symmetries differ, or a soup is in both.
     pub fn merge(&mut self, other: &Self) -> Result<(), TallyError> {
-        self.check_same_rule(other)?;
+        self.check_same_kind(other)?;
         self.add_ranges(&other.ranges)?;
-        for (code, count) in other.census.iter() {
-            self.add_objects(code, count, other.samples[code].clone());
-        }
-        self.add_soups_of(other);
+        self.add_counts_of(other);
         Ok(())
     }
 
@@ -148,17 +211,23 @@ impl Tally {
         self.clone().merge(&Self::new(search, search.soups))
     }
 
-    /// A search under the same rule, of the soups that follow the last of `seed`, or with no seed the last of all.
+    /// A search under the same rule and symmetry, of the soups that follow the last of `seed`, or with no seed the last of all.
     pub fn next_search(&self, seed: Option<&str>, soups: u64) -> Search {
         let last = self.ranges.iter().rfind(|range| seed.is_none_or(|seed| seed == range.seed));
         let seed = seed.or(last.map(|last| last.seed.as_str())).unwrap_or("ticklife_");
         let first = last.map_or(0, SoupRange::end);
-        Search { first, rule: self.rule.clone(), topology: self.topology, ..Search::new(seed, soups) }
+        Search {
+            first,
+            rule: self.rule.clone(),
+            topology: self.topology,
+            symmetry: self.symmetry,
+            ..Search::new(seed, soups)
+        }
     }
 
     /// The numbers of the soups that `search` has yet to run. Fails unless this tally is of a part of that search.
     pub fn missing_from(&self, search: &Search) -> Result<Vec<Range<u64>>, TallyError> {
-        self.check_same_rule(&Self::new(search, 0))?;
+        self.check_same_kind(&Self::new(search, 0))?;
         let (mut next, end) = (search.first, search.first.saturating_add(search.soups));
         let mut missing = Vec::new();
         for done in &self.ranges {
@@ -173,9 +242,22 @@ impl Tally {
         Ok(missing)
     }
 
-    fn check_same_rule(&self, other: &Self) -> Result<(), TallyError> {
+    /// How many soups of `search` this tally has, if it has just those of `start` and some from the search's first on.
+    pub fn soups_into(&self, search: Option<&Search>, start: &Self) -> Option<u64> {
+        let (done, mut expected) = (self.soups().checked_sub(start.soups())?, start.clone());
+        if done > 0 {
+            expected.merge(&Self::new(search.filter(|search| done <= search.soups)?, done)).ok()?;
+        }
+        (self.check_same_kind(&expected).is_ok() && self.ranges == expected.ranges).then_some(done)
+    }
+
+    fn check_same_kind(&self, other: &Self) -> Result<(), TallyError> {
         if (self.rule.logic(), self.topology) == (other.rule.logic(), other.topology) {
-            return Ok(());
+            return match (self.symmetry(), other.symmetry()) {
+                (ours, theirs) if ours == theirs => Ok(()),
+                (Some(ours), Some(theirs)) => Err(TallyError::DifferentSymmetries(ours, theirs)),
+                _ => Err(TallyError::Mirrored),
+            };
         }
         let [ours, theirs] = [self, other].map(|tally| tally.rule.to_string_with_grid(&tally.topology));
         Err(TallyError::DifferentRules(ours, theirs))
@@ -203,15 +285,20 @@ impl Tally {
         Ok(())
     }
 
-    pub(super) fn add_objects(&mut self, apgcode: &str, count: u64, sample: String) {
-        self.census.add(apgcode, count);
-        if self.samples.get(apgcode).is_none_or(|known| rank(&sample) < rank(known)) {
-            self.samples.insert(apgcode.into(), sample);
+    pub(super) fn add(&mut self, list: List, name: &str, count: u64, sample: String) {
+        self.lists[list as usize].add(name, count);
+        if self.samples.get(name).is_none_or(|known| rank(&sample) < rank(known)) {
+            self.samples.insert(name.into(), sample);
         }
     }
 
-    /// Adds the unsettled and the longest-lived soups of another tally.
-    pub(super) fn add_soups_of(&mut self, other: &Self) {
+    /// Adds all of another tally but its ranges.
+    pub(super) fn add_counts_of(&mut self, other: &Self) {
+        for list in List::ALL {
+            other.lists[list as usize]
+                .iter()
+                .for_each(|(name, count)| self.add(list, name, count, other.samples[name].clone()));
+        }
         self.add_unsettled(other.unsettled, other.unsettled_samples.iter().cloned());
         self.add_lifespans(other.longest_lived.iter().cloned());
     }

@@ -74,7 +74,7 @@ impl Tiles {
                 self.own_rows(tile, layer).for_each(|(x, y, bits)| builder.add_bits(x, y, bits));
             }
             if layer == 0 && are_ships_near {
-                let cells = self.ships.iter().flat_map(|ship| ship.cells(self.time()));
+                let cells = self.ships.iter().flat_map(|ship| ship.orbit.cells(self.time()));
                 cells.for_each(|cell| builder.add_bits(cell.x, cell.y, 1));
             }
             builder.finish()

@@ -94,7 +94,7 @@ impl Tiles {
         while let Some(ship) = blocked.pop() {
             // Their tiles have no true past to fall asleep on.
             (self.restless, self.tallies) = (true, Default::default());
-            for Cell { x, y } in ship.cells(self.time()) {
+            for Cell { x, y, .. } in ship.orbit.cells(self.time()) {
                 let place = |dx: i64, dy: i64| ((x + dx).div_euclid(SIDE), (y + dy).div_euclid(SIDE));
                 for (dx, dy) in [(-HALO, -HALO), (HALO, -HALO), (-HALO, HALO), (HALO, HALO)] {
                     self.wake_at(place(dx, dy), &mut blocked);

@@ -407,7 +407,7 @@ impl Engine for Tiles {
 
     fn busy_share(&self) -> f64 {
         let extent = |axis: &TileAxis, along: fn(&(i64, i64)) -> i64| {
-            let ships = self.ships.iter().filter_map(|ship| ship.cells(self.time()).next());
+            let ships = self.ships.iter().filter_map(|ship| ship.orbit.cells(self.time()).next());
             let places = self.map.places.iter().map(along).chain(ships.map(|cell| along(&(cell.x, cell.y)) / SIDE));
             let length = axis.length().unwrap_or_else(|| {
                 let (low, high) = places.fold((0, 0), |(low, high), at| (at.min(low), at.max(high)));

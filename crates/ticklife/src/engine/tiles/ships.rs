@@ -48,13 +48,14 @@ impl ShipsByLane {
 
     /// Whether there is room for a ship, and it will never meet one of these.
     pub fn admit(&self, ship: &Ship, time: i64) -> bool {
-        self.len() < MOST_SHIPS && self.iter().all(|other| other.path.overlap(&ship.path, time, [true; 2]).is_none())
+        self.len() < MOST_SHIPS
+            && self.iter().all(|other| other.orbit.path.overlap(&ship.orbit.path, time, [true; 2]).is_none())
     }
 
     pub fn add(&mut self, ship: Ship) {
         self.extents.take();
-        let (alike, own) = (self.ships.entry(ship.shift).or_default(), lane(ship.place, ship.shift));
-        alike.insert(alike.partition_point(|other| lane(other.place, ship.shift) <= own), ship);
+        let (alike, own) = (self.ships.entry(ship.shift).or_default(), lane(ship.orbit.place, ship.shift));
+        alike.insert(alike.partition_point(|other| lane(other.orbit.place, ship.shift) <= own), ship);
     }
 
     /// Moves to `taken` the ships that are near this tile, or heading for it.
@@ -64,10 +65,10 @@ impl ShipsByLane {
         let (tile, taken_before) = (MovingBox::still([middle - reach, middle + reach]), taken.len());
         for (&shift, ships) in &mut self.ships {
             let (own, spread) = (lane(middle, shift), (shift.x.abs() + shift.y.abs()) * (TILE_REACH + Ship::SIDE));
-            let first = ships.partition_point(|ship| lane(ship.place, shift) < own - spread);
-            let near = ships[first..].iter().take_while(|ship| lane(ship.place, shift) <= own + spread).count();
+            let first = ships.partition_point(|ship| lane(ship.orbit.place, shift) < own - spread);
+            let near = ships[first..].iter().take_while(|ship| lane(ship.orbit.place, shift) <= own + spread).count();
             taken.extend(
-                ships.extract_if(first..first + near, |ship| ship.path.overlap(&tile, time, [true; 2]).is_some()),
+                ships.extract_if(first..first + near, |ship| ship.orbit.path.overlap(&tile, time, [true; 2]).is_some()),
             );
         }
         if taken.len() > taken_before {
@@ -79,7 +80,7 @@ impl ShipsByLane {
     pub fn pattern(&self, time: &BigUint) -> Pattern {
         let periods = BigInt::from(time / Ship::PERIOD);
         self.ships.iter().fold(Pattern::default(), |all, (shift, ships)| {
-            let cells = pattern_of(ships.iter().flat_map(|ship| ship.cells(phase(time))));
+            let cells = pattern_of(ships.iter().flat_map(|ship| ship.orbit.cells(phase(time))));
             all.union(&cells.translate(&periods * shift.x, &periods * shift.y))
         })
     }
@@ -91,7 +92,7 @@ impl ShipsByLane {
     /// The time must be early enough for every cell's place to fit in an `i64`.
     pub fn extent(&self, time: i64) -> Extent {
         let extent_at = |ships: &[Ship], time: usize| {
-            let cells = ships.iter().flat_map(|ship| ship.cells(time as i64));
+            let cells = ships.iter().flat_map(|ship| ship.orbit.cells(time as i64));
             cells.map(Extent::of_cell).fold(Extent::EMPTY, Extent::with)
         };
         let extents = self.extents.get_or_init(|| {
@@ -100,7 +101,7 @@ impl ShipsByLane {
         });
         extents.iter().fold(Extent::EMPTY, |all, &(shift, phases)| {
             let Extent { population, sides: [left, top, right, bottom] } = phases[time as usize % Ship::PERIOD];
-            let Cell { x, y } = shift * (time / Ship::PERIOD as i64);
+            let Cell { x, y, .. } = shift * (time / Ship::PERIOD as i64);
             all.with(Extent { population, sides: [left + x, top + y, right + x, bottom + y] })
         })
     }

@@ -18,7 +18,7 @@ pub(super) struct Extent {
 impl Extent {
     pub const EMPTY: Self = Self { population: 0, sides: [i64::MAX, i64::MAX, i64::MIN, i64::MIN] };
 
-    pub fn of_cell(Cell { x, y }: Cell) -> Self {
+    pub fn of_cell(Cell { x, y, .. }: Cell) -> Self {
         Self { population: 1, sides: [x, y, x, y] }
     }
 

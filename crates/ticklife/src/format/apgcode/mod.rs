@@ -1,8 +1,9 @@
 //! apgcodes, the names that apgsearch and Catagolue give to objects: `xs4_33` is the block.
 
 mod period;
+mod planes;
 mod read;
 mod spell;
 
 pub use read::{is_meant, read};
-pub use spell::spell;
+pub(crate) use spell::spell;

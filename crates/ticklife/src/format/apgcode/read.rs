@@ -1,12 +1,15 @@
 //! Reading an apgcode.
 
+use std::collections::BTreeMap;
+
 use super::period;
-use crate::Pattern;
+use super::planes::state_of;
 use crate::bitmap::set_bits;
 use crate::format::reader::Reader;
 use crate::format::{Document, Error, Format, Warning, WarningKind, text};
 use crate::message::{abridged, quoted};
 use crate::pattern::Builder;
+use crate::{Pattern, Rule};
 
 /// The code in a word, and the rule after it if the word is the address of a Catagolue page.
 fn parts(word: &str) -> (&str, Option<&str>) {
@@ -41,7 +44,7 @@ pub fn read(reader: &mut Reader, word: &str) -> Result<(), Error> {
     let bad = |cause: &str| Error::new(format!("the apgcode {} {cause}", quoted(code)));
     let (kind, columns) =
         lower.split_once('_').filter(|_| lower.starts_with('x')).ok_or_else(|| bad("holds no cells"))?;
-    let pattern = decode(columns).map_err(bad)?.finish();
+    let pattern = decode_planes(columns, &reader.document.rule).map_err(bad)?;
     if let Some(promised) = kind.strip_prefix("xs")
         && text::big_number(promised) != Some(pattern.population())
     {
@@ -73,6 +76,22 @@ fn check_period(reader: &mut Reader, pattern: &Pattern, prefix: &str) {
     }
 }
 
+fn decode_planes(planes: &str, rule: &Rule) -> Result<Pattern, &'static str> {
+    /// The numbers of a Generations rule with 256 states take this many bits.
+    const MOST_PLANES: usize = 10;
+    const UNFIT: &str = "has states that the rule lacks; give the rule that it is for";
+    if !planes.contains('_') {
+        return Ok(decode(planes)?.finish());
+    }
+    let mut numbers = BTreeMap::<(i64, i64), usize>::new();
+    for (bit, plane) in planes.split('_').enumerate() {
+        let cells = decode(plane)?.finish().cells().ok().filter(|_| bit < MOST_PLANES).ok_or(UNFIT)?;
+        cells.for_each(|(x, y, _)| *numbers.entry((x, y)).or_default() |= 1 << bit);
+    }
+    let states = numbers.into_iter().map(|((x, y), number)| Some((x, y, state_of(number, rule)?)));
+    Ok(Pattern::from_states(states.collect::<Option<Vec<_>>>().ok_or(UNFIT)?))
+}
+
 /// Decodes strips of five rows, a character for each column.
 fn decode(columns: &str) -> Result<Builder, &'static str> {
     if columns.is_empty() {
@@ -89,7 +108,6 @@ fn decode(columns: &str) -> Result<Builder, &'static str> {
                 x += 4 + i64::from(characters.next().and_then(|c| c.to_digit(36)).ok_or("has a \"y\" with no count")?)
             }
             'z' => (x, top) = (0, top + 5),
-            '_' => return Err("has more than two states"),
             _ => {
                 let column = character.to_digit(32).ok_or("may have only letters and digits after its prefix")?;
                 set_bits(column.into()).for_each(|row| cells.add_run(x, top + row as i64, 1));

@@ -1,6 +1,10 @@
 //! `identify` and `Search`, against known answers and against each other.
 
+mod dissect;
 mod identify;
+mod lexicon;
+mod measures;
+mod predecessor;
 mod search;
 
 use ticklife::analysis::{Identity, identify};

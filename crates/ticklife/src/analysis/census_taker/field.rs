@@ -12,6 +12,7 @@ use crate::bitmap::set_bits;
 use crate::kernel::Circuit;
 use crate::kernel::window::Window;
 use crate::orbit::Cell;
+use crate::pattern::RowPiece;
 
 /// The generations in a step, the rows in a band, and the cells that a window spoils along each side.
 pub(super) const STEP: usize = 4;
@@ -28,7 +29,7 @@ const BANDS: usize = 64 * BAND_WORDS;
 const MOST_VISITS: usize = 512;
 /// The columns and bands along the edges that are never stepped, so that looking near a live cell stays in range.
 const FRINGE: FieldArea = FieldArea { columns: [4, COLUMNS - 5], bands: [16, BANDS - 24] };
-/// Where a soup's top left cell goes: in the middle of a column, and of the 64 bands that share a word.
+/// Where cell (0, 0) of a soup goes, so that one of 16x16 is in the middle of a column, and of the 64 bands that share a word.
 pub(super) const ORIGIN: Cell = Cell::new((COLUMNS / 2 * WIDTH + 4) as i64, ((BANDS / 2 - 32) * STEP) as i64);
 
 /// The first and the last of some columns and of some bands.
@@ -134,8 +135,8 @@ impl SoupField {
         }
     }
 
-    /// Replaces everything with sixteen rows of sixteen cells at [`ORIGIN`].
-    pub fn start(&mut self, rows: &[u16; 16]) {
+    /// Replaces everything with a soup, whose places count from [`ORIGIN`]. Returns `None` if it does not fit.
+    pub fn start(&mut self, soup: &[RowPiece]) -> Option<()> {
         let FieldArea { columns: [left, right], bands: [top, bottom] } =
             std::mem::replace(&mut self.used, FieldArea::NONE);
         for column in left..=right {
@@ -144,12 +145,18 @@ impl SoupField {
         if !self.is_asleep() {
             self.awake = Awake::NONE;
         }
-        let (column, band) = (ORIGIN.x as usize / WIDTH, ORIGIN.y as usize / STEP);
-        for (y, &row) in rows.iter().enumerate() {
-            self.cells[column][y % STEP][band + y / STEP] = u32::from(row) << (STEP + ORIGIN.x as usize % WIDTH);
+        self.used.include(ORIGIN.x as usize / WIDTH, [ORIGIN.y as usize / STEP; 2]);
+        for &RowPiece { x, y, bits } in soup.iter().filter(|piece| piece.bits != 0) {
+            let first = ORIGIN + Cell::new(x, y);
+            Self::holds([first, first + Cell::new(31, 0)]).then_some(())?;
+            let (x, y) = (first.x as usize, first.y as usize);
+            let mut bits = u64::from(bits) << (x % WIDTH);
+            for column in (x / WIDTH..).take(3) {
+                self.flip_in_row(column, y, (bits << STEP) as u32 & OWN);
+                bits >>= WIDTH;
+            }
         }
-        self.used.include(column, [band, band + 3]);
-        self.awake.wake(column, band - 1, 0b11_1111);
+        Some(())
     }
 
     /// Whether everything on the field has period 1 or 2.
@@ -254,10 +261,17 @@ impl SoupField {
     /// Kills a cell that is alive, or the reverse.
     pub fn flip(&mut self, cell: Cell) {
         let (x, y) = (cell.x as usize, cell.y as usize);
-        self.cells[x / WIDTH][y % STEP][y / STEP] ^= 1 << (STEP + x % WIDTH);
-        self.used.include(x / WIDTH, [y / STEP; 2]);
-        for near in [x - STEP, x + STEP] {
-            self.awake.wake(near / WIDTH, y / STEP - 1, 0b111);
+        self.flip_in_row(x / WIDTH, y, 1 << (STEP + x % WIDTH));
+    }
+
+    /// Likewise for some of a column's own cells.
+    #[inline]
+    fn flip_in_row(&mut self, column: usize, y: usize, bits: u32) {
+        if bits != 0 {
+            self.cells[column][y % STEP][y / STEP] ^= bits;
+            self.used.include(column, [y / STEP; 2]);
+            let [west, east] = [STEP, WIDTH].map(|rim| u32::from(bits & 0xf << rim != 0));
+            self.awake.wake(column - 1, y / STEP - 1, 0b111 * (west | 1 << 8 | east << 16));
         }
     }
 

@@ -1,11 +1,11 @@
-//! Picking the clusters out of a field on which everything has period 1 or 2.
+//! Picking the clusters out of a field. Each holds all that its cells could touch within two generations.
 
-use fearless_simd::prelude::*;
+use fearless_simd::Simd;
 
-use super::escaped_ships::rows_of;
+use super::catalogue::trimmed;
 use super::field::{FieldArea, HEIGHT, STEP, SoupField, WIDTH};
 use crate::kernel::Circuit;
-use crate::kernel::window::Window;
+use crate::orbit::Cell;
 
 /// The most rows in a cluster.
 const TALLEST: usize = 60;
@@ -17,6 +17,8 @@ const MARGIN: usize = 4;
 pub(super) struct Ash {
     /// The bytes in a row.
     stride: usize,
+    /// Where on the field the first bit is.
+    corner: Cell,
     alive: Vec<u8>,
     /// The cells that are alive in either phase, and not yet picked.
     ever_alive: Vec<u8>,
@@ -27,6 +29,7 @@ impl Ash {
     pub fn copy<S: Simd>(&mut self, simd: S, circuit: &impl Circuit, field: &SoupField) {
         let FieldArea { columns: [left, right], bands: [top, bottom] } = field.used;
         self.stride = MARGIN + (right + 1 - left) * WIDTH / 8 + MARGIN;
+        self.corner = field.used.corners()[0] - Cell::new(8 * MARGIN as i64, 0);
         for bitmap in [&mut self.alive, &mut self.ever_alive] {
             bitmap.clear();
             bitmap.resize(self.stride * STEP * (bottom + 1 - top + HEIGHT + 1), 0);
@@ -34,20 +37,19 @@ impl Ash {
         for column in left..=right {
             for band in (top..=bottom).step_by(HEIGHT) {
                 let window = field.window(simd, column, band - 1);
-                let Window([a, b, c, d]) = window;
-                if !(a | b | c | d).simd_ne(0).any_true() {
+                if window.is_empty() {
                     continue;
                 }
-                let Window([e, f, g, h]) = window.step(circuit);
                 let start = (band - top) * STEP * self.stride + MARGIN + (column - left) * WIDTH / 8;
-                paste(&mut self.alive[start..], self.stride, &rows_of(window));
-                paste(&mut self.ever_alive[start..], self.stride, &rows_of(Window([a | e, b | f, c | g, d | h])));
+                paste(&mut self.alive[start..], self.stride, &window.rows());
+                paste(&mut self.ever_alive[start..], self.stride, &window.union(window.step(circuit)).rows());
             }
         }
     }
 
-    /// Shows `found` the rows of each cluster, pushed to the left. Returns `None` on meeting one that is too large.
-    pub fn clusters(&mut self, mut found: impl FnMut(&[u64])) -> Option<()> {
+    /// Shows `found` the rows of each cluster, and where its bounds start. Returns `None` if `found` does, or on meeting a
+    /// cluster that is too large.
+    pub fn clusters(&mut self, mut found: impl FnMut(&[u64], Cell) -> Option<()>) -> Option<()> {
         // Two empty rows lie before and after the cluster's own.
         let mut rows = [0; TALLEST + 6];
         let mut scanned = 0;
@@ -69,9 +71,11 @@ impl Ash {
             for (row, at) in cluster.iter_mut().zip((start..).step_by(self.stride)) {
                 let rest = word(&self.ever_alive, at) ^ *row;
                 self.ever_alive[at..at + 8].copy_from_slice(&rest.to_le_bytes());
-                *row = (*row & word(&self.alive, at)) >> columns.trailing_zeros();
+                *row &= word(&self.alive, at);
             }
-            found(cluster);
+            let first = Cell::new((start % self.stride * 8) as i64, (start / self.stride) as i64);
+            let (shape, corner) = trimmed(cluster);
+            found(shape, self.corner + first + corner)?;
             cluster.fill(0);
         }
         Some(())
