@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 
 use super::orbit::lcm;
 use crate::Error;
-use crate::orbit::{Cell, FARTHEST, MovingBox, Orbit, PlacedOrbit, REACH, RuleOnGrid, by_site};
+use crate::orbit::{Cell, FARTHEST, MovingBox, Neighbourhood, Orbit, PlacedOrbit, REACH, RuleOnGrid, by_site};
+use crate::rule::Table;
 use crate::stop_check::StopCheck;
 
 /// Two orbits whose boxes overlap for longer than this are taken to meet.
@@ -49,7 +50,7 @@ pub(super) fn encounters(
                 (index + 1..groups.len()).filter(|&other| moving_box.overlap(&hulls[other], from, axes).is_some());
             for (other_box, other) in beside.chain(crossed.flat_map(|other| &groups[other])) {
                 if let Some(times) = moving_box.overlap(other_box, from, axes) {
-                    found.extend(encounter(space, [orbit, other], [(Cell::ZERO, 0); 2], times, stop_check)?);
+                    found.extend(encounter(space, [orbit, other], [(Cell::ZERO, 0); 2], times, |_, _| true, stop_check)?);
                 }
             }
         }
@@ -58,19 +59,29 @@ pub(super) fn encounters(
 }
 
 /// The first time, `from` this one on, at which two things on the plane count toward one site.
-pub(super) fn first_meeting(space: &RuleOnGrid, [a, b]: [&PlacedOrbit; 2], from: i64) -> Option<i64> {
+///
+/// If nothing else can count toward such a site, the two are `alone`. Then it does not matter where the site stays dead
+/// with either of them and with both.
+pub(super) fn first_meeting(space: &RuleOnGrid, [a, b]: [&PlacedOrbit; 2], from: i64, alone: bool) -> Option<i64> {
+    let matters = |[one, other]: [Neighbourhood; 2], time: i64| {
+        let is_touched = |cells| cells as usize & Table::CENTRE != 0 || space.next_state(cells, time as usize) != 0;
+        !alone || [one, other, one | other].into_iter().any(is_touched)
+    };
     let (times, places) = (a.path.overlap(&b.path, from, [true; 2])?, [a, b].map(|one| (one.place, one.start)));
     let found =
-        encounter(space, [&a.orbit, &b.orbit], places, times, &StopCheck::default()).expect("nothing can stop it");
+        encounter(space, [&a.orbit, &b.orbit], places, times, matters, &StopCheck::default()).expect("nothing can stop it");
     found.map(|encounter| encounter.first)
 }
 
 /// The encounter of two orbits within `times`, cell by cell. Each is moved by a way and delayed by some generations.
+///
+/// `matters` is given what each adds to a site that they share, and the time.
 fn encounter(
     space: &RuleOnGrid,
     [a, b]: [&Orbit; 2],
     [(a_place, a_start), (b_place, b_start)]: [(Cell, i64); 2],
     times: RangeInclusive<i64>,
+    matters: impl Fn([Neighbourhood; 2], i64) -> bool,
     stop_check: &StopCheck,
 ) -> Result<Option<Encounter>, Error> {
     let (start, mut last) = times.into_inner();
@@ -88,7 +99,11 @@ fn encounter(
         cells.extend(a.at(first - a_start).map(|cell| cell + a_place).filter(is_near));
         cells.truncate(if cells.len() > in_b as usize { cells.len() } else { 0 });
         let contacts = space.contacts(&cells);
-        let shared = by_site(&contacts).any(|site| site.iter().any(|one| (one.cell < in_b) != (site[0].cell < in_b)));
+        let shared = by_site(&contacts).any(|site| {
+            let mut shares = [0; 2];
+            site.iter().for_each(|contact| shares[usize::from(contact.cell < in_b)] |= contact.share());
+            !shares.contains(&0) && matters(shares, first)
+        });
         if shared || first - start == LONGEST_WATCH || first == FARTHEST as i64 {
             return Ok(Some(Encounter { first, last, recurs }));
         }

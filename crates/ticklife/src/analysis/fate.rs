@@ -17,6 +17,13 @@ use crate::{Control, Error};
 
 const FIRST_ROUND: u64 = 64;
 const FEWEST_LOOKS: u64 = 16;
+/// Outlines often come back by chance for a generation, but hardly ever for so many in a row.
+const CONVINCING_RUN: u64 = 6;
+/// A mean population that changes by less than this share from round to round may be that of oscillators.
+const LEVEL: f64 = 0.02;
+/// The states that a round keeps of a pattern with at most so many cells, so that going back to its lifespan is quick.
+const KEPT_A_ROUND: u64 = 4;
+const CHEAP_TO_KEEP: u64 = 10_000;
 /// More would only fill the memory with fingerprints.
 const MOST_LOOKS: u64 = 1 << 20;
 
@@ -38,7 +45,6 @@ struct Round {
     /// Those before them in which it counts the population, and the last few of those, which it takes fingerprints of.
     counts: u64,
     looks: u64,
-    is_growing: bool,
 }
 
 /// Consecutive generations, to which later ones are compared.
@@ -61,9 +67,13 @@ impl LookedAt {
         self.end += 1;
     }
 
+    fn has_outline_of(&self, search: &FateSearch) -> bool {
+        self.outlines.contains(&search.run.outline(search.space))
+    }
+
     /// The last age at which the pattern had the fingerprint that it has now.
     fn age_alike(&mut self, search: &FateSearch) -> Result<Option<u64>, Error> {
-        if !self.outlines.contains(&search.run.outline(search.space)) {
+        if !self.has_outline_of(search) {
             return Ok(None);
         }
         while self.replay.age < self.end {
@@ -91,11 +101,13 @@ pub(super) struct FateSearch<'a> {
     pub past: Vec<AgedUniverse>,
     /// An age at which a law of growth has been seen to fail.
     doubt: u64,
+    /// That of the generations that the last round counted.
+    mean_population: f64,
 }
 
 impl<'a> FateSearch<'a> {
     pub fn new(space: &'a RuleOnGrid, run: AgedUniverse, stop_check: StopCheck<'a>) -> Self {
-        Self { space, stop_check, run, past: Vec::new(), doubt: 0 }
+        Self { space, stop_check, run, past: Vec::new(), doubt: 0, mean_population: 0.0 }
     }
 
     /// The pattern's fate, or `None` if the budget runs out first.
@@ -111,11 +123,11 @@ impl<'a> FateSearch<'a> {
             // A fingerprint costs far more than a generation, so a large pattern gets few of them.
             let cells = length.saturating_mul(256).min(budget.cells_a_round);
             let looks = (4 * length.isqrt()).min(cells / population).clamp(FEWEST_LOOKS, MOST_LOOKS);
-            let is_growing = population / 4 > earlier_population / 3;
+            let is_growing = population / 8 > earlier_population / 5;
             // A population costs less than a fingerprint. For a pattern that grows, it is cheapest to take many early.
-            let counts = if is_growing { 64 * length.isqrt() } else { 16 * looks };
-            let counts = if budget.growth { counts.min(length).min(MOST_LOOKS) } else { looks };
-            let round = Round { length, looks, counts, is_growing };
+            let counts = if is_growing { 64 * length.isqrt() } else { 4 * looks };
+            let counts = if budget.growth { counts } else { 4 * looks }.min(length).min(MOST_LOOKS);
+            let round = Round { length, looks, counts };
             if let Some(fate) = self.round(round, Budget { generations: end, ..budget }, control)? {
                 return Ok(Some(fate));
             }
@@ -136,16 +148,18 @@ impl<'a> FateSearch<'a> {
     }
 
     fn round(&mut self, round: Round, budget: Budget, control: &mut Control) -> Result<Option<Fate>, Error> {
-        let (Round { length, looks, counts, is_growing }, end) = (round, budget.generations);
+        let (Round { length, looks, counts }, end) = (round, budget.generations);
         // A copy chooses its engine afresh. The one that was best for a long stride seldom is for single steps.
         self.run = self.run.clone();
-        let (mut looked_at, mut populations) = (None, Vec::new());
+        let (mut looked_at, mut populations, mut run_length) = (None, Vec::new(), 0);
         for left in (0..=counts.min(end.saturating_sub(self.run.age))).rev() {
             control.report(&self.run.universe);
             populations.push(self.run.population());
             if left <= looks {
                 let looked_at = looked_at.get_or_insert_with(|| LookedAt::starting_with(&self.run));
-                if let Some(cycle) = self.cycle_since(looked_at.age_alike(self)?)? {
+                run_length = if looked_at.has_outline_of(self) { run_length + 1 } else { 0 };
+                let is_due = run_length >= CONVINCING_RUN || self.run.age == end;
+                if is_due && let Some(cycle) = self.cycle_since(looked_at.age_alike(self)?)? {
                     return Ok(Some(Fate::Repeats(cycle)));
                 }
                 looked_at.add(self);
@@ -156,6 +170,8 @@ impl<'a> FateSearch<'a> {
         }
         let mut looked_at = looked_at.expect("a round looks at one generation or more");
 
+        let mean = populations.iter().map(|&population| population as f64).sum::<f64>() / populations.len() as f64;
+        let is_level = (mean / std::mem::replace(&mut self.mean_population, mean) - 1.0).abs() < LEVEL;
         let mut goal = self.run.age + length;
         let window = match GrowthLaw::fitting(&populations) {
             Some(law) if law.is_steady() => looks.max(4 * law.period()),
@@ -168,7 +184,7 @@ impl<'a> FateSearch<'a> {
             }
             Some(_) => 0,
             // Oscillators of many periods can hide the population's own, which is their common multiple.
-            None if !is_growing && looks >= 4 * FEWEST_LOOKS => looks / 4,
+            None if is_level && looks >= 4 * FEWEST_LOOKS => 2 * looks,
             None => 0,
         };
         match self.forecast(window)? {
@@ -178,7 +194,11 @@ impl<'a> FateSearch<'a> {
         }
 
         let goal = goal.min(end).max(self.run.age);
-        for _ in 0..looks.min((goal - self.run.age) / looks) {
+        let strides = looks.min((goal - self.run.age) / looks);
+        for stride in 0..strides {
+            if stride > 0 && stride % strides.div_ceil(KEPT_A_ROUND) == 0 && self.run.population() <= CHEAP_TO_KEEP {
+                self.past.push(self.run.clone());
+            }
             self.run.advance_to(self.run.age + looks, &self.stop_check)?;
             control.report(&self.run.universe);
             if self.run.population() > budget.population {

@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 use super::orbit::lcm;
 use super::run::AgedUniverse;
 use crate::stop_check::StopCheck;
-use crate::{Control, EngineKind, Error};
+use crate::{Control, Error};
 
 /// A law is proposed only when it has held for a period more than it takes to state it, and this many generations.
 const MARGIN: usize = 8;
@@ -85,10 +85,7 @@ impl GrowthLaw {
     /// In a few periods each part of the pattern moves a whole number of cells. So a part closes on another, or on a
     /// stream, by at least a cell in about the square of the period, or never does.
     pub fn test(&self, run: &AgedUniverse, stop_check: &StopCheck) -> Result<GrowthTest, Error> {
-        let mut future = run.universe.clone();
-        let mut settings = future.settings().clone();
-        settings.engine = EngineKind::HashLife;
-        future.set_settings(settings);
+        let mut future = run.on_hashlife().universe;
         let size = future.bounds().map_or(BigUint::ZERO, |bounds| bounds.width() + bounds.height());
         let horizon = (size * BigUint::from(16 * self.period()).pow(2)).max(NEAREST_HORIZON.into());
         let (mut done, mut stride) = (BigUint::ZERO, BigUint::from(self.period().next_power_of_two()));
@@ -108,6 +105,6 @@ impl GrowthLaw {
 fn repeating_part(count: usize, period: usize, value: impl Fn(usize) -> i64) -> Option<Vec<i64>> {
     let repeats = |&cycle: &usize| (cycle..count).all(|at| value(at) == value(at - cycle));
     let cycles = 1..=((count - MARGIN) / 2).clamp(1, LONGEST_GAINS);
-    let cycle = cycles.filter(|&cycle| period.is_multiple_of(cycle)).find(repeats)?;
+    let cycle = cycles.filter(repeats).find(|&cycle| period.is_multiple_of(cycle))?;
     (count - cycle..count).map(|at| Some(value(at)).filter(|&value| value >= 0)).collect()
 }

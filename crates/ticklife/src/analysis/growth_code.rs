@@ -14,6 +14,8 @@ const TESTED: usize = 4800;
 /// A `zz_` name rests on so many populations, which are so many generations apart.
 const SAMPLES: u64 = 8000;
 const SAMPLE_EVERY: u64 = 128;
+/// HighLife's replicator stays below this mean population for all the samples.
+const LARGEST_MEAN: f64 = 10_000.0;
 
 /// The name of what neither repeats nor grows.
 pub(super) const PATHOLOGICAL: &str = "PATHOLOGICAL";
@@ -65,14 +67,10 @@ fn linear_code(mut populations: Vec<u64>, start: &AgedUniverse) -> Option<String
 
 /// The `zz_` name of a pattern, or [`PATHOLOGICAL`], by how the sum of its populations rises with time.
 ///
-/// Once their mean is over `most_cells`, the sum is taken to go on as the power of time that it was following.
-pub(super) fn irregular_code(
-    start: &AgedUniverse,
-    most_cells: u64,
-    stop_check: &StopCheck,
-) -> Result<&'static str, Error> {
-    let (mut run, mut sums, mut sum) = (start.clone(), Vec::new(), 1.0);
-    while sums.len() < 2 || (sums.len() as u64) < SAMPLES && sum <= most_cells as f64 * sums.len() as f64 {
+/// Once that sum is over `effort`, or their mean is large, it is taken to go on as the power of time that it was following.
+pub(super) fn irregular_code(start: &AgedUniverse, effort: f64, stop_check: &StopCheck) -> Result<&'static str, Error> {
+    let (mut run, mut sums, mut sum) = (start.on_hashlife(), Vec::new(), 1.0);
+    while sums.len() < 2 || (sums.len() as u64) < SAMPLES && sum <= effort.min(LARGEST_MEAN * sums.len() as f64) {
         run.advance_to(run.age + SAMPLE_EVERY, stop_check)?;
         sum += run.population() as f64;
         sums.push(sum.ln());

@@ -11,7 +11,7 @@ use num_traits::ToPrimitive;
 use super::orbit::divisors;
 use crate::orbit::{Cell, MOST_CELLS, RuleOnGrid, cells_of};
 use crate::stop_check::StopCheck;
-use crate::{Control, Error, Pattern, Settings, Universe};
+use crate::{Control, EngineKind, Error, Pattern, Settings, Universe};
 
 #[derive(Clone)]
 pub(super) struct AgedUniverse {
@@ -40,6 +40,13 @@ impl AgedUniverse {
         self.universe.advance_with(&(age - self.age).into(), Control::checking(*stop_check))?;
         self.age = age;
         Ok(())
+    }
+
+    /// A copy for looking far ahead, which `auto` would not choose HashLife for if it is asked for a little at a time.
+    pub fn on_hashlife(&self) -> Self {
+        let (mut copy, settings) = (self.clone(), self.universe.settings().clone());
+        copy.universe.set_settings(Settings { engine: EngineKind::HashLife, ..settings });
+        copy
     }
 
     /// A copy at a later age.

@@ -93,12 +93,12 @@ impl<S: Simd> Window<S> {
         let above = d.zip(
             &d,
             #[inline(always)]
-            |rows, _| rows.rotate_elements_right::<1>(),
+            |rows, _| rows.shift_elements_right::<1>(0),
         );
         let below = a.zip(
             &a,
             #[inline(always)]
-            |rows, _| rows.rotate_elements_left::<1>(),
+            |rows, _| rows.shift_elements_left::<1>(0),
         );
         let ([a, b], [c, d]) = (circuit.next_two([&above, &a, &b, &c]), circuit.next_two([&b, &c, &d, &below]));
         Self([a, b, c, d])

@@ -59,22 +59,19 @@ impl<'a> Catalogue<'a> {
     pub fn learn_ash(&mut self, rows: &[u64]) -> Option<&Known> {
         let cells = rows.iter().zip(0..).flat_map(|(&row, y)| set_bits(row).map(move |x| Cell::new(x as i64, y)));
         let orbit = Orbit::find(self.space, cells.collect(), |generation, _| generation <= 2)?;
-        let known = Known { objects: self.entries(&orbit), orbit: PlacedOrbit::new(orbit) };
-        self.make_room();
-        Some(self.shapes.entry(rows.into()).or_insert(known))
+        self.objects_in(&orbit);
+        self.get(rows)
     }
 
     /// The objects in an orbit, which is learnt if it is new.
     pub fn objects_in(&mut self, orbit: &Orbit) -> Arc<[Entry]> {
-        // Beside an edge, the same shape may do something else. A shape does not hold states.
-        let has_shapes = self.space.topology.is_plane() && self.space.tables.is_some();
-        let rows = rows_of(&normalised(orbit.phases[0].iter().copied()).0).filter(|_| has_shapes);
-        if let Some(known) = rows.and_then(|rows| self.get(&rows)) {
-            return known.objects.clone();
+        if let Some(objects) = self.known_objects(orbit) {
+            return objects;
         }
         let objects = self.entries(orbit);
         self.make_room();
-        for &orientation in self.space.orientations().iter().filter(|_| has_shapes && orbit.period() <= LONGEST_LEARNT)
+        let is_learnt = self.has_shapes() && orbit.period() <= LONGEST_LEARNT;
+        for &orientation in self.space.orientations().iter().filter(|_| is_learnt)
         {
             let turned = PlacedOrbit::new(orbit.oriented(orientation));
             for time in (0..orbit.period() as i64).step_by(self.space.rule_period()) {
@@ -86,14 +83,28 @@ impl<'a> Catalogue<'a> {
         objects
     }
 
+    /// Beside an edge, the same shape may do something else. A shape does not hold states either.
+    fn has_shapes(&self) -> bool {
+        self.space.topology.is_plane() && self.space.tables.is_some()
+    }
+
+    fn known_objects(&self, orbit: &Orbit) -> Option<Arc<[Entry]>> {
+        let rows = rows_of(&normalised(orbit.phases[0].iter().copied()).0).filter(|_| self.has_shapes())?;
+        Some(self.get(&rows)?.objects.clone())
+    }
+
     fn entries(&mut self, orbit: &Orbit) -> Arc<[Entry]> {
         const UNSTOPPABLE: &str = "nothing can stop it";
+        let objects = objects(self.space, orbit, &StopCheck::default()).expect(UNSTOPPABLE);
         let entry = |object: Orbit| {
+            if let Some(&[entry]) = self.known_objects(&object).as_deref() {
+                return entry;
+            }
             let apgcode =
                 object.apgcode_within(LARGEST_CATALOGUED, self.space, &StopCheck::default()).expect(UNSTOPPABLE);
             (self.apgcodes.insert_full(apgcode).0, object.phases.iter().map(Vec::len).max().unwrap_or(0) as u64)
         };
-        objects(self.space, orbit, &StopCheck::default()).expect(UNSTOPPABLE).into_iter().map(entry).collect()
+        objects.into_iter().map(entry).collect()
     }
 
     fn make_room(&mut self) {

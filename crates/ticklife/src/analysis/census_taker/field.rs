@@ -6,7 +6,7 @@
 //! at any band, and windows go only where something differs from two generations before: still lifes and blinkers
 //! cost nothing.
 
-use fearless_simd::{prelude::*, u32x8};
+use fearless_simd::{prelude::*, u32x4, u32x8};
 
 use crate::bitmap::set_bits;
 use crate::kernel::Circuit;
@@ -189,7 +189,10 @@ impl SoupField {
         let mut sum = u32x8::splat(simd, 0);
         for &SteppedWindow { ref rows, ref changes, column, band } in &self.visits[..self.visited] {
             for (stored, rows) in self.cells[column % COLUMNS].iter_mut().zip(rows) {
-                stored[band % BANDS..][..HEIGHT].copy_from_slice(&rows[1..=HEIGHT]);
+                // Two halves that overlap take fewer moves than six words.
+                let stored = &mut stored[band % BANDS..][..HEIGHT];
+                u32x4::from_slice(simd, &rows[1..5]).store_slice(&mut stored[..4]);
+                u32x4::from_slice(simd, &rows[3..7]).store_slice(&mut stored[2..]);
             }
             let changes = u32x8::load_array_ref(simd, changes);
             let (west, east) = ((changes & 0xf << STEP).simd_ne(0), (changes & 0xf << WIDTH).simd_ne(0));

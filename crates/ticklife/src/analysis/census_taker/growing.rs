@@ -28,6 +28,9 @@ const SHORT_RUN: usize = 64;
 const RECOVERY: u64 = 256;
 /// The most cells of something that is run to find its name.
 const MOST_CELLS: u64 = 20_000;
+/// The most cells in all the samples for a `zz_` name. That of a front is found once, and serves for many soups.
+const FRONT_EFFORT: f64 = 1e8;
+const SOUP_EFFORT: f64 = 1e6;
 
 /// The `zz_` name, if it has one, of each shape of front that has been met. Finding one takes long, so threads share these.
 #[derive(Default)]
@@ -71,7 +74,7 @@ pub(super) fn far_growth(
 
 /// The name of the growth of a whole soup, which has been seen not to settle.
 pub(super) fn whole_growth(start: &AgedUniverse, age: u64) -> Result<String, Error> {
-    let name = irregular_code(start, MOST_CELLS / 2, &StopCheck::default())?;
+    let name = irregular_code(start, SOUP_EFFORT, &StopCheck::default())?;
     let linear =
         || linear_code_by_running(&start.at(age, &StopCheck::default())?, 4 * MOST_CELLS, &StopCheck::default());
     Ok((name == IRREGULAR_LINEAR).then(linear).transpose()?.flatten().unwrap_or_else(|| name.into()))
@@ -108,10 +111,12 @@ fn smallest_part(space: &RuleOnGrid, cells: &[Cell]) -> Vec<Cell> {
 
 fn name_alone(space: &RuleOnGrid, cells: &[Cell]) -> Result<Option<&'static str>, Error> {
     let start = AgedUniverse::on_one_thread(space, pattern_of(cells.iter().copied()), 0)?;
-    let budget = Budget { generations: 1 << 13, population: MOST_CELLS, cells_a_round: 1 << 16, growth: false };
+    let budget = Budget { generations: 1 << 11, population: MOST_CELLS, cells_a_round: 1 << 16, growth: false };
     if FateSearch::new(space, start.clone(), StopCheck::default()).fate(budget, &mut Control::default())?.is_some() {
         return Ok(None);
     }
-    let name = irregular_code(&start, MOST_CELLS, &StopCheck::default())?;
-    Ok(Some(name).filter(|name| ![PATHOLOGICAL, IRREGULAR_LINEAR].contains(name)))
+    let name = irregular_code(&start, FRONT_EFFORT, &StopCheck::default())?;
+    // What a puffer becomes may depend on what it has left behind, so it is named together with that.
+    let is_puffer = name == IRREGULAR_LINEAR && linear_code_by_running(&start, MOST_CELLS, &StopCheck::default())?.is_some();
+    Ok(Some(name).filter(|&name| name != PATHOLOGICAL && !is_puffer))
 }

@@ -172,7 +172,9 @@ impl SoupState {
         others.extend(self.escaped_ships.ships.iter().filter(|_| !is_over).map(|ship| ship.orbit.clone()));
         // Clusters that sleep are too far apart to meet each other.
         let meeting = |(index, one): (usize, &PlacedOrbit)| {
-            sleeping.iter().chain(&others[..index]).find_map(|other| first_meeting(catalogue.space, [one, other], time))
+            let with_sleeping = sleeping.iter().map(|other| (other, true));
+            let mut all = others[..index].iter().map(|other| (other, false)).chain(with_sleeping);
+            all.find_map(|(other, alone)| first_meeting(catalogue.space, [one, other], time, alone))
         };
         Some(others.iter().enumerate().find_map(meeting))
     }
