@@ -99,3 +99,12 @@ def test_losing_the_cluster_raises_and_keeps_the_checkpoint(client):
     with pytest.raises(Exception, match="(?i)closed|cancel") as caught:
         search(SEED, 10**15, client=client, checkpoint="a.json", progress=lambda _: client.close())
     assert caught.value.partial == Tally.load("a.json") and caught.value.partial.soups > 0
+
+
+def test_workers_are_sent_the_rule_of_a_file_that_they_do_not_have(client, tmp_path):
+    table = "n_states:3\nneighborhood:vonNeumann\nsymmetries:permute\n1,1,1,1,1,2\n1,0,0,0,0,0\n"
+    (folder := tmp_path / "rules").mkdir()
+    (folder / "Mine.rule").write_text(f"@RULE Mine\n@TABLE\n{table}")
+    options = {"rule": "Mine", "rules": folder, "symmetry": "D2_x"}
+    tally = search(SEED, 60, client=client, **options)
+    assert tally == search(SEED, 60, **options) and any(code.count("_") == 2 for code in tally.census)

@@ -104,7 +104,7 @@ impl Collide {
         let found = collide(&universe, &options, control).context("cannot collide")?;
         if let Some((target, result)) = target.zip(found.results.first()) {
             let mut first = document.with_other_cells(result.patterns[0].clone());
-            first.comments.push(format!("It {}.", in_words(result)));
+            first.comments.push(format!("Result: {}", in_words(result)));
             target.save(&first, Oversize::Refuse)?.warn(&first);
         }
         if self.output.json {
@@ -135,7 +135,7 @@ fn report(found: &Collisions, document: &Document) -> Vec<String> {
     let (gliders, target) =
         (counted(found.gliders as u64, "glider"), if document.pattern.is_empty() { "" } else { " and the target" });
     let headline =
-        console::escaped(&format!("{collisions} of {gliders}{target} under {} have {results}", document.rule));
+        console::escaped(&format!("{collisions} of {gliders}{target} under {} have {results}:", document.rule));
     let rows = found.results.iter().map(|result| [HumanCount(result.collisions).to_string(), in_words(result)]);
     [headline].into_iter().chain(table::lines(&Vec::from_iter(rows), 1)).collect()
 }
@@ -146,9 +146,9 @@ fn in_words(result: &CollisionResult) -> String {
         if count == 1 { name.into() } else { format!("{count} x {name}") }
     });
     match result.kind {
-        Kind::Settles => format!("leaves {}", Vec::from_iter(objects).join(", ")),
-        Kind::Dies => "leaves nothing".into(),
-        Kind::Grows => "grows for ever".into(),
-        _ => "does not settle".into(),
+        Kind::Settles => Vec::from_iter(objects).join(", "),
+        Kind::Dies => "nothing".into(),
+        Kind::Grows => "endless growth".into(),
+        _ => "unknown".into(),
     }
 }

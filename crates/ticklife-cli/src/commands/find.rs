@@ -116,8 +116,8 @@ impl Find {
             [bounds.left.to_string(), bounds.top.to_string(), phase.to_string(), orientation.clone()]
         };
         let heading = (!first.is_empty()).then(|| ["left", "top", "phase", "orientation"].map(String::from));
-        let more =
-            (*count > first.len().into()).then(|| format!("The first {} are listed; --limit lists more.", first.len()));
+        let more = (!first.is_empty() && *count > first.len().into())
+            .then(|| format!("The first {} are listed; --limit lists more.", first.len()));
         let rows = Vec::from_iter(heading.into_iter().chain(first.iter().map(row)));
         Vec::from_iter([headline(count)].into_iter().chain(table::lines(&rows, 3)).chain(more)).join("\n")
     }

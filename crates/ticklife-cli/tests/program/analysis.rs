@@ -180,3 +180,38 @@ fn a_file_that_overrules_the_inputs_own_rule_is_named() {
         assert_eq!(folder.ticklife("run a.rle --json").stderr.contains("My.rule, and differs"), differs);
     }
 }
+
+#[test]
+fn a_search_that_is_killed_goes_on_from_its_file() {
+    let folder = Folder::with("night.json", "other work");
+    let mut child = folder.command("search --symmetry D2_x --soups 1e15 -o night.json").spawn().unwrap();
+    while folder.read("night.json") == "other work" {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(folder.read("night.json.old"), "other work");
+    let soups = folder.json("search --merge night.json")["soups"].as_u64().unwrap();
+    let command = format!("search --symmetry D2_x --soups {}", soups + 50);
+    let resumed = folder.ticklife(&format!("{command} -o night.json --json"));
+    assert!(resumed.stderr.contains("going on after"), "{resumed:?}");
+    assert_eq!((resumed.stdout, folder.names().len()), (folder.ticklife(&format!("{command} --json")).stdout, 2));
+}
+
+#[test]
+fn a_search_keeps_its_symmetry_and_puts_it_in_the_commands_that_it_suggests() {
+    let folder = Folder::new();
+    assert!(folder.output("search --symmetry c2_4 -n 5 -o a.json").trim_end().ends_with("--symmetry C2_4"));
+    assert_eq!(folder.json("search --merge a.json -n 5"), folder.json("search --symmetry C2_4 -n 10"));
+    folder.refuses("search --merge a.json -n 5 --symmetry C1", &["C2_4 and C1"]);
+    folder.refuses("search --symmetry C3", &["C3", "D8_4"]);
+    assert_eq!(folder.json("convert soup:a --symmetry 1x256")["bounds"]["bottom"], "0");
+}
+
+#[test]
+fn a_rare_find_is_announced_with_its_soup() {
+    let finished = Folder::new().ticklife("search --seed race --first 25 --soups 1 --rule HighLife --json");
+    assert!(
+        finished.stderr.contains("zz_LINEAR; to look at it: ticklife identify soup:race25 --rule B36/S23"),
+        "{finished:?}"
+    );
+}

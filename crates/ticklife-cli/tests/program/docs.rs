@@ -47,8 +47,10 @@ fn the_manual_is_true() {
 }
 
 #[test]
-fn the_page_on_analysis_is_true() {
-    check("docs/analysis.md");
+fn the_pages_on_analysis_are_true() {
+    ["analysis", "identify", "search", "dissect", "collide", "predecessor"]
+        .iter()
+        .for_each(|page| check(&format!("docs/{page}.md")));
 }
 
 #[test]
@@ -97,19 +99,4 @@ fn the_tutorials_program_prints_its_boards() {
         let output = Command::new("python3").args(["-c", &program]).current_dir(folder.path("")).output().unwrap();
         assert_eq!(String::from_utf8(output.stdout).unwrap(), folder.read(boards));
     }
-}
-
-#[test]
-fn the_page_on_identifying_is_true() {
-    check("docs/identify.md");
-}
-
-#[test]
-fn the_page_on_dissecting_is_true() {
-    check("docs/dissect.md");
-}
-
-#[test]
-fn the_page_on_predecessors_is_true() {
-    check("docs/predecessor.md");
 }

@@ -3,19 +3,16 @@
 mod analysis;
 mod check;
 mod convert;
-mod dissect;
 mod docs;
 #[cfg(unix)]
 mod files;
 #[cfg(unix)]
 mod grade;
 mod grids;
-mod identify;
 #[cfg(unix)]
 mod mutants;
 #[cfg(unix)]
 mod play;
-mod predecessor;
 mod render;
 #[cfg(unix)]
 mod resuming;
@@ -24,6 +21,7 @@ mod states;
 #[cfg(unix)]
 mod stopping;
 mod view;
+mod workbench;
 
 use std::fs;
 use std::io::Write;

@@ -50,7 +50,14 @@ pub(super) fn encounters(
                 (index + 1..groups.len()).filter(|&other| moving_box.overlap(&hulls[other], from, axes).is_some());
             for (other_box, other) in beside.chain(crossed.flat_map(|other| &groups[other])) {
                 if let Some(times) = moving_box.overlap(other_box, from, axes) {
-                    found.extend(encounter(space, [orbit, other], [(Cell::ZERO, 0); 2], times, |_, _| true, stop_check)?);
+                    found.extend(encounter(
+                        space,
+                        [orbit, other],
+                        [(Cell::ZERO, 0); 2],
+                        times,
+                        |_, _| true,
+                        stop_check,
+                    )?);
                 }
             }
         }
@@ -68,8 +75,8 @@ pub(super) fn first_meeting(space: &RuleOnGrid, [a, b]: [&PlacedOrbit; 2], from:
         !alone || [one, other, one | other].into_iter().any(is_touched)
     };
     let (times, places) = (a.path.overlap(&b.path, from, [true; 2])?, [a, b].map(|one| (one.place, one.start)));
-    let found =
-        encounter(space, [&a.orbit, &b.orbit], places, times, matters, &StopCheck::default()).expect("nothing can stop it");
+    let found = encounter(space, [&a.orbit, &b.orbit], places, times, matters, &StopCheck::default())
+        .expect("nothing can stop it");
     found.map(|encounter| encounter.first)
 }
 

@@ -12,7 +12,7 @@ use crate::stop_check::StopCheck;
 /// Every test for a `yl` name runs over this many generations, and no period is as long.
 const TESTED: usize = 4800;
 /// A `zz_` name rests on so many populations, which are so many generations apart.
-const SAMPLES: u64 = 8000;
+const SAMPLES: usize = 8000;
 const SAMPLE_EVERY: u64 = 128;
 /// HighLife's replicator stays below this mean population for all the samples.
 const LARGEST_MEAN: f64 = 10_000.0;
@@ -70,14 +70,15 @@ fn linear_code(mut populations: Vec<u64>, start: &AgedUniverse) -> Option<String
 /// Once that sum is over `effort`, or their mean is large, it is taken to go on as the power of time that it was following.
 pub(super) fn irregular_code(start: &AgedUniverse, effort: f64, stop_check: &StopCheck) -> Result<&'static str, Error> {
     let (mut run, mut sums, mut sum) = (start.on_hashlife(), Vec::new(), 1.0);
-    while sums.len() < 2 || (sums.len() as u64) < SAMPLES && sum <= effort.min(LARGEST_MEAN * sums.len() as f64) {
+    while sums.len() < 2 || sums.len() < SAMPLES && sum <= effort.min(LARGEST_MEAN * sums.len() as f64) {
         run.advance_to(run.age + SAMPLE_EVERY, stop_check)?;
         sum += run.population() as f64;
         sums.push(sum.ln());
     }
-    let (taken, half) = (sums.len(), sums.len() / 2);
-    let power = ((sum.ln() - sums[half - 1]) / (taken as f64 / half as f64).ln()).min(3.0);
-    sums.extend((taken as u64 + 1..=SAMPLES).map(|sample| sum.ln() + power * (sample as f64 / taken as f64).ln()));
+    // A sum of n samples of a power is close to the integral up to n + 1/2.
+    let (taken, half, time) = (sums.len(), sums.len() / 2, |samples: usize| (samples as f64 + 0.5).ln());
+    let power = ((sum.ln() - sums[half - 1]) / (time(taken) - time(half))).min(3.0);
+    sums.extend((taken + 1..=SAMPLES).map(|samples| sum.ln() + power * (time(samples) - time(taken))));
     Ok(match slope(&sums, |sample| (SAMPLE_EVERY as f64 * sample + TESTED as f64).ln()) {
         _ if slope(&sums, |sample| (sample + 1.0).ln()) < 1.15 => PATHOLOGICAL,
         ..1.65 => "zz_REPLICATOR",

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
-use ticklife::analysis::{self, Tally};
+use ticklife::analysis::{self, Tally, common_name};
 use ticklife::table::counted;
 use ticklife::{BigUint, SoupSymmetry, count};
 
@@ -181,7 +181,11 @@ impl Search {
             let mut sum = start.clone();
             sum.merge(part).expect("the search was checked against the tally");
             for (name, id) in sum.rare_finds_since(&total) {
-                console::note(format_args!("rare find: {name}; to look at it: {}", identifying(id, &sum, &self.rules)));
+                let known_as = common_name(name).map(|common| format!(" ({common})")).unwrap_or_default();
+                console::note(format_args!(
+                    "rare find: {name}{known_as}; to look at it: {}",
+                    identifying(id, &sum, &self.rules)
+                ));
             }
             // The search goes on, and the last save reports the failure if it lasts.
             if let Some(Err(error)) = file.as_mut().filter(|_| !is_last).map(|file| file.save(&sum, false)) {

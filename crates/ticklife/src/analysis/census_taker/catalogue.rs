@@ -42,7 +42,7 @@ pub(super) struct Catalogue<'a> {
     pub apgcodes: IndexSet<String, RandomState>,
     /// By their rows at a generation that starts the rule's period, from the first to the last that has a live cell, and
     /// pushed to the left.
-    shapes: HashMap<Box<[u64]>, Known>,
+    shapes: HashMap<Box<[u64]>, Box<Known>>,
 }
 
 impl<'a> Catalogue<'a> {
@@ -52,7 +52,7 @@ impl<'a> Catalogue<'a> {
 
     #[inline]
     pub fn get(&self, rows: &[u64]) -> Option<&Known> {
-        self.shapes.get(rows)
+        self.shapes.get(rows).map(Box::as_ref)
     }
 
     /// Learns a shape, unless it fails to have period 1 or 2.
@@ -71,13 +71,14 @@ impl<'a> Catalogue<'a> {
         let objects = self.entries(orbit);
         self.make_room();
         let is_learnt = self.has_shapes() && orbit.period() <= LONGEST_LEARNT;
-        for &orientation in self.space.orientations().iter().filter(|_| is_learnt)
-        {
+        for &orientation in self.space.orientations().iter().filter(|_| is_learnt) {
             let turned = PlacedOrbit::new(orbit.oriented(orientation));
             for time in (0..orbit.period() as i64).step_by(self.space.rule_period()) {
                 let (shape, corner) = normalised(turned.cells(time));
-                let known = Known { orbit: turned.moved(corner * -1, -time), objects: objects.clone() };
-                self.shapes.extend(rows_of(&shape).map(|rows| (rows, known)));
+                let known = || Known { orbit: turned.moved(corner * -1, -time), objects: objects.clone() }.into();
+                if let Some(rows) = rows_of(&shape) {
+                    self.shapes.entry(rows).or_insert_with(known);
+                }
             }
         }
         objects

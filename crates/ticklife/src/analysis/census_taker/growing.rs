@@ -117,6 +117,7 @@ fn name_alone(space: &RuleOnGrid, cells: &[Cell]) -> Result<Option<&'static str>
     }
     let name = irregular_code(&start, FRONT_EFFORT, &StopCheck::default())?;
     // What a puffer becomes may depend on what it has left behind, so it is named together with that.
-    let is_puffer = name == IRREGULAR_LINEAR && linear_code_by_running(&start, MOST_CELLS, &StopCheck::default())?.is_some();
+    let is_puffer =
+        name == IRREGULAR_LINEAR && linear_code_by_running(&start, MOST_CELLS, &StopCheck::default())?.is_some();
     Ok(Some(name).filter(|&name| name != PATHOLOGICAL && !is_puffer))
 }

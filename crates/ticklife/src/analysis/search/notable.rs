@@ -41,3 +41,31 @@ fn first_periodic(populations: &[u64]) -> Option<u64> {
         (first + 2 * LONGEST_PERIOD <= populations.len()).then_some(first as u64)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::census_taker::{FrontNames, Outcome};
+    use crate::format::{self, ReadOptions};
+    use crate::orbit::RuleOnGrid;
+    use crate::{Rule, Topology};
+
+    fn names(rle: &str) -> Vec<String> {
+        let cells = format::read(rle.as_bytes(), &ReadOptions::default()).unwrap().pattern.cells().unwrap();
+        let soup = Vec::from_iter(cells.map(|(x, y, _)| RowPiece { x, y, bits: 1 }));
+        let (life, front_names) = (RuleOnGrid::new(&Rule::default(), Topology::plane()), FrontNames::default());
+        let mut census_taker = CensusTaker::new(&life, &front_names);
+        let Outcome::Settled { by, .. } = census_taker.run(&soup, u64::MAX).unwrap() else { panic!("{rle}") };
+        notable_names(&mut census_taker, &soup, by).unwrap()
+    }
+
+    /// Such soups are too rare to search for, so these are Lidka, which lasts 29,055 generations, and a glider that
+    /// takes about 600 to reach the block that it dies with.
+    #[test]
+    fn methuselahs_and_diehards_are_named_by_their_lifespans() {
+        assert_eq!(names("bo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!"), ["methuselah_29k"]);
+        let lanes = (150..156).map(|x| names(&format!("bo$2bo$3o150${x}b2o${x}b2o!")));
+        assert!(lanes.flatten().any(|name| name == "messless_6h"));
+        assert!(names("6bo$2o$bo3b3o!").is_empty());
+    }
+}

@@ -13,7 +13,7 @@ use crate::{Rule, SoupSymmetry, Topology};
 /// How many long-lived soups are listed, and how many unsettled ones.
 const LISTED: usize = 10;
 /// An object is a rare find only if fewer than one soup in this many leaves it.
-const RARE: u64 = 1000;
+const RARE: u64 = 10_000;
 /// There are so many smaller still lifes that a new one is no news.
 const LARGE_STILL_LIFE: u64 = 30;
 

@@ -1,5 +1,6 @@
-//! `identify` and `Search`, against known answers and against each other.
+//! The analyses, against known answers and against each other.
 
+mod collide;
 mod dissect;
 mod identify;
 mod lexicon;
@@ -35,4 +36,11 @@ fn under(rule: &str, pattern: Pattern) -> Identity {
 
 fn census(identity: &Identity) -> Vec<(&str, u64)> {
     identity.census.as_ref().unwrap().iter().collect()
+}
+
+/// A pattern so many generations on.
+fn after(generations: u64, rule: &str, pattern: Pattern) -> Pattern {
+    let mut universe = universe(pattern, rule);
+    universe.advance(generations).unwrap();
+    universe.snapshot()
 }

@@ -2,8 +2,9 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use sha2::{Digest, Sha256};
 use ticklife::analysis::{Kind, Search, Tally, TallyError};
-use ticklife::{Control, Error, Pattern, Rule};
+use ticklife::{Control, Error, Pattern, Rule, SoupSymmetry, Symmetry};
 
 use super::under;
 
@@ -36,7 +37,9 @@ fn a_search_finds_what_identifying_each_soup_finds() {
     for (rule, soups) in [
         ("B3/S23", 60),
         ("B36/S125", 30),
+        ("B3/S2-i34q", 400),
         ("B3678/S34678", 30),
+        ("345/2/4:T20,20", 8),
         ("B368/S245", 30),
         ("B2-a/S12", 20),
         ("B2/S34H", 30),
@@ -100,10 +103,28 @@ fn soups_that_never_settle_are_counted_and_named() {
     let tally = run(&search("wild_", 0, 12, "B2/S"));
     assert_eq!((tally.soups(), tally.unsettled(), tally.census().total()), (12, 12, 0));
     assert!(tally.unsettled_samples().eq((0..10).map(|soup| format!("wild_{soup}"))));
+    assert_eq!((tally.growing().count("zz_QUADRATIC"), tally.sample("zz_QUADRATIC")), (12, Some("wild_0")));
+
+    let replicators = run(&search("race", 20, 90, "B36/S23"));
+    assert_eq!((replicators.unsettled(), Vec::from_iter(replicators.growing().iter())), (2, vec![("zz_LINEAR", 2)]));
 
     let tally = life("puffer_", 68_462, 5);
     assert_eq!(Vec::from_iter(tally.unsettled_samples()), ["puffer_68464"]);
-    assert_eq!(under("B3/S23", Pattern::soup("puffer_68464")).kind, Kind::Grows);
+    let found = under("B3/S23", Pattern::soup("puffer_68464"));
+    assert_eq!(
+        (found.kind, Vec::from_iter(tally.growing().iter())),
+        (Kind::Grows, vec![(&*found.growth_code.unwrap(), 1)])
+    );
+}
+
+#[test]
+fn a_soup_that_leaves_much_is_notable_and_a_rare_find() {
+    let (before, tally) = (life("note_", 59_590, 4), life("note_", 59_590, 8));
+    assert_eq!(Vec::from_iter(tally.notable().iter()), [("megasized_30h", 1)]);
+    let population = under("B3/S23", Pattern::soup("note_59594")).final_population.unwrap();
+    assert_eq!(population / 100u8, 30u8.into());
+    assert_eq!(Vec::from_iter(tally.rare_finds_since(&before)), [("megasized_30h", "note_59594")]);
+    assert_eq!(Tally::from_json(&tally.to_json()), Ok(tally));
 }
 
 #[test]
@@ -128,10 +149,78 @@ fn merging_refuses_a_soup_twice_and_another_rule() {
 #[test]
 fn a_search_saved_in_version_1_is_still_read() {
     let mut saved = Tally::from_json(include_str!("search-v1.json")).unwrap();
-    assert_eq!(saved, life("puffer_", 68_450, 20));
+    // That version did not name what grows.
+    let counts = |tally: &Tally| {
+        (tally.census().clone(), tally.ranges().to_vec(), Vec::from_iter(tally.longest_lived().map(|soup| soup.1)))
+    };
+    assert_eq!(
+        (counts(&saved), saved.symmetry()),
+        (counts(&life("puffer_", 68_450, 20)), Some(SoupSymmetry::default()))
+    );
     assert_eq!((saved.soups(), saved.unsettled()), (20, 1));
     saved.merge(&life("puffer_", 68_470, 2)).unwrap();
-    assert_eq!(saved, life("puffer_", 68_450, 22));
+    assert_eq!(counts(&saved), counts(&life("puffer_", 68_450, 22)));
+}
+
+#[test]
+fn a_version_1_search_stays_apart_where_mirror_images_differ() {
+    for (rule, is_alike) in [
+        ("B2/S34H", false),
+        ("B3/S23:P21,20", false),
+        ("B3/S23:T20+3,20", false),
+        ("B3/S23:S20", false),
+        ("B3/S23:P20,21", true),
+        ("B3/S23:T21,20", true),
+        ("B3/S23:K20*,20", true),
+    ] {
+        let mut saved = Tally::from_json(&include_str!("search-v1.json").replace("B3/S23", rule)).unwrap();
+        assert_eq!(
+            (saved.symmetry().is_some(), saved.to_json().contains(r#""version":2"#)),
+            (is_alike, is_alike),
+            "{rule}"
+        );
+        assert_eq!(Tally::from_json(&saved.to_json()).as_ref(), Ok(&saved));
+        assert_eq!(
+            saved.merge(&run(&search("b", 0, 0, rule))),
+            if is_alike { Ok(()) } else { Err(TallyError::Mirrored) }
+        );
+        let lifespan = |soup: Pattern| under(rule, soup.translate(-8, -8)).lifespan;
+        let mirrored = Pattern::soup("a").transform(Symmetry::FlipLeftRight).translate(15, 0);
+        assert!(!is_alike || lifespan(Pattern::soup("a")) == lifespan(mirrored), "{rule}");
+    }
+}
+
+#[test]
+fn soups_of_every_symmetry_have_lifelibs_cells() {
+    for line in include_str!("soups.tsv").lines().skip(1) {
+        let [symmetry, id, population, digest] = Vec::from_iter(line.split('\t'))[..] else { panic!("{line}") };
+        let soup = Pattern::symmetric_soup(id, symmetry.parse().unwrap());
+        assert_eq!(soup.population().to_string(), population, "{line}");
+        // The digest is of the runs of live cells, each as its row, its start, its end and its state.
+        let (cells, bounds) = (Vec::from_iter(soup.cells().unwrap()), soup.bounds().unwrap());
+        let runs = cells.chunk_by(|a, b| (a.0 + 1, a.1) == (b.0, b.1)).map(|run| {
+            let (start, y) = (run[0].0 - &bounds.left, run[0].1 - &bounds.top);
+            format!("({y}, {start}, {}, 1)", &start + run.len())
+        });
+        let hash = Sha256::digest(format!("[{}]", Vec::from_iter(runs).join(", ")));
+        assert_eq!(&format!("{hash:x}")[..12], digest, "{line}");
+    }
+}
+
+#[test]
+fn symmetric_soups_leave_what_lifelib_says_and_are_not_mixed_with_others() {
+    let rows = Vec::from_iter(
+        include_str!("census-symmetric.tsv").lines().skip(1).map(|line| Vec::from_iter(line.split('\t'))),
+    );
+    for rows in rows.chunk_by(|a, b| a[..4] == b[..4]) {
+        let mut symmetric = search(rows[0][2], 0, rows[0][3].parse().unwrap(), rows[0][0]);
+        symmetric.symmetry = rows[0][1].parse().unwrap();
+        let mut tally = Tally::from_json(&run(&symmetric).to_json()).unwrap();
+        let wanted = BTreeMap::from_iter(rows.iter().map(|row| (row[4], row[5].parse().unwrap())));
+        assert_eq!(BTreeMap::from_iter(tally.census().iter()), wanted, "{}", symmetric.symmetry);
+        let refusal = TallyError::DifferentSymmetries(symmetric.symmetry, SoupSymmetry::default());
+        assert_eq!(tally.merge(&run(&search("b", 0, 1, rows[0][0]))), Err(refusal));
+    }
 }
 
 #[test]
@@ -141,12 +230,13 @@ fn a_damaged_or_later_saved_search_is_refused() {
         assert!(json.contains(old), "{json}");
         Tally::from_json(&json.replacen(old, new, 1))
     };
-    assert_eq!(read(r#""version":1"#, r#""version":2"#), Err(TallyError::LaterVersion(2)));
-    assert_eq!(read(r#""version":1"#, r#""version":1,"added":[]"#), Ok(life("saved_", 0, 2)));
+    assert_eq!(read(r#""version":2"#, r#""version":3"#), Err(TallyError::LaterVersion(3)));
+    assert_eq!(read(r#""version":2"#, r#""version":2,"added":[]"#), Ok(life("saved_", 0, 2)));
     for (old, new, cause) in [
         ("ticklife-search", "other", "\"format\""),
         (r#""soups":2"#, r#""soups":3"#, "sum of its ranges"),
         ("B3/S23", "B9", "B9"),
+        ("C1", "C3", "C3"),
         (r#""xs4_33":"#, r#""xs4_33":-"#, "xs4_33"),
         (r#""samples""#, r#""simples""#, "a sample"),
         (r#""unsettled":0"#, r#""unsettled":3"#, "\"unsettled\""),

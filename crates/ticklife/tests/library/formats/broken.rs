@@ -152,7 +152,7 @@ fn other_broken_formats() {
         ("xs5_33", None, "has 4 live cells"),
         ("xp2_", None, "cut short"),
         ("xp2_7y", None, "no count"),
-        ("xq4_153_153", None, "more than two states"),
+        ("xq4_153_153", None, "states that the rule lacks"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", None, "holds no cells"),
     ]);
 }
