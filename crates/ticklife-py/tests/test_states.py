@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy
 import pytest
 
-from ticklife import Universe, identify, load, search
+from ticklife import Universe, identify, load, predecessor
 
 # A live cell's state goes round 1, 2, 3, whatever its neighbours are, as long as they are dead.
 CYCLE = """@RULE Cycle
@@ -114,6 +114,6 @@ def test_a_picture_has_the_rules_colours_unless_it_is_given_others():
 
 
 def test_what_cannot_apply_says_so():
-    for call in [lambda: search(rule="WireWorld"), lambda: load([[1]], rule="WireWorld").fate(0, 0)]:
+    for call in [lambda: predecessor(load([[1]], rule="WireWorld")), lambda: load([[1]], rule="WireWorld").fate(0, 0)]:
         with pytest.raises(ValueError, match="two states"):
             call()

@@ -21,14 +21,17 @@ fn identify_adds_to_the_summary_just_the_fields_that_apply() {
         json!({
             "kind": "spaceship", "period": "4", "displacement": ["-2", "0"], "speed": "c/2 orthogonal", "heat": 11.0,
             "population_range": ["9", "12"], "apgcode": "xq4_6frc", "name": "lightweight spaceship",
-            "census": {"xq4_6frc": 1},
+            "census": {"xq4_6frc": 1}, "mod": "2", "symmetry": "C1",
+            "period_bounds": {"left": "-2", "top": "0", "right": "4", "bottom": "4"},
+            "min_rule": "B3aij/S2eik3aijnr", "max_rule": "B2kn345-a67e8/S1e234-aw5-jy6-kn78",
         })
     );
     assert_eq!(
         added("glider --size 9"),
         json!({"kind": "settles", "period": "1", "lifespan": "15", "final_population": "4", "census": {"xs4_33": 1}})
     );
-    let gun = json!({"kind": "grows", "period": "30", "growth": {"cells": "5", "generations": "30"}});
+    let gun = json!({"kind": "grows", "period": "30", "growth": {"cells": "5", "generations": "30"},
+        "growth_code": "yl30_1_5_74055a5f5e513fd2e62fb8d6117d3f03", "emits": {"xq4_153": 1}});
     assert_eq!(added("gosper-gun"), gun);
 }
 
@@ -53,12 +56,12 @@ fn unknown_is_an_answer_unless_a_limit_on_time_cut_it_short() {
 #[test]
 fn a_soup_opens_in_any_command_as_the_bits_of_its_hash() {
     let folder = Folder::new();
-    // The SHA-256 of "abc" begins with ba78 16bf.
+    // The SHA-256 of "abc" begins with ba78 16bf, and each row has its lowest bit leftmost.
     assert!(
         folder
             .ticklife("convert soup:abc --size 16 --format matrix")
             .stdout
-            .starts_with("1011101001111000\n0001011010111111\n")
+            .starts_with("0001111001011101\n1111110101101000\n")
     );
     assert_ne!(folder.json("run soup:abc -n 0"), folder.json("run soup:ABC -n 0"));
     folder.refuses("run soup:", &["needs its ID"]);

@@ -46,7 +46,7 @@ fn a_picture_has_the_rules_colours() {
 #[test]
 fn what_cannot_apply_says_so() {
     let folder = Folder::new();
-    folder.refuses("search --rule /2/3", &["two states"]);
+    folder.refuses("search --rule Bugs", &["3x3"]);
     folder.refuses("run glider --rule LifeHistory --explain 0,0", &["two states"]);
     folder.refuses("run glider --rule Bugs --engine hashlife", &["hashlife", "3x3"]);
     folder.refuses("run glider --rule Bugs --size 8", &["at least 10x10"]);

@@ -31,7 +31,10 @@ _SECONDS_BETWEEN_LOOKS = 0.5
 
 
 def run_soups(seed: str, soups: range, kind: Tally, threads: int) -> tuple[Tally, float]:
-    """A worker's task, under the rule and in the symmetry of the empty tally `kind`. It also returns the seconds that it took."""
+    """A worker's task, under the rule and in the symmetry of the empty tally `kind`.
+
+    It also returns the seconds that it took.
+    """
     began = time.perf_counter()
     native, interruption = _native.search(kind._tally, seed, soups.start, len(soups), threads, None)
     if interruption is not None:

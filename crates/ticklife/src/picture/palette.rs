@@ -79,7 +79,7 @@ impl Palette {
         let changing = periods.iter().filter(|&&period| period > 1).count();
         for (state, &period) in (1..).zip(periods) {
             let hue = 25.0 + 240.0 * (periods.len() - state) as f32 / (changing.max(2) - 1) as f32;
-            let lightness = if (periods.len() - state) % 2 == 0 { 0.62 } else { 0.78 };
+            let lightness = if (periods.len() - state).is_multiple_of(2) { 0.62 } else { 0.78 };
             let [red, green, blue, _] = OpaqueColor::<Oklch>::new([lightness, 0.17, hue]).to_rgba8().to_u8_array();
             palette.indices[state] = palette.colours.len() as ColourIndex;
             palette.colours.push(if period == 1 { mix(dead, text, 0.6) } else { [red, green, blue] });

@@ -102,13 +102,12 @@ impl Search {
         let saved = self.merged()?;
         let mut search = self.plan(saved.as_ref())?;
         let mut tally = saved.or_else(|| search.as_ref().map(Tally::of_no_soups)).unwrap_or_default();
-        if let Some((earlier, done)) =
-            file.as_mut().and_then(|file| file.earlier_state(|earlier| earlier.soups_into(search.as_ref(), &tally)))
+        let progress = |earlier: &Tally| earlier.soups_into(search.as_ref(), &tally);
+        if let Some((earlier, done @ 1..)) = file.as_mut().and_then(|file| file.earlier_state(progress))
+            && let Some(search) = &mut search
         {
-            if let Some(search) = search.as_mut().filter(|_| done > 0) {
-                console::note(format_args!("going on after the {} that the file holds", counted(done, "soup")));
-                (search.first, search.soups, tally) = (search.first + done, search.soups - done, earlier);
-            }
+            console::note(format_args!("going on after the {} that the file holds", counted(done, "soup")));
+            (search.first, search.soups, tally) = (search.first + done, search.soups - done, earlier);
         }
         let (deadline, before) = (self.timeout.deadline(), tally.soups());
         if let Some(search) = &search {

@@ -163,10 +163,7 @@ impl SoupState {
                     if known.sleeps() { &mut sleeping } else { &mut others }.push(known.orbit.moved(corner, time));
                 }
             };
-            match catalogue.get(rows) {
-                Some(known) => Some(add(known)),
-                None => catalogue.learn_ash(rows).map(add),
-            }
+            catalogue.get(rows).map(&mut add).or_else(|| catalogue.learn_ash(rows).map(add))
         })?;
         self.escaped_ships.ships.iter().for_each(|ship| found.extend_from_slice(&ship.objects));
         others.extend(self.escaped_ships.ships.iter().filter(|_| !is_over).map(|ship| ship.orbit.clone()));
