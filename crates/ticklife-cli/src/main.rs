@@ -113,5 +113,8 @@ fn main() -> ExitCode {
             _ => Status::Failed,
         }
     });
+    if status == Status::Interrupted {
+        signals::die_if_ctrl_c();
+    }
     ExitCode::from(status as u8)
 }

@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM.
+//! Ctrl-C, SIGTERM, and the SIGHUP of a closed terminal.
 //!
 //! A signal ends the program at once, unless there is work to lose. Then the first only asks the work to stop, and a
 //! later one ends the program.
@@ -18,6 +18,7 @@ const ECHO: Duration = Duration::from_millis(500);
 
 static DEFERRED: AtomicBool = AtomicBool::new(false);
 static RECEIVED: AtomicBool = AtomicBool::new(false);
+static WAS_CTRL_C: AtomicBool = AtomicBool::new(false);
 static STATE: Mutex<State> = Mutex::new(State { first_at: None, unfinished: None, listener: None });
 
 struct State {
@@ -40,19 +41,42 @@ static HANDLE: std::sync::OnceLock<signal_hook::iterator::Handle> = std::sync::O
 /// Starts the thread that receives signals. If that fails, they keep their usual effect.
 #[cfg(unix)]
 pub fn install() {
-    use signal_hook::consts::{SIGINT, SIGTERM};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
     let Ok(mut signals) = signal_hook::iterator::Signals::new([0; 0]) else { return };
     let handle = HANDLE.get_or_init(|| signals.handle());
     let receive = move || {
-        for signal in &mut signals {
-            if signal == SIGINT || signal == SIGTERM {
+        for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
+            if [SIGINT, SIGTERM, SIGHUP].contains(&signal) {
+                WAS_CTRL_C.fetch_or(signal == SIGINT, SeqCst);
                 interrupt();
             }
             state().listener.iter().for_each(|listener| listener(signal));
         }
     };
     if std::thread::Builder::new().name("signals".into()).stack_size(64 << 10).spawn(receive).is_ok() {
-        let _ = handle.add_signal(SIGINT).and(handle.add_signal(SIGTERM));
+        // Once SIGXFSZ is caught, a file that passes `ulimit -f` is a failed write like any other.
+        let wanted = [SIGINT, SIGTERM, SIGHUP, SIGXFSZ].into_iter().filter(|&signal| !is_ignored(signal));
+        wanted.for_each(|signal| drop(handle.add_signal(signal)));
+    }
+}
+
+/// `nohup` and a script's `&` start a program with a signal ignored, and it must stay so.
+#[cfg(unix)]
+#[allow(unsafe_code, reason = "no safe call reads what a signal does")]
+fn is_ignored(signal: i32) -> bool {
+    let mut action = std::mem::MaybeUninit::<libc::sigaction>::zeroed();
+    // SAFETY: with no new action the call only fills in the old one, and all zeroes are a valid action if it fails.
+    let action = unsafe {
+        libc::sigaction(signal, std::ptr::null(), action.as_mut_ptr());
+        action.assume_init()
+    };
+    action.sa_sigaction == libc::SIG_IGN
+}
+
+/// After Ctrl-C the program must die by that signal, or a shell that runs it in a loop would go on to the next round.
+pub fn die_if_ctrl_c() {
+    if WAS_CTRL_C.load(SeqCst) {
+        let _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT);
     }
 }
 
@@ -62,7 +86,7 @@ pub fn install() {
     let _ = ctrlc::set_handler(interrupt);
 }
 
-/// From now on `listener` is told of SIGINT, SIGTERM and these other signals.
+/// From now on `listener` is told of SIGINT, SIGTERM, SIGHUP and these other signals.
 #[cfg(unix)]
 pub fn listen(others: &[i32], listener: impl Fn(i32) + Send + 'static) -> std::io::Result<()> {
     state().listener = Some(Box::new(listener));
@@ -80,6 +104,7 @@ fn interrupt() {
     }
     // If the file has just been finished and renamed, there is nothing to remove.
     let _ = state.unfinished.as_ref().map(std::fs::remove_file);
+    die_if_ctrl_c();
     signal_hook::low_level::exit(Status::Interrupted as i32);
 }
 

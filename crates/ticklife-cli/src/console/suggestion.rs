@@ -46,6 +46,9 @@ impl Display for Suggestion {
 
 /// Text in quotes, if a shell would otherwise change it.
 pub fn shell_word(text: &str) -> String {
-    // Only a NUL cannot be quoted, and no argument or path can hold one.
+    // A message shows a control character as an escape, which a shell turns back only within these quotes.
+    if text.contains(char::is_control) {
+        return format!("$'{}'", text.as_bytes().escape_ascii());
+    }
     shlex::try_quote(text).map_or_else(|_| text.into(), String::from)
 }

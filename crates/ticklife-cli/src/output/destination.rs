@@ -36,6 +36,9 @@ impl Destination {
         let Self::File(file) = self else { return print(fill).context("cannot write to standard output") };
         let written = file.write(|draft| signals::remove_on_exit(Some(draft)), fill);
         signals::remove_on_exit(None);
+        // A file that was asked for by name has not been written, even if it was a pipe and its reader has gone away.
+        let written =
+            written.map_err(|error| if is_closed_pipe(&error) { anyhow!("its reader has gone away") } else { error });
         written.with_context(|| format!("cannot write to {}", file.path().display()))
     }
 }
@@ -51,4 +54,9 @@ fn print<T>(fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     } else {
         flushed(&mut stalled::standard_output())
     }
+}
+
+/// Whether the error only means that the reader of standard output has gone away.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
 }

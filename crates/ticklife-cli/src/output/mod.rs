@@ -8,13 +8,17 @@ use std::error::Error as _;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ticklife::format::{self, Document, Format, OutputFile, Warning, WarningKind};
 use ticklife::picture;
 
 use crate::console;
-pub use destination::Destination;
+pub use destination::{Destination, is_closed_pipe};
+
+/// Work that took less is easier to repeat than its rescued file is to clear away.
+pub const WORTH_RESCUING: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -186,17 +190,22 @@ fn resumable_format(document: &Document) -> Format {
     Some(Format::fitting(document)).filter(|&format| can_resume(format)).unwrap_or(Format::Rle)
 }
 
-/// Saves a document under a new name: in the folder of `beside` if that can be done, or else in the temporary one.
+/// Saves a document under a new name, as [`rescue_as`] does.
 pub fn rescue(document: &Document, beside: Option<&Path>) -> Result<PathBuf> {
     let format = resumable_format(document);
-    let suffix = if format == Format::Rle { ".rle" } else { ".mc" };
+    let fill = |out: &mut dyn Write| encode(document, format, Oversize::UseOtherFormat, out).map(drop);
+    rescue_as(if format == Format::Rle { ".rle" } else { ".mc" }, beside, fill)
+        .context("cannot save the last generation anywhere else")
+}
+
+/// Writes a file under a new name: in the folder of `beside` if that can be done, or else in the temporary one.
+pub fn rescue_as(suffix: &str, beside: Option<&Path>, fill: impl Fn(&mut dyn Write) -> Result<()>) -> Result<PathBuf> {
     let save_in = |folder: &Path| {
         let mut file = tempfile::Builder::new().prefix("ticklife-").suffix(suffix).tempfile_in(folder)?;
-        encode(document, format, Oversize::UseOtherFormat, &mut file)?;
-        Ok::<_, anyhow::Error>(file.keep()?.1.components().collect())
+        fill(&mut file)?;
+        Ok(file.keep()?.1.components().collect())
     };
-    let saved = beside.and_then(|path| save_in(folder_of(path)).ok());
-    saved.map_or_else(|| save_in(&std::env::temp_dir()), Ok).context("cannot save the last generation anywhere else")
+    beside.and_then(|path| save_in(folder_of(path)).ok()).map_or_else(|| save_in(&std::env::temp_dir()), Ok)
 }
 
 pub fn has_extension(path: &Path, wanted: &str) -> bool {
@@ -227,9 +236,4 @@ pub fn print_line(line: impl Display) -> Result<()> {
 /// For printing a verdict: a script that reads only the exit status must still get the right one.
 pub fn ignoring_closed_pipe(printed: Result<()>) -> Result<()> {
     printed.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
-}
-
-/// Whether the error only means that the reader of a pipe has gone away.
-pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

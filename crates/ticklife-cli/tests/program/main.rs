@@ -37,6 +37,7 @@ struct Folder(tempfile::TempDir);
 
 #[derive(Debug)]
 struct Finished {
+    /// As a shell shows it, with 128 added to the number of a signal that ended the program.
     status: Option<i32>,
     stdout: String,
     stderr: String,
@@ -46,7 +47,15 @@ impl Finished {
     fn of(child: Child) -> Self {
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        #[cfg(unix)]
+        let signal = std::os::unix::process::ExitStatusExt::signal(&output.status);
+        #[cfg(not(unix))]
+        let signal = None::<i32>;
+        Self {
+            status: output.status.code().or(signal.map(|number| 128 + number)),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     /// Standard output, of a command that must have succeeded without a word.

@@ -1,7 +1,8 @@
 //! Signals, limits and checkpoints: however a run ends, it can go on.
 
 use std::io::{BufRead, BufReader, Read};
-use std::process::{Child, Command};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -38,7 +39,7 @@ fn assert_resumes(folder: &Folder, file: &str, input: &str, generation: &str) {
 
 #[test]
 fn a_signal_stops_on_a_whole_generation_which_is_written_and_named() {
-    for name in ["INT", "TERM"] {
+    for name in ["INT", "TERM", "HUP"] {
         let folder = Folder::new();
         let arguments = format!("run {SOUP} -n 1e18 -o out.rle --checkpoint saved.mc --checkpoint-every 0.01");
         let mut child = folder.command(&arguments).spawn().unwrap();
@@ -80,18 +81,58 @@ fn a_later_signal_ends_a_run_whose_reader_is_stuck() {
     assert_eq!(child.wait().unwrap().code(), Some(130));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
-fn an_interrupted_write_leaves_the_old_file_and_nothing_else() {
-    let folder = Folder::with("out.rle.gz", "old");
-    let mut child = folder.command("convert random:20000x20000 -o out.rle.gz").spawn().unwrap();
-    let has_contents = |name: &String| folder.path(name).metadata().is_ok_and(|file| file.len() > 3);
-    while !folder.names().iter().any(has_contents) {
-        assert_eq!(child.try_wait().unwrap(), None);
-        sleep(Duration::from_millis(2));
+fn a_write_that_is_interrupted_or_killed_leaves_the_old_file_and_nothing_else() {
+    for (name, number) in [("INT", 2), ("KILL", 9)] {
+        let folder = Folder::with("out.rle.gz", "old");
+        let mut child = folder.command("convert random:20000x20000 -o out.rle.gz").spawn().unwrap();
+        let open_files = format!("/proc/{}/fd", child.id());
+        let is_draft =
+            |file: std::fs::DirEntry| file.path().metadata().is_ok_and(|file| file.is_file() && file.len() > 9999);
+        while !std::fs::read_dir(&open_files).unwrap().flatten().any(is_draft) {
+            assert_eq!(child.try_wait().unwrap(), None);
+            sleep(Duration::from_millis(2));
+        }
+        signal(&child, name);
+        assert_eq!(child.wait().unwrap().signal(), Some(number));
+        assert_eq!((folder.read("out.rle.gz"), folder.names()), ("old".into(), vec!["out.rle.gz".into()]));
     }
-    signal(&child, "INT");
-    assert_eq!(Finished::of(child).status, Some(130));
-    assert_eq!((folder.read("out.rle.gz"), folder.names()), ("old".into(), vec!["out.rle.gz".into()]));
+}
+
+/// Starts the program from a shell that first runs `setup`.
+fn after(setup: &str, folder: &Folder, arguments: &str) -> Child {
+    let (mut shell, script) = (Command::new("sh"), format!("{setup}; exec \"$0\" {arguments}"));
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_ticklife")]).current_dir(folder.path(""));
+    shell.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+#[test]
+fn a_signal_that_was_ignored_at_the_start_stays_ignored() {
+    let folder = Folder::new();
+    let arguments = format!("run {SOUP} -n 1e18 --json --timeout 1 --checkpoint saved.rle --checkpoint-every 0.01");
+    let mut child = after("trap '' HUP INT", &folder, &arguments);
+    wait_for(&folder, &mut child, "saved.rle");
+    ["HUP", "INT"].iter().for_each(|name| signal(&child, name));
+    assert_eq!(Finished::of(child).status, Some(3));
+}
+
+#[test]
+fn a_limit_on_the_size_of_files_is_a_failed_write() {
+    let folder = Folder::with("out.rle", "old");
+    let finished = Finished::of(after("ulimit -f 1", &folder, "convert random:300x300 -o out.rle"));
+    assert_eq!((finished.status, folder.read("out.rle"), folder.names().len()), (Some(2), "old".into(), 1));
+}
+
+#[test]
+fn a_long_run_or_search_that_is_stopped_is_saved_though_only_a_summary_was_asked_for() {
+    let folder = Folder::new();
+    let jobs = [format!("run {SOUP} -n 1e18"), "search --soups 1e15".into()];
+    let [run, search] =
+        jobs.map(|job| folder.command(&format!("{job} --json --timeout 2.1")).spawn().unwrap()).map(Finished::of);
+    assert_resumes(&folder, said(&run, "ticklife run "), SOUP, said(&run, "stopped at generation "));
+    let printed: serde_json::Value = serde_json::from_str(&search.stdout).unwrap();
+    assert_eq!(folder.json(&format!("search --merge {}", said(&search, "--merge ")))["census"], printed["census"]);
 }
 
 #[test]

@@ -320,7 +320,7 @@ scenario(
     let said = "";
     viewer.server.stderr.on("data", (text) => (said += text));
     viewer.server.kill("SIGINT");
-    assert.deepEqual(await once(viewer.server, "close"), [130, null]);
+    assert.deepEqual(await once(viewer.server, "close"), [null, "SIGINT"]);
     const [, rescued] = said.match(/the unsaved edits are in (.*)/);
     assert.deepEqual(cellsIn(readFileSync(rescued)), [...picture(GLIDER, 1, 1), "6,0"]);
     await says(page, "#lost-title", "stopped answering");

@@ -11,7 +11,8 @@ use tempfile::NamedTempFile;
 use super::Format;
 
 /// A path to write to. The new contents go to a temporary file, the draft, which takes the old file's place once it is
-/// complete. They are gzipped if the name ends in `.gz`.
+/// complete. On Linux the draft has no name until then, so a program that is killed leaves none behind.
+/// The contents are gzipped if the name ends in `.gz`.
 ///
 /// Symbolic links are followed, and the old file's owner and permissions are kept.
 #[derive(Debug)]
@@ -54,7 +55,7 @@ impl OutputFile {
 
     /// Replaces the contents by what `fill` writes, unless that fails.
     ///
-    /// `on_draft` is told the draft's path, so that a program which is about to end can remove it.
+    /// `on_draft` is told the draft's path if it has one, so that a program which is about to end can remove it.
     pub fn write<T, E: From<io::Error>>(
         &self,
         on_draft: impl FnOnce(&Path),
@@ -73,17 +74,25 @@ impl OutputFile {
             return fill(stream);
         }
         let path = self.real_path();
-        let (draft, old) = (draft_for(&path)?, fs::metadata(&path));
-        on_draft(draft.path());
-        if let Ok(old) = &old {
-            inherit(draft.as_file(), old);
-        }
-        let result = fill(draft.as_file())?;
-        if old.is_ok() {
-            // Otherwise a power cut could leave neither the old contents nor the new.
-            draft.as_file().sync_data()?;
-        }
-        draft.persist(path).map_err(|failure| failure.error)?;
+        let complete = |draft: &File| {
+            fs::metadata(&path).iter().for_each(|old| inherit(draft, old));
+            // Without the wait, a power cut could leave neither the old contents nor the new.
+            fill(draft).and_then(|result| Ok(draft.sync_data().map(|()| result)?))
+        };
+        let (result, draft) = match unnamed::create_beside(&path) {
+            Some(file) => (
+                complete(&file)?,
+                drafts().make_in(path.with_file_name(""), |name| unnamed::link(&file, name))?.into_temp_path(),
+            ),
+            None => {
+                let draft = draft_for(&path)?;
+                on_draft(draft.path());
+                (complete(draft.as_file())?, draft.into_temp_path())
+            }
+        };
+        draft.persist(&path).map_err(|failure| failure.error)?;
+        // Not every system can sync a folder, and the file is in place by now.
+        let _ = File::open(path.with_file_name(".")).and_then(|folder| folder.sync_all());
         Ok(result)
     }
 }
@@ -102,7 +111,53 @@ fn is_gzipped(path: &Path) -> bool {
 
 /// A new file in the folder of `path`, with the permissions that any new file gets. Dropping it removes it.
 fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new().prefix(".ticklife-").make_in(path.with_file_name(""), |draft| File::create_new(draft))
+    drafts().make_in(path.with_file_name(""), |draft| File::create_new(draft))
+}
+
+fn drafts() -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".ticklife-");
+    builder
+}
+
+#[cfg(target_os = "linux")]
+mod unnamed {
+    use std::fs::File;
+    use std::io;
+    use std::os::fd::AsRawFd;
+    use std::path::{Path, PathBuf};
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+
+    /// A file with no name in the folder of `path`, if that file system has them and it can be named later.
+    pub fn create_beside(path: &Path) -> Option<File> {
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let file = File::from(open(path.with_file_name("."), flags, Mode::from_raw_mode(0o666)).ok()?);
+        descriptor_path(&file).exists().then_some(file)
+    }
+
+    pub fn link(file: &File, name: &Path) -> io::Result<()> {
+        Ok(linkat(CWD, descriptor_path(file), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+    }
+
+    fn descriptor_path(file: &File) -> PathBuf {
+        format!("/proc/self/fd/{}", file.as_raw_fd()).into()
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod unnamed {
+    use std::fs::File;
+    use std::io;
+    use std::path::Path;
+
+    pub fn create_beside(_: &Path) -> Option<File> {
+        None
+    }
+
+    pub fn link(_: &File, _: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
 }
 
 /// Gives a file the owner and permissions of the one that it replaces, as far as this user and file system may.

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
 use ticklife::format::{Document, Format};
@@ -13,12 +13,9 @@ use super::checkpoint::Checkpoint;
 use super::frames::Frames;
 use super::job::Job;
 use super::resume::Saved;
-use crate::output::{self, Oversize, Target, can_resume, summary};
+use crate::output::{self, Oversize, Target, WORTH_RESCUING, can_resume, summary};
 use crate::status::Status;
 use crate::{console, signals};
-
-/// A finished run that took less is easier to repeat than its rescued file is to clear away.
-const WORTH_RESCUING: Duration = Duration::from_secs(2);
 
 pub struct Results<'a> {
     /// Where the last generation goes, unless only its summary is wanted.
@@ -32,7 +29,7 @@ pub struct Results<'a> {
 #[derive(Default)]
 struct Outcome {
     saved: Option<Saved>,
-    /// Whether cells were asked for, and not written with all that resuming needs.
+    /// Whether the cells are worth keeping, and were not written with all that resuming needs.
     is_at_risk: bool,
     has_failed: bool,
 }
@@ -52,11 +49,13 @@ impl Outcome {
 
 impl Results<'_> {
     pub fn finish(mut self, job: &Job, stop: Option<Error>) -> Status {
-        let is_worth_rescuing = stop.is_some() || self.began.elapsed() >= WORTH_RESCUING;
+        let was_long = self.began.elapsed() >= WORTH_RESCUING;
+        let is_worth_rescuing = stop.is_some() || was_long;
         console::progress::activity("writing");
         // A summary alone needs no copy of the cells.
         let document = ManuallyDrop::new(LazyCell::new(|| job.document()));
         let mut outcome = self.write(job, &document, stop.as_ref());
+        outcome.is_at_risk |= stop.is_some() && was_long && self.target.is_none();
         if outcome.is_at_risk && outcome.saved.is_none() && is_worth_rescuing {
             let rescued = outcome.check(output::rescue(&document, self.target.as_ref().and_then(Target::file)));
             outcome.saved = rescued.and_then(|path| Format::from_path(&path).map(|format| Saved { path, format }));

@@ -16,7 +16,7 @@ use ticklife::{BigUint, SoupSymmetry, count};
 use super::Status;
 use crate::console::Suggestion;
 use crate::console::progress::Gauge;
-use crate::output::{print_line, summary};
+use crate::output::{WORTH_RESCUING, print_line, rescue_as, summary};
 use crate::resources::Timeout;
 use crate::rules::Rules;
 use crate::{console, input, quantity, signals};
@@ -109,7 +109,7 @@ impl Search {
             console::note(format_args!("going on after the {} that the file holds", counted(done, "soup")));
             (search.first, search.soups, tally) = (search.first + done, search.soups - done, earlier);
         }
-        let (deadline, before) = (self.timeout.deadline(), tally.soups());
+        let (began, deadline, before) = (Instant::now(), self.timeout.deadline(), tally.soups());
         if let Some(search) = &search {
             tally = self.run(search, tally, file.as_mut(), deadline)?;
         }
@@ -119,6 +119,14 @@ impl Search {
 
         // A failure of either output does not cost the other.
         let written = file.as_mut().map_or(Ok(()), |file| file.save(&tally, unfinished.is_none()));
+        let mut kept =
+            path.filter(|_| written.is_ok() && file.as_ref().is_some_and(TallyFile::is_ordinary)).map(PathBuf::from);
+        if kept.is_none() && (unfinished.is_some() || written.is_err()) && began.elapsed() >= WORTH_RESCUING {
+            let rescued = rescue_as(".json", path, |out| Ok(writeln!(out, "{}", tally.to_json())?));
+            kept =
+                rescued.inspect_err(|error| console::warning(format_args!("cannot save the search: {error:#}"))).ok();
+            kept.iter().for_each(|path| console::note(format_args!("the search is saved in {}", path.display())));
+        }
         let printed = if self.json || self.output.is_some() && (path.is_none() || written.is_err()) {
             print_line(summary::json(tally.to_json().parse::<Value>()?, stop.as_ref()))
         } else {
@@ -132,11 +140,10 @@ impl Search {
         command.option("--seed", [&search.seed]);
         command.option("--first", [search.first + done]).option("--soups", [search.soups - done]);
         command.option("--symmetry", other_symmetry(&tally));
-        let kept = path.filter(|_| file.as_ref().is_some_and(TallyFile::is_ordinary));
         if kept.is_none() || self.rules.name().is_some() {
             add_rule(&mut command, &tally, &self.rules);
         }
-        command.paths("--merge", kept).paths("-o", kept).flag("--json", self.json);
+        command.paths("--merge", &kept).paths("-o", &kept).flag("--json", self.json);
         console::note(format_args!("to go on: {command}"));
         Ok(Status::stopped_by(&stop))
     }

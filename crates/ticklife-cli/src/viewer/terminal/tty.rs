@@ -141,13 +141,13 @@ mod jobs {
     use std::sync::mpsc::Sender;
 
     use rustix::process::{Signal, getpgrp, getpid, getsid, kill_current_process_group, kill_process};
-    use signal_hook::consts::{SIGCONT, SIGHUP, SIGQUIT, SIGTSTP};
+    use signal_hook::consts::{SIGCONT, SIGQUIT, SIGTSTP};
 
     use super::{Control, Ending, Message};
 
     pub fn forward_signals(sender: Sender<Message>) -> io::Result<()> {
         crate::signals::defer(true);
-        crate::signals::listen(&[SIGHUP, SIGQUIT, SIGTSTP, SIGCONT], move |signal| {
+        crate::signals::listen(&[SIGQUIT, SIGTSTP, SIGCONT], move |signal| {
             let _ = sender.send(Message::Control(match signal {
                 SIGTSTP => Control::Suspend,
                 SIGCONT => Control::Retake,

@@ -269,13 +269,18 @@ impl Tally {
         for range in ranges.iter().filter(|range| range.soups > 0) {
             range.first.checked_add(range.soups).ok_or(TallyError::TooMany)?;
             soups = soups.checked_add(range.soups).ok_or(TallyError::TooMany)?;
-            if let Some(id) = all.iter().find_map(|other| range.shared_with(other).or_else(|| other.shared_with(range)))
-            {
-                return Err(TallyError::Overlap(id));
-            }
             all.push(range.clone());
         }
         all.sort();
+        // In this order the ranges of one seed are together, and before those whose seed begins with it.
+        for (index, range) in all.iter().enumerate() {
+            let (rest, is_same_seed) = (&all[index + 1..], |other: &SoupRange| other.seed == range.seed);
+            let (same, longer) = rest.split_at(rest.partition_point(is_same_seed));
+            let longer = longer.iter().take_while(|other| other.seed.starts_with(&range.seed));
+            if let Some(id) = same.first().into_iter().chain(longer).find_map(|other| range.shared_with(other)) {
+                return Err(TallyError::Overlap(id));
+            }
+        }
         all.dedup_by(|next, range| {
             let follows = range.seed == next.seed && range.end() == next.first;
             range.soups += if follows { next.soups } else { 0 };
