@@ -138,6 +138,10 @@ impl Input {
         input.required(false).default_value("").hide_default_value(true)
     }
 
+    pub fn is_given(&self) -> bool {
+        !self.input.is_empty()
+    }
+
     /// Without an input, takes whatever is piped in.
     pub fn default_to_pipe(&mut self) {
         if self.input.is_empty() && !io::stdin().is_terminal() {

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use indicatif::HumanCount;
 use serde::Serialize;
 use serde_json::Value;
@@ -90,6 +90,11 @@ impl Collide {
         let control = signals::control(self.timeout.deadline());
         let target = self.output.open_if(self.makes.is_some(), "--makes")?;
         let mut document = self.input.load_or_blank()?;
+        ensure!(
+            !document.pattern.is_empty() || !self.input.is_given(),
+            "the target {} has no live cells",
+            self.input.name()
+        );
         document.generation = Default::default();
         let mut options = CollideOptions::default();
         (options.gliders, options.window, options.dirty) = (self.gliders, self.window, self.dirty);

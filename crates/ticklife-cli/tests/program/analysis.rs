@@ -203,7 +203,7 @@ fn a_search_that_is_killed_goes_on_from_its_file() {
 #[test]
 fn a_search_keeps_its_symmetry_and_puts_it_in_the_commands_that_it_suggests() {
     let folder = Folder::new();
-    assert!(folder.output("search --symmetry c2_4 -n 5 -o a.json").trim_end().ends_with("--symmetry C2_4"));
+    assert!(folder.output("search --symmetry C2_4 -n 5 -o a.json").trim_end().ends_with("--symmetry C2_4"));
     assert_eq!(folder.json("search --merge a.json -n 5"), folder.json("search --symmetry C2_4 -n 10"));
     folder.refuses("search --merge a.json -n 5 --symmetry C1", &["C2_4 and C1"]);
     folder.refuses("search --symmetry C3", &["C3", "D8_4"]);
@@ -217,4 +217,12 @@ fn a_rare_find_is_announced_with_its_soup() {
         finished.stderr.contains("zz_LINEAR; to look at it: ticklife identify soup:race25 --rule B36/S23"),
         "{finished:?}"
     );
+}
+
+#[test]
+fn a_smaller_search_does_not_destroy_a_larger_one() {
+    let folder = Folder::new();
+    let larger = folder.output("search --soups 9 -o a.json --json");
+    assert!(folder.ticklife("search --soups 5 -o a.json").stderr.contains("a.json.old"));
+    assert_eq!(folder.read("a.json.old"), larger);
 }

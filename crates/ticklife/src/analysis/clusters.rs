@@ -57,10 +57,13 @@ pub(super) fn returning_clusters(
 ) -> Result<Vec<Orbit>, Error> {
     let (mut tracker, mut found) = (AncestryTracker::new(space, cells.into()), Vec::new());
     let first_labels = Vec::from_iter(0..cells.len() as u32);
-    while tracker.time < window && !wanted.is_empty() && tracker.cells.len() <= 4 * cells.len() + 256 {
+    tracker.advance();
+    while tracker.time <= window && !wanted.is_empty() && tracker.cells.len() <= 4 * cells.len() + 256 {
         stop_check.check()?;
+        // The next step joins the clusters that touch now, so they are compared after it.
+        let (time, now, labels) = (tracker.time, tracker.cells.clone(), tracker.labels.clone());
         tracker.advance();
-        let now = open_clusters(&tracker.cells, &tracker.labels, &mut tracker.groups, &[]);
+        let now = open_clusters(&now, &labels, &mut tracker.groups, &[]);
         for (leader, first) in open_clusters(cells, &first_labels, &mut tracker.groups, &[]) {
             let may_return =
                 |later: &&Vec<Cell>| later.len() >= first.len() && first.iter().any(|cell| wanted.contains(cell));
@@ -72,7 +75,7 @@ pub(super) fn returning_clusters(
             };
             let shift = later[..=later.len() - first.len()].iter().map(|&cell| cell - first[0]).find(fits);
             let whole = shift.map(|shift| later.iter().map(|&cell| cell + shift * -1).collect());
-            if let Some(orbit) = whole.and_then(|whole| Orbit::find(space, whole, |time, _| time <= tracker.time)) {
+            if let Some(orbit) = whole.and_then(|whole| Orbit::find(space, whole, |generation, _| generation <= time)) {
                 orbit.phases[0].iter().for_each(|cell| _ = wanted.remove(cell));
                 found.push(orbit);
             }

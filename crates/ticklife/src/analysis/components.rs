@@ -44,7 +44,7 @@ pub fn components(universe: &Universe, control: Control) -> Result<Vec<Component
     };
     let cells = cells_of(&moved.snapshot()).ok_or_else(too_large)?;
     let window = (EFFORT / cells.len().max(1)).clamp(SHORTEST_WINDOW, LONGEST_PERIOD);
-    let dissection = Dissector::new(&space, control.stop_check()).dissect(&cells, window)?;
+    let dissection = Dissector::new(&space, control.stop_check()).dissect(&cells, window, EFFORT)?;
 
     let objects =
         dissection.objects.into_iter().map(|(object, cells)| (object.kind, Some(object.apgcode.clone()), cells));

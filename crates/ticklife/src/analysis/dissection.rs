@@ -2,7 +2,8 @@
 //!
 //! Cells that are close together make a *linked set*. Most objects are one linked set, which is run alone once for
 //! each shape. The others have pieces that are apart at this moment, as a pulsar or a shuttle with its blocks has.
-//! Those are found by following the cells that are left, and whatever is near them, for a while.
+//! Those are found by following the cells that are left, and whatever is near them, for a while. Something else may
+//! reach an object within its first period, so smaller and smaller groups of those cells are then followed alone.
 
 use std::sync::Arc;
 
@@ -25,6 +26,12 @@ pub(super) const EFFORT: usize = 1 << 21;
 const MOST_SHAPES: usize = 1 << 14;
 /// Pieces of one object are looked for in the squares of this side that adjoin the square of an active cell.
 const NEAR: i64 = 32;
+/// The distances at which active cells are taken together to be followed alone, and the longest period of such a group.
+const GROUPINGS: [i64; 7] = [12, 8, 6, 5, 4, 3, 2];
+const GROUP_WINDOW: usize = 64;
+/// The kinds of neighbour that are let in when cells are followed. What is only passing by would spoil the finding.
+const NEIGHBOURS: [fn(Kind) -> bool; 4] =
+    [|_| true, |kind| kind != Kind::Spaceship, |kind| kind == Kind::Spaceship, |_| false];
 
 pub(super) struct Object {
     pub kind: Kind,
@@ -53,35 +60,38 @@ impl<'a> Dissector<'a> {
         Self { space, stop_check, shapes: HashMap::default() }
     }
 
-    /// Objects in several pieces are found if their period is at most `window`.
-    pub fn dissect(&mut self, cells: &[Cell], window: usize) -> Result<Dissection, Error> {
-        let (mut found, mut active) = (Vec::new(), HashSet::default());
+    /// Objects in several pieces are found if their period is at most `window`. Those that something is about to hit
+    /// are found too, for as long as stepping `extra_effort` cells allows.
+    pub fn dissect(&mut self, cells: &[Cell], window: usize, mut extra_effort: usize) -> Result<Dissection, Error> {
+        let (mut objects, mut active, mut followed) = (Vec::new(), HashSet::default(), HashSet::default());
         for set in linked_sets(self.space, cells, linking_ways()) {
-            let objects = self.objects_in(&set)?;
-            active.extend(set.iter().filter(|_| objects.is_empty()));
-            found.extend(objects);
+            let found = self.objects_in(&set)?;
+            active.extend(set.iter().filter(|_| found.is_empty()));
+            objects.extend(found);
         }
-        // What is only passing by would spoil the finding, so fewer and fewer neighbours are let in.
-        let mut followed = 0;
-        for lets_in in [|_| true, |kind| kind != Kind::Spaceship, |_| false] as [fn(Kind) -> bool; 3] {
-            let square = |cell: &Cell| Cell::new(cell.x.div_euclid(NEAR), cell.y.div_euclid(NEAR));
-            let squares = HashSet::from_iter(active.iter().map(square));
-            let near = HashSet::from_iter(squares.iter().flat_map(|&own| Cell::within(1).map(move |way| own + way)));
-            let is_near = |(object, cells): &&PlacedObject| lets_in(object.kind) && near.contains(&square(&cells[0]));
-            let neighbours = found.iter().filter(is_near).flat_map(|(_, cells)| cells);
-            let mut cells = Vec::from_iter(neighbours.chain(&active).copied());
-            if std::mem::replace(&mut followed, cells.len()) == cells.len() {
-                continue;
-            }
-            cells.sort_unstable();
-            for orbit in returning_clusters(self.space, &cells, active.clone(), window, &self.stop_check)? {
-                found.retain(|(_, cells)| orbit.phases[0].binary_search(&cells[0]).is_err());
-                found.extend(self.named(self.space, &orbit)?);
-                orbit.phases[0].iter().for_each(|cell| _ = active.remove(cell));
+        let rest = |active: &HashSet<Cell>| Vec::from_iter(cells.iter().copied().filter(|cell| active.contains(cell)));
+        for reach in [None].into_iter().chain(GROUPINGS.map(Some)) {
+            let (groups, window) = match reach {
+                None => (vec![rest(&active)], window),
+                Some(_) if active.len() * GROUP_WINDOW > extra_effort => break,
+                Some(reach) => (linked_sets(self.space, &rest(&active), Cell::within(reach)), window.min(GROUP_WINDOW)),
+            };
+            for (group, lets_in) in groups.iter().flat_map(|group| NEIGHBOURS.map(|lets_in| (group, lets_in))) {
+                let wanted = HashSet::from_iter(group.iter().copied().filter(|cell| active.contains(cell)));
+                let cells = with_neighbours(&wanted, objects.iter().filter(|(object, _)| lets_in(object.kind)));
+                let effort = reach.map_or(0, |_| cells.len() * window + objects.len());
+                if effort > extra_effort || !followed.insert(cells.clone()) {
+                    continue;
+                }
+                extra_effort -= effort;
+                for orbit in returning_clusters(self.space, &cells, wanted, window, &self.stop_check)? {
+                    objects.retain(|(_, cells)| orbit.phases[0].binary_search(&cells[0]).is_err());
+                    objects.extend(self.named(self.space, &orbit)?);
+                    orbit.phases[0].iter().for_each(|cell| _ = active.remove(cell));
+                }
             }
         }
-        let rest = Vec::from_iter(cells.iter().copied().filter(|cell| active.contains(cell)));
-        Ok(Dissection { objects: found, active: linked_sets(self.space, &rest, linking_ways()) })
+        Ok(Dissection { objects, active: linked_sets(self.space, &rest(&active), linking_ways()) })
     }
 
     /// The objects in a linked set, or none if it does not repeat when run alone.
@@ -129,6 +139,17 @@ impl<'a> Dissector<'a> {
         };
         objects(space, orbit, &self.stop_check)?.into_iter().map(name).collect()
     }
+}
+
+/// Some cells and those of the objects that are near them, in reading order.
+fn with_neighbours<'a>(cells: &HashSet<Cell>, objects: impl Iterator<Item = &'a PlacedObject>) -> Vec<Cell> {
+    let square = |cell: &Cell| Cell::new(cell.x.div_euclid(NEAR), cell.y.div_euclid(NEAR));
+    let squares = HashSet::from_iter(cells.iter().map(square));
+    let near = HashSet::from_iter(squares.iter().flat_map(|&own| Cell::within(1).map(move |way| own + way)));
+    let neighbours = objects.filter(|(_, cells)| near.contains(&square(&cells[0]))).flat_map(|(_, cells)| cells);
+    let mut all = Vec::from_iter(neighbours.chain(cells).copied());
+    all.sort_unstable();
+    all
 }
 
 /// The ways from a cell to those that it is linked to: at most two on both axes, but not exactly two on both.

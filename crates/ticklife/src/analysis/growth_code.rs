@@ -19,7 +19,6 @@ const LARGEST_MEAN: f64 = 10_000.0;
 
 /// The name of what neither repeats nor grows.
 pub(super) const PATHOLOGICAL: &str = "PATHOLOGICAL";
-pub(super) const IRREGULAR_LINEAR: &str = "zz_LINEAR";
 const QUADRATIC: &str = "zz_QUADRATIC";
 
 /// The name of a pattern whose population follows this law from now on.
@@ -82,7 +81,7 @@ pub(super) fn irregular_code(start: &AgedUniverse, effort: f64, stop_check: &Sto
     Ok(match slope(&sums, |sample| (SAMPLE_EVERY as f64 * sample + TESTED as f64).ln()) {
         _ if slope(&sums, |sample| (sample + 1.0).ln()) < 1.15 => PATHOLOGICAL,
         ..1.65 => "zz_REPLICATOR",
-        ..2.1 => IRREGULAR_LINEAR,
+        ..2.1 => "zz_LINEAR",
         ..2.9 => "zz_EXPLOSIVE",
         _ => QUADRATIC,
     })

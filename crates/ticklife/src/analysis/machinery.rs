@@ -44,8 +44,8 @@ impl Machinery {
         let Some((cells, later_cells)) = run.cells().zip(later.cells()) else { return Ok(Self::default()) };
         let (mut dissector, window) =
             (Dissector::new(space, *stop_check), (EFFORT / later_cells.len()).clamp(WINDOWS[0], WINDOWS[1]));
-        let now = dissector.dissect(&cells, window)?;
-        let products = products(&now, &dissector.dissect(&later_cells, window)?);
+        let now = dissector.dissect(&cells, window, 0)?;
+        let products = products(&now, &dissector.dissect(&later_cells, window, 0)?);
         let object_period =
             now.objects.iter().fold(1, |all, (object, _)| lcm(all, object.period as u64).unwrap_or(all));
         // For a moment, every part of a gun may be one that would repeat alone. The head of a wick always may.

@@ -156,12 +156,11 @@ impl Block {
     }
 }
 
-/// Parses a name in any case.
 impl FromStr for SoupSymmetry {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        LAYOUTS.iter().position(|(name, _)| name.eq_ignore_ascii_case(text.trim())).map(Self).ok_or_else(|| {
+        LAYOUTS.iter().position(|(name, _)| *name == text).map(Self).ok_or_else(|| {
             let names = LAYOUTS.map(|(name, _)| name).join(", ");
             Error::Unsuitable(format!("there is no symmetry {}; the symmetries are {names}", quoted(text)))
         })

@@ -11,8 +11,8 @@ use foldhash::{HashMap, HashSet};
 use crate::Control;
 use crate::Error;
 use crate::analysis::dissection::{Dissector, linked_sets};
-use crate::analysis::fate::{Budget, FateSearch};
-use crate::analysis::growth_code::{IRREGULAR_LINEAR, PATHOLOGICAL, irregular_code, linear_code_by_running};
+use crate::analysis::fate::{Budget, Fate, FateSearch};
+use crate::analysis::growth_code::{PATHOLOGICAL, growth_code, irregular_code, linear_code_by_running};
 use crate::analysis::run::AgedUniverse;
 use crate::orbit::{Cell, RuleOnGrid, pattern_of};
 use crate::stop_check::StopCheck;
@@ -73,11 +73,13 @@ pub(super) fn far_growth(
 }
 
 /// The name of the growth of a whole soup, which has been seen not to settle.
-pub(super) fn whole_growth(start: &AgedUniverse, age: u64) -> Result<String, Error> {
-    let name = irregular_code(start, SOUP_EFFORT, &StopCheck::default())?;
-    let linear =
-        || linear_code_by_running(&start.at(age, &StopCheck::default())?, 4 * MOST_CELLS, &StopCheck::default());
-    Ok((name == IRREGULAR_LINEAR).then(linear).transpose()?.flatten().unwrap_or_else(|| name.into()))
+pub(super) fn whole_growth(space: &RuleOnGrid, start: &AgedUniverse, budget: Budget) -> Result<String, Error> {
+    let mut search = FateSearch::new(space, start.clone(), StopCheck::default());
+    let exact = match search.fate(Budget { growth: true, ..budget }, &mut Control::default())? {
+        Some(Fate::Grows(law)) => growth_code(&law, &search),
+        _ => None,
+    };
+    exact.map_or_else(|| irregular_code(start, SOUP_EFFORT, &StopCheck::default()).map(String::from), Ok)
 }
 
 /// The `zz_` name of a set of cells, if it grows all by itself and is no puffer.
@@ -111,13 +113,13 @@ fn smallest_part(space: &RuleOnGrid, cells: &[Cell]) -> Vec<Cell> {
 
 fn name_alone(space: &RuleOnGrid, cells: &[Cell]) -> Result<Option<&'static str>, Error> {
     let start = AgedUniverse::on_one_thread(space, pattern_of(cells.iter().copied()), 0)?;
-    let budget = Budget { generations: 1 << 11, population: MOST_CELLS, cells_a_round: 1 << 16, growth: false };
-    if FateSearch::new(space, start.clone(), StopCheck::default()).fate(budget, &mut Control::default())?.is_some() {
+    let budget = Budget { generations: 1 << 11, population: MOST_CELLS, cells_a_round: 1 << 16, growth: true };
+    let mut search = FateSearch::new(space, start.clone(), StopCheck::default());
+    // What a puffer becomes may depend on what it has left behind, so it is named together with that.
+    if search.fate(budget, &mut Control::default())?.is_some()
+        || linear_code_by_running(&search.run, MOST_CELLS, &StopCheck::default())?.is_some()
+    {
         return Ok(None);
     }
-    let name = irregular_code(&start, FRONT_EFFORT, &StopCheck::default())?;
-    // What a puffer becomes may depend on what it has left behind, so it is named together with that.
-    let is_puffer =
-        name == IRREGULAR_LINEAR && linear_code_by_running(&start, MOST_CELLS, &StopCheck::default())?.is_some();
-    Ok(Some(name).filter(|&name| name != PATHOLOGICAL && !is_puffer))
+    Ok(Some(irregular_code(&start, FRONT_EFFORT, &StopCheck::default())?).filter(|&name| name != PATHOLOGICAL))
 }

@@ -158,7 +158,7 @@ impl<'a> CensusTaker<'a> {
 
     /// The name of the growth of a soup that does not settle, as a whole.
     pub fn name_growth(&self, soup: &[RowPiece]) -> Result<Option<String>, Error> {
-        self.space.topology.is_plane().then(|| whole_growth(&self.start(soup)?, CHECKS[3])).transpose()
+        self.space.topology.is_plane().then(|| whole_growth(self.space, &self.start(soup)?, BUDGET)).transpose()
     }
 
     /// The soup at the exact end of its lifespan. It must have settled by `age`.

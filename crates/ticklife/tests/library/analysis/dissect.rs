@@ -31,6 +31,21 @@ fn an_object_is_one_component_in_every_phase_even_beside_something_that_will_hit
 }
 
 #[test]
+fn an_object_in_pieces_is_whole_though_chaos_soon_reaches_it() {
+    let scene = cells("b2o6b2o7b2o$o2bo4bo2bo5b2o$o2bo4bo2bo6bo$o2bo4bo2bo$b2o6b2o!");
+    assert_eq!(codes(LIFE, &scene), ["xp15_4r4z4r4", "active"]);
+    for (input, period) in [("pentadecathlon", 15), ("xp30_w33z8kqrqk8zzzw33", 30)] {
+        let code = under(LIFE, cells(input)).apgcode.unwrap();
+        for phase in 0..period {
+            let object = after(phase, LIFE, cells(input));
+            let bounds = object.bounds().unwrap();
+            let scene = object.union(&cells("r-pentomino").translate(bounds.right + 10, bounds.top));
+            assert!(codes(LIFE, &scene).contains(&code), "{input} at {phase}");
+        }
+    }
+}
+
+#[test]
 fn the_components_of_ash_are_its_census() {
     for (rule, soup) in
         (0..12).flat_map(|soup| [LIFE, "B36/S23:T40,40", "B013/S2", "345/2/4:T24,24"].map(|rule| (rule, soup)))

@@ -118,6 +118,19 @@ fn soups_that_never_settle_are_counted_and_named() {
 }
 
 #[test]
+fn a_puffer_in_a_soup_has_the_period_and_the_growth_that_identify_gives() {
+    for (rule, seed, soup) in [("B368/S245", "q", 301), ("B368/S245", "z", 77), ("345/2/4", "ticklife_", 0)] {
+        let code = under(rule, Pattern::soup(&format!("{seed}{soup}"))).growth_code.unwrap();
+        // The hash of a whole soup also takes in the oscillators of its ash.
+        let (tally, start) = (run(&search(seed, soup, 1, rule)), &code[..code.len() - 32]);
+        assert!(
+            tally.growing().iter().map(|(name, count)| (name.starts_with(start), count)).eq([(true, 1)]),
+            "{rule} {soup}"
+        );
+    }
+}
+
+#[test]
 fn a_soup_that_leaves_much_is_notable_and_a_rare_find() {
     let (before, tally) = (life("note_", 59_590, 4), life("note_", 59_590, 8));
     assert_eq!(Vec::from_iter(tally.notable().iter()), [("megasized_30h", 1)]);
