@@ -1,6 +1,7 @@
 """Saying what a pattern does."""
 
 import dataclasses
+from typing import Any
 
 from . import _arguments, _display, _native
 from ._arguments import Engine, integer
@@ -10,6 +11,11 @@ from ._pickles import Record
 
 # The seconds allowed when no limit is given.
 _PATIENCE = 10.0
+
+
+def _detail() -> Any:
+    """A field that is neither printed nor compared, so that a result equals the pickle of one that lacked it."""
+    return dataclasses.field(default=None, repr=False, compare=False)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -24,7 +30,7 @@ class Growth(Record):
 
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
 class Identity(Record):
-    """What `identify` found. A field is None where it does not apply. Printing it shows just the main fields."""
+    """What `identify` found. A field is None where it does not apply. Just the main fields are printed and compared."""
 
     kind: str
     """One of "dies", "still-life", "oscillator", "spaceship", "settles", "grows" and "unknown". More may come."""
@@ -50,25 +56,25 @@ class Identity(Record):
     """The objects that it consists of or leaves, by apgcode, the commonest first."""
     growth: Growth | None = None
     """How fast it grows, if that is linearly."""
-    growth_code: str | None = dataclasses.field(default=None, repr=False)
+    growth_code: str | None = _detail()
     """Catagolue's name for its growth."""
-    emits: dict[str, int] | None = dataclasses.field(default=None, repr=False, hash=False)
+    emits: dict[str, int] | None = _detail()
     """The objects that it adds in each `growth.generations`, by apgcode, if it adds nothing else."""
-    mod: int | None = dataclasses.field(default=None, repr=False)
+    mod: int | None = _detail()
     """The fewest generations after which it is the same again, if turning and reflecting it are allowed."""
-    symmetry: str | None = dataclasses.field(default=None, repr=False)
+    symmetry: str | None = _detail()
     """Such as "D4_+1"."""
-    period_bounds: Bounds | None = dataclasses.field(default=None, repr=False)
+    period_bounds: Bounds | None = _detail()
     """The bounds of the active cells, which are those that live at some time in a period."""
-    volatility: float | None = dataclasses.field(default=None, repr=False)
+    volatility: float | None = _detail()
     """The share of an oscillator's active cells that ever change."""
-    strict_volatility: float | None = dataclasses.field(default=None, repr=False)
+    strict_volatility: float | None = _detail()
     """The share of them whose own least period is the whole period."""
-    temperature: float | None = dataclasses.field(default=None, repr=False)
+    temperature: float | None = _detail()
     """An oscillator's heat, divided by the number of its active cells."""
-    min_rule: str | None = dataclasses.field(default=None, repr=False)
+    min_rule: str | None = _detail()
     """The least isotropic rule in which it does the same."""
-    max_rule: str | None = dataclasses.field(default=None, repr=False)
+    max_rule: str | None = _detail()
     """The greatest such rule."""
     followed: int | None = None
     """The generations that it was followed for, if its kind is unknown."""
