@@ -7,8 +7,8 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use ticklife::format::{self, Document, Format, ReadOptions};
-use ticklife::{Bounds, Pattern, Rule, RuleError, SoupSymmetry, Topology, count};
+use ticklife::format::{self, Document, Format, OutputFile, ReadOptions};
+use ticklife::{Pattern, Rule, RuleError, SoupSymmetry};
 
 use crate::output::folder_of;
 use crate::rules::{self, Rules};
@@ -92,8 +92,7 @@ impl Input {
         if let (Some(Edges::Open), Some(_)) = (self.edges, self.size) {
             bail!("--size makes a board, and --edges open the unbounded plane; give only one of them");
         }
-        let mut document = self.read()?;
-        let rule_grid = self.rules.name().map(|rule| document.rule.grid_in(rule)).transpose().context("--rule")?;
+        let document = self.read()?;
         for warning in &document.warnings {
             console::warning(format_args!("{}: {warning}", self.name()));
         }
@@ -106,11 +105,6 @@ impl Input {
         if self.symmetry.is_some() && !is_searched_soup {
             console::warning("--symmetry applies only to a soup:ID input");
         }
-        let grid = self.grid(&document, rule_grid.flatten()).with_context(|| self.name())?;
-        document.place_on(grid).map_err(|error| match document.pattern.bounds() {
-            Some(live) => anyhow!("{}: {error}: they span {}", self.name(), extent(&live)),
-            None => error.into(),
-        })?;
         Ok(document)
     }
 
@@ -154,6 +148,18 @@ impl Input {
         Some(PathBuf::from(&self.input)).filter(|path| self.input != "-" && path.is_file())
     }
 
+    /// Whether the input is read from this file, by any of its names, through standard input, or from inside it.
+    pub fn is_from(&self, file: &OutputFile) -> bool {
+        let input = Path::new(if self.input == "-" { "/dev/stdin".as_ref() } else { &*self.input });
+        file.is_ordinary() && input.ancestors().find(|path| path.is_file()).is_some_and(|path| file.is_at(path))
+    }
+
+    /// Refuses to replace the input by something that is not a later or an edited form of all of it.
+    pub fn check_is_not(&self, file: Option<&OutputFile>, replacement: &str) -> Result<()> {
+        let Some(file) = file.filter(|file| self.is_from(file)) else { return Ok(()) };
+        bail!("cannot write to {}: it is the input, and {replacement} holds less; write to another file", file.path().display())
+    }
+
     /// The folder in which the input's rule is looked for. A path may lead on into a zip bundle.
     pub fn folder(&self) -> PathBuf {
         Path::new(&self.input).ancestors().find(|path| path.is_file()).map_or(Path::new("."), folder_of).into()
@@ -163,7 +169,8 @@ impl Input {
     pub fn load_or_blank(&self) -> Result<Document> {
         if self.input.is_empty() {
             let (mut blank, (rule, grid)) = (Document::default(), self.rules.find()?.unwrap_or_default());
-            (blank.topology, blank.rule) = (self.grid(&blank, grid)?, rule);
+            blank.rule = rule;
+            blank.place(grid, self.edges.map(Into::into), self.size)?;
             return Ok(blank);
         }
         self.load()
@@ -189,15 +196,12 @@ impl Input {
         let mut options = self.read_options();
         (options.rule_name, options.rule_folders) = (self.rules.name().map(Into::into), self.rule_folders());
         (options.format, options.pick, options.size) = (self.from, self.pick, self.size);
+        options.edges = self.edges.map(Into::into);
+        // A rule that is given as a path goes before one of the same name inside the input.
+        if self.rules.is_path() {
+            options.rule = self.rules.find()?.map(|(rule, _)| rule);
+        }
         read(&self.input, &options)
-    }
-
-    /// A grid in `--rule` replaces the input's. `--edges` and `--size` then each replace their part of it.
-    fn grid(&self, document: &Document, rule_grid: Option<Topology>) -> Result<Topology> {
-        let base = rule_grid.unwrap_or(document.topology);
-        let lacks_size = self.size.is_none() && document.frame.is_none();
-        let grid = document.grid_from(base, self.edges.map(Into::into), self.size);
-        grid.map_err(|error| anyhow!("{error}{}", if lacks_size { ", as in --size 40x30" } else { "" }))
     }
 }
 
@@ -213,10 +217,6 @@ fn read(input: &OsStr, options: &ReadOptions) -> Result<Document> {
         Some(fault) => anyhow!("--rule: {fault}"),
         None => anyhow!("{error}"),
     })
-}
-
-fn extent(bounds: &Bounds) -> String {
-    format!("{}x{}", count::in_full(&bounds.width()), count::in_full(&bounds.height()))
 }
 
 /// What messages call a path, which may be `-`.

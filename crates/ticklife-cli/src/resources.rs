@@ -20,7 +20,7 @@ pub struct Resources {
     #[arg(long, help_heading = "Resources", value_name = "T", value_parser = quantity::threads)]
     threads: Option<NonZeroUsize>,
 
-    /// The most memory, as in 64M or 1.5G [default: half of what the process may use]
+    /// The most memory for the whole program, as in 64M or 1.5G [default: half of what the process may use]
     #[arg(long, help_heading = "Resources", value_name = "SIZE", value_parser = quantity::bytes)]
     memory: Option<usize>,
 }
@@ -52,6 +52,11 @@ impl Resources {
         let mut settings = Settings::default();
         (settings.engine, settings.threads, settings.memory) = (self.engine, self.threads, self.memory);
         settings
+    }
+
+    /// Holds all of a command's work to `--memory`.
+    pub fn limiting<T>(&self, work: impl FnOnce() -> T) -> T {
+        ticklife::within_memory(self.memory, work)
     }
 
     pub fn universe(&self, document: Document) -> Result<Universe> {

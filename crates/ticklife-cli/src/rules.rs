@@ -31,6 +31,10 @@ impl Rules {
         self.rule.as_ref().map(|choice| choice.name.as_str())
     }
 
+    pub fn is_path(&self) -> bool {
+        self.rule.as_ref().is_some_and(|choice| choice.folder.is_some())
+    }
+
     pub fn folders(&self) -> Vec<PathBuf> {
         self.rule.iter().flat_map(|choice| &choice.folder).chain(&self.rules).cloned().collect()
     }

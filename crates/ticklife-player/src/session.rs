@@ -28,7 +28,8 @@ pub struct Opened {
 
 impl Opened {
     pub fn new(document: Document, source: Option<PathBuf>) -> Self {
-        Self { document, source, draft: None }
+        // A save must not offer to replace a file that holds more than was read from it.
+        Self { source: source.filter(|_| !document.is_excerpt), document, draft: None }
     }
 
     /// Takes a file's contents, or a name that stands for a pattern, but never a path.

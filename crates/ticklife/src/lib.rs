@@ -45,6 +45,7 @@ pub use classroom::{Board, BoardError, Cell, GameOfLife, Grid};
 pub use engine::EngineKind;
 pub use error::{Error, ErrorKind};
 pub use geometry::{Bounds, Edges, Symmetry, Tiling, Topology};
+pub use memory::within_memory;
 pub use message::printable;
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::{Pattern, SoupSymmetry};

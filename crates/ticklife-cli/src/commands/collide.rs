@@ -14,7 +14,7 @@ use ticklife::{Settings, Universe};
 
 use super::Status;
 use crate::input::Input;
-use crate::output::{Output, Oversize, ignoring_closed_pipe, print_line, rle, summary};
+use crate::output::{Output, Target, Unfit, ignoring_closed_pipe, print_line, rle, summary};
 use crate::resources::Timeout;
 use crate::{console, quantity, signals};
 
@@ -89,6 +89,7 @@ impl Collide {
     pub fn execute(self) -> Result<Status> {
         let control = signals::control(self.timeout.deadline());
         let target = self.output.open_if(self.makes.is_some(), "--makes")?;
+        self.input.check_is_not(target.as_ref().and_then(Target::ordinary_file), "a collision")?;
         let mut document = self.input.load_or_blank()?;
         ensure!(
             !document.pattern.is_empty() || !self.input.is_given(),
@@ -110,7 +111,7 @@ impl Collide {
         if let Some((target, result)) = target.zip(found.results.first()) {
             let mut first = document.with_other_cells(result.patterns[0].clone());
             first.comments.push(format!("Result: {}", in_words(result)));
-            target.save(&first, Oversize::Refuse)?.warn(&first);
+            target.save(&first, Unfit::Refuse)?.warn();
         }
         if self.output.json {
             ignoring_closed_pipe(print_line(summary::json(self.answer(&found, &document)?, None)))?;

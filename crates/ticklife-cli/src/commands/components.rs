@@ -11,7 +11,7 @@ use ticklife::table::{self, counted};
 use super::Status;
 use crate::input::Input;
 use crate::output::summary::{self, Sides, Summary};
-use crate::output::{Output, Oversize, print_line, rle};
+use crate::output::{Output, Target, Unfit, print_line, rle};
 use crate::resources::Timeout;
 use crate::{console, signals};
 
@@ -64,6 +64,7 @@ impl Components {
     pub fn execute(self) -> Result<Status> {
         let control = signals::control(self.timeout.deadline());
         let target = self.output.open_if(self.object.is_some(), "--object")?;
+        self.input.check_is_not(target.as_ref().and_then(Target::ordinary_file), "one object")?;
         let document = self.input.load()?;
         console::progress::activity("separating objects");
         let found = components(&ticklife::Universe::from_document(document.clone())?, control);
@@ -78,9 +79,9 @@ impl Components {
             );
             let object = document.with_other_cells(found[number.get() - 1].pattern.clone());
             target
-                .map(|target| target.save(&object, Oversize::Refuse))
+                .map(|target| target.save(&object, Unfit::Refuse))
                 .transpose()?
-                .inspect(|written| written.warn(&object));
+                .inspect(|written| written.warn());
         }
         if self.output.json {
             let components = found.iter().map(|component| Entry::new(component, &document)).collect::<Result<_>>()?;

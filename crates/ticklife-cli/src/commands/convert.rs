@@ -3,11 +3,12 @@
 use std::mem::ManuallyDrop;
 
 use anyhow::Result;
+use ticklife::format::Format;
 
 use super::Status;
 use crate::input::Input;
 use crate::output::summary::{self, Summary};
-use crate::output::{Output, Oversize, print_line};
+use crate::output::{Output, Unfit, print_line};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,7 +17,7 @@ Examples:
   ticklife convert - -o pasted.rle                      tidy up whatever you paste
 
 The name, author, comments, rule, position and generation are kept where the format can hold them,
-and a warning names those that it cannot.";
+and a warning names those that it cannot. A format that would change the pattern's future is refused.";
 
 /// Write a pattern in another format
 #[derive(clap::Args)]
@@ -33,13 +34,19 @@ impl Convert {
         let target = self.output.open(self.output.json.then_some("--json"))?;
         // The system frees a large pattern faster at exit than its destructor would.
         let document = ManuallyDrop::new(self.input.load()?);
+        let mut format = None;
         if let Some(target) = target {
-            target.save(&document, Oversize::Refuse)?.warn(&document);
+            target.check_against_input(&self.input, &document)?;
+            let written = target.save(&document, Unfit::Refuse)?;
+            written.warn();
+            format = Some(written.format);
         }
         if self.output.json {
             print_line(summary::json(Summary::of_document(&document), None))?;
         }
-        summary::note_background(&document.rule, &document.generation);
+        if self.output.json || format != Some(Format::Matrix) {
+            summary::note_background(&document.rule, &document.generation);
+        }
         Ok(Status::Done)
     }
 }

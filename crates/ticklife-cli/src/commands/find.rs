@@ -11,7 +11,7 @@ use ticklife::{BigUint, Pattern, Universe, count, table};
 use super::Status;
 use crate::input::Input;
 use crate::output::summary::{self, Sides, Summary};
-use crate::output::{Output, Oversize, ignoring_closed_pipe, print_line};
+use crate::output::{Output, Unfit, ignoring_closed_pipe, print_line};
 use crate::resources::Timeout;
 use crate::{console, signals};
 
@@ -77,6 +77,7 @@ impl Find {
         let control = signals::control(self.timeout.deadline());
         let target = self.output.open_if(self.remove || self.replace.is_some(), "--remove or --replace")?;
         let mut document = self.input.load()?;
+        target.iter().try_for_each(|target| target.check_against_input(&self.input, &document).map(drop))?;
         let object = self.input.load_companion(&self.object, &document.rule)?;
         let other = self.replace.as_ref().map(|other| self.input.load_companion(other, &document.rule)).transpose()?;
         let mut options = FindOptions::default();
@@ -89,7 +90,7 @@ impl Find {
         let listing = self.listing(&document, &found);
         if let Some((target, replaced)) = target.zip(found.replaced.take()) {
             (document.pattern, document.frame) = (replaced, None);
-            ignoring_closed_pipe(target.save(&document, Oversize::Refuse).map(|written| written.warn(&document)))?;
+            ignoring_closed_pipe(target.save(&document, Unfit::Refuse).map(|written| written.warn()))?;
         }
         match options.replacement {
             Some(_) if !self.output.json => console::note(headline(&found.count)),

@@ -52,6 +52,10 @@ pub struct Identify {
 
 impl Identify {
     pub fn execute(self) -> Result<Status> {
+        self.resources.limiting(|| self.work())
+    }
+
+    fn work(&self) -> Result<Status> {
         let deadline = self.timeout.deadline();
         let document = self.input.load()?;
         let universe = self.resources.universe(document.clone())?;

@@ -9,7 +9,7 @@ use ticklife::table::counted;
 use super::Status;
 use crate::input::Input;
 use crate::output::summary::{self, Summary};
-use crate::output::{Output, Oversize, ignoring_closed_pipe, print_line, rle};
+use crate::output::{Output, Unfit, ignoring_closed_pipe, print_line, rle};
 use crate::resources::{Resources, Timeout};
 use crate::{console, signals};
 
@@ -63,9 +63,14 @@ struct Answer {
 
 impl Predecessor {
     pub fn execute(self) -> Result<Status> {
+        self.resources.limiting(|| self.work())
+    }
+
+    fn work(&self) -> Result<Status> {
         let control = signals::control(self.timeout.deadline());
         let target = self.output.open(self.output.json.then_some("--json"))?;
         let document = self.input.load()?;
+        target.iter().try_for_each(|target| target.check_against_input(&self.input, &document).map(drop))?;
         let mut options = PredecessorOptions::default();
         (options.generations, options.margin, options.fewest) = (self.generations, self.margin, self.fewest);
 
@@ -76,7 +81,11 @@ impl Predecessor {
         let notes = document.with_other_cells(Default::default());
         let earlier = found.universe.as_ref().map(|universe| universe.to_document_with_notes(&notes));
         if let Some((target, earlier)) = target.zip(earlier.as_ref()) {
-            target.save(earlier, Oversize::Refuse)?.warn(earlier);
+            if found.stopped.is_some() {
+                target.destination.protect();
+            }
+            // The answer may have taken long to find.
+            target.save(earlier, Unfit::UseOtherFormat)?.warn();
         }
         if self.output.json {
             let (summary, rle) = (earlier.as_ref().map(Summary::of_document), earlier.as_ref().map(rle).transpose()?);

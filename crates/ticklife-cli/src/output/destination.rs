@@ -32,10 +32,24 @@ impl Destination {
         }
     }
 
+    /// As [`OutputFile::claim`].
+    pub fn claim(&mut self) -> Result<()> {
+        let Self::File(file) = self else { return Ok(()) };
+        file.claim().with_context(|| format!("cannot write to {}", file.path().display()))
+    }
+
+    /// For an unfinished result, which must not cost any other work.
+    pub fn protect(&self) {
+        self.ordinary_file().into_iter().for_each(OutputFile::protect);
+    }
+
     pub fn write<T>(&self, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
         let Self::File(file) = self else { return print(fill).context("cannot write to standard output") };
         let written = file.write(|draft| signals::remove_on_exit(Some(draft)), fill);
         signals::remove_on_exit(None);
+        if let Some(old) = file.take_kept_path() {
+            console::note(format_args!("{} held other work, which is now in {}", file.path().display(), old.display()));
+        }
         // A file that was asked for by name has not been written, even if it was a pipe and its reader has gone away.
         let written =
             written.map_err(|error| if is_closed_pipe(&error) { anyhow!("its reader has gone away") } else { error });

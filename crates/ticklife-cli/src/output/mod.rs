@@ -11,10 +11,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use ticklife::format::{self, Document, Format, OutputFile, Warning, WarningKind};
-use ticklife::picture;
+use ticklife::format::{self, Document, Format, OutputFile, Warning};
+use ticklife::{BigUint, picture};
 
 use crate::console;
+use crate::input::Input;
 pub use destination::{Destination, is_closed_pipe};
 
 /// Work that took less is easier to repeat than its rescued file is to clear away.
@@ -80,12 +81,11 @@ pub struct Target {
     fitting: fn(&Document) -> Format,
 }
 
-/// What to do with a pattern that is past the limits of its format.
+/// What to do with a pattern that its format cannot hold.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Oversize {
+pub enum Unfit {
     Refuse,
-    /// Write it as macrocell, or as RLE if macrocell is what it is too large for. Readers go by content, so the file
-    /// opens whatever its name.
+    /// As [`format::write_with_fallback`].
     UseOtherFormat,
 }
 
@@ -95,18 +95,8 @@ pub struct Written {
 }
 
 impl Written {
-    pub fn loses_states(&self, document: &Document) -> bool {
-        !can_resume(self.format) && document.pattern.highest_state() > 1
-    }
-
-    pub fn warn(&self, document: &Document) {
+    pub fn warn(&self) {
         self.warnings.iter().for_each(console::warning);
-        if self.loses_states(document) {
-            let rule = document.rule.without_history().map(console::shell_word);
-            let advice =
-                rule.map(|rule| format!(", even those that mark dead cells; --rule {rule} keeps just the live ones"));
-            console::warning(format_args!("all states above 0 are written as alive{}", advice.unwrap_or_default()));
-        }
     }
 }
 
@@ -129,14 +119,18 @@ impl Target {
     /// One that a run can be resumed from, under any name but that of a format which rules that out.
     pub fn resumable(path: &Path) -> Result<Self> {
         let format = Format::from_path(path);
-        if let Some(format) = format.filter(|&format| !can_resume(format)) {
+        if let Some(format) = format.filter(|&format| !format.holds_everything()) {
             bail!("{}: a run cannot be resumed from the {format} format; name it .rle or .mc", path.display());
         }
-        Ok(Self { destination: Destination::open(path)?, format, fitting: resumable_format })
+        Ok(Self { destination: Destination::open(path)?, format, fitting: Format::complete_for })
     }
 
     pub fn is_standard_output(&self) -> bool {
         matches!(self.destination, Destination::StandardOutput)
+    }
+
+    pub fn ordinary_file(&self) -> Option<&OutputFile> {
+        self.destination.ordinary_file()
     }
 
     /// The path, if it is that of an ordinary file.
@@ -148,52 +142,74 @@ impl Target {
         self.format.unwrap_or_else(|| (self.fitting)(document))
     }
 
-    pub fn save(&self, document: &Document, oversize: Oversize) -> Result<Written> {
-        let oversize = if self.format.is_none() { Oversize::UseOtherFormat } else { oversize };
-        self.destination.write(|out| encode(document, self.format_for(document), oversize, out))
+    /// Whether the cells are only shown, and so need not run on the same. A matrix on standard output is what a board
+    /// looks like.
+    fn only_shows(&self, format: Format) -> bool {
+        self.is_standard_output() && format == Format::Matrix
+    }
+
+    /// Refuses now a format that might not hold the input once it has been run to `end`.
+    pub fn check_for_run(&self, input: &Document, end: &BigUint) -> Result<()> {
+        let Some(format) = self.format.filter(|&format| !self.only_shows(format)) else { return Ok(()) };
+        let place = self.file().map_or("standard output".into(), |path| path.display().to_string());
+        format.check_for_run(input, end).map_err(|error| anyhow!("cannot write to {place}: {error}"))
+    }
+
+    /// Says whether this is the file that `document` was read from. It may be only if nothing in it would be lost.
+    pub fn check_against_input(&self, input: &Input, document: &Document) -> Result<bool> {
+        let Some(file) = self.destination.ordinary_file().filter(|file| input.is_from(file)) else { return Ok(false) };
+        let refusal = |error| anyhow!("cannot write to {}: {error}", file.path().display());
+        document.check_may_replace_source(self.format_for(document)).map(|()| true).map_err(refusal)
+    }
+
+    pub fn save(&self, document: &Document, unfit: Unfit) -> Result<Written> {
+        let format = self.format_for(document);
+        self.destination.write(|out| match format.losses(document) {
+            Err(_) if self.only_shows(format) => show(document, format, out),
+            _ => encode(document, format, if self.format.is_none() { Unfit::UseOtherFormat } else { unfit }, out),
+        })
+    }
+
+    /// Writes one of a run's frames, which are for looking at.
+    pub fn show(&self, document: &Document) -> Result<Written> {
+        match self.format_for(document) {
+            format if format.holds_everything() => self.save(document, Unfit::UseOtherFormat),
+            format => self.destination.write(|out| show(document, format, out)),
+        }
     }
 }
 
-fn encode(document: &Document, format: Format, oversize: Oversize, out: &mut dyn Write) -> Result<Written> {
-    let error = match format::write(document, format, &mut *out) {
-        Ok(warnings) => return Ok(Written { format, warnings }),
-        Err(error) => error,
+fn show(document: &Document, format: Format, out: &mut dyn Write) -> Result<Written> {
+    format::show(document, format, out).map(|()| Written { format, warnings: Vec::new() }).map_err(bare)
+}
+
+fn encode(document: &Document, format: Format, unfit: Unfit, out: &mut dyn Write) -> Result<Written> {
+    let written = match unfit {
+        Unfit::Refuse => format::write(document, format, out).map(|warnings| (format, warnings)),
+        Unfit::UseOtherFormat => format::write_with_fallback(document, format, out),
     };
+    written.map(|(format, warnings)| Written { format, warnings }).map_err(bare)
+}
+
+/// An error without a chain that would repeat its cause, and in which a closed pipe is known for what it is.
+fn bare(error: format::Error) -> anyhow::Error {
     match error.source().and_then(|source| source.downcast_ref::<io::Error>()) {
-        Some(failure) => Err(io::Error::new(failure.kind(), failure.to_string()).into()),
-        // A refusal comes before anything is written.
-        None if oversize == Oversize::UseOtherFormat => {
-            let other = if format == Format::Macrocell { Format::Rle } else { Format::Macrocell };
-            let mut written = encode(document, other, Oversize::Refuse, out)?;
-            let change = format!("the pattern is too large for the {format} format, so it is in {other}");
-            written.warnings.push(Warning::new(WarningKind::Loss, change));
-            Ok(written)
-        }
-        None => Err(anyhow!("{error}")),
+        Some(failure) => io::Error::new(failure.kind(), failure.to_string()).into(),
+        None => anyhow!("{error}"),
     }
 }
 
 /// A whole RLE file, to go in JSON.
 pub fn rle(document: &Document) -> Result<String> {
     let mut text = Vec::new();
-    encode(document, Format::Rle, Oversize::Refuse, &mut text)?;
+    encode(document, Format::Rle, Unfit::Refuse, &mut text)?;
     Ok(String::from_utf8(text)?)
-}
-
-/// Whether a format holds all that running on needs: the rule, the grid, the position and the generation.
-pub fn can_resume(format: Format) -> bool {
-    matches!(format, Format::Rle | Format::Macrocell)
-}
-
-/// RLE, which a dense board streams to in next to no memory, unless the pattern needs a macrocell.
-fn resumable_format(document: &Document) -> Format {
-    Some(Format::fitting(document)).filter(|&format| can_resume(format)).unwrap_or(Format::Rle)
 }
 
 /// Saves a document under a new name, as [`rescue_as`] does.
 pub fn rescue(document: &Document, beside: Option<&Path>) -> Result<PathBuf> {
-    let format = resumable_format(document);
-    let fill = |out: &mut dyn Write| encode(document, format, Oversize::UseOtherFormat, out).map(drop);
+    let format = Format::complete_for(document);
+    let fill = |out: &mut dyn Write| encode(document, format, Unfit::UseOtherFormat, out).map(drop);
     rescue_as(if format == Format::Rle { ".rle" } else { ".mc" }, beside, fill)
         .context("cannot save the last generation anywhere else")
 }
@@ -201,28 +217,16 @@ pub fn rescue(document: &Document, beside: Option<&Path>) -> Result<PathBuf> {
 /// Writes a file under a new name: in the folder of `beside` if that can be done, or else in the temporary one.
 pub fn rescue_as(suffix: &str, beside: Option<&Path>, fill: impl Fn(&mut dyn Write) -> Result<()>) -> Result<PathBuf> {
     let save_in = |folder: &Path| {
-        let mut file = tempfile::Builder::new().prefix("ticklife-").suffix(suffix).tempfile_in(folder)?;
-        fill(&mut file)?;
-        Ok(file.keep()?.1.components().collect())
+        // The empty file only reserves a name. Its contents arrive in one step, as any file's do.
+        let name = tempfile::Builder::new().prefix("ticklife-").suffix(suffix).tempfile_in(folder)?.into_temp_path();
+        Destination::open(&name)?.write(&fill)?;
+        Ok::<_, anyhow::Error>(name.keep()?.components().collect())
     };
     beside.and_then(|path| save_in(folder_of(path)).ok()).map_or_else(|| save_in(&std::env::temp_dir()), Ok)
 }
 
 pub fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-}
-
-pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
-
-/// The first of `NAME.old`, `NAME.old2`, ... that is free, or that `may_replace` accepts.
-pub fn name_aside(file: &Path, may_replace: impl Fn(&Path) -> bool) -> PathBuf {
-    let numbered = (2..).map(|number| with_suffix(file, &format!(".old{number}")));
-    let mut names = [with_suffix(file, ".old")].into_iter().chain(numbered);
-    names.find(|name| !name.exists() || may_replace(name)).expect("the names never end")
 }
 
 pub fn folder_of(path: &Path) -> &Path {

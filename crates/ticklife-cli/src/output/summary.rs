@@ -69,15 +69,13 @@ impl Summary {
     }
 
     fn new(rule: &Rule, name: String, generation: &BigUint, population: BigUint, bounds: Option<Bounds>) -> Self {
-        // Under every B0 rule, and no other, the background is alive at generation 1.
-        let is_b0 = rule.background(&1u8.into()) != 0;
         Self {
             generation: Decimal(generation.clone().into()),
             population: Decimal(population.into()),
             bounds: bounds.map(Sides::from),
             rule: name,
             engine: None,
-            background: is_b0.then(|| if rule.background(generation) != 0 { "alive" } else { "dead" }),
+            background: rule.has_b0().then(|| if rule.background(generation) != 0 { "alive" } else { "dead" }),
             stopped: None,
         }
     }
@@ -112,6 +110,7 @@ pub fn json(fields: impl Serialize, stop: Option<&Error>) -> Value {
     fields.into()
 }
 
+/// A matrix shows true states, and needs no such note.
 pub fn note_background(rule: &Rule, generation: &BigUint) {
     if rule.background(generation) != 0 {
         console::note("under this B0 rule the background is now alive; the cells shown and counted are the dead ones");

@@ -29,8 +29,9 @@ pub(crate) struct Driver {
     trial: Option<Trial>,
     /// There is one wherever HashLife cannot run, since HashLife skips cycles by itself.
     cycle: Option<CycleDetector>,
-    /// The engines that have run out of memory since the last stride that did not.
-    exhausted: Vec<EngineKind>,
+    /// Whether a deadline has cut short the start of another engine. The next start then ignores deadlines, or a run
+    /// that is made in short slices could never change its engine.
+    was_start_cut: bool,
 }
 
 /// Another engine, running a copy of the leader's pattern.
@@ -43,16 +44,22 @@ struct Trial {
 }
 
 impl Driver {
-    pub fn new(pattern: &Pattern, setup: Setup, kind: EngineKind) -> Result<Self, Error> {
+    /// Under `auto`, the `exhausted` engines, which have run out of memory, are not started.
+    pub fn new(
+        pattern: &Pattern,
+        setup: Setup,
+        kind: EngineKind,
+        exhausted: &[EngineKind],
+        stop_check: &StopCheck,
+    ) -> Result<Self, Error> {
         let policy = AutoPolicy::new(setup.topology.is_plane(), setup.kernel.tile_cost());
-        let leader = match kind {
-            EngineKind::Auto => start_any(&first_choices(&policy, pattern, &setup), pattern, &setup)?,
-            _ => TimedEngine::new(kind, pattern, setup.clone())?,
-        };
+        let mut kinds = if kind == EngineKind::Auto { first_choices(&policy, pattern, &setup).into() } else { vec![kind] };
+        kinds.retain(|kind| !exhausted.contains(kind));
+        let leader = start_any(&kinds, pattern, &setup, stop_check)?;
         let is_dense_only = setup.rule.unfit_for_squares().is_some();
         let is_auto = kind == EngineKind::Auto && !is_dense_only;
         let cycle = (!setup.topology.is_plane() || is_dense_only).then(CycleDetector::default);
-        Ok(Self { setup, leader, is_auto, policy, trial: None, cycle, exhausted: Vec::new() })
+        Ok(Self { setup, leader, is_auto, policy, trial: None, cycle, was_start_cut: false })
     }
 
     pub fn kind(&self) -> EngineKind {
@@ -85,7 +92,7 @@ impl Driver {
             if self.leader.rate > 0.0 { most.to_f64().unwrap_or(f64::MAX) / self.leader.rate } else { 0.0 };
         if self.is_auto && self.leader.rate > 0.0 && self.trial.is_none() && self.leader.rest_of_stride(most).is_none()
         {
-            self.reconsider(seconds_left);
+            self.reconsider(seconds_left, stop_check);
         }
         let by_challenger = self.go_on_with_trial(most, stop_check).map_err(stopped)?;
         let (done, cause) = match by_challenger.map_or_else(|| self.lead(most, seconds_left, stop_check), Ok) {
@@ -94,11 +101,9 @@ impl Driver {
         };
         self.setup.phase = self.setup.phase.much_later(&done);
         match cause {
-            None => self.exhausted.clear(),
-            Some(Error::OutOfMemory) if self.is_auto && self.change_for_memory() => {}
-            Some(cause) => return Err(Stopped { done, cause }),
+            None => Ok(done),
+            Some(cause) => Err(Stopped { done, cause }),
         }
-        Ok(done)
     }
 
     /// Skips as many whole cycles as fit in `most` generations, if any do, and gives their generations.
@@ -109,7 +114,7 @@ impl Driver {
         if !(dx.is_zero() && dy.is_zero()) {
             let times = BigInt::from(count.clone());
             let moved = self.engine().snapshot().translate(dx * &times, dy * &times);
-            self.leader = TimedEngine::new(self.leader.kind, &moved, self.setup.clone()).ok()?;
+            self.leader = TimedEngine::new(self.leader.kind, &moved, self.setup.clone(), &StopCheck::default()).ok()?;
         }
         Some(count * cycle.generations)
     }
@@ -145,16 +150,16 @@ impl Driver {
     }
 
     /// Changes the leader if another engine would clearly do better, or starts a trial if one is due.
-    fn reconsider(&mut self, seconds_left: f64) {
+    fn reconsider(&mut self, seconds_left: f64, stop_check: &StopCheck) {
         let (pace, engine) = (self.leader.pace(), &self.leader.engine);
         if let Some(kind) = self.policy.better_stepper(pace, || engine.busy_share(), seconds_left) {
-            if let Ok(better) = TimedEngine::new(kind, &self.engine().snapshot(), self.setup_beside_leader()) {
+            if let Ok(better) = self.start_beside_leader(kind, &self.engine().snapshot(), stop_check) {
                 self.promote(better);
             }
         } else if let Some((kind, budget)) = self.policy.trial(pace, seconds_left) {
             let (start, pattern) = (Instant::now(), self.engine().snapshot());
             let is_worth_trying = self.policy.is_worth_trying(kind, size_of_pattern(&pattern), budget);
-            let challenger = is_worth_trying.then(|| TimedEngine::new(kind, &pattern, self.setup_beside_leader()));
+            let challenger = is_worth_trying.then(|| self.start_beside_leader(kind, &pattern, stop_check));
             // HashLife may be slow for many strides before it is fast, but the tiles show their pace at once.
             let strides_left = if kind == EngineKind::HashLife { usize::MAX } else { 6 };
             let starting = start.elapsed().as_secs_f64();
@@ -195,23 +200,22 @@ impl Driver {
         Ok(None)
     }
 
-    /// The setup for an engine that must fit in memory while the leader is still there.
-    fn setup_beside_leader(&self) -> Setup {
-        Setup { memory: self.setup.memory.saturating_sub(self.leader.engine.bytes()), ..self.setup.clone() }
+    /// Starts an engine that must fit in memory while the leader is still there.
+    fn start_beside_leader(
+        &mut self,
+        kind: EngineKind,
+        pattern: &Pattern,
+        stop_check: &StopCheck,
+    ) -> Result<TimedEngine, Error> {
+        let setup = Setup { memory: self.setup.memory.saturating_sub(self.leader.engine.bytes()), ..self.setup.clone() };
+        let started = TimedEngine::new(kind, pattern, setup, &stop_check.for_attempt(self.was_start_cut));
+        self.was_start_cut = matches!(started, Err(Error::TimedOut));
+        started
     }
 
     fn promote(&mut self, engine: TimedEngine) {
         self.leader = engine;
         self.leader.engine.set_memory(self.setup.memory);
-    }
-
-    /// Hands over to an engine that has not run out of memory yet, if one can start.
-    fn change_for_memory(&mut self) -> bool {
-        self.exhausted.push(self.leader.kind);
-        let pattern = self.engine().snapshot();
-        let mut kinds = Vec::from(first_choices(&self.policy, &pattern, &self.setup));
-        kinds.retain(|kind| !self.exhausted.contains(kind));
-        start_any(&kinds, &pattern, &self.setup).map(|engine| self.promote(engine)).is_ok()
     }
 }
 
@@ -236,11 +240,11 @@ fn first_choices(policy: &AutoPolicy, pattern: &Pattern, setup: &Setup) -> [Engi
 }
 
 /// Starts the first of these engines that can run the pattern. If none can, the error names the least memory needed.
-fn start_any(kinds: &[EngineKind], pattern: &Pattern, setup: &Setup) -> Result<TimedEngine, Error> {
+fn start_any(kinds: &[EngineKind], pattern: &Pattern, setup: &Setup, stop_check: &StopCheck) -> Result<TimedEngine, Error> {
     let mut refusals = Vec::new();
     for &kind in kinds {
-        match TimedEngine::new(kind, pattern, setup.clone()) {
-            Ok(engine) => return Ok(engine),
+        match TimedEngine::new(kind, pattern, setup.clone(), stop_check) {
+            outcome @ (Ok(_) | Err(Error::TimedOut | Error::Cancelled)) => return outcome,
             Err(refusal) => refusals.push(refusal),
         }
     }

@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::Error;
+use crate::{Error, memory};
 
 /// A number of threads. None is started until some work is large enough to gain from them.
 #[derive(Debug, Clone, Copy)]
@@ -17,7 +17,14 @@ impl Threads {
     pub fn new(wanted: Option<NonZeroUsize>) -> Self {
         static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
         // Threads beyond the cores would only slow things down; a few are allowed so that any machine can test them.
+        // Each maps a stack, which must not use up a small address space.
         Self(wanted.map_or_else(|| *CORES, |wanted| wanted.get().min(CORES.max(8))))
+            .at_most(memory::address_space() / (32 << 20))
+    }
+
+    /// No more than so many, but at least one.
+    pub fn at_most(self, most: usize) -> Self {
+        Self(self.0.min(most).max(1))
     }
 
     /// Calls `work` with the number of threads that it should use, which is at most `useful`. If that is more than

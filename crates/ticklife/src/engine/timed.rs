@@ -38,12 +38,12 @@ pub(super) struct UnfinishedStride {
 }
 
 impl TimedEngine {
-    pub fn new(kind: EngineKind, pattern: &Pattern, setup: Setup) -> Result<Self, Error> {
+    pub fn new(kind: EngineKind, pattern: &Pattern, setup: Setup, stop_check: &StopCheck) -> Result<Self, Error> {
         let shortest_stride = shortest_stride(kind, &setup);
         let engine: Box<dyn Engine> = match kind {
             EngineKind::Dense => Box::new(Dense::new(pattern, setup)?),
-            EngineKind::Tiles => Box::new(Tiles::new(pattern, setup)?),
-            EngineKind::HashLife | EngineKind::Auto => super::hashlife::start(pattern, setup)?,
+            EngineKind::Tiles => Box::new(Tiles::new(pattern, setup, stop_check)?),
+            EngineKind::HashLife | EngineKind::Auto => super::hashlife::start(pattern, setup, stop_check)?,
         };
         let (stride, done) = (shortest_stride.into(), BigUint::zero());
         Ok(Self { kind, engine, stride, shortest_stride, done, seconds: 0.0, rate: 0.0, strides: 0, unfinished: None })

@@ -115,9 +115,13 @@ impl Canvas {
         }
     }
 
-    /// Whether the cells outside the bitmap still fit in memory, if so many layers are as full as this one.
+    /// Whether the cells still fit in memory, if so many layers are as full as this one.
     pub fn check_memory(&self, layers: usize) -> Result<(), super::Error> {
-        limits::check_memory((2 * layers * self.outside.bytes()) as u128)
+        // Solid blocks have few distinct leaves.
+        let is_unfilled = self.bitmap.width() == 0;
+        let of_long_runs = u128::from(self.area + self.band.area()) / 1024 * Builder::PEAK_BYTES_A_BLOCK / 2;
+        let outside = self.outside.peak_bytes() + u128::from(is_unfilled) * of_long_runs;
+        limits::check_memory(layers as u128 * (outside + size_of_val(self.bitmap.words()) as u128))
     }
 
     pub fn finish(mut self) -> Pattern {

@@ -6,8 +6,8 @@ use std::io::{self, BufReader, Read};
 use flate2::bufread::GzDecoder;
 
 use super::{Error, limits};
-use crate::encoding;
 use crate::message::Size;
+use crate::{encoding, memory};
 
 const GZIP: &[u8] = b"\x1f\x8b";
 
@@ -40,8 +40,9 @@ pub fn decompress(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
 fn expand(packed: &[u8]) -> Result<Vec<u8>, Error> {
     /// Larger contents are measured before they are stored, so that refusing them takes little memory.
     const STORED_UNMEASURED: usize = 32 << 20;
-    let mut bytes = Vec::new();
-    if inflate(packed, STORED_UNMEASURED, &mut bytes)? > STORED_UNMEASURED {
+    let (mut bytes, unmeasured) = (Vec::new(), STORED_UNMEASURED.min(memory::default_limit() / 2));
+    if inflate(packed, unmeasured, &mut bytes)? > unmeasured {
+        limits::check_idle_lines(&encoding::decode(&bytes))?;
         drop(bytes);
         let limit = Size(limits::STREAM_BYTES as u128);
         // A whole file ends in its length, modulo 2^32, which saves expanding most of those that are too long.

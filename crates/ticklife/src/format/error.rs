@@ -28,6 +28,11 @@ impl Error {
         Self { source: Some(Box::new(source)), ..error }
     }
 
+    /// The same kind of error, with its cause put another way.
+    pub(crate) fn reworded(self, reword: impl FnOnce(&str) -> String) -> Self {
+        Self { cause: reword(&self.cause), ..self }
+    }
+
     pub(crate) fn on_line(self, line: usize) -> Self {
         Self { line: Some(line), ..self }
     }

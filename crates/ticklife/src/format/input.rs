@@ -1,5 +1,6 @@
 //! The ways in: bytes, files, and the names that stand for patterns.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs::{self, File};
@@ -14,7 +15,7 @@ use super::{Document, Error, Format, WarningKind, apgcode, built_in, decode, enc
 use crate::memory;
 use crate::message::{Size, closest, printable, quoted};
 use crate::rule::{Definition, Places};
-use crate::{Bounds, Pattern, Rule, RuleError, SoupSymmetry, Topology};
+use crate::{Bounds, Edges, Pattern, Rule, RuleError, SoupSymmetry, Topology};
 
 /// Choices for [`read`] and [`open`].
 #[derive(Debug, Clone)]
@@ -23,7 +24,7 @@ pub struct ReadOptions {
     /// Replaces the input's rule, which then need not be a known one. The input's grid stays.
     pub rule: Option<Rule>,
     /// Does the same, unless `rule` is set, with a rule that is looked for wherever the input's own would be: in its
-    /// bundle and its `@RULE` blocks too. A grid after a colon is left to [`Rule::grid_in`]. If the rule is at
+    /// bundle and its `@RULE` blocks too. A grid after a colon replaces the input's. If the rule is at
     /// fault, the error's source is a [`RuleError`](crate::RuleError).
     pub rule_name: Option<String>,
     /// The rule of an input that names none. The default is Life.
@@ -36,7 +37,9 @@ pub struct ReadOptions {
     pub format: Option<Format>,
     /// Which of several patterns to read, counted from 1.
     pub pick: Option<usize>,
-    /// The width and the height of a board that is given as one flat list of so many numbers.
+    /// Replaces what lies beyond the edges of the input's grid.
+    pub edges: Option<Edges>,
+    /// Replaces the grid's width and height. One flat list of so many numbers is cut into rows of this width.
     pub size: Option<(u32, u32)>,
     /// The seed of a `random:` soup. The default is 1.
     pub seed: u64,
@@ -60,6 +63,7 @@ impl Default for ReadOptions {
             pattern_folders: Vec::new(),
             format: None,
             pick: None,
+            edges: None,
             size: None,
             seed: 1,
             density: 0.5,
@@ -95,6 +99,15 @@ impl ReadOptions {
         Places { given: self.definitions.clone(), ..Places::new(&self.rule_folders) }
     }
 
+    /// Reads a document within the limit on memory, and puts it on the grid that these options ask for.
+    fn placed(&self, read: impl FnOnce() -> Result<Document, Error>) -> Result<Document, Error> {
+        memory::within_memory(self.memory, || {
+            let mut document = read()?;
+            let named = self.rule_name.as_ref().map(|rule| document.rule.grid_in(rule)).transpose();
+            document.place(named.map_err(Error::caused_by)?.flatten(), self.edges, self.size).map(|()| document)
+        })
+    }
+
     /// The rule of an input that cannot name one.
     fn rule_for_bare_cells(&self, places: &Places) -> Result<Rule, Error> {
         Ok(self.given_rule(places)?.unwrap_or_else(|| self.usual_rule.clone()))
@@ -112,7 +125,7 @@ impl ReadOptions {
 /// Reads a pattern in any format, which is told from the content. Of several, one is read with a warning that lists
 /// them, unless all are boards: then that list is an error.
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Document, Error> {
-    memory::within(options.memory, || read_in(bytes, options, None, None))
+    options.placed(|| read_in(bytes, options, None, None))
 }
 
 /// `folder` is the one that the bytes are from, and `member` the pattern that is wanted if they are a bundle.
@@ -122,21 +135,38 @@ fn read_in(
     folder: Option<&Path>,
     member: Option<&str>,
 ) -> Result<Document, Error> {
+    // The input is not counted against the limit that was asked for, but the process must have room for it too.
+    let room = (bytes.len() > 1 << 20).then(|| memory::highest_limit().saturating_sub(bytes.len()).min(memory::default_limit()));
+    memory::within_memory(room, || expanded(bytes, |bytes| read_expanded(bytes, options, folder, member)))
+}
+
+/// Lends `read` what gzip data holds, which counts against the limit on memory, or else the bytes themselves.
+fn expanded(bytes: &[u8], read: impl FnOnce(&[u8]) -> Result<Document, Error>) -> Result<Document, Error> {
     let bytes = decode::decompress(bytes)?;
+    memory::beside(if let Cow::Owned(held) = &bytes { held.len() } else { 0 }, || read(&bytes))
+}
+
+fn read_expanded(
+    bytes: &[u8],
+    options: &ReadOptions,
+    folder: Option<&Path>,
+    member: Option<&str>,
+) -> Result<Document, Error> {
     let mut places = options.places();
     places.folders.extend(folder.map(|folder| if folder == Path::new("") { ".".into() } else { folder.into() }));
-    if !bundle::is_bundle(&bytes) {
-        return read_file(&bytes, options, places, options.pick);
+    if !bundle::is_bundle(bytes) {
+        return read_file(bytes, options, places, options.pick);
     }
-    let mut bundle = Bundle::open(&bytes)?;
+    let mut bundle = Bundle::open(bytes)?;
     let patterns = member.map_or_else(|| bundle.patterns(), |member| vec![member.into()]);
     let is_picked = options.pick.is_some() && patterns.len() > 1;
     let index = if is_picked { chosen_index(options.pick, patterns.len())? } else { 0 };
     let path = patterns.get(index).ok_or_else(|| Error::new("the zip archive holds no pattern"))?;
     places.enclosed = bundle.rules(path)?;
     let (bytes, pick) = (bundle.contents(path)?, options.pick.filter(|_| !is_picked));
-    let read = decode::decompress(&bytes).and_then(|bytes| read_file(&bytes, options, places, pick));
+    let read = memory::beside(bytes.len(), || expanded(&bytes, |bytes| read_file(bytes, options, places, pick)));
     let mut document = read.map_err(|error| error.in_member(path))?;
+    document.is_excerpt = true;
     if let ([_, second, ..], false) = (&patterns[..], is_picked) {
         let advice = format!("for another give --pick N, or add its path, as in /{}", printable(second));
         let warning = format!("of the archive's {} patterns, {} was read; {advice}", patterns.len(), quoted(path));
@@ -154,6 +184,7 @@ fn read_file(bytes: &[u8], options: &ReadOptions, mut places: Places, pick: Opti
         return Ok(Document { rule: options.rule_for_bare_cells(&places)?, ..image? });
     }
     let text = decode::to_text(bytes)?;
+    limits::check_idle_lines(&text)?;
     let (text, rules) = enclosed::take_rules(&text);
     let first = text::first_line(text::split_comments(&text).1).0;
     if (!rules.is_empty() && text.trim().is_empty()) || first.starts_with("n_states") || first.starts_with("num_states")
@@ -174,27 +205,29 @@ fn read_file(bytes: &[u8], options: &ReadOptions, mut places: Places, pick: Opti
 /// archive such as `all.zip/guns/p30.rle`, or one of the other [`names`]. An error names the input.
 pub fn open(input: impl AsRef<OsStr>, options: &ReadOptions) -> Result<Document, Error> {
     let path = Path::new(input.as_ref());
-    let named = || path.to_str().and_then(|name| open_named(name, options));
-    let opened =
-        memory::within(options.memory, || match File::open(path).and_then(|file| Ok((file.metadata()?, file))) {
-            Ok((metadata, _)) if metadata.is_dir() => {
-                named().unwrap_or_else(|| Err(Error::new("this is a folder, not a pattern file")))
-            }
-            Ok((metadata, file)) => {
-                contents(file, metadata.len()).and_then(|bytes| read_in(&bytes, options, path.parent(), None))
-            }
-            Err(error) if fs::exists(path).unwrap_or(false) => Err(error.into()),
-            Err(error) => match named().or_else(|| open_in_bundle(path, options)) {
-                None if error.kind() == io::ErrorKind::PermissionDenied => Err(error.into()),
-                opened => opened.unwrap_or_else(|| open_in_collection(path, options)),
-            },
-        });
-    opened.map_err(|error| error.in_file(path.display()))
+    options.placed(|| open_unplaced(path, options)).map_err(|error| error.in_file(path.display()))
+}
+
+fn open_unplaced(path: &Path, options: &ReadOptions) -> Result<Document, Error> {
+    let named = || path.to_str().and_then(|name| named_unplaced(name, options));
+    match File::open(path).and_then(|file| Ok((file.metadata()?, file))) {
+        Ok((metadata, _)) if metadata.is_dir() => {
+            named().unwrap_or_else(|| Err(Error::new("this is a folder, not a pattern file")))
+        }
+        Ok((metadata, file)) => {
+            contents(file, metadata.len()).and_then(|bytes| read_in(&bytes, options, path.parent(), None))
+        }
+        Err(error) if fs::exists(path).unwrap_or(false) => Err(error.into()),
+        Err(error) => match named().or_else(|| open_in_bundle(path, options)) {
+            None if error.kind() == io::ErrorKind::PermissionDenied => Err(error.into()),
+            opened => opened.unwrap_or_else(|| open_in_collection(path, options)),
+        },
+    }
 }
 
 /// All of a file. `length` is 0 for a pipe or a device.
 fn contents(file: File, length: u64) -> Result<Vec<u8>, Error> {
-    limits::check_memory(length.into())?;
+    memory::past_any_limit(|| limits::check_memory(length.into()))?;
     let mut bytes = Vec::with_capacity(length as usize);
     memory::prefer_huge_pages(&bytes);
     let most = length.max(limits::STREAM_BYTES as u64);
@@ -214,15 +247,20 @@ fn open_in_bundle(path: &Path, options: &ReadOptions) -> Option<Result<Document,
 
 /// What [`open`] makes of a name that is no file's, or `None` if it stands for no pattern. It never opens a path.
 pub fn open_named(name: &str, options: &ReadOptions) -> Option<Result<Document, Error>> {
+    let read = memory::within_memory(options.memory, || named_unplaced(name, options))?;
+    Some(options.placed(|| read))
+}
+
+fn named_unplaced(name: &str, options: &ReadOptions) -> Option<Result<Document, Error>> {
     if let Some(size) = name.to_ascii_lowercase().strip_prefix("random:") {
-        Some(memory::within(options.memory, || random_soup(size, options)))
+        Some(random_soup(size, options))
     } else if let Some((_, id)) = name.split_once(':').filter(|(kind, _)| kind.eq_ignore_ascii_case("soup")) {
         Some(searched_soup(id, options))
     } else if let Some(pattern) = built_in::find(name) {
         let named = |document| Document { name: Some(pattern.name().into()), format: None, ..document };
-        Some(read(pattern.cells.as_bytes(), &ReadOptions { format: None, ..options.clone() }).map(named))
+        Some(read_in(pattern.cells.as_bytes(), &ReadOptions { format: None, ..options.clone() }, None, None).map(named))
     } else {
-        apgcode::is_meant(name).then(|| read(name.as_bytes(), options))
+        apgcode::is_meant(name).then(|| read_in(name.as_bytes(), options, None, None))
     }
 }
 
@@ -289,10 +327,10 @@ fn open_in_collection(path: &Path, options: &ReadOptions) -> Result<Document, Er
     let entry = entries.iter().find(|entry| built_in::key(&entry.name) == typed && !typed.is_empty());
     let entry = entry.ok_or_else(|| not_found(path, entries.iter().map(|entry| &*entry.name)))?;
     let mut document = match &entry.source {
-        Source::File(path) => open(path, options)?,
+        Source::File(path) => open_unplaced(path, options)?,
         Source::Lexicon(patterns) => {
             let pattern = &patterns[chosen_index(options.pick, patterns.len())?];
-            let mut document = read(pattern.as_bytes(), &ReadOptions { pick: None, ..options.clone() })?;
+            let mut document = read_in(pattern.as_bytes(), &ReadOptions { pick: None, ..options.clone() }, None, None)?;
             if patterns.len() > 1 && options.pick.is_none() {
                 let warning =
                     format!("of the entry's {} patterns the first was read; --pick N takes any", patterns.len());

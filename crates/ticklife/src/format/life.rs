@@ -6,8 +6,7 @@ use std::io::Write;
 
 use super::reader::Reader;
 use super::rows::Rows;
-use super::writer::{self, Lost};
-use super::{Document, Error, Format, Warning, WarningKind, limits, text};
+use super::{Document, Error, Format, WarningKind, limits, text, writer};
 use crate::bitmap::set_bits;
 use crate::message::quoted;
 use crate::pattern::Builder;
@@ -70,7 +69,7 @@ pub fn read<'a>(reader: &mut Reader<'a>, body: &'a str) -> Result<(), Error> {
             let expected = "two 64-bit coordinates nor a row of \".\" and \"*\"";
             return Err(reader.error(line, format!("{} is neither {expected}", quoted(line))));
         }
-        limits::check_memory(2 * cells.bytes() as u128)?;
+        limits::check_memory(cells.peak_bytes())?;
     }
     reader.document.pattern = cells.finish();
     Ok(())
@@ -131,7 +130,7 @@ fn is_row(line: &str) -> bool {
 }
 
 /// Writes Life 1.06, with the `#D` and `#R` lines of 1.05 where there is something for them to say.
-pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, Error> {
+pub fn write(document: &Document, out: &mut impl Write) -> Result<(), Error> {
     let bounds = document.pattern.bounds().unwrap_or_else(|| Bounds::new(0, 0, 0, 0));
     let [Ok(left), Ok(top), Ok(_), Ok(_)] =
         [&bounds.left, &bounds.top, &bounds.right, &bounds.bottom].map(i64::try_from)
@@ -149,8 +148,5 @@ pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, 
         let mut columns = words.iter().flat_map(|&(x, bits)| set_bits(bits).map(move |bit| x + bit as i64));
         columns.try_for_each(|x| write!(out, "{}{end}", left + x))
     })?;
-    let mut warnings = Lost::default().warnings(document, Format::Life106);
-    warnings.extend(writer::lost_definition(&document.rule, Format::Life106));
-    warnings.extend(writer::beyond_golly(&bounds, Format::Life106));
-    Ok(warnings)
+    Ok(())
 }

@@ -4,8 +4,7 @@ use std::io::Write;
 
 use super::reader::Reader;
 use super::rows::Rows;
-use super::writer::Lost;
-use super::{Document, Error, Format, Warning, canvas, limits, text};
+use super::{Document, Error, Format, canvas, capacity, limits, text};
 use crate::bitmap::Bitmap;
 use crate::{Bounds, Pattern, Topology};
 
@@ -34,6 +33,7 @@ pub fn read_rows(reader: &mut Reader, rows: &[&str]) -> Result<(), Error> {
         let number = entry.parse().ok().filter(|_| entry == "0" || !entry.starts_with(['0', '+']));
         number.and_then(|number| reader.state(number).ok())
     };
+    limits::check_memory(rows.iter().map(|row| 32 + 3 * row.len() as u128).sum())?;
     let mut states = Vec::<Vec<u8>>::new();
     for row in rows {
         // Splitting at nothing gives an empty piece at each end.
@@ -96,20 +96,35 @@ fn place(reader: &mut Reader, width: usize, height: usize, cells: Pattern) -> Re
     let side = |length: usize| u32::try_from(length).unwrap_or(u32::MAX);
     let document = &mut reader.document;
     document.format = Some(Format::Matrix);
-    document.topology = Topology::board(side(width), side(height)).map_err(Error::caused_by)?;
+    // A comment may have named a grid of this size, with its edges.
+    if (document.topology.width(), document.topology.height()) != (Some(side(width)), Some(side(height))) {
+        document.topology = Topology::board(side(width), side(height)).map_err(Error::caused_by)?;
+    }
     document.frame = document.topology.bounds();
     document.pattern = cells.translate(-(width as i64 / 2), -(height as i64 / 2));
     Ok(())
 }
 
-pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, Error> {
-    let live = document.pattern.bounds().unwrap_or_else(|| Bounds::new(0, 0, 0, 0));
-    let frame = document.topology.spanning(&live).hull(&live);
+/// Writes the true state of every cell, which under B0 may be the opposite of the stored one.
+pub fn write(document: &Document, out: &mut impl Write) -> Result<(), Error> {
+    let frame = capacity::frame_of(document);
     let rows = Rows::of_all_cells(&document.pattern, &frame)?;
-    let board = u32::try_from(rows.width).ok().zip(u32::try_from(rows.height).ok());
-    let board = board.and_then(|(width, height)| Topology::board(width, height).ok());
-    rows.draw(b'0', b'1', out)?;
-    let grid = !document.topology.is_plane() && board != Some(document.topology);
-    let position = board.and_then(|board| board.bounds()) != Some(frame);
-    Ok(Lost { notes: true, rule: true, grid, position }.warnings(document, Format::Matrix))
+    let Document { rule, pattern, .. } = document;
+    if rule.states() == 2 {
+        let background = rule.background(&document.generation);
+        return Ok(rows.draw(b'0' + background, b'1' - background, out)?);
+    }
+    // A lone number of several digits would be read as a row of cells.
+    let (between, end) = match rule.states() {
+        ..=10 => ("", "\n"),
+        _ => (" ", if rows.width == 1 { ".0\n" } else { "\n" }),
+    };
+    let texts = Vec::from_iter((0..=u8::MAX).map(|state| state.to_string()));
+    let mut cells = pattern.translate(-&frame.left, -&frame.top).cells().map_err(Error::caused_by)?.peekable();
+    for (y, x) in (0..rows.height as i64).flat_map(|y| (0..rows.width as i64).map(move |x| (y, x))) {
+        let state = cells.next_if(|cell| (cell.0, cell.1) == (x, y)).map_or(0, |cell| cell.2);
+        out.write_all(texts[usize::from(state)].as_bytes())?;
+        out.write_all(if x + 1 == rows.width as i64 { end } else { between }.as_bytes())?;
+    }
+    Ok(())
 }

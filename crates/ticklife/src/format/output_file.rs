@@ -1,25 +1,45 @@
 //! Replacing a file in one step, or not at all.
 
 use std::fs::{self, File, Metadata, OpenOptions};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::path::{self, Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use super::Format;
+use super::file_lock::{Lock, Version};
 
 /// A path to write to. The new contents go to a temporary file, the draft, which takes the old file's place once it is
 /// complete. On Linux the draft has no name until then, so a program that is killed leaves none behind.
 /// The contents are gzipped if the name ends in `.gz`.
 ///
 /// Symbolic links are followed, and the old file's owner and permissions are kept.
+///
+/// Finished work may replace anything. For unfinished work, [`protect`](Self::protect) or [`claim`](Self::claim) the file.
 #[derive(Debug)]
 pub struct OutputFile {
     path: PathBuf,
     /// A device, a pipe or an open descriptor, which must be written to and not replaced.
     stream: Option<File>,
+    /// What the path held when it was opened or claimed.
+    opened: Option<Version>,
+    guard: Mutex<Guard>,
+}
+
+/// What must be seen to before the file is replaced.
+#[derive(Debug, Default)]
+struct Guard {
+    keeps_other_work: bool,
+    is_claimed: bool,
+    /// The lock on a claimed file, once there is a file.
+    lock: Option<Lock>,
+    /// The contents that are an earlier state of the same work.
+    own: Option<Version>,
+    /// Where other work was last put.
+    kept: Option<PathBuf>,
 }
 
 impl OutputFile {
@@ -31,8 +51,9 @@ impl OutputFile {
         // Renaming over a read-only file would succeed, so ask first.
         let existing = path.try_exists()?.then(|| OpenOptions::new().append(true).open(path)).transpose()?;
         let is_descriptor = links_from(path).any(|hop| hop.starts_with("/dev/fd") || hop.starts_with("/proc"));
-        let file = Self { path: path.into(), stream: existing.filter(|_| is_descriptor || !path.is_file()) };
-        if file.is_ordinary() {
+        let stream = existing.filter(|_| is_descriptor || !path.is_file());
+        let file = Self { path: path.into(), stream, opened: Version::at(path), guard: Mutex::default() };
+        if file.is_ordinary() && unnamed::create_beside(&file.real_path()).is_none() {
             draft_for(&file.real_path())?;
         }
         Ok(file)
@@ -48,9 +69,60 @@ impl OutputFile {
         links_from(&self.path).last().unwrap_or_default()
     }
 
+    /// Whether writing this file would replace the one at `path`. Neither need exist yet.
+    pub fn is_at(&self, path: &Path) -> bool {
+        let resolved = |path: &Path| {
+            let file = links_from(path).last()?;
+            let in_folder = || Some(file.with_file_name(".").canonicalize().ok()?.join(file.file_name()?));
+            file.canonicalize().ok().or_else(in_folder)
+        };
+        resolved(path).is_some_and(|path| Some(path) == resolved(&self.path))
+    }
+
     /// Whether this is a file that keeps what is written to it, and not a device or a pipe.
     pub fn is_ordinary(&self) -> bool {
         self.stream.is_none()
+    }
+
+    /// From now on, a write keeps whatever it replaces as `NAME.old`, unless that was written here or has been
+    /// [adopted](Self::adopt). If that name is taken, it is `NAME.old2`, and so on.
+    pub fn protect(&self) {
+        self.guard().keeps_other_work = true;
+    }
+
+    /// Protects the file, and keeps every other program that claims it from writing it until this is dropped.
+    ///
+    /// Fails if another has claimed it. Read what the file holds only after this.
+    pub fn claim(&mut self) -> io::Result<()> {
+        let lock = if self.is_ordinary() { Lock::of_path(&self.path)? } else { None };
+        self.opened = Version::at(&self.path);
+        *self.guard() = Guard { keeps_other_work: true, is_claimed: true, lock, ..Guard::default() };
+        Ok(())
+    }
+
+    /// Says that what the file held when it was opened or claimed is an earlier state of the same work.
+    pub fn adopt(&self) {
+        let mut guard = self.guard();
+        guard.own = guard.own.or(self.opened);
+    }
+
+    /// Moves any other work to `NAME.old` now, and not at the first write.
+    pub fn set_aside(&self) -> io::Result<()> {
+        let (path, mut guard) = (self.real_path(), self.guard());
+        if self.is_ordinary() && guard.keep_other_work(&path)? {
+            fs::remove_file(path)?;
+            guard.lock = None;
+        }
+        Ok(())
+    }
+
+    /// Where other work has been kept, if any has since this was last asked.
+    pub fn take_kept_path(&self) -> Option<PathBuf> {
+        self.guard().kept.take()
+    }
+
+    fn guard(&self) -> MutexGuard<'_, Guard> {
+        self.guard.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Replaces the contents by what `fill` writes, unless that fails.
@@ -90,11 +162,66 @@ impl OutputFile {
                 (complete(draft.as_file())?, draft.into_temp_path())
             }
         };
-        draft.persist(&path).map_err(|failure| failure.error)?;
+        self.guard().replace(&path, draft)?;
         // Not every system can sync a folder, and the file is in place by now.
         let _ = File::open(path.with_file_name(".")).and_then(|folder| folder.sync_all());
         Ok(result)
     }
+}
+
+impl Guard {
+    fn replace(&mut self, path: &Path, mut draft: TempPath) -> io::Result<()> {
+        let (lock, version) = (if self.is_claimed { Lock::of_path(&draft)? } else { None }, Version::at(&draft));
+        // Of two programs that both found no file, only one may make it.
+        if self.is_claimed && !path.exists() {
+            match draft.persist_noclobber(path) {
+                Ok(()) => {
+                    (self.lock, self.own) = (lock, version);
+                    return Ok(());
+                }
+                Err(failure) => draft = failure.path,
+            }
+        }
+        if self.is_claimed && !self.lock.as_ref().is_some_and(|lock| lock.is_of(path)) {
+            self.lock = Lock::of_path(path)?;
+        }
+        if self.keeps_other_work {
+            self.keep_other_work(path)?;
+        }
+        draft.persist(path).map_err(|failure| failure.error)?;
+        (self.lock, self.own) = (lock, version);
+        Ok(())
+    }
+
+    /// Gives the file a second name, unless it is empty or holds this work, and says whether it did.
+    fn keep_other_work(&mut self, path: &Path) -> io::Result<bool> {
+        if Version::at(path).is_none_or(|present| present.is_empty() || Some(present) == self.own) {
+            return Ok(false);
+        }
+        for number in 1.. {
+            let mut old = path.as_os_str().to_owned();
+            old.push(if number == 1 { ".old".into() } else { format!(".old{number}") });
+            let old = PathBuf::from(old);
+            if old.symlink_metadata().is_err() {
+                // Not every file system has hard links.
+                fs::hard_link(path, &old).or_else(|_| fs::copy(path, &old).map(drop))?;
+            } else if !have_same_contents(path, &old).unwrap_or(false) {
+                continue;
+            }
+            self.kept = Some(old);
+            break;
+        }
+        Ok(true)
+    }
+}
+
+fn have_same_contents(one: &Path, other: &Path) -> io::Result<bool> {
+    // A link to the file itself would be replaced with it.
+    if !other.symlink_metadata()?.is_file() || one.metadata()?.len() != other.metadata()?.len() {
+        return Ok(false);
+    }
+    let [one, other] = [File::open(one)?, File::open(other)?].map(|file| BufReader::new(file).bytes());
+    Ok(one.zip(other).all(|pair| matches!(pair, (Ok(ours), Ok(theirs)) if ours == theirs)))
 }
 
 impl Format {

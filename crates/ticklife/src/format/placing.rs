@@ -2,11 +2,60 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::{Document, Error};
+use super::{Document, Error, Format, WarningKind, capacity};
+use crate::count::in_full;
 use crate::geometry::Joins;
 use crate::{Bounds, Edges, Pattern, Symmetry, Topology};
 
 impl Document {
+    /// Puts cells that have just been read on the grid that was asked for, as [`read`](super::read) does.
+    ///
+    /// `named` replaces the document's grid, and then `edges` and `size` each replace their part of it. Cells that a
+    /// file put outside its own grid are dropped only if the size stays as it was. A matrix is taken to hold true
+    /// states, so under B0 it is refused unless its edges are joined or open.
+    pub fn place(
+        &mut self,
+        named: Option<Topology>,
+        edges: Option<Edges>,
+        size: Option<(u32, u32)>,
+    ) -> Result<(), Error> {
+        let (own, grid) = (self.topology, self.grid_from(named.unwrap_or(self.topology), edges, size)?);
+        if named.is_none() && size.is_none() && (grid.width, grid.height) == (own.width, own.height) {
+            self.drop_cells_off_grid();
+        }
+        let placed = self.place_on(grid);
+        if let Some(live) = self.pattern.bounds().filter(|_| !grid.is_plane()) {
+            let span = |error| format!("{error}: they span {}x{}", in_full(&live.width()), in_full(&live.height()));
+            placed.and_then(|()| grid.check_holds(&live)).map_err(|error| Error::new(span(error)))?;
+        }
+        if self.format == Some(Format::Matrix) && !capacity::keeps_true_states(&self.rule, &grid, &self.generation) {
+            let why = format!("under {} the cells around a matrix cannot stay dead", self.rule);
+            return Err(Error::new(format!("{why}; wrap its edges, or give the pattern as RLE for Golly's meaning")));
+        }
+        self.swap_true_and_stored_states();
+        Ok(())
+    }
+
+    /// If this is a matrix on a bounded grid whose background is alive, exchanges its live and dead cells.
+    ///
+    /// Call it on a document that has been placed before you change its rule or [`place`](Self::place) it again.
+    pub fn swap_true_and_stored_states(&mut self) {
+        let is_inverted = self.format == Some(Format::Matrix) && self.rule.background(&self.generation) != 0;
+        if let Some(grid) = self.topology.bounds().filter(|_| is_inverted) {
+            self.pattern = self.pattern.inverted_within(&grid);
+        }
+    }
+
+    fn drop_cells_off_grid(&mut self) {
+        let grid = self.topology;
+        if let Some(live) = self.pattern.bounds().filter(|live| grid.check_holds(live).is_err()) {
+            let kept = self.pattern.crop(&grid.spanning(&live));
+            let dropped = self.pattern.population() - kept.population();
+            self.warn(WarningKind::Omission, format!("live cells outside the grid {grid} were dropped: {dropped} of them"));
+            self.pattern = kept;
+        }
+    }
+
     /// `grid` with its edges or its width and height replaced, ready for [`place_on`](Self::place_on).
     ///
     /// A size alone makes the plane a board. Edges alone give an infinite side the length of the
@@ -30,7 +79,7 @@ impl Document {
         if let Some((width, height)) = size.or(grid.width.zip(grid.height)) {
             return make(width, height).map_err(Error::new);
         }
-        let Some(frame) = &self.frame else { return refuse("an empty pattern has no size of its own; give a size") };
+        let Some(frame) = &self.frame else { return refuse("an empty pattern has no size of its own; give a size, such as 40x30") };
         let side = |side: Option<u32>, length: BigUint| side.unwrap_or(length.try_into().unwrap_or(u32::MAX));
         make(side(grid.width, frame.width()), side(grid.height, frame.height()))
             .or_else(|_| refuse(&format!("at {}x{}, it is too large for a board", frame.width(), frame.height())))

@@ -2,17 +2,15 @@
 
 use std::io::Write;
 
-use num_traits::Zero;
-
 use super::canvas::{self, Canvas};
 use super::reader::Reader;
 use super::rows::Rows;
-use super::writer::{self, Lost};
-use super::{Document, Error, Format, Warning, limits, text};
-use crate::Bounds;
+use super::{Document, Error, Format, capacity, limits, rle, text, writer};
 use crate::message::quoted;
+use crate::{Bounds, Rule};
 
 const CELLS: &str = ".Oo*";
+const MARKERS: [&str; 3] = ["!Name: ", "!Author: ", "!"];
 
 /// The keys that moved the cursor in the editor that dbLife files were made for. As in Golly, they change nothing.
 const COMMANDS: &str = "hjklyubn@";
@@ -50,7 +48,7 @@ pub fn read(reader: &mut Reader, body: &str) -> Result<(), Error> {
             Some(_) if is_name(line) && rows.iter().any(|row| !row.is_empty()) => {
                 return Err(reader.error(line, "a second pattern starts here"));
             }
-            Some(comment) => reader.add_labelled_comment(comment),
+            Some(comment) => read_comment(reader, comment)?,
             None if may_count || is_uncounted(line) => rows.push(line),
             None => return Err(not_a_row(reader, line)),
         }
@@ -59,8 +57,32 @@ pub fn read(reader: &mut Reader, body: &str) -> Result<(), Error> {
     let gap = rows.iter().skip_while(|row| row.is_empty()).find(|row| row.is_empty());
     match gap.filter(|_| !is_literal && rows.iter().any(|row| row.ends_with('.') && is_uncounted(row))) {
         Some(gap) => Err(not_a_row(reader, gap)),
-        None => read_rows(reader, &rows),
+        None => read_rows(reader, &rows).map(|()| centre_on_grid(&mut reader.document)),
     }
+}
+
+/// The rule that a comment names with `Rule:`. Several words that name none are only a comment.
+fn rule_in<'a>(reader: &Reader, comment: &'a str) -> Option<&'a str> {
+    let rule = text::strip_prefix(comment.trim(), "rule:")?.trim();
+    Some(rule).filter(|rule| !rule.is_empty() && (!rule.contains(char::is_whitespace) || reader.rule_named(rule).is_ok()))
+}
+
+/// Takes what follows a `!`. The first `Rule:` sets the rule and the grid.
+pub fn read_comment(reader: &mut Reader, comment: &str) -> Result<(), Error> {
+    match rule_in(reader, comment).filter(|_| !reader.rule_is_read) {
+        Some(rule) => reader.set_rule(rule)?,
+        None => reader.add_labelled_comment(comment),
+    }
+    Ok(())
+}
+
+/// Puts a picture, which was read from (0, 0), where RLE of its size would lie on the grid.
+pub fn centre_on_grid(document: &mut Document) {
+    let Some(frame) = document.frame.clone().or_else(|| document.pattern.bounds()) else { return };
+    let [width, height] = [frame.right, frame.bottom].map(|last| u64::try_from(last + 1u8).unwrap_or(u64::MAX));
+    let (dx, dy) = rle::centred(width, height, &document.topology);
+    document.pattern = document.pattern.translate(dx, dy);
+    document.frame = document.frame.take().map(|frame| frame.translate(&dx.into(), &dy.into()));
 }
 
 fn is_uncounted(row: &str) -> bool {
@@ -114,12 +136,17 @@ fn draw_counted(row: &str, y: u64, canvas: &mut Canvas) -> Result<(), &'static s
     if count > 0 { Err("the row is cut short after a count") } else { Ok(()) }
 }
 
-pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, Error> {
-    let bounds = document.pattern.bounds().unwrap_or_else(|| Bounds::new(0, 0, 0, 0));
-    let rows = Rows::of_all_cells(&document.pattern, &bounds)?;
-    writer::write_notes(document, ["!Name: ", "!Author: ", "!"], out)?;
-    rows.draw(b'.', b'O', out)?;
-    let position = !(bounds.left.is_zero() && bounds.top.is_zero());
-    Ok(Lost { notes: false, rule: true, grid: !document.topology.is_plane(), position }
-        .warnings(document, Format::Cells))
+pub fn write(document: &Document, out: &mut impl Write) -> Result<(), Error> {
+    let Document { rule, topology, comments, .. } = document;
+    let rows = Rows::of_all_cells(&document.pattern, &capacity::frame_of(document))?;
+    // Only the first such line counts, so it also keeps a comment from being taken for the rule.
+    let is_like_rule = |line: &str| text::strip_prefix(line.trim(), "rule:").is_some();
+    if *rule != Rule::default() || !topology.is_plane() || comments.iter().flat_map(|text| text.lines()).any(is_like_rule) {
+        let mut notes = document.without_cells();
+        notes.comments.insert(0, format!("Rule: {}", rule.to_string_with_grid(topology)));
+        writer::write_notes(&notes, MARKERS, out)?;
+    } else {
+        writer::write_notes(document, MARKERS, out)?;
+    }
+    Ok(rows.draw(b'.', b'O', out)?)
 }

@@ -21,7 +21,7 @@ pub struct Reader<'a> {
     /// Whether the caller's rule replaces the input's.
     pub rule_is_given: bool,
     /// Whether the input has a field for its rule.
-    rule_is_read: bool,
+    pub rule_is_read: bool,
     /// The name of the rule that applies if it has none, and what came of looking for that.
     presumed: Option<(String, Result<Rule, RuleError>)>,
     /// The caller's two-state rule, while a History pattern is read under its own.
@@ -60,6 +60,7 @@ impl<'a> Reader<'a> {
 
     /// Adds a warning about a slice of the text. A flood of them is cut off.
     pub fn warn(&mut self, kind: WarningKind, part: &str, warning: impl fmt::Display) {
+        self.document.is_excerpt |= kind == WarningKind::Omission;
         if self.document.warnings.len() < 10 {
             self.document.warnings.push(Warning::new(kind, warning).on_line(self.line_of(part)));
         }
@@ -123,13 +124,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Warns if a file overrules the rule that the input came with. Likewise if the rule is Life only by default, while
-    /// a title or a comment near the top names another.
+    /// Warns if the rule is Life only by default, while a title or a comment near the top names another.
     fn warn_of_unused_rule(&mut self) {
-        if let Some(file) = self.places.overruling_file(&self.document.rule) {
-            let warning = format!("the rule was taken from {file}, and differs from the input's own");
-            self.document.warn(WarningKind::Guess, warning);
-        }
         if self.rule_is_given || self.rule_is_read || self.document.rule != Rule::default() {
             return;
         }
@@ -157,7 +153,7 @@ impl<'a> Reader<'a> {
         let mut commands = scripts.flat_map(|script| script.split('"').step_by(2)).flat_map(str::split_whitespace);
         if let Some(command) = commands.find(|word| ["PASTE", "RANDOMIZE", "RANDOMISE"].contains(word)) {
             let warning = format!("the script's {command} was not run, so LifeViewer would show other cells");
-            self.document.warn(WarningKind::Omission, warning);
+            self.document.warn(WarningKind::Suspicion, warning);
         }
     }
 
@@ -210,7 +206,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The document, with its frame settled and no cell off its grid.
+    /// The document, with its frame settled. Cells may still lie off its grid.
     pub fn finish(mut self) -> Result<Document, Error> {
         // A faulty presumed rule is refused only now that no other has taken its place.
         if let (Some((_, Err(fault))), false) = (&self.presumed, self.rule_is_read) {
@@ -227,15 +223,6 @@ impl<'a> Reader<'a> {
         // RLE and a matrix say how empty they are. Any other file may have lost its cells.
         if document.pattern.is_empty() && !matches!(document.format, Some(Format::Rle | Format::Matrix)) {
             document.warn(WarningKind::Suspicion, "there are no live cells");
-        }
-        if let Some(bounds) = document.pattern.bounds()
-            && document.topology.check_holds(&bounds).is_err()
-        {
-            let kept = document.pattern.crop(&document.topology.spanning(&bounds));
-            let (dropped, grid) = (document.pattern.population() - kept.population(), document.topology);
-            let warning = format!("live cells outside the grid {grid} were dropped: {dropped} of them");
-            document.warn(WarningKind::Omission, warning);
-            document.pattern = kept;
         }
         document.frame = match (document.frame, document.pattern.bounds()) {
             (Some(frame), Some(bounds)) => Some(frame.hull(&bounds)),

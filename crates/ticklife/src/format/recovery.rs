@@ -6,7 +6,8 @@
 use super::board::{self, block};
 use super::reader::Reader;
 use super::search::{self, Contents, Evidence, Found};
-use super::{Document, Error, Format, WarningKind, clean, parse, text};
+use super::{Document, Error, Format, WarningKind, clean, limits, parse, plaintext, text};
+use crate::ErrorKind;
 use crate::message::{list, quoted};
 
 /// How many patterns, or stretches of lines, a message names.
@@ -31,6 +32,11 @@ pub fn read(blank: &Reader, pick: Option<usize>) -> Result<Document, Error> {
             return strict.finish();
         }
     }
+    if outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Memory) {
+        return outcome.map(|_| strict.document);
+    }
+    // Each step of cleaning makes a copy, and searching keeps a list of the lines.
+    limits::check_memory(3 * blank.text.len() as u128 + 64 * text::lines(blank.text).count() as u128)?;
     let cleaned = clean::clean(blank.text);
     let mut reader = blank.with_text(&cleaned);
     if !recover(&mut reader, pick)? {
@@ -94,6 +100,7 @@ fn recover(reader: &mut Reader, pick: Option<usize>) -> Result<bool, Error> {
         }
         reader.warn(WarningKind::Omission, second.span, format!("{several}; number {} was read", index + 1));
     }
+    reader.document.is_excerpt |= patterns.len() > 1;
     let following = if index + 1 == patterns.len() { gaps[index + 1] } else { "" };
     read_found(reader, &patterns[index], gaps[index], following)?;
     warn_of_lines_set_aside(reader, &aside, patterns[index].span);
@@ -116,9 +123,12 @@ fn read_found<'a>(reader: &mut Reader<'a>, found: &Found<'a>, above: &'a str, be
             comments.for_each(|line| reader.add_closing_comment(line));
         }
         Contents::Board(rows) => {
-            board::read(reader, rows)?;
             let lines = [above, found.span, below].into_iter().flat_map(text::filled_lines);
-            lines.filter_map(|line| line.strip_prefix('!')).for_each(|words| reader.add_labelled_comment(words));
+            lines.filter_map(|line| line.strip_prefix('!')).try_for_each(|words| plaintext::read_comment(reader, words))?;
+            board::read(reader, rows)?;
+            if reader.document.format == Some(Format::Cells) {
+                plaintext::centre_on_grid(&mut reader.document);
+            }
         }
     }
     Ok(())

@@ -5,15 +5,12 @@ use std::io::{self, Write};
 use num_traits::ToPrimitive;
 
 use super::{Error, limits};
-use crate::pattern::{Leaf, Strips};
+use crate::pattern::{Leaf, LiveRows, Word};
 use crate::{Bounds, Pattern};
-
-/// 64 cells of a row, the lowest bit leftmost, and the column of the first. That may be left of column 0.
-pub type Word = (i64, u64);
 
 /// A pattern's rows, counted from the top left corner of a rectangle that holds it.
 pub struct Rows {
-    strips: Strips,
+    rows: LiveRows,
     pub width: u64,
     pub height: u64,
 }
@@ -45,38 +42,23 @@ impl Rows {
         let [Some(width), Some(height)] = sides else {
             return Err(Error::new("the pattern is more than 2^62 cells across; write it as macrocell instead"));
         };
-        let strips = pattern.translate(-&frame.left, -&frame.top).strips().map_err(Error::caused_by)?;
-        Ok(Self { strips, width, height })
+        let rows = pattern.translate(-&frame.left, -&frame.top).live_rows().map_err(Error::caused_by)?;
+        Ok(Self { rows, width, height })
     }
 
-    /// Refuses a pattern of which sixteen rows might not fit in memory.
+    /// Refuses a pattern whose rows might not fit in memory: one of a bitmap, or sixteen of a tree.
     fn check_memory(self, pattern: &Pattern) -> Result<Self, Error> {
-        const BYTES_FOR_A_LEAF: u128 = 64;
-        let bytes = |leaves: u64| u128::from(leaves) * BYTES_FOR_A_LEAF;
+        let for_a_leaf = |layer: Pattern| if layer.bitmap().is_some() { 4 } else { 64 };
+        let bytes = |leaves: u64| u128::from(leaves) * pattern.layers().map(for_a_leaf).sum::<u128>();
         if limits::check_memory(bytes(self.width / Leaf::SIDE as u64)).is_err() {
             limits::check_memory(bytes(pattern.leaf_count()))?;
         }
         Ok(self)
     }
 
-    /// Calls `visit` with the number and the words of each row that has live cells. No word is 0, and none overlap.
-    pub fn for_each(self, mut visit: impl FnMut(u64, &[Word]) -> io::Result<()>) -> io::Result<()> {
-        let mut words = Vec::new();
-        for strip in self.strips {
-            for row in 0..Leaf::SIDE {
-                words.clear();
-                for &(left, leaf) in strip.leaves.iter().filter(|(_, leaf)| leaf.0[row] != 0) {
-                    match words.last_mut() {
-                        Some((start, bits)) if left - *start < 64 => *bits |= u64::from(leaf.0[row]) << (left - *start),
-                        _ => words.push((left, leaf.0[row].into())),
-                    }
-                }
-                if !words.is_empty() {
-                    visit((strip.top + row as i64) as u64, &words)?;
-                }
-            }
-        }
-        Ok(())
+    /// Calls `visit` with the number and the words of each row that has live cells. A word may start left of column 0.
+    pub fn for_each(mut self, mut visit: impl FnMut(u64, &[Word]) -> io::Result<()>) -> io::Result<()> {
+        self.rows.try_for_each(|row| visit(row.y as u64, &row.words))
     }
 
     /// Draws the whole rectangle, a line for each row.

@@ -1,5 +1,7 @@
 //! Making patterns from patterns.
 
+use std::sync::Arc;
+
 use bytemuck::{cast_slice, cast_slice_mut};
 use num_bigint::BigInt;
 
@@ -66,6 +68,26 @@ impl Pattern {
         let (width, height) = (kept.width(), kept.height());
         let mask = Tree::rectangle(kept.level(), &width, &height);
         self.intersection(&Self::from_tree(mask, kept.left, kept.top))
+    }
+
+    /// The cells of a rectangle that are dead in this pattern, which has none outside it.
+    pub(crate) fn inverted_within(&self, region: &Bounds) -> Self {
+        let (width, height) = (region.width(), region.height());
+        let sides = self.bitmap().and(usize::try_from(&width).ok().zip(usize::try_from(&height).ok()));
+        let is_about_as_large = |&(width, height): &(usize, usize)| {
+            Bitmap::bytes_for(width as u64, height as u64) <= 2 * self.bytes() as u128
+        };
+        let Some((width, height)) = sides.filter(is_about_as_large) else {
+            let all = Tree::rectangle(region.level(), &width, &height);
+            return Self::from_tree(all, region.left.clone(), region.top.clone()).difference(self);
+        };
+        let mut bitmap = Arc::unwrap_or_clone(self.to_bitmap(&region.left, &region.top, width, height));
+        let (stride, mask) = (bitmap.stride(), bitmap.last_word_mask());
+        for row in bitmap.words_mut().chunks_mut(stride) {
+            row.iter_mut().for_each(|word| *word = !*word);
+            row[stride - 1] &= mask;
+        }
+        Self::from_bitmap(bitmap, region.left.clone(), region.top.clone())
     }
 
     fn overlap(&self, other: &Self) -> Option<Bounds> {

@@ -19,6 +19,8 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
+    pub const PEAK_BYTES_A_BLOCK: u128 = 2 * size_of::<Block>() as u128 + 4 * Tree::BUILDING_BYTES;
+
     /// Brings to life those of the 64 cells from (`x`, `y`) rightward that `bits` names, the lowest bit first.
     #[inline]
     pub fn add_bits(&mut self, x: i64, y: i64, bits: u64) {
@@ -55,9 +57,14 @@ impl Builder {
         self.blocks[index][y as usize % Leaf::SIDE] |= bits;
     }
 
-    /// The memory in use, for readers that hold a file to a limit.
+    /// The memory in use.
     pub fn bytes(&self) -> usize {
         self.blocks.len() * (size_of::<Block>() + 48)
+    }
+
+    /// The most memory that it takes until it is finished, for readers that hold a file to a limit.
+    pub fn peak_bytes(&self) -> u128 {
+        self.blocks.len() as u128 * Self::PEAK_BYTES_A_BLOCK
     }
 
     pub fn finish(self) -> Pattern {

@@ -20,7 +20,8 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use crate::bitmap::{self, Bitmap, set_bits};
-use crate::{Bounds, Error};
+use crate::stop_check::{SampledCheck, StopCheck};
+use crate::{Bounds, Error, memory};
 pub(crate) use builder::Builder;
 pub(crate) use leaf::{Leaf, Square};
 pub(crate) use patch::Patch;
@@ -29,7 +30,7 @@ pub(crate) use random::splitmix64;
 pub(crate) use soup::RowPiece;
 pub use soup::SoupSymmetry;
 pub(crate) use states::{layers_for, layers_of};
-pub(crate) use strips::Strips;
+pub(crate) use strips::{LiveRow, LiveRows, Strips, Word};
 pub(crate) use tree::Tree;
 
 /// Live cells at their places on the plane. A cell is live in any state but 0.
@@ -66,12 +67,15 @@ struct Cells {
 
 impl Cells {
     fn tree(&self) -> &Tree {
-        self.tree.get_or_init(|| {
-            Tree::from_leaves(self.bitmap.iter().flat_map(|bitmap| {
-                (0..bitmap.height().div_ceil(Leaf::SIDE)).flat_map(|row| {
-                    live_leaves(bitmap, row * Leaf::SIDE).map(move |(column, leaf)| (column as u64, row as u64, leaf))
-                })
-            }))
+        self.tree.get_or_init(|| Tree::from_leaves(self.placed_leaves()))
+    }
+
+    /// The bitmap's live leaves, each with its column and row.
+    fn placed_leaves(&self) -> impl Iterator<Item = (u64, u64, Leaf)> {
+        self.bitmap.iter().flat_map(|bitmap| {
+            (0..bitmap.height().div_ceil(Leaf::SIDE)).flat_map(|row| {
+                live_leaves(bitmap, row * Leaf::SIDE).map(move |(column, leaf)| (column as u64, row as u64, leaf))
+            })
         })
     }
 }
@@ -143,12 +147,17 @@ impl Pattern {
     /// Fails if a cell lies beyond the reach of `i64`; [`translate`](Self::translate) or [`crop`](Self::crop) the
     /// pattern first.
     pub fn cells(&self) -> Result<impl Iterator<Item = (i64, i64, u8)> + use<>, Error> {
-        let places = |layer: Self| Ok(layer.strips()?.flat_map(|strip| strip.into_cells()).peekable());
+        let places = |layer: Self| Ok(layer.live_rows()?.flat_map(LiveRow::into_cells).peekable());
         let mut bits = self.layers().map(places).collect::<Result<Vec<_>, Error>>()?;
         Ok(bits.remove(0).map(move |place| {
             let is_set = bits.iter_mut().rev().map(|places| places.next_if_eq(&place).is_some());
             (place.0, place.1, 1 + is_set.fold(0, |higher, bit| 2 * higher + u8::from(bit)))
         }))
+    }
+
+    /// The rows that have live cells, from the top down.
+    pub(crate) fn live_rows(&self) -> Result<LiveRows, Error> {
+        self.strips().map(LiveRows::new)
     }
 
     /// The live cells as leaves, in reading order. The time and memory follow [`Self::leaf_count`].
@@ -239,6 +248,17 @@ impl Pattern {
     /// Hashes any bitmap now, so that [`Self::bytes`] does not grow later.
     pub(crate) fn settle(&self) {
         self.layers().for_each(|layer| _ = layer.tree());
+    }
+
+    /// The same as [`Self::settle`], unless that would pass the `limit` on memory or is stopped.
+    pub(crate) fn settle_within(&self, limit: usize, stop_check: &StopCheck) -> Result<(), Error> {
+        for layer in self.layers().filter(|layer| layer.distinct_leaves().is_none()) {
+            memory::check(self.bytes() as u128 + u128::from(layer.leaf_count()) * Tree::BUILDING_BYTES, limit)?;
+            let mut check = SampledCheck::new(*stop_check);
+            let tree = Tree::from_leaves(layer.cells.placed_leaves().take_while(|_| check.goes_on()));
+            check.outcome.map(|()| drop(layer.cells.tree.set(tree)))?;
+        }
+        Ok(())
     }
 
     /// The memory that the cells take.

@@ -69,13 +69,34 @@ impl<const SIDE: usize> Hash for Patch<SIDE> {
 }
 
 impl Pattern {
+    /// Roughly the most memory that [`Self::patches`] takes. The pattern must have its trees.
+    pub(crate) fn bytes_for_patches<const SIDE: usize>(&self) -> u128 {
+        let leaves = self.layers().filter_map(|layer| layer.distinct_leaves()).max().unwrap_or(0) as u128;
+        let for_a_patch = 112 + 3 * size_of::<Patch<SIDE>>() as u128 / 2;
+        leaves * (Leaf::SIDE / SIDE).pow(2) as u128 * for_a_patch + self.bytes() as u128
+    }
+
     /// The square of the given level, at least a leaf's, whose top left cell is (`left`, `top`).
     pub(crate) fn patches<const SIDE: usize>(&self, left: &BigInt, top: &BigInt, level: usize) -> Tree<Patch<SIDE>> {
+        self.patches_while(left, top, level, &mut || true)
+    }
+
+    /// The same, but once `go_on` says no, the rest is left out.
+    pub(crate) fn patches_while<const SIDE: usize>(
+        &self,
+        left: &BigInt,
+        top: &BigInt,
+        level: usize,
+        go_on: &mut dyn FnMut() -> bool,
+    ) -> Tree<Patch<SIDE>> {
         let trees = Vec::from_iter(self.layers().map(|layer| layer.window(left, top, level)));
         // A key is a node of each layer, and for a part of a leaf its first column and row there.
         type Key = ([Id; LAYERS], u8, u8);
         let root = std::array::from_fn(|layer| trees.get(layer).map_or(0, Tree::root));
         let split = |level: usize, (ids, x, y): Key| {
+            if !go_on() {
+                return [Key::default(); 4];
+            }
             [0u8, 1, 2, 3].map(|quarter| {
                 let part = |layer: usize| {
                     trees.get(layer).map_or(0, |tree| tree.quarters(level, ids[layer])[usize::from(quarter)])

@@ -112,6 +112,16 @@ impl Pattern {
         *states.highest.get_or_init(find)
     }
 
+    /// Whether any cell has this state, which is above 1.
+    pub(crate) fn has_state(&self, state: u8) -> bool {
+        let is_in = |layer: usize| layers_of(state).any(|own| own == layer);
+        let narrow = |cells: Self, layer| match is_in(layer) {
+            true => cells.intersection(&self.layer(layer)),
+            false => cells.difference(&self.layer(layer)),
+        };
+        layers_for(state) <= self.layer_count() && !(1..self.layer_count()).fold(self.live(), narrow).is_empty()
+    }
+
     /// Stacks two-state patterns. Those after the first may have live cells only where it has.
     pub(crate) fn from_layers(layers: impl IntoIterator<Item = Self>) -> Self {
         let mut layers = layers.into_iter();

@@ -1,4 +1,4 @@
-//! Walking a pattern in reading order, sixteen rows at a time.
+//! Walking a pattern in reading order, sixteen rows or one row at a time.
 
 use std::sync::Arc;
 
@@ -11,18 +11,6 @@ use crate::bitmap::set_bits;
 pub(crate) struct Strip {
     pub top: i64,
     pub leaves: Vec<(i64, Leaf)>,
-}
-
-impl Strip {
-    /// The live cells, in reading order.
-    pub fn into_cells(self) -> impl Iterator<Item = (i64, i64)> {
-        let count = self.leaves.len();
-        (0..Leaf::SIDE * count).flat_map(move |index| {
-            let (row, (left, leaf)) = (index / count, &self.leaves[index % count]);
-            let (left, y) = (*left, self.top.wrapping_add(row as i64));
-            set_bits(leaf.0[row].into()).map(move |column| (left.wrapping_add(column as i64), y))
-        })
-    }
 }
 
 /// The strips that have live cells, from top to bottom.
@@ -91,5 +79,66 @@ impl Iterator for Strips {
             }
         }
         None
+    }
+}
+
+/// 64 cells of a row, the lowest bit leftmost, after the column of the first.
+pub(crate) type Word = (i64, u64);
+
+/// A row that has live cells. No word is 0, and none overlap.
+pub(crate) struct LiveRow {
+    pub y: i64,
+    pub words: Vec<Word>,
+}
+
+impl LiveRow {
+    pub fn into_cells(self) -> impl Iterator<Item = (i64, i64)> {
+        let cells = move |(left, bits): Word| set_bits(bits).map(move |bit| (left.wrapping_add(bit as i64), self.y));
+        self.words.into_iter().flat_map(cells)
+    }
+}
+
+/// The rows that have live cells, from top to bottom.
+pub(crate) struct LiveRows {
+    strips: Strips,
+    strip: Strip,
+    /// The next row of the strip, or of a bitmap, which is read without making leaves.
+    row: usize,
+}
+
+impl LiveRows {
+    pub(super) fn new(strips: Strips) -> Self {
+        Self { strips, strip: Strip { top: 0, leaves: Vec::new() }, row: 0 }
+    }
+
+    fn next_row(&mut self) -> Option<LiveRow> {
+        let (Strips { cells, left, top, .. }, mut words) = (&self.strips, Vec::new());
+        if let Some(bitmap) = &cells.bitmap {
+            let row = Some(self.row).filter(|&row| row < bitmap.height())?;
+            let columns = (0..).map(|index: i64| left.wrapping_add(64 * index));
+            words.extend(columns.zip(bitmap.row(row).iter().copied()).filter(|word| word.1 != 0));
+            self.row += 1;
+            return Some(LiveRow { y: top.wrapping_add(row as i64), words });
+        }
+        if self.row == 0 {
+            self.strip = self.strips.next()?;
+        }
+        let row = self.row;
+        self.row = (row + 1) % Leaf::SIDE;
+        for &(left, leaf) in self.strip.leaves.iter().filter(|(_, leaf)| leaf.0[row] != 0) {
+            match words.last_mut().map(|(start, bits)| (left.wrapping_sub(*start) as u64, bits)) {
+                Some((offset @ ..64, bits)) => *bits |= u64::from(leaf.0[row]) << offset,
+                _ => words.push((left, leaf.0[row].into())),
+            }
+        }
+        Some(LiveRow { y: self.strip.top.wrapping_add(row as i64), words })
+    }
+}
+
+impl Iterator for LiveRows {
+    type Item = LiveRow;
+
+    fn next(&mut self) -> Option<LiveRow> {
+        std::iter::from_fn(|| self.next_row()).find(|row| !row.words.is_empty())
     }
 }

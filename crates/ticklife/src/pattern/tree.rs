@@ -83,6 +83,9 @@ impl<L: Square> Quadtree for Tree<L> {
 }
 
 impl Tree {
+    /// The most memory that it takes to build a tree, for each of its leaves.
+    pub const BUILDING_BYTES: u128 = 160;
+
     /// The tree with these leaves, each at its own column and row, counted in leaves.
     pub fn from_leaves(placed: impl Iterator<Item = (u64, u64, Leaf)>) -> Self {
         let mut leaves = IndexSet::from_iter([Leaf::EMPTY]);

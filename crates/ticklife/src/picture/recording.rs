@@ -21,6 +21,8 @@ use crate::analysis::period_map;
 use crate::stop_check::StopCheck;
 use crate::{Bounds, Control, Tiling, Topology, Universe, memory};
 
+/// The bytes that drawing may take under any limit, which are enough for a picture of the usual size.
+const UNCOUNTED_PIXELS: usize = 12 << 20;
 const USUAL_FPS: f64 = 10.0;
 /// An animation that does not loop rests this long on its last frame, so that starting again looks meant.
 const LAST_FRAME_SECONDS: f64 = 1.0;
@@ -56,6 +58,8 @@ pub struct Picture {
     live: Option<Bounds>,
     /// The memory that all this takes.
     bytes: usize,
+    /// The most memory for the engine, the generations that are kept and the pixels together.
+    limit: usize,
 }
 
 impl Options {
@@ -95,8 +99,14 @@ impl Picture {
     /// Chooses the generations to show, from the present one on. `control` can cut short the search for a period.
     ///
     /// Fails if the picture is already known to be past a limit.
-    pub fn plan(universe: Universe, options: Options, control: Control) -> Result<Self, Error> {
+    pub fn plan(mut universe: Universe, options: Options, control: Control) -> Result<Self, Error> {
         options.check(universe.topology())?;
+        let mut settings = universe.settings().clone();
+        let limit = memory::limit(settings.memory);
+        if !options.is_still() && options.layout != Layout::Graph {
+            settings.memory = Some(limit / 2);
+            universe.set_settings(settings);
+        }
         let schedule = Schedule::new(&universe, &options, control);
         let mut picture = Self {
             universe,
@@ -107,6 +117,7 @@ impl Picture {
             periods: None,
             live: None,
             bytes: 0,
+            limit,
         };
         // A still shows only its last generation, which may be smaller than its first.
         if !picture.options.is_still() || picture.schedule.length == BigUint::ZERO {
@@ -137,10 +148,17 @@ impl Picture {
 
     /// Advances to the [`end`](Self::end), keeping what the picture needs.
     ///
-    /// After [`Error::Stopped`] the picture can be written, and ends with the last whole generation. Kept generations
-    /// have a limit on memory of their own, equal to the universe's.
-    pub fn record(&mut self, mut control: Control) -> Result<(), Error> {
-        let (end, limit) = (self.end(), memory::limit(self.universe.settings().memory));
+    /// After [`Error::Stopped`] the picture can be written, and ends with the last whole generation. The generations
+    /// that are kept may take half of the universe's limit on memory, and leave the other half to its engine.
+    pub fn record(&mut self, control: Control) -> Result<(), Error> {
+        let recorded = self.record_frames(control);
+        // The pixels take the engine's place in memory.
+        self.universe.release_engine();
+        recorded
+    }
+
+    fn record_frames(&mut self, mut control: Control) -> Result<(), Error> {
+        let end = self.end();
         let stop_check = control.stop_check();
         loop {
             let left = &end - self.universe.generation();
@@ -151,7 +169,7 @@ impl Picture {
             advanced?;
             if *self.universe.generation() == end {
                 return if self.options.layout == Layout::Periods { self.map_periods(&stop_check) } else { Ok(()) };
-            } else if self.bytes > limit {
+            } else if self.bytes > self.limit / 2 {
                 return Err(crate::Error::OutOfMemory.into());
             }
         }
@@ -181,7 +199,8 @@ impl Picture {
             return Ok(());
         }
         if self.options.is_still() {
-            (self.frames, self.live) = (Vec::new(), None);
+            (self.frames, self.live, self.bytes) = (Vec::new(), None, 0);
+            self.universe.release_engine();
         }
         let pattern = self.universe.snapshot();
         let [dx, dy] = self.schedule.shift(&generation, 1);
@@ -195,14 +214,12 @@ impl Picture {
 
     fn view(&self, frames: usize, caption_width: i32) -> Result<View, Error> {
         let topology = self.universe.topology();
-        View::new(
-            &self.options,
-            topology,
-            self.universe.rule().tiling(topology),
-            self.live.as_ref(),
-            frames,
-            caption_width,
-        )
+        let tiling = self.universe.rule().tiling(topology);
+        let view = View::new(&self.options, topology, tiling, self.live.as_ref(), frames, caption_width)?;
+        let kept = if self.options.is_still() { self.bytes } else { self.limit / 2 };
+        let room = self.limit.saturating_sub(kept).saturating_add(self.limit / 4).max(UNCOUNTED_PIXELS);
+        memory::check(view.drawing_bytes(&self.options, frames), room)?;
+        Ok(view)
     }
 
     /// Writes the file. `go_on` is told the generation of each frame of an animation but the last, and can end the

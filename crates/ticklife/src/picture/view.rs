@@ -103,6 +103,20 @@ impl View {
         Ok(Self { region, topology: *topology, tiling, zoom, has_lines, surround, panel, sheet, size })
     }
 
+    /// Roughly the most memory that it takes to draw and encode so many frames.
+    pub fn drawing_bytes(&self, options: &Options, frames: usize) -> u128 {
+        let pixels = |(width, height): (u16, u16)| u128::from(width) * u128::from(height);
+        match options.format {
+            // A shape's outline is far longer than a share of a run of squares.
+            Format::Svg => {
+                let squares = frames as u128 * pixels(self.panel) / u128::from(self.zoom.cell()).pow(2);
+                squares * if self.tiling == Tiling::Squares { 32 } else { 160 }
+            }
+            Format::Png => 4 * pixels(self.size),
+            _ => 7 * pixels(self.size),
+        }
+    }
+
     /// Draws all the frames of a sheet, or one frame of any other picture.
     pub fn draw(&self, surface: &mut dyn Surface, frames: &[Frame], schedule: &Schedule) {
         for (index, (generation, pattern)) in frames.iter().enumerate() {

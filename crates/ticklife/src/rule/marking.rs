@@ -42,6 +42,11 @@ impl Marking {
         if self.has_trail() { history::BOUNDARY } else { 2 }
     }
 
+    /// The states that change which cells live, and do more than mark them.
+    pub fn acting_states(self) -> std::ops::RangeInclusive<u8> {
+        if self.has_trail() { history::BOUNDARY..=history::BOUNDARY } else { 2..=self.states() as u8 - 1 }
+    }
+
     /// The states that a cell counts as alive.
     pub fn alive_to(self, state: u8) -> States {
         if self.has_trail() { history::ALIVE } else { investigator::alive_to(state) }

@@ -337,6 +337,16 @@ impl Rule {
         self.background(&BigUint::ZERO) != self.background(&1u8.into())
     }
 
+    /// Whether empty space is ever alive.
+    pub fn has_b0(&self) -> bool {
+        self.background(&1u8.into()) != 0
+    }
+
+    /// Whether the same true states have another future at some generations than at others.
+    pub(crate) fn varies_in_time(&self) -> bool {
+        self.logic.parts().len() > 1 || matches!(self.logic.base(), Logic::Margolus(_) | Logic::Line(_))
+    }
+
     pub(crate) fn period(&self) -> RulePeriod {
         let uniform = RulePeriod {
             generations: if self.flashes() { 2 } else { self.logic.parts().len() as u32 },

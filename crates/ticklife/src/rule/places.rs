@@ -20,11 +20,11 @@ pub(crate) const GOLLY_FOLDERS: [&str; 3] = ["/usr/share/golly", "/usr/local/sha
 /// Where `.rule` files may be, besides an installed Golly, in the order in which they are tried.
 #[derive(Clone, Default)]
 pub(crate) struct Places {
-    pub folders: Vec<PathBuf>,
     /// Definitions that came with a pattern, each with its name.
     pub enclosed: Vec<(String, Definition)>,
-    /// Definitions that the caller has given. They go before the folders, but not before a pattern's own.
+    /// Definitions that the caller has given.
     pub given: Vec<(String, Definition)>,
+    pub folders: Vec<PathBuf>,
 }
 
 /// The folders in which Golly keeps its user's rules and its own, if they exist.
@@ -119,22 +119,16 @@ impl Places {
         Ok(rule)
     }
 
-    /// The file that a rule was read from, if the pattern came with another rule of the same name.
-    pub fn overruling_file<'a>(&self, rule: &'a Rule) -> Option<&'a str> {
-        let Origin::File(file) = &rule.origin else { return None };
-        let own = self.enclosed(&rule.name).filter(|own| own.text != file.text)?;
-        own.parse().ok()?.logic.filter(|logic| *logic != rule.logic).map(|_| &file.source[..])
-    }
-
     fn enclosed(&self, name: &str) -> Option<&Definition> {
         self.enclosed.iter().find(|(own, _)| stem(own) == stem(name)).map(|(_, definition)| definition)
     }
 
     fn definition(&self, name: &str) -> Result<Option<Definition>, RuleError> {
-        if let Some((_, given)) = self.given.iter().find(|(own, _)| stem(own).eq_ignore_ascii_case(&stem(name))) {
-            return Ok(Some(self.enclosed(name).unwrap_or(given).clone()));
+        let given = self.given.iter().find(|(own, _)| stem(own).eq_ignore_ascii_case(&stem(name)));
+        match self.enclosed(name).or(given.map(|(_, definition)| definition)) {
+            Some(definition) => Ok(Some(definition.clone())),
+            None => read_from(&self.folders, name),
         }
-        Ok(read_from(&self.folders, name)?.or_else(|| self.enclosed(name).cloned()))
     }
 
     /// `Foo-bar` borrows from `Foo-shared`. Colours are not worth failing for.

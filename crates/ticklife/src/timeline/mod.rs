@@ -12,6 +12,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use web_time::Instant;
 
+use crate::stop_check::StopCheck;
 use crate::{Control, Error, Pattern, Settings, Universe, memory};
 use edits::{Edit, Edits};
 use keyframes::Keyframes;
@@ -64,6 +65,7 @@ impl Timeline {
     /// A history that starts with `universe`, in at most `budget` bytes. Fails if its cells alone take more.
     pub fn new(universe: Universe, budget: usize) -> Result<Self, Error> {
         let (start, cells) = (universe.generation().clone(), universe.snapshot());
+        cells.settle_within(memory::limit(universe.settings().memory), &StopCheck::default())?;
         memory::check(Keyframes::bytes_to_pin(&cells) as u128, budget)?;
         Ok(Self {
             keyframes: Keyframes::new(start.clone(), cells),

@@ -43,6 +43,7 @@ impl Universe {
             generation: self.generation.clone(),
             frame: None,
             warnings: Vec::new(),
+            is_excerpt: false,
             ..notes.clone()
         }
     }

@@ -15,6 +15,7 @@ use num_traits::Zero;
 
 use crate::engine::{Driver, Engine, Setup, Stopped, Threads};
 use crate::kernel::Kernel;
+use crate::stop_check::StopCheck;
 use crate::{Bounds, EngineKind, Error, Pattern, Rule, Topology, memory};
 pub use control::Control;
 pub use fate::{CellFate, Reason};
@@ -37,6 +38,10 @@ pub struct Universe {
     settings: Settings,
     /// Holds the cells from the first advance until they are all replaced.
     driver: Option<Driver>,
+    /// The engine that last held the cells, until the settings change.
+    last_engine: Option<EngineKind>,
+    /// Whether a deadline has cut short the start of the driver.
+    was_start_cut: bool,
     /// The cells before `edits`. With a driver, this is filled only when somebody asks.
     pattern: OnceLock<Pattern>,
     /// Single cells that were set, kept apart because a pattern changes only as a whole.
@@ -82,7 +87,7 @@ impl Universe {
 
     /// Renumbers the present generation. The cells stay as they are.
     pub fn set_generation(&mut self, generation: impl Into<BigUint>) {
-        self.retire_driver();
+        self.release_engine();
         self.generation = generation.into();
     }
 
@@ -93,13 +98,25 @@ impl Universe {
 
     /// Replaces the settings. If they cannot be met, the next advance says so.
     pub fn set_settings(&mut self, settings: Settings) {
-        self.retire_driver();
-        self.settings = settings;
+        self.release_engine();
+        (self.settings, self.last_engine) = (settings, None);
     }
 
     /// The engine that holds the cells. Under [`EngineKind::Auto`] that is known from the first advance on.
     pub fn engine(&self) -> EngineKind {
-        self.driver.as_ref().map_or(self.settings.engine, Driver::kind)
+        self.driver.as_ref().map(Driver::kind).or(self.last_engine).unwrap_or(self.settings.engine)
+    }
+
+    /// Takes the cells back from the engine and frees it, with all that it has learnt. The next advance starts a new one.
+    pub fn release_engine(&mut self) {
+        self.last_engine = self.driver.as_ref().map(Driver::kind).or(self.last_engine);
+        self.replace_cells(self.snapshot());
+    }
+
+    /// The bytes that other work on the cells, such as a save, may take while the engine keeps its own.
+    pub fn spare_memory(&self) -> usize {
+        let (limit, used) = (memory::limit(self.settings.memory), self.driver.as_ref().map(|own| own.engine().bytes()));
+        limit.saturating_sub(used.unwrap_or(0)).max(limit / 4)
     }
 
     /// The live cells now. Under a B0 rule, these are the cells that differ from the background.
@@ -172,27 +189,53 @@ impl Universe {
     /// be advanced further.
     pub fn advance_with(&mut self, generations: &BigUint, mut control: Control) -> Result<(), Error> {
         self.apply_edits();
-        let end = &self.generation + generations;
+        let (end, stop_check) = (&self.generation + generations, control.stop_check());
+        // The engines that have run out of memory since the last stride that did not.
+        let mut exhausted = Vec::new();
         loop {
             let remaining = &end - &self.generation;
             let driver = match &mut self.driver {
                 Some(driver) => driver,
-                None => self.driver.insert(Driver::new(self.unedited(), self.setup(), self.settings.engine)?),
+                None => {
+                    let driver = self.start_driver(&exhausted, &stop_check)?;
+                    self.driver.insert(driver)
+                }
             };
             if remaining.is_zero() {
                 return Ok(());
             }
             // Dropped first, so that a large board is not held twice.
             self.pattern.take();
-            match driver.stride(&remaining, &control.stop_check()) {
-                Ok(done) => self.generation += done,
+            match driver.stride(&remaining, &stop_check) {
+                Ok(done) => {
+                    self.generation += done;
+                    exhausted.clear();
+                }
                 Err(Stopped { done, cause }) => {
                     self.generation += done;
-                    return Err(cause);
+                    if cause != Error::OutOfMemory {
+                        return Err(cause);
+                    }
+                    // Freeing the engine makes room for another, or else for saving the cells.
+                    exhausted.push(driver.kind());
+                    self.release_engine();
+                    if self.generation == end {
+                        return Ok(());
+                    }
                 }
             }
             control.report(self);
         }
+    }
+
+    fn start_driver(&mut self, exhausted: &[EngineKind], stop_check: &StopCheck) -> Result<Driver, Error> {
+        let stop_check = stop_check.for_attempt(self.was_start_cut);
+        let started = Driver::new(self.unedited(), self.setup(), self.settings.engine, exhausted, &stop_check);
+        self.was_start_cut = matches!(started, Err(Error::TimedOut));
+        started.map_err(|error| match error {
+            Error::TooLarge { .. } | Error::Unsupported { .. } if !exhausted.is_empty() => Error::OutOfMemory,
+            error => error,
+        })
     }
 
     fn check_cells(&self, pattern: &Pattern) -> Result<(), Error> {
@@ -257,11 +300,6 @@ impl Universe {
         self.replace_cells(self.unedited().difference(covered).union(drawn));
     }
 
-    /// Takes the cells back from the engine, with the edits applied.
-    fn retire_driver(&mut self) {
-        self.replace_cells(self.snapshot());
-    }
-
     fn replace_cells(&mut self, pattern: Pattern) {
         (self.driver, self.pattern, self.edits) = (None, pattern.into(), BTreeMap::new());
     }
@@ -276,6 +314,8 @@ impl Default for Universe {
             generation: BigUint::zero(),
             settings: Settings::default(),
             driver: None,
+            last_engine: None,
+            was_start_cut: false,
             pattern: OnceLock::new(),
             edits: BTreeMap::new(),
         }

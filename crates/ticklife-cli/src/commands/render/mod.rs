@@ -64,8 +64,13 @@ pub struct Render {
 
 impl Render {
     pub fn execute(self) -> Result<Status> {
+        self.resources.limiting(|| self.work())
+    }
+
+    fn work(&self) -> Result<Status> {
         let deadline = self.timeout.deadline();
         let (destination, format) = self.open()?;
+        self.input.check_is_not(destination.ordinary_file(), "a picture")?;
         let mut options = self.look.options(format)?;
         let document = self.input.load()?;
         // A picture is made to be shared, so it does not name the input's folder.
@@ -147,8 +152,10 @@ fn write(picture: &Picture, destination: &Destination, deadline: Option<Instant>
         let end = picture.universe().generation();
         gauge.get_or_insert_with(|| Gauge::new("drawing generation", picture.start(), end)).show(generation);
         stop = signals::stop_cause(deadline).filter(|_| earlier.is_none()).map(|cause| (cause, generation.clone()));
+        stop.iter().for_each(|_| destination.protect());
         stop.is_none()
     };
+    earlier.iter().for_each(|_| destination.protect());
     progress::activity("drawing");
     destination.write(|out| match picture.write(out, go_on) {
         // Bare, so that a closed pipe is known for what it is.

@@ -4,13 +4,13 @@ use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use ticklife::format::Document;
+use ticklife::format::{Document, Format};
 use ticklife::{BigUint, Error};
 
 use super::job::Job;
 use super::options::Run;
 use crate::output::summary::Summary;
-use crate::output::{self, Destination, Oversize, Target, can_resume};
+use crate::output::{self, Destination, Target};
 
 /// Summaries are printed together, since a write takes longer than a small pattern's generation. They are printed once
 /// they nearly fill what a pipe takes in one piece, or once this long has passed since the last were.
@@ -37,7 +37,6 @@ pub struct Frames {
     /// Why summaries could not be printed while the run went on.
     failure: Option<anyhow::Error>,
     has_reader: bool,
-    has_warned: bool,
 }
 
 impl Frames {
@@ -57,8 +56,12 @@ impl Frames {
             printed_at: None,
             failure: None,
             has_reader: true,
-            has_warned: false,
         })
+    }
+
+    /// The format in which it prints cells, if it does.
+    pub fn format_for(&self, document: &Document) -> Option<Format> {
+        if let Form::Cells(target) = &self.form { Some(target.format_for(document)) } else { None }
     }
 
     /// Tells how far the run has come.
@@ -117,7 +120,7 @@ impl Frames {
     fn write(&mut self, job: &Job) -> Result<()> {
         let is_first = self.last.replace(job.universe.generation().clone()).is_none();
         match &self.form {
-            Form::Cells(target) => self.has_warned |= write_cells(target, &job.document(), is_first, self.has_warned)?,
+            Form::Cells(target) => write_cells(target, &job.document(), is_first)?,
             Form::Csv => {
                 Summary::of_universe(&job.universe).write_csv(is_first, &mut self.lines)?;
                 self.flush_if_due()?;
@@ -131,20 +134,14 @@ impl Frames {
     }
 }
 
-/// Says whether the format loses states, of which the first frame to lose them warns.
-fn write_cells(target: &Target, document: &Document, is_first: bool, has_warned: bool) -> Result<bool> {
+/// Whoever asks for pictures of the frames expects to lose the rule and the place, so there is no warning.
+fn write_cells(target: &Target, document: &Document, is_first: bool) -> Result<()> {
     if !is_first {
         output::print_line("")?;
     }
     // A person needs to be told which board is which. A program is better off with the boards alone.
-    if io::stdout().is_terminal() && !can_resume(target.format_for(document)) {
+    if io::stdout().is_terminal() && !target.format_for(document).holds_everything() {
         output::print_line(format_args!("Generation {}", document.generation))?;
     }
-    let written = target.save(document, Oversize::UseOtherFormat)?;
-    // Whoever asks for pictures of the frames expects to lose the rule and the place, but not what the cells are.
-    let loses_states = written.loses_states(document);
-    if loses_states && !has_warned {
-        written.warn(document);
-    }
-    Ok(loses_states)
+    target.show(document).map(drop)
 }

@@ -16,8 +16,7 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn load(run: &'a Run) -> Result<Self> {
-        let input = run.input.load()?;
+    pub fn new(run: &'a Run, input: Document) -> Result<Self> {
         let (name, start) = (run.input.name(), &input.generation);
         let end = run.until.clone().unwrap_or_else(|| start + &run.generations);
         ensure!(end >= *start, "{name} is at generation {}, which is past --until {}", in_full(start), in_full(&end));

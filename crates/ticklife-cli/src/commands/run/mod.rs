@@ -26,8 +26,12 @@ use results::Results;
 
 impl Run {
     pub fn execute(self) -> Result<Status> {
+        self.resources.limiting(|| self.work())
+    }
+
+    fn work(&self) -> Result<Status> {
         if let Some(place) = self.explain {
-            return explain::tell(Job::load(&self)?, place).map(|()| Status::Done);
+            return explain::tell(Job::new(self, self.input.load()?)?, place).map(|()| Status::Done);
         }
         let (began, deadline) = (Instant::now(), self.timeout.deadline());
         let names_csv = self.output.path().is_some_and(|path| has_extension(path, "csv"));
@@ -36,17 +40,16 @@ impl Run {
             "--csv prints to standard output, and -o names a file for the cells; to save the numbers, use > instead"
         );
         let target = self.output.open(self.output.json.then_some("--json").or(self.csv.then_some("--csv")))?;
-        let checkpoint = self.checkpoint.as_deref().map(|path| Checkpoint::new(path, &self)).transpose()?;
-        let mut results = Results { target, checkpoint, frames: Frames::new(&self), began };
+        let checkpoint = self.checkpoint.as_deref().map(|path| Checkpoint::new(path, self)).transpose()?;
+        let mut results = Results { target, checkpoint, frames: Frames::new(self), began };
+        results.claim_input(&self.input)?;
 
         // The system frees a large universe faster at exit than its destructor would.
-        let mut job = ManuallyDrop::new(Job::load(&self)?);
-        if let Some(checkpoint) = &mut results.checkpoint {
-            checkpoint.begin(&job)?;
-        }
+        let mut job = ManuallyDrop::new(Job::new(self, self.input.load()?)?);
+        results.begin(&job)?;
         signals::defer(true);
         let stop = self.advance(&mut job, &mut results, deadline)?;
-        Ok(results.finish(&job, stop))
+        Ok(results.finish(&mut job, stop))
     }
 
     /// Advances to the end, or says what stopped it. Prints the frames before the end.
@@ -62,7 +65,7 @@ impl Run {
             let control = signals::control(deadline).on_progress(|universe| {
                 gauge.show(universe.generation());
                 if let Some(checkpoint) = &mut results.checkpoint {
-                    checkpoint.save_if_due(|| universe.to_document_with_notes(&job.notes));
+                    checkpoint.save_if_due(universe, &job.notes);
                 }
                 if let Some(frames) = &mut results.frames {
                     frames.reach(universe.generation());

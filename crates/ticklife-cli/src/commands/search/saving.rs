@@ -1,20 +1,17 @@
 //! The file that a search is saved in as it goes, and that it goes on from.
 
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use ticklife::analysis::Tally;
+use ticklife::format::OutputFile;
 
-use crate::console;
 use crate::input;
-use crate::output::{Destination, name_aside};
+use crate::output::Destination;
 
 pub struct TallyFile {
     destination: Destination,
-    /// Whether it holds other work, which only a finished search may replace.
-    holds_other_work: bool,
-    /// The soups in that, if it is a search. One with fewer may not replace it either.
+    /// The soups that it held at first, if that was another search. One with fewer may not replace it.
     other_soups: u64,
 }
 
@@ -24,10 +21,9 @@ pub fn load(path: &Path) -> Result<Tally> {
 
 impl TallyFile {
     pub fn open(path: &Path) -> Result<Self> {
-        let destination = Destination::open(path)?;
-        let holds_other_work =
-            destination.ordinary_file().is_some() && fs::metadata(path).is_ok_and(|file| file.len() > 0);
-        Ok(Self { destination, holds_other_work, other_soups: 0 })
+        let mut destination = Destination::open(path)?;
+        destination.claim()?;
+        Ok(Self { destination, other_soups: 0 })
     }
 
     /// Whether it keeps what is written to it, as a device or a pipe does not.
@@ -38,22 +34,18 @@ impl TallyFile {
     /// What it holds and how far that has come, if `progress` knows it for an earlier state of the same work. From then
     /// on it is replaced without a copy being kept.
     pub fn earlier_state(&mut self, progress: impl FnOnce(&Tally) -> Option<u64>) -> Option<(Tally, u64)> {
-        let file = self.destination.ordinary_file().filter(|_| self.holds_other_work)?;
+        let file = self.destination.ordinary_file()?;
         let earlier = load(file.path()).ok()?;
         self.other_soups = earlier.soups();
         let done = progress(&earlier)?;
-        self.holds_other_work = false;
+        file.adopt();
         Some((earlier, done))
     }
 
     pub fn save(&mut self, tally: &Tally, is_finished: bool) -> Result<()> {
-        let would_lose_work = self.holds_other_work && (!is_finished || tally.soups() < self.other_soups);
-        if let Some(file) = self.destination.ordinary_file().filter(|_| would_lose_work) {
-            let (path, old) = (file.real_path(), name_aside(&file.real_path(), |_| false));
-            fs::copy(&path, &old).with_context(|| format!("cannot keep {} as {}", path.display(), old.display()))?;
-            console::note(format_args!("{} held other work, which is now in {}", path.display(), old.display()));
+        if is_finished && tally.soups() >= self.other_soups {
+            self.destination.ordinary_file().into_iter().for_each(OutputFile::adopt);
         }
-        self.holds_other_work = false;
         self.destination.write(|out| Ok(writeln!(out, "{}", tally.to_json())?))
     }
 }

@@ -13,7 +13,7 @@ use super::app::{App, Dialog, Purpose, Question};
 use super::dialogs::name_of;
 use super::messages::{Control, Ending, Message, Saved};
 use crate::console;
-use crate::output::{Oversize, Target};
+use crate::output::{Unfit, Target};
 use crate::viewer::drafts::stem_for;
 
 impl App {
@@ -172,9 +172,12 @@ fn write(path: PathBuf, cells: Inspection) -> Result<Saved> {
     let inner = if path.extension().is_some_and(|end| end == "gz") { path.with_extension("") } else { path.clone() };
     let is_known = inner.extension().is_none() || Format::from_path(&path).is_some();
     ensure!(is_known, "{} names no format; end it with .rle, .mc, .cells, .lif or .txt", path.display());
-    let written = Target::new(&path, None)?.save(&document, Oversize::UseOtherFormat)?;
+    let target = Target::new(&path, None)?;
+    // The user is there to name another file. Only a pattern that is too large goes into another format unasked.
+    target.format_for(&document).losses(&document).map_err(|error| anyhow::anyhow!("{error}"))?;
+    let written = target.save(&document, Unfit::UseOtherFormat)?;
     let report = format!("saved generation {} in {}", in_brief(&document.generation), path.display());
-    let is_whole = !written.loses_states(&document);
+    let is_whole = written.format.holds_everything() || document.pattern.highest_state() <= 1;
     Ok(Saved { path, opening: cells.opening(), is_whole, edition: cells.edition(), report, warnings: written.warnings })
 }
 

@@ -11,7 +11,7 @@ use crate::geometry::Joins;
 use crate::orbit::{Cell, RuleOnGrid, normalised};
 use crate::rule::RulePeriod;
 use crate::stop_check::StopCheck;
-use crate::{Bounds, Control, Error, Pattern, Topology, Universe};
+use crate::{memory, Bounds, Control, Error, Pattern, Topology, Universe};
 use forms::{Form, LONGEST_SIDE, companions, forms, name_of, too_large};
 use match_tree::{Anchored, MatchTree};
 
@@ -139,6 +139,8 @@ fn match_tree(
             )));
         }
     };
+    pattern.settle_within(memory::default_limit() / 2, stop_check)?;
+    memory::check_default(if pattern.layer_count() > 1 { pattern.bytes_for_patches::<8>() } else { 0 })?;
     let block_level = (side.next_power_of_two().ilog2() as usize).max(4);
     let bounds = extended.as_ref().unwrap_or(pattern).bounds().unwrap_or(Bounds::new(0, 0, 0, 0)).grown(side);
     let (left, top, level) = pattern.square_around(&bounds);

@@ -32,6 +32,8 @@ use states::StatePieceJob;
 const PIECE_BYTES: usize = 400 << 10;
 /// The widest piece, in words. Wider ones would be so low that their halos above and below cost too much.
 const PIECE_WORDS: usize = 80;
+/// What the pieces that are being stepped may take beyond the limit on memory.
+const UNCOUNTED_SCRATCH: usize = 8 << 20;
 /// A thread gains if a pass gives it this many cells times generations, some tens of microseconds.
 const WORK_FOR_A_THREAD: usize = 1 << 22;
 /// The least side of a piece that is stepped as bytes, and the generations that waste the least on one.
@@ -72,7 +74,11 @@ impl Dense {
         let frame = Self::frame(pattern, &setup);
         let side = |side: BigUint| side.to_u64().unwrap_or(u64::MAX).min(1 << 62);
         let (width, height) = (side(frame.width()), side(frame.height()));
-        memory::check(2 * setup.layers as u128 * Bitmap::bytes_for(width, height), setup.memory)?;
+        // The pattern is let go before the second copy is made.
+        let copy = setup.layers as u128 * Bitmap::bytes_for(width, height);
+        let held = if pattern.bitmap().is_some() { copy } else { copy.max(pattern.bytes() as u128) };
+        let scratch = PieceSize::scratch_bytes(width, height, &setup).saturating_sub(UNCOUNTED_SCRATCH);
+        memory::check(copy + held + scratch as u128, setup.memory)?;
         let bitmap = |layer| pattern.layer(layer).to_bitmap(&frame.left, &frame.top, width as usize, height as usize);
         let layers = Vec::from_iter((0..setup.layers).map(bitmap));
         let live = [layers[0].bounds(), None];
@@ -230,7 +236,9 @@ impl Engine for Dense {
         // One generation costs about as much as three in a long pass.
         let [words, rows] = self.part_to_write(self.setup.rule.reach());
         let work = 64 * words.len() * rows.len() * (self.best_pass(1).min(total) as usize + 2);
-        self.setup.threads.run(work * self.setup.kernel.cell_cost() / WORK_FOR_A_THREAD, |threads| {
+        let scratch = PieceSize::scratch_bytes(self.board().width() as u64, self.board().height() as u64, &self.setup);
+        let room = self.setup.memory.saturating_sub(self.bytes()).saturating_add(UNCOUNTED_SCRATCH);
+        self.setup.threads.at_most(room / scratch).run(work * self.setup.kernel.cell_cost() / WORK_FOR_A_THREAD, |threads| {
             let (best, mut done) = (self.best_pass(threads), 0);
             while done < total {
                 let passes = ((total - done).saturating_add(best / 2) / best).max(1);
@@ -312,6 +320,18 @@ struct PieceSize {
 }
 
 impl PieceSize {
+    /// Roughly the memory that a thread needs to step a piece of a board of this size, in cells.
+    fn scratch_bytes(width: u64, height: u64, setup: &Setup) -> usize {
+        let reach = setup.rule.reach();
+        if setup.kernel.circuit().is_some() {
+            return 2 * PIECE_BYTES;
+        }
+        let (side, halos) = (BYTE_PIECE_SIDE.max(4 * reach), 2 * reach.max(BYTE_HALO as usize));
+        let (across, down) = (width.min(2 * side as u64) as usize + halos, height.min(side as u64) as usize + halos);
+        // Two copies of the piece, and the rows of sums that a wide neighbourhood spans.
+        across * (2 * down + 2 * reach * size_of::<u32>())
+    }
+
     /// For a part of a board that is so many words wide and so many rows high.
     fn new(width: usize, height: usize, setup: &Setup, threads: usize) -> Self {
         let rows_of = |most: usize| height.div_ceil(height.div_ceil(most).next_multiple_of(threads));

@@ -102,7 +102,7 @@ impl<L: LeafSquare> HashLife<L> {
             self.pad();
         }
         let (Root { level: highest, id: root }, (left, top)) = (self.root, self.corner());
-        let [covered, drawn] = [covered, drawn].map(|cells| L::tree(cells, &left, &top, highest));
+        let [covered, drawn] = [covered, drawn].map(|cells| L::tree(cells, &left, &top, highest, &mut || true));
         // A key is a node of ours, with those of `covered` and `drawn` in the same place.
         let split = |engine: &Self, level: usize, [ours, mask, new]: [Id; 3]| -> [[Id; 3]; 4] {
             let quads = [engine.quarters(level, ours), covered.quarters(level, mask), drawn.quarters(level, new)];

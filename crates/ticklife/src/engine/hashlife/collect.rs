@@ -48,6 +48,13 @@ impl<L: LeafSquare> NodeStore<L> {
         self.compact(marks, held);
     }
 
+    /// The memory of a node and of all that it is made of.
+    pub fn bytes_under(&self, mut root: Root) -> usize {
+        let mut held = Vec::from_iter((0..=self.levels.len()).map(|_| Vec::new()));
+        held[root.level - L::LEVEL].push(&mut root.id);
+        self.mark(&held, false).bytes::<L>()
+    }
+
     /// Marks the `held` nodes, their futures and what all those are made of, and perhaps the futures of that too.
     fn mark(&self, held: &[Vec<&mut Id>], with_futures: bool) -> Marks {
         let lengths = [self.leaves.len()].into_iter().chain(self.levels.iter().map(|nodes| nodes.table.len()));

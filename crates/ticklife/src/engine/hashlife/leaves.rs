@@ -24,7 +24,10 @@ pub(super) trait LeafSquare: Square + SquareKey {
     type Kernel: Send + Sync;
 
     /// The square of the given level whose top left cell is (`left`, `top`).
-    fn tree<'a>(pattern: &'a Pattern, left: &BigInt, top: &BigInt, level: usize) -> Cow<'a, Tree<Self>>;
+    fn tree<'a>(pattern: &'a Pattern, left: &BigInt, top: &BigInt, level: usize, go_on: GoOn) -> Cow<'a, Tree<Self>>;
+
+    /// Roughly the most memory that making that tree takes.
+    fn bytes_for_tree(pattern: &Pattern) -> u128;
 
     fn pattern(tree: Tree<Self>, left: BigInt, top: BigInt) -> Pattern;
 
@@ -33,6 +36,9 @@ pub(super) trait LeafSquare: Square + SquareKey {
     /// Fills in the batch's futures, starting from a generation of this phase.
     fn run(kernel: &Self::Kernel, phase: Phase, batch: LeafBatch<Self>);
 }
+
+/// Says whether to go on. Once it has said no, the tree that is being made is incomplete.
+type GoOn<'a> = &'a mut dyn FnMut() -> bool;
 
 /// Some of the lowest nodes, and room for their futures.
 pub(super) struct LeafBatch<'a, L: SquareKey> {
@@ -69,9 +75,13 @@ impl<L: SquareKey> LeafBatch<'_, L> {
 impl LeafSquare for Leaf {
     type Kernel = BitKernel;
 
-    fn tree<'a>(pattern: &'a Pattern, left: &BigInt, top: &BigInt, level: usize) -> Cow<'a, Tree> {
+    fn tree<'a>(pattern: &'a Pattern, left: &BigInt, top: &BigInt, level: usize, _: GoOn) -> Cow<'a, Tree> {
         let is_whole = pattern.corner() == (left, top) && pattern.tree().level() == level;
         if is_whole { Cow::Borrowed(pattern.tree()) } else { Cow::Owned(pattern.window(left, top, level)) }
+    }
+
+    fn bytes_for_tree(_: &Pattern) -> u128 {
+        0
     }
 
     fn pattern(tree: Tree, left: BigInt, top: BigInt) -> Pattern {
@@ -139,8 +149,12 @@ fn centre_of<S: Simd>(Window([a, b, c, d]): Window<S>) -> Leaf {
 impl LeafSquare for Patch<4> {
     type Kernel = ByteKernel;
 
-    fn tree<'a>(pattern: &'a Pattern, left: &BigInt, top: &BigInt, level: usize) -> Cow<'a, Tree<Self>> {
-        Cow::Owned(pattern.patches(left, top, level))
+    fn tree<'a>(pattern: &'a Pattern, left: &BigInt, top: &BigInt, level: usize, go_on: GoOn) -> Cow<'a, Tree<Self>> {
+        Cow::Owned(pattern.patches_while(left, top, level, go_on))
+    }
+
+    fn bytes_for_tree(pattern: &Pattern) -> u128 {
+        pattern.bytes_for_patches::<4>()
     }
 
     fn pattern(tree: Tree<Self>, left: BigInt, top: BigInt) -> Pattern {

@@ -28,7 +28,7 @@ use super::{Engine, Setup, Stopped};
 use crate::kernel::Kernel;
 use crate::pattern::{Leaf, Patch, Quadtree};
 use crate::rule::Phase;
-use crate::stop_check::StopCheck;
+use crate::stop_check::{SampledCheck, StopCheck};
 use crate::{Bounds, Error, Pattern, memory};
 use collect::Root;
 use exchange::WorkExchange;
@@ -36,6 +36,9 @@ use leaves::LeafSquare;
 use node::UNKNOWN;
 use store::NodeStore;
 use worker::Worker;
+
+/// The memory that it takes to copy a pattern out of the store, over what the pattern takes there.
+const SNAPSHOT_COST: u128 = 3;
 
 /// What HashLife may use of the memory that it is allowed.
 fn usable(allowed: usize) -> usize {
@@ -53,6 +56,8 @@ struct HashLife<L: LeafSquare> {
     workers: Vec<Worker<L>>,
     /// Its quarters are nodes, and never leaves.
     root: Root,
+    /// The memory of the root's own nodes, when that was last measured.
+    root_bytes: usize,
     /// The first cell of the root's south-east quarter, which stays put as the root grows and shrinks.
     centre: (BigInt, BigInt),
     /// The generations of the step that the partial futures are for.
@@ -64,29 +69,35 @@ struct HashLife<L: LeafSquare> {
 }
 
 /// HashLife with the leaves that suit the rule.
-pub(super) fn start(pattern: &Pattern, setup: Setup) -> Result<Box<dyn Engine>, Error> {
+pub(super) fn start(pattern: &Pattern, setup: Setup, stop_check: &StopCheck) -> Result<Box<dyn Engine>, Error> {
     if let Some(what) = (!setup.topology.is_plane()).then_some("a bounded grid").or(setup.rule.unfit_for_squares()) {
         return Err(Error::Unsupported { engine: "hashlife", what });
     }
     Ok(match setup.kernel.clone() {
-        Kernel::Bits(kernel) => Box::new(HashLife::<Leaf>::new(pattern, kernel, setup)?),
-        Kernel::Bytes(kernel, _) => Box::new(HashLife::<Patch<4>>::new(pattern, kernel, setup)?),
+        Kernel::Bits(kernel) => Box::new(HashLife::<Leaf>::new(pattern, kernel, setup, stop_check)?),
+        Kernel::Bytes(kernel, _) => Box::new(HashLife::<Patch<4>>::new(pattern, kernel, setup, stop_check)?),
     })
 }
 
 impl<L: LeafSquare> HashLife<L> {
-    fn new(pattern: &Pattern, kernel: L::Kernel, mut setup: Setup) -> Result<Self, Error> {
+    fn new(pattern: &Pattern, kernel: L::Kernel, mut setup: Setup, stop_check: &StopCheck) -> Result<Self, Error> {
         setup.memory = usable(setup.memory);
         let (left, top) = pattern.corner();
         // Every square that is stepped lies an even number of cells from this corner.
         setup.phase = setup.phase.moved(left.clone(), top.clone());
-        let tree = L::tree(pattern, left, top, pattern.tree().level().max(L::LOWEST_NODE_LEVEL + 1));
-        memory::check(NodeStore::bytes_for_tree(&tree) as u128, setup.memory)?;
+        pattern.settle_within(setup.memory, stop_check)?;
+        memory::check(pattern.bytes() as u128 + L::bytes_for_tree(pattern), setup.memory)?;
+        let (level, mut check) = (pattern.tree().level().max(L::LOWEST_NODE_LEVEL + 1), SampledCheck::new(*stop_check));
+        let tree = L::tree(pattern, left, top, level, &mut || check.goes_on());
+        check.outcome?;
+        let root_bytes = NodeStore::bytes_for_tree(&tree);
+        memory::check((SNAPSHOT_COST + 1) * root_bytes as u128 * 4 / 5, setup.memory)?;
         let half = tree.side() >> 1;
         Ok(Self {
             store: NodeStore::new(&tree),
             workers: vec![Worker::default()],
             root: Root { level: tree.level(), id: tree.root() },
+            root_bytes,
             centre: (left + &half, top + &half),
             partial_step: BigUint::zero(),
             futures_phase: setup.phase,
@@ -100,6 +111,13 @@ impl<L: LeafSquare> HashLife<L> {
     fn collect(&mut self, target: usize) {
         self.store.collect(&mut self.root, self.workers[0].tasks(), target);
         self.workers.iter_mut().for_each(Worker::tidy);
+        self.root_bytes = self.store.bytes_under(self.root);
+    }
+
+    /// What the store may fill, so that a snapshot still fits within a quarter more than the limit.
+    fn room(&self) -> usize {
+        let snapshot = self.root_bytes.saturating_mul(SNAPSHOT_COST as usize);
+        self.setup.memory.saturating_sub(snapshot.saturating_sub(self.setup.memory / 8))
     }
 
     /// Puts the root in the middle of a square twice as wide.

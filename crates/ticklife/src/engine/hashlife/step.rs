@@ -64,7 +64,7 @@ impl<L: LeafSquare> HashLife<L> {
         exchange: &WorkExchange,
     ) -> Result<bool, Error> {
         self.workers.resize_with(threads.max(self.workers.len()), Worker::default);
-        let (phase, memory) = (self.setup.phase, self.setup.memory);
+        let (phase, mut memory) = (self.setup.phase, self.room());
         while let [first, others @ ..] = &mut self.workers[..threads] {
             let (store, kernel) = (&self.store, &self.kernel);
             let shared = &SharedState {
@@ -99,6 +99,7 @@ impl<L: LeafSquare> HashLife<L> {
                 Some(PauseReason::OverMemoryLimit) => {
                     self.workers[1..].iter_mut().for_each(|worker| worker.abandon(&self.store, exchange));
                     self.collect(memory / 2);
+                    memory = self.room();
                     // Any fuller, and there would be more collecting than work.
                     if self.store.bytes() > memory / 4 * 3 {
                         return Err(Error::OutOfMemory);

@@ -20,7 +20,7 @@ proptest! {
         let (start, first) = (soup(40, 40, seed), setup(&law, topology, 1));
         let scale = if law.rule == life().rule { 20 } else { 1 };
         for &kind in engines_for(&first) {
-            let (mut engine, mut setup) = (TimedEngine::new(kind, &start, first.clone()).unwrap().engine, first.clone());
+            let (mut engine, mut setup) = (new_engine(kind, &start, first.clone()).unwrap().engine, first.clone());
             let mut expected = start.clone();
             for &(generations, x, y, side) in &edits {
                 let generations = generations * scale + seed % 4;
@@ -45,7 +45,7 @@ proptest! {
                 expected = expected.difference(&covered).union(&drawn);
                 if engine.edit(&covered, &drawn).is_err() {
                     prop_assert_eq!(kind, Dense, "only a dense board can be too small");
-                    engine = TimedEngine::new(kind, &expected, setup.clone()).unwrap().engine;
+                    engine = new_engine(kind, &expected, setup.clone()).unwrap().engine;
                 }
                 prop_assert_eq!((engine.snapshot(), engine.population()), (expected.clone(), expected.population()), "{}", kind);
             }
@@ -59,14 +59,14 @@ proptest! {
 fn a_look_at_a_part_copies_little_of_a_large_pattern() {
     let (start, corner) = (soup(2000, 2000, 1), Bounds::new(0, 0, 30, 30));
     for kind in [Tiles, HashLife] {
-        let engine = TimedEngine::new(kind, &start, setup(&life(), Topology::plane(), 1)).unwrap().engine;
+        let engine = new_engine(kind, &start, setup(&life(), Topology::plane(), 1)).unwrap().engine;
         assert!(engine.snapshot_around(&corner).population() < start.population() / 100u8, "{kind}");
     }
 }
 
 #[test]
 fn an_edit_keeps_what_hashlife_has_learnt() {
-    let mut engine = TimedEngine::new(HashLife, &soup(64, 64, 1), setup(&life(), Topology::plane(), 1)).unwrap().engine;
+    let mut engine = new_engine(HashLife, &soup(64, 64, 1), setup(&life(), Topology::plane(), 1)).unwrap().engine;
     engine.advance(&2000u32.into(), &StopCheck::default()).unwrap();
     let (learnt, far) = (engine.bytes(), glider().translate(BigInt::from(10).pow(30), -7));
     let expected = engine.snapshot().union(&far);
@@ -86,7 +86,7 @@ proptest! {
         stride in 1..7u64,
     ) {
         let start = soup(30, 30, seed).union(&glider().translate(20, 20));
-        let [mut tiles, mut dense] = [Tiles, Dense].map(|kind| TimedEngine::new(kind, &start, setup(&life(), topology, 1)).unwrap().engine);
+        let [mut tiles, mut dense] = [Tiles, Dense].map(|kind| new_engine(kind, &start, setup(&life(), topology, 1)).unwrap().engine);
         for step in 0..700 {
             for engine in [&mut tiles, &mut dense] { engine.advance(&stride.into(), &StopCheck::default()).unwrap(); }
             if !splitmix64(seed, step).is_multiple_of(4) {

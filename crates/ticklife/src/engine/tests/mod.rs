@@ -25,6 +25,14 @@ use EngineKind::{Auto, Dense, HashLife, Tiles};
 use laws::{by_counts, life};
 use naive::{Law, Naive};
 
+fn new_engine(kind: EngineKind, pattern: &Pattern, setup: Setup) -> Result<TimedEngine, Error> {
+    TimedEngine::new(kind, pattern, setup, &StopCheck::default())
+}
+
+fn new_driver(pattern: &Pattern, setup: Setup, kind: EngineKind) -> Result<Driver, Error> {
+    Driver::new(pattern, setup, kind, &[], &StopCheck::default())
+}
+
 fn cases(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
@@ -137,7 +145,7 @@ fn engines_for(Setup { topology, rule, .. }: &Setup) -> &'static [EngineKind] {
 }
 
 fn advanced(kind: EngineKind, pattern: &Pattern, setup: &Setup, generations: u64) -> Pattern {
-    let mut engine = TimedEngine::new(kind, pattern, setup.clone()).unwrap().engine;
+    let mut engine = new_engine(kind, pattern, setup.clone()).unwrap().engine;
     engine.advance(&generations.into(), &StopCheck::default()).unwrap();
     engine.snapshot()
 }
@@ -172,7 +180,7 @@ fn check_against_naive((mut naive, odd): (Naive, bool), strides: &[u64]) -> Resu
         engines_for(&setup).iter().flat_map(|kind| levels().into_iter().map(move |level| (kind, level)))
     {
         let setup = Setup { kernel: Kernel::new(&naive.law.rule, setup.layers, level), ..setup.clone() };
-        engines.push((kind, level, TimedEngine::new(kind, &naive.pattern(), setup).unwrap().engine));
+        engines.push((kind, level, new_engine(kind, &naive.pattern(), setup).unwrap().engine));
     }
     for &stride in strides {
         naive.advance(stride);
@@ -282,7 +290,7 @@ proptest! {
         let start = soup(40, 40, seed).difference(&marked.live()).union(&marked);
         let (expected, setup) = (advanced(Dense, &start, &setup, strides.iter().sum()), fitted_to(&start, setup));
         for &kind in &engines_for(&setup)[usize::from(law.rule.states() == 2)..] {
-            let mut engine = TimedEngine::new(kind, &start, setup.clone()).unwrap().engine;
+            let mut engine = new_engine(kind, &start, setup.clone()).unwrap().engine;
             strides.iter().for_each(|&stride| engine.advance(&stride.into(), &StopCheck::default()).unwrap());
             prop_assert_eq!(&engine.snapshot(), &expected, "{}", kind);
         }
@@ -292,7 +300,7 @@ proptest! {
     fn a_periodic_board_is_skipped_exactly(world in world(laws::binary(), plain_grid((1..4u32, 1..4u32))), kind in select(&[Auto, Dense, Tiles][..]), extra in 0..1000u64) {
         let (mut naive, odd) = world;
         prop_assume!(naive.topology.bounds().is_some());
-        let mut driver = Driver::new(&naive.pattern(), setup_for(&naive, odd), kind).unwrap();
+        let mut driver = new_driver(&naive.pattern(), setup_for(&naive, odd), kind).unwrap();
         let generations = 10u64.pow(18) + extra;
         prop_assert_eq!(drive(&mut driver, &generations.into(), &StopCheck::default()).1, None);
 
@@ -338,7 +346,7 @@ proptest! {
         let setup = setup(&rule, Topology::plane(), threads);
         prop_assume!(engines_for(&setup).contains(&HashLife));
         let start = (0..9).fold(Pattern::default(), |all, copy| all.union(&soup(70, 70, seed).translate(copy % 3 * 96, copy / 3 * 80)));
-        let mut hashlife = TimedEngine::new(HashLife, &start, setup.clone()).unwrap().engine;
+        let mut hashlife = new_engine(HashLife, &start, setup.clone()).unwrap().engine;
         strides.iter().for_each(|&stride| hashlife.advance(&stride.into(), &StopCheck::default()).unwrap());
         prop_assert!(hashlife.snapshot() == advanced(Dense, &start, &setup, strides.iter().sum()));
     }
@@ -352,7 +360,7 @@ proptest! {
             all.union(&ships[index as usize % 3].transform(Symmetry::ALL[index as usize % 8]).translate(place(2 * index), place(2 * index + 1)))
         });
         let setup = setup(&life(), Topology::plane(), 2);
-        let [mut tiles, mut hashlife] = [Tiles, HashLife].map(|kind| TimedEngine::new(kind, &scattered, setup.clone()).unwrap().engine);
+        let [mut tiles, mut hashlife] = [Tiles, HashLife].map(|kind| new_engine(kind, &scattered, setup.clone()).unwrap().engine);
         for stride in strides {
             for engine in [&mut tiles, &mut hashlife] { engine.advance(&stride.into(), &StopCheck::default()).unwrap(); }
             prop_assert!(tiles.snapshot() == hashlife.snapshot());
@@ -363,7 +371,7 @@ proptest! {
     #[test]
     fn collections_in_mid_step_change_nothing(seed: u64, memory in 150_000..400_000usize, generations in 1000..3000u64, threads in 1..5usize) {
         let (start, setup) = (soup(64, 64, seed), setup(&life(), Topology::plane(), threads));
-        let mut roomy = TimedEngine::new(HashLife, &start, setup.clone()).unwrap().engine;
+        let mut roomy = new_engine(HashLife, &start, setup.clone()).unwrap().engine;
         roomy.advance(&generations.into(), &StopCheck::default()).unwrap();
         prop_assume!(roomy.bytes() > 2 * memory, "no collection would be needed");
         let cramped = advanced(HashLife, &start, &Setup { memory, ..setup.clone() }, generations);

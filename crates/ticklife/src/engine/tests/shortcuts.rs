@@ -36,7 +36,7 @@ fn remembered_windows_are_exact() {
     for (rule, seed) in ["B2-a/S12", "B2e3-a/S23", "B3/S2-i34q", "B0123478/S0123467-c"].into_iter().zip(1..) {
         let (start, setup) = (soup(400, 400, seed), setup(&named(rule), Topology::torus(420, 410).unwrap(), 2));
         for (stride, memory) in [(400u64, 1 << 30), (3, 1 << 30), (400, 500_000)] {
-            let mut tiles = TimedEngine::new(Tiles, &start, Setup { memory, ..setup.clone() }).unwrap().engine;
+            let mut tiles = new_engine(Tiles, &start, Setup { memory, ..setup.clone() }).unwrap().engine;
             (0..1200 / stride).for_each(|_| tiles.advance(&stride.into(), &StopCheck::default()).unwrap());
             assert!(tiles.snapshot() == advanced(Dense, &start, &setup, 1200), "{rule} by {stride}");
         }
@@ -56,7 +56,7 @@ fn a_ship_that_only_the_dense_engine_runs_reaches_a_far_future() {
     {
         let setup = setup(law, topology, 1);
         let (start, periods) = (advanced(Dense, ship, &setup, 407), 10i64.pow(15));
-        let mut driver = Driver::new(&advanced(Dense, ship, &setup, 400), setup, kind).unwrap();
+        let mut driver = new_driver(&advanced(Dense, ship, &setup, 400), setup, kind).unwrap();
         assert_eq!(drive(&mut driver, &(40 * periods as u64 + 7).into(), &StopCheck::default()).1, None);
         assert_eq!(driver.engine().snapshot(), start.translate(dx * periods, dy * periods));
     }
@@ -95,7 +95,7 @@ proptest! {
     ) {
         prop_assume!(!law.rule.fills_space());
         let (start, setup) = (soup(12, 12, seed).translate(12, 12), setup(&law, topology, 1));
-        let mut tiles = TimedEngine::new(Tiles, &start, setup.clone()).unwrap().engine;
+        let mut tiles = new_engine(Tiles, &start, setup.clone()).unwrap().engine;
         strides.iter().for_each(|&stride| tiles.advance(&stride.into(), &StopCheck::default()).unwrap());
         prop_assert_eq!(tiles.snapshot(), advanced(Dense, &start, &setup, strides.iter().sum()));
     }

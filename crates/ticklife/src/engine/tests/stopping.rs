@@ -12,7 +12,7 @@ proptest! {
     #[test]
     fn interruptions_lose_nothing(kind in select(EngineKind::ALL), seed: u64, mut microseconds in 50..3000u64) {
         let (start, setup) = (soup(150, 150, seed), setup(&life(), Topology::plane(), 2));
-        let mut driver = Driver::new(&start, setup.clone(), kind).unwrap();
+        let mut driver = new_driver(&start, setup.clone(), kind).unwrap();
         let (mut expected, mut remaining) = (start, 5000);
         while remaining > 0 {
             let deadline = Some(Instant::now() + Duration::from_micros(microseconds));
@@ -42,7 +42,7 @@ fn a_long_step_is_finished_in_short_slices() {
     for (kind, start, setup) in
         [(Dense, &start, &setup), (HashLife, &small, &Setup { topology: Topology::plane(), ..setup.clone() })]
     {
-        let (mut engine, mut left) = (TimedEngine::new(kind, start, setup.clone()).unwrap(), BigUint::from(48u8));
+        let (mut engine, mut left) = (new_engine(kind, start, setup.clone()).unwrap(), BigUint::from(48u8));
         let slice = || StopCheck { deadline: Some(Instant::now() + Duration::from_micros(500)), cancel: None };
         let mut slices = 0;
         while let Err(stopped) = engine.advance(&left, 1.0, &slice()) {
@@ -58,7 +58,7 @@ fn a_growing_pattern_stops_whole_at_the_limit_on_memory() {
     let seeds = setup(&by_counts(0b100, 0), Topology::plane(), 1);
     let start = soup(10, 10, 1);
     for &kind in EngineKind::ALL {
-        let mut driver = Driver::new(&start, Setup { memory: 200_000, ..seeds.clone() }, kind).unwrap();
+        let mut driver = new_driver(&start, Setup { memory: 200_000, ..seeds.clone() }, kind).unwrap();
         let (done, cause) = drive(&mut driver, &1_000_000u32.into(), &StopCheck::default());
         assert_eq!(cause, Some(Error::OutOfMemory), "{kind}");
         let done = u64::try_from(done).unwrap();
@@ -71,7 +71,7 @@ fn a_growing_pattern_stops_whole_at_the_limit_on_memory() {
 fn hashlife_ends_when_one_stage_is_more_than_its_memory_spares() {
     for memory in (30_000..150_000).step_by(7_000) {
         let (start, setup) = (soup(200, 200, 1), Setup { memory, ..setup(&life(), Topology::plane(), 1) });
-        let mut engine = TimedEngine::new(HashLife, &start, setup.clone()).unwrap().engine;
+        let mut engine = new_engine(HashLife, &start, setup.clone()).unwrap().engine;
         let stop_check = StopCheck { deadline: Some(Instant::now() + Duration::from_secs(60)), cancel: None };
         match engine.advance(&100u8.into(), &stop_check) {
             Ok(()) => assert!(engine.snapshot() == advanced(Dense, &start, &setup, 100)),
@@ -84,7 +84,7 @@ fn hashlife_ends_when_one_stage_is_more_than_its_memory_spares() {
 fn a_cancelled_engine_keeps_its_cells() {
     let (start, setup) = (soup(50, 50, 1), setup(&life(), Topology::plane(), 1));
     for &kind in engines_for(&setup) {
-        let mut engine = TimedEngine::new(kind, &start, setup.clone()).unwrap().engine;
+        let mut engine = new_engine(kind, &start, setup.clone()).unwrap().engine;
         let stopped = engine
             .advance(&99u8.into(), &StopCheck { cancel: Some(&AtomicBool::new(true)), deadline: None })
             .unwrap_err();
@@ -96,7 +96,7 @@ fn a_cancelled_engine_keeps_its_cells() {
 fn a_slow_piece_is_finished_in_short_slices() {
     let law = Law { rule: "R100,C2,S2-9000,B100-9000,NC".parse().unwrap(), ..life() };
     let (start, setup) = (soup(900, 900, 1), setup(&law, Topology::torus(900, 900).unwrap(), 1));
-    let mut engine = TimedEngine::new(Dense, &start, setup.clone()).unwrap().engine;
+    let mut engine = new_engine(Dense, &start, setup.clone()).unwrap().engine;
     let slice = || StopCheck { deadline: Some(Instant::now() + Duration::from_micros(500)), cancel: None };
     assert!((0..1000).any(|_| engine.advance(&1u8.into(), &slice()).is_ok()));
     assert!(engine.snapshot() == advanced(Dense, &start, &setup, 1));

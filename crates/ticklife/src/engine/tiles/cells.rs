@@ -6,9 +6,25 @@ use num_traits::ToPrimitive;
 use super::map::TileMap;
 use super::tile::{HALO, INTERIOR, SIDE, TileId};
 use super::{TILE_BYTES, Tiles, escape};
+use crate::bitmap::{Bitmap, add_bits_at};
 use crate::engine::Engine;
 use crate::pattern::{Builder, Leaf};
+use crate::stop_check::StopCheck;
 use crate::{Bounds, Error, Pattern, memory};
+
+/// More tiles than this are read into a bitmap if they lie close together. Hashing them would take long, and several
+/// times the memory.
+const MOST_TILES_HASHED: usize = if cfg!(test) { 40 } else { 30_000 };
+
+/// The left, top, width and height around some rows of tiles, unless its bitmap would be large for so many tiles.
+fn frame_to_fill(rows: impl Iterator<Item = (i64, i64, u64)>, tiles: usize) -> Option<(i64, i64, usize, usize)> {
+    let spans = rows.map(|(x, y, _)| [x, y, x + SIDE, y + 1]);
+    let [left, top, right, bottom] =
+        spans.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])?;
+    let (width, height) = (right.abs_diff(left), bottom.abs_diff(top));
+    let is_filled = Bitmap::bytes_for(width, height) <= (tiles * TILE_BYTES / 2) as u128;
+    is_filled.then_some((left, top, width as usize, height as usize))
+}
 
 impl Tiles {
     /// Replaces each word of a layer that `cells` reach with `combine` of it and them.
@@ -17,6 +33,7 @@ impl Tiles {
         layer: usize,
         cells: &Pattern,
         combine: impl Fn(u32, u32) -> u32,
+        stop_check: &StopCheck,
     ) -> Result<(), Error> {
         // A leaf is four ninths of a tile.
         memory::check(u128::from(cells.leaf_count()) * (self.blocks * TILE_BYTES) as u128 * 4 / 9, self.setup.memory)?;
@@ -31,6 +48,10 @@ impl Tiles {
                 }
             }
             memory::check(self.bytes() as u128, self.setup.memory)?;
+            // A small pattern is spared the look at the clock.
+            if self.map.len() > 4096 {
+                stop_check.check()?;
+            }
         }
         Ok(())
     }
@@ -68,16 +89,22 @@ impl Tiles {
     pub(super) fn read(&self, is_wanted: impl Fn((i64, i64)) -> bool) -> Pattern {
         // A union would hash every tile again, so it is left for ships that are too far away to be listed.
         let are_ships_near = self.age.bits() <= escape::SIZE_BITS;
+        let tiles = Vec::from_iter(self.live_tiles().filter(|&tile| is_wanted(self.map.places[tile as usize])));
+        let ships = |layer: usize| self.ships.iter().filter(move |_| layer == 0 && are_ships_near);
+        let rows = |layer: usize| {
+            let of_ships = ships(layer).flat_map(|ship| ship.orbit.cells(self.time())).map(|cell| (cell.x, cell.y, 1));
+            tiles.iter().flat_map(move |&tile| self.own_rows(tile, layer)).chain(of_ships)
+        };
+        let frame = (tiles.len() > MOST_TILES_HASHED).then(|| frame_to_fill(rows(0), tiles.len())).flatten();
         let layer = |layer: usize| {
-            let mut builder = Builder::default();
-            for tile in self.live_tiles().filter(|&tile| is_wanted(self.map.places[tile as usize])) {
-                self.own_rows(tile, layer).for_each(|(x, y, bits)| builder.add_bits(x, y, bits));
-            }
-            if layer == 0 && are_ships_near {
-                let cells = self.ships.iter().flat_map(|ship| ship.orbit.cells(self.time()));
-                cells.for_each(|cell| builder.add_bits(cell.x, cell.y, 1));
-            }
-            builder.finish()
+            let Some((left, top, width, height)) = frame else {
+                let mut builder = Builder::default();
+                rows(layer).for_each(|(x, y, bits)| builder.add_bits(x, y, bits));
+                return builder.finish();
+            };
+            let mut bitmap = Bitmap::new(width, height);
+            rows(layer).for_each(|(x, y, bits)| add_bits_at(bitmap.row_mut((y - top) as usize), x - left, bits));
+            Pattern::from_bitmap(bitmap, left, top)
         };
         let near = Pattern::from_layers((0..self.setup.layers).map(layer));
         let all = if are_ships_near { near } else { near.union(&self.ships.pattern(&self.age)) };

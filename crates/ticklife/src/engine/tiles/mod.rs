@@ -81,7 +81,7 @@ pub(crate) struct Tiles {
 }
 
 impl Tiles {
-    pub fn new(pattern: &Pattern, mut setup: Setup) -> Result<Self, Error> {
+    pub fn new(pattern: &Pattern, mut setup: Setup, stop_check: &StopCheck) -> Result<Self, Error> {
         let unsupported = |what| Error::Unsupported { engine: "tiles", what };
         let (topology, layers) = (setup.topology, setup.layers);
         setup.rule.unfit_for_squares().map_or(Ok(()), |what| Err(unsupported(what)))?;
@@ -115,7 +115,7 @@ impl Tiles {
             top: frame.top,
         };
         for (layer, cells) in pattern.layers().take(layers).enumerate() {
-            tiles.write(layer, &cells, |old, new| old | new)?;
+            tiles.write(layer, &cells, |old, new| old | new, stop_check)?;
         }
         tiles.plan_sweep();
         Ok(tiles)
@@ -124,7 +124,12 @@ impl Tiles {
     fn tile_at(&mut self, place: (i64, i64)) -> TileId {
         let tile = self.map.tile_at(place);
         for cells in [&mut self.cells, &mut self.before] {
-            cells.resize(self.map.links.len() * self.blocks, TileCells::EMPTY);
+            let length = self.map.links.len() * self.blocks;
+            // Doubling would map more than a limit on the address space allows for.
+            if length > cells.capacity() {
+                cells.reserve_exact(length - cells.len() + (length / 4).max(length.min(4096)));
+            }
+            cells.resize(length, TileCells::EMPTY);
         }
         tile
     }
@@ -394,8 +399,9 @@ impl Engine for Tiles {
         let ships = std::mem::take(&mut self.ships);
         self.take_back(ships.into_ships().collect());
         (self.visit_length, self.tallies) = (0, Mutex::default());
-        (0..self.setup.layers).try_for_each(|layer| self.write(layer, covered, |old, new| old & !new))?;
-        (0..self.setup.layers).try_for_each(|layer| self.write(layer, &drawn.layer(layer), |old, new| old | new))
+        let (layers, unstopped) = (0..self.setup.layers, &StopCheck::default());
+        layers.clone().try_for_each(|layer| self.write(layer, covered, |old, new| old & !new, unstopped))?;
+        layers.into_iter().try_for_each(|layer| self.write(layer, &drawn.layer(layer), |old, new| old | new, unstopped))
     }
 
     fn fingerprint(&self) -> u64 {

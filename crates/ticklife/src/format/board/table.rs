@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::block;
 use crate::Pattern;
 use crate::format::reader::Reader;
-use crate::format::{Error, Format, WarningKind, text};
+use crate::format::{Error, Format, WarningKind, limits, text};
 use crate::message::quoted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,8 +13,9 @@ enum Entry {
     Empty,
     Zero,
     One,
-    /// Any other number.
-    Other,
+    /// Any other whole number. One that no byte holds is 0 here.
+    Other(u8),
+    Fraction,
     /// Not a number, which only a row's label may be.
     Word,
 }
@@ -37,19 +38,24 @@ impl Entry {
             _ if is(&["true", "alive", "live"]) => Self::One,
             _ if is(&["false", "dead"]) => Self::Zero,
             Ok(1.0) => Self::One,
-            Ok(_) if digits.peek().is_some() => {
-                if digits.all(|digit| digit == b'0') {
-                    Self::Zero
-                } else {
-                    Self::Other
-                }
-            }
+            Ok(_) if digits.peek().is_none() => Self::Word,
+            Ok(_) if digits.all(|digit| digit == b'0') => Self::Zero,
+            Ok(value) if value == 0.0 || value.fract() != 0.0 => Self::Fraction,
+            Ok(value) => Self::Other(if (0.0..256.0).contains(&value) { value as u8 } else { 0 }),
             _ => Self::Word,
         }
     }
 
-    fn is_alive(self) -> bool {
-        matches!(self, Self::One | Self::Other)
+    fn is_other(self) -> bool {
+        matches!(self, Self::Other(_))
+    }
+
+    /// Under a rule of two states, any number but 0 is alive.
+    fn state(self, has_states: bool) -> u8 {
+        match self {
+            Self::Other(state) if has_states => state,
+            _ => (self == Self::One || self.is_other()).into(),
+        }
     }
 }
 
@@ -153,7 +159,7 @@ pub fn digits(line: &str) -> Option<String> {
     let digit = |field: &str| match Entry::parse(field) {
         Entry::Zero => Some('0'),
         Entry::One => Some('1'),
-        Entry::Other => field.parse().ok().or(Some('9')),
+        Entry::Other(_) | Entry::Fraction => field.parse().ok().or(Some('9')),
         Entry::Empty => Some(' '),
         Entry::Word => None,
     };
@@ -218,15 +224,18 @@ impl Row<'_> {
     }
 }
 
-/// Reads rows of any kind an entry at a time, with a 1 for each that is not 0.
+/// Reads rows of any kind an entry at a time, and gives their states.
 pub fn read(reader: &mut Reader, lines: &[&str]) -> Result<Vec<Vec<u8>>, Error> {
+    limits::check_memory(lines.iter().map(|line| 128 + 8 * line.len() as u128).sum())?;
     let parse = |&line| Row { line, entries: fields(line).map(Entry::parse).collect() };
     let mut rows = Vec::from_iter(lines.iter().map(parse));
     // Where no 0 is written, empty fields are the dead cells. Otherwise they are a spreadsheet's margins.
     let has_zero = rows.iter().any(|row| row.entries.contains(&Entry::Zero));
     rows.retain(|row| !row.is_blank() || (!has_zero && !row.entries.is_empty()));
+    let has_states = reader.has_states();
     if is_wrapped_list(reader, &rows) {
-        return Ok(vec![rows.iter().flat_map(Row::filled).map(|entry| entry.is_alive().into()).collect()]);
+        rows.iter().try_for_each(|row| check_fields(reader, row, 0))?;
+        return Ok(vec![rows.iter().flat_map(Row::filled).map(|entry| entry.state(has_states)).collect()]);
     }
     let labels = drop_labels(&mut rows, lines.first().map_or("", |first| text::before(reader.text, first)));
     for row in &rows {
@@ -248,8 +257,8 @@ pub fn read(reader: &mut Reader, lines: &[&str]) -> Result<Vec<Vec<u8>>, Error> 
     if let Some(row) = rows.iter().find(|row| row.entries.len() != width) {
         return Err(ragged(reader, (first.line, width), (row.line, row.entries.len())));
     }
-    warn_of_doubts(reader, &rows, has_zero);
-    Ok(rows.iter().map(|row| row.entries.iter().map(|entry| entry.is_alive().into()).collect()).collect())
+    check_doubts(reader, &rows, has_zero)?;
+    Ok(rows.iter().map(|row| row.entries.iter().map(|entry| entry.state(has_states)).collect()).collect())
 }
 
 /// Whether these are the lines of one flat list of the caller's size, so that the last is the shortest.
@@ -266,9 +275,9 @@ fn ragged(reader: &Reader, (first, width): (&str, usize), (row, length): (&str, 
     reader.error(row, format!("this row has {length} {entries}, but the first, on line {first}, has {width}"))
 }
 
-/// Refuses a field that is no number, or that looks like several cells run together.
+/// Refuses a field that is no state, or that looks like several cells run together.
 fn check_fields(reader: &Reader, row: &Row, labels: usize) -> Result<(), Error> {
-    if !row.entries.iter().any(|entry| matches!(entry, Entry::Word | Entry::Other)) {
+    if !row.entries.iter().any(|entry| matches!(entry, Entry::Word | Entry::Fraction | Entry::Other(_))) {
         return Ok(());
     }
     for (field, entry) in fields(row.line).skip(labels).zip(&row.entries) {
@@ -276,7 +285,11 @@ fn check_fields(reader: &Reader, row: &Row, labels: usize) -> Result<(), Error> 
         let cause = match entry {
             Entry::Word if field.contains("...") => "stands for entries that were left out; print the whole matrix",
             Entry::Word => "is not a number",
-            Entry::Other if is_run_together => "could be one number or several cells; separate all cells or none",
+            Entry::Fraction => "is not a whole number; if the entries are chances, turn them into 0 and 1 first",
+            Entry::Other(_) if is_run_together => "could be one number or several cells; separate all cells or none",
+            Entry::Other(state) if reader.has_states() && (*state == 0 || reader.state((*state).into()).is_err()) => {
+                &format!("is not one of the rule's states, which are 0 to {}", reader.document.rule.states() - 1)
+            }
             _ => continue,
         };
         return Err(reader.error(field, format!("{} {cause}", quoted(field))));
@@ -317,33 +330,32 @@ pub fn counts_up(mut numbers: impl Iterator<Item = Option<i64>>) -> bool {
     first.is_some_and(|first| numbers.zip(first + 1..).all(|(number, wanted)| number == Some(wanted)))
 }
 
-/// Warns where a matrix may have been meant as something else.
-fn warn_of_doubts(reader: &mut Reader, rows: &[Row], has_zero: bool) {
+/// Refuses a matrix that seems to have a heading or an index among its cells, unless the caller says that it is a matrix.
+fn check_doubts(reader: &mut Reader, rows: &[Row], has_zero: bool) -> Result<(), Error> {
     let (first, width) = (&rows[0], rows[0].entries.len());
-    let has = |rows: &[Row], entry| rows.iter().any(|row| row.entries.contains(&entry));
-    let gap = rows.iter().find(|row| has_zero && row.entries.contains(&Entry::Empty));
-    if let Some(row) = gap {
+    let has_other = |rows: &[Row]| rows.iter().any(|row| row.entries.iter().any(|entry| entry.is_other()));
+    let gap = rows.iter().find(|row| row.entries.contains(&Entry::Empty));
+    if let Some(row) = gap.filter(|_| has_zero) {
         reader.warn(WarningKind::Guess, row.line, "an empty field was read as a dead cell");
     }
-    if let Some(row) = rows.iter().find(|row| reader.has_states() && row.entries.contains(&Entry::Other)) {
-        let doubt = "every entry but 0 was read as state 1, since this is not a plain matrix of the rule's states";
-        reader.warn(WarningKind::Guess, row.line, doubt);
-    }
     let is_bare = |row: &Row| is_digits(row.line.trim_ascii());
-    let doubt = if width > 1 && rows.len() > 2 && is_bare(first) && !rows[1..].iter().any(is_bare) {
-        "this number was read as a row of cells; remove it if it is a heading"
-    } else if !has(rows, Entry::Other) || reader.wanted.is_some() {
-        return;
-    } else if width > 2 && counts_up(first.integers()) && !has(&rows[1..], Entry::Other) {
-        "this row looks like column numbers, but was read as cells; remove it if it is a heading"
+    let doubt = if reader.wanted.is_some() {
+        return Ok(());
+    } else if width > 1 && rows.len() > 2 && is_bare(first) && !rows[1..].iter().any(is_bare) {
+        "this number looks like a heading"
+    } else if !has_other(rows) || reader.has_states() {
+        return Ok(());
+    } else if width > 2 && rows.len() > 1 && counts_up(first.integers()) && !has_other(&rows[1..]) {
+        "this row looks like column numbers"
     } else if rows.len() > 2 && counts_up(rows.iter().map(|row| row.integers().next().flatten())) {
-        "the first column looks like row numbers, but was read as cells; remove it if it is not part of the board"
-    } else if !has_zero && !has(rows, Entry::Empty) {
-        "no entry is 0, so every cell is alive"
-    } else if rows.len() > 2 && !first.entries.contains(&Entry::Zero) && !has(&rows[1..], Entry::Other) {
-        "this row has other numbers than the rest, but was read as cells; remove it if it is a heading"
+        "the first column looks like row numbers"
+    } else if rows.len() > 2 && !first.entries.contains(&Entry::Zero) && !has_other(&rows[1..]) {
+        "this row has other numbers than the rest, like a heading"
     } else {
-        return;
+        if !has_zero && gap.is_none() {
+            reader.warn(WarningKind::Guess, first.line, "no entry is 0, so every cell is alive");
+        }
+        return Ok(());
     };
-    reader.warn(WarningKind::Guess, first.line, doubt);
+    Err(reader.error(first.line, format!("{doubt}; remove it, or give --from matrix to read it as cells")))
 }

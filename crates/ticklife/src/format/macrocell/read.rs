@@ -8,6 +8,9 @@ use crate::format::{Error, WarningKind, limits, text};
 use crate::message::quoted;
 use crate::pattern::{Leaf, Patch, Quad, Tree};
 
+/// The most memory that a node takes on its way into a pattern.
+const BYTES_FOR_A_NODE: u128 = 128;
+
 #[derive(Clone, Copy)]
 enum Square {
     Cells(Block),
@@ -52,6 +55,7 @@ pub fn read<'a>(reader: &mut Reader<'a>, body: &'a str) -> Result<(), Error> {
             let node = nodes.parse(line, reader).map_err(|cause| reader.error(line, cause))?;
             nodes.0.push(node);
             last = line;
+            limits::check_memory(nodes.0.len() as u128 * BYTES_FOR_A_NODE)?;
         }
     }
     let root = nodes.0.len() - 1;

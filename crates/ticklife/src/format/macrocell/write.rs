@@ -7,21 +7,18 @@ use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
 use super::{BLOCK_LEVEL, Block, corner};
-use crate::Bounds;
-use crate::format::{Document, Error, Format, Warning, WarningKind, limits, writer};
+use crate::format::{Document, Error, limits, writer};
 use crate::pattern::{Leaf, Patch, Quadtree, Square, Tree};
+use crate::{Bounds, Pattern};
 
-pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, Error> {
+pub fn write(document: &Document, out: &mut impl Write) -> Result<(), Error> {
     let level = document.pattern.bounds().map_or(Leaf::LEVEL, |bounds| level_around(&bounds));
     if level > limits::LEVELS {
         return Err(Error::new("the pattern reaches past the limit of 1,000,000 levels in a macrocell"));
     }
-    if document.pattern.distinct_leaves().is_none() {
-        // A dense board has no tree yet, and finding its equal squares takes ten times the memory of its cells.
-        const BYTES_FOR_A_LEAF: u128 = 320;
-        limits::check_memory(u128::from(document.pattern.leaf_count()) * BYTES_FOR_A_LEAF)
-            .map_err(|error| Error::new(format!("as a macrocell {error}; write it as RLE instead")))?;
-    }
+    let has_blocks = document.rule.is_classic() && document.pattern.highest_state() <= 1;
+    limits::check_memory(peak_bytes(&document.pattern, has_blocks))
+        .map_err(|error| error.reworded(|cause| format!("as a macrocell {cause}; write it as RLE instead")))?;
     let (left, top) = corner(level);
     writeln!(out, "[M2] (ticklife {})", env!("CARGO_PKG_VERSION"))?;
     writeln!(out, "#R {}", document.rule.to_string_with_grid(&document.topology))?;
@@ -29,16 +26,21 @@ pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, 
         writeln!(out, "#G {}", document.generation)?;
     }
     writer::write_notes(document, ["#N ", "#O ", "#C "], out)?;
-    if document.rule.is_classic() && document.pattern.highest_state() <= 1 {
+    if has_blocks {
         write_blocks(&document.pattern.window(&left, &top, level), out)?;
     } else {
         write_states(&document.pattern.patches(&left, &top, level), out)?;
     }
-    // Only the algorithms of Golly that hash can read macrocell, and they run neither kind of rule.
-    let is_foreign = document.rule.flashes() && document.rule.is_classic() || document.rule.is_larger_than_life();
-    let foreign = || format!("Golly opens no macrocell under the rule {}; write RLE for it", document.rule);
-    let foreign = is_foreign.then(|| Warning::new(WarningKind::Loss, foreign()));
-    Ok(writer::lost_definition(&document.rule, Format::Macrocell).into_iter().chain(foreign).collect())
+    Ok(())
+}
+
+/// Roughly the most memory that the pattern, its tree about the origin and the numbers of that tree's nodes take.
+fn peak_bytes(pattern: &Pattern, has_blocks: bool) -> u128 {
+    let for_a_leaf = if has_blocks { 256 } else { 2048 };
+    let leaves = |layer: &Pattern| layer.distinct_leaves().map_or_else(|| layer.leaf_count(), |leaves| leaves as u64);
+    let unhashed = pattern.layers().filter(|layer| layer.distinct_leaves().is_none());
+    let trees = unhashed.map(|layer| u128::from(leaves(&layer)) * size_of::<Leaf>() as u128 * 3 / 2).sum::<u128>();
+    pattern.bytes() as u128 + trees + for_a_leaf * u128::from(pattern.layers().map(|layer| leaves(&layer)).max().unwrap_or(0))
 }
 
 /// The level of the smallest root that holds `bounds`.

@@ -8,5 +8,5 @@ mod sparse;
 mod write;
 
 pub use header::Header;
-pub use read::{is_announced_by, is_state, is_states, read};
+pub use read::{centred, is_announced_by, is_state, is_states, read};
 pub use write::write;

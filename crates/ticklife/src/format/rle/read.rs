@@ -179,7 +179,7 @@ impl<'a> Fields<'a> {
 }
 
 /// Where Golly puts the first cell of a pattern that has a size and no position.
-fn centred(width: u64, height: u64, topology: &Topology) -> (i64, i64) {
+pub fn centred(width: u64, height: u64, topology: &Topology) -> (i64, i64) {
     let fits = |size: u64, side: Option<u32>| size > 0 && side.is_none_or(|side| size <= side.into());
     let (width, height) = match (topology.width(), topology.height()) {
         (None, None) => (0, 0),

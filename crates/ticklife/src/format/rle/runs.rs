@@ -181,7 +181,10 @@ impl Runs {
     pub fn finish(self, reader: &Reader, last: &str) -> Result<Pattern, Error> {
         match self.count {
             Some(_) => Err(reader.error(text::after(last, last.trim_end()), "the cells are cut short after a count")),
-            None => Ok(Pattern::from_layers([self.canvas].into_iter().chain(self.bits).map(Canvas::finish))),
+            None => {
+                self.canvas.check_memory(1 + self.bits.len())?;
+                Ok(Pattern::from_layers([self.canvas].into_iter().chain(self.bits).map(Canvas::finish)))
+            }
         }
     }
 }

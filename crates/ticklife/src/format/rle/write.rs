@@ -6,12 +6,13 @@ use num_traits::Zero;
 
 use crate::Bounds;
 use crate::bitmap::set_bits;
-use crate::format::rows::{Rows, Word};
-use crate::format::{Document, Error, Format, Warning, writer};
+use crate::format::rows::Rows;
+use crate::format::{Document, Error, writer};
+use crate::pattern::Word;
 
 const LINE: usize = 70;
 
-pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, Error> {
+pub fn write(document: &Document, out: &mut impl Write) -> Result<(), Error> {
     let mut bounds = document.pattern.bounds().unwrap_or_else(|| Bounds::new(0, 0, -1, -1));
     if document.rule.starts_on_even_cell() {
         bounds.left.set_bit(0, false);
@@ -43,11 +44,7 @@ pub fn write(document: &Document, out: &mut impl Write) -> Result<Vec<Warning>, 
         })?;
     }
     body.put(1, b'!')?;
-    body.end_line(body.length)?;
-    if let Some(definition) = document.rule.enclosed_definition() {
-        writer::write_definition(&document.rule, definition, out)?;
-    }
-    Ok(Vec::from_iter(writer::beyond_golly(&bounds, Format::Rle)))
+    Ok(body.end_line(body.length)?)
 }
 
 struct Body<'a, W> {
