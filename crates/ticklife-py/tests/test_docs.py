@@ -17,7 +17,7 @@ def public_members(item):
     return {name: member for name, member in members.items() if callable(member) or inspect.isdatadescriptor(member)}
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/programming.md", "docs/python.md"])
 def test_the_examples_of_a_page_run(page):
     # A closing fence would be taken for output.
     text = (ROOT / page).read_text(encoding="utf-8").replace("```\n", "\n")

@@ -56,4 +56,5 @@ pub use universe::{CellFate, Control, Reason, Settings, Universe};
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/library.md")]
+#[doc = include_str!("../../../docs/programming.md")]
 struct Manual;
