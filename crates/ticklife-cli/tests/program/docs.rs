@@ -42,8 +42,22 @@ fn the_readme_is_true() {
 }
 
 #[test]
-fn the_manual_is_true() {
-    check("docs/command-line.md");
+fn the_pages_on_the_command_line_are_true() {
+    for page in ["command-line", "input", "running", "output", "stopping"] {
+        check(&format!("docs/{page}.md"));
+    }
+}
+
+#[test]
+fn the_pages_on_formats_rules_and_limits_are_true() {
+    for page in ["formats", "rules", "limits"] {
+        check(&format!("docs/{page}.md"));
+    }
+}
+
+#[test]
+fn the_programmers_guide_is_true() {
+    check("docs/programming.md");
 }
 
 #[test]
@@ -69,17 +83,19 @@ fn the_page_on_checking_is_true() {
 }
 
 #[test]
-#[ignore = "needs a JDK"]
-fn the_teachers_page_is_true() {
+#[ignore = "needs a JDK and Python"]
+fn the_teachers_pages_are_true() {
     let solution = read("crates/ticklife-cli/tests/solutions/history/GameOfLife.java");
     let slips = [("", ""), ("b[1][0] + b[1][1]", "b[1][0]"), ("tick++;", "tick++")];
-    check_among("docs/teaching.md", |folder| {
+    let hand_in = |folder: &Path| {
         for ((old, new), number) in slips.into_iter().zip(1..) {
             let folder = folder.join(format!("hand-ins/student-{number}"));
             fs::create_dir_all(&folder).unwrap();
             fs::write(folder.join("GameOfLife.java"), solution.replacen(old, new, 1)).unwrap();
         }
-    });
+    };
+    check_among("docs/teaching.md", hand_in);
+    check_among("docs/grade.md", hand_in);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The limits on what is read and written. `docs/formats.md` states each of them.
+//! The limits on what is read and written. `docs/limits.md` states each of them.
 
 use super::Error;
 use crate::memory;

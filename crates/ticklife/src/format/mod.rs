@@ -1,4 +1,4 @@
-//! Reading and writing pattern files. `docs/formats.md` describes each format and the limits.
+//! Reading and writing pattern files. `docs/formats.md` describes each format, and `docs/limits.md` the limits.
 //!
 //! An input's bytes are decoded to text, which goes to the strict parser of the format that it announces. Only if that
 //! refuses it does one step of recovery look for a pattern in the text, and account for every other line.
