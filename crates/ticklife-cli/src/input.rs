@@ -157,7 +157,10 @@ impl Input {
     /// Refuses to replace the input by something that is not a later or an edited form of all of it.
     pub fn check_is_not(&self, file: Option<&OutputFile>, replacement: &str) -> Result<()> {
         let Some(file) = file.filter(|file| self.is_from(file)) else { return Ok(()) };
-        bail!("cannot write to {}: it is the input, and {replacement} holds less; write to another file", file.path().display())
+        bail!(
+            "cannot write to {}: it is the input, and {replacement} holds less; write to another file",
+            file.path().display()
+        )
     }
 
     /// The folder in which the input's rule is looked for. A path may lead on into a zip bundle.

@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use ticklife::{Rule, Topology};
 
-use crate::output::folder_of;
-
 #[derive(clap::Args)]
 pub struct Rules {
     /// Replaces the input's rule: B36/S23, HighLife or a .rule file; it may name a grid, as in B3/S23:T64,64
@@ -52,13 +50,10 @@ impl Rules {
 
 /// As in Golly, a file's name is that of its rule.
 fn choice(text: &str) -> Result<Choice, &'static str> {
-    let is_file = |extension| text.rsplit_once(extension).filter(|(_, grid)| grid.is_empty() || grid.starts_with(':'));
-    let Some((_, grid)) = [".rule", ".table", ".tree"].into_iter().find_map(is_file) else {
-        return Ok(Choice { name: text.into(), folder: None });
-    };
-    let path = PathBuf::from(&text[..text.len() - grid.len()]);
-    let name = path.file_stem().filter(|_| path.is_file()).ok_or("there is no such file")?;
-    Ok(Choice { name: format!("{}{grid}", name.display()), folder: Some(folder_of(&path).into()) })
+    Ok(match Rule::split_path(text).transpose().map_err(|_| "there is no such file")? {
+        Some((name, folder)) => Choice { name, folder: Some(folder) },
+        None => Choice { name: text.into(), folder: None },
+    })
 }
 
 pub fn folder(path: &str) -> Result<PathBuf, &'static str> {

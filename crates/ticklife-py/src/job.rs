@@ -49,6 +49,24 @@ pub fn run<T: Send + 'static>(
     Job::start(work)?.wait(py)?
 }
 
+/// The same, but work that `is_quick` runs on this thread, since starting another would take longer.
+pub fn run_unless_quick<T: Send + 'static>(
+    py: Python,
+    is_quick: bool,
+    work: impl FnOnce(&AtomicBool) -> PyResult<T> + Send + 'static,
+) -> PyResult<T> {
+    if is_quick { py.detach(|| work(&AtomicBool::new(false))) } else { run(py, work) }
+}
+
+/// For work that borrows an array. On Ctrl-C this waits for the work to stop, and then raises.
+pub fn run_borrowing<T: Send>(py: Python, work: impl FnOnce(&AtomicBool) -> T + Send) -> PyResult<T> {
+    let (mut job, work) = Job::new(work);
+    thread::scope(|scope| {
+        thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
+        job.wait(py)
+    })
+}
+
 /// On Ctrl-C this waits for the work to stop, and returns what it has done. A second Ctrl-C raises at once.
 pub fn run_keeping_partial<T: Send + 'static>(
     py: Python,
@@ -73,13 +91,21 @@ struct Job<T> {
     result: Receiver<thread::Result<T>>,
 }
 
-impl<T: Send + 'static> Job<T> {
-    fn start(work: impl FnOnce(&AtomicBool) -> T + Send + 'static) -> PyResult<Self> {
+impl<T: Send> Job<T> {
+    /// The job, and what its thread is to run.
+    fn new(work: impl FnOnce(&AtomicBool) -> T + Send) -> (Self, impl FnOnce() + Send) {
         let (cancel, (sender, result)) = (Arc::new(AtomicBool::new(false)), mpsc::sync_channel(1));
         let flag = cancel.clone();
-        let work = move || drop(sender.send(catch_unwind(AssertUnwindSafe(|| work(&flag)))));
+        (Self { cancel, result }, move || drop(sender.send(catch_unwind(AssertUnwindSafe(|| work(&flag))))))
+    }
+
+    fn start(work: impl FnOnce(&AtomicBool) -> T + Send + 'static) -> PyResult<Self>
+    where
+        T: 'static,
+    {
+        let (job, work) = Self::new(work);
         thread::Builder::new().stack_size(STACK_BYTES).spawn(work)?;
-        Ok(Self { cancel, result })
+        Ok(job)
     }
 
     /// Fails, and cancels the work, if a signal's handler raises.

@@ -5,6 +5,8 @@
 
 mod analysis;
 mod arrays;
+mod batch;
+mod cells;
 mod check;
 mod classroom;
 mod errors;
@@ -21,6 +23,8 @@ mod _native {
     #[pymodule_export]
     use super::analysis::{common_name, identify};
     #[pymodule_export]
+    use super::batch::step;
+    #[pymodule_export]
     use super::check::{check, suggest};
     #[pymodule_export]
     use super::classroom::{Board, Cell, GameOfLife, alive_neighbours, cell_status};
@@ -29,11 +33,11 @@ mod _native {
     #[pymodule_export]
     use super::picture::{display, render};
     #[pymodule_export]
-    use super::save::{save, to_text};
+    use super::save::{losses, save, to_text};
     #[pymodule_export]
-    use super::search::{Tally, search};
+    use super::search::{Checkpoint, Tally, search};
     #[pymodule_export]
-    use super::state::{Cells, State};
+    use super::state::{LiveCells, State};
     #[pymodule_export]
     use super::workbench::{collide, components, find, predecessor};
 

@@ -53,7 +53,7 @@ pub fn render<'py>(
     let picture = draw(py, py.detach(|| state.universe_with(resources.settings)), options, resources.timeout)?;
     if let Some(file) = file {
         let bytes = picture.as_bytes().to_vec();
-        save::write(py, file, move |out| Ok(out.write_all(&bytes)?))?;
+        save::write(py, file.into(), move |out| Ok(out.write_all(&bytes)?))?;
     }
     Ok(picture)
 }

@@ -2,13 +2,16 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use pyo3::prelude::*;
+use ticklife::Control;
 use ticklife::analysis::{self, Search};
-use ticklife::{Control, Rule};
+use ticklife::format::OutputFile;
 
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, invalid, os_error};
 use crate::job::{self, Stop};
+use crate::load::find_rule;
 use crate::save;
 
 /// Runs soups under the rule and in the symmetry of the tally `kind`.
@@ -35,6 +38,11 @@ pub fn search(
 pub struct Tally(analysis::Tally);
 
 impl Tally {
+    fn write(&self, py: Python, file: Arc<OutputFile>) -> PyResult<()> {
+        let json = self.0.to_json();
+        save::write(py, file, move |out| Ok(writeln!(out, "{json}")?))
+    }
+
     fn search(&self, seed: &str, first: u64, soups: u64) -> Search {
         let mut search = self.0.next_search(Some(seed), soups);
         search.first = first;
@@ -47,7 +55,7 @@ impl Tally {
     /// A tally of no soups, which holds all that a worker needs to know of the rule.
     #[staticmethod]
     fn empty(rule: &str, folders: Vec<PathBuf>, symmetry: &str) -> PyResult<Self> {
-        let (mut search, (rule, grid)) = (Search::new("", 0), Rule::find(rule, &folders).or_raise()?);
+        let (mut search, (rule, grid)) = (Search::new("", 0), find_rule(rule, &folders)?);
         (search.rule, search.topology, search.symmetry) =
             (rule, grid.unwrap_or_default(), symmetry.parse().or_raise()?);
         // Running no soups refuses a rule or a grid that will not do.
@@ -67,8 +75,7 @@ impl Tally {
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        let json = self.0.to_json();
-        save::write(py, save::open(py, &path)?, move |out| Ok(writeln!(out, "{json}")?))
+        self.write(py, save::open(py, &path)?.into())
     }
 
     /// The start and the end of each range of soups that this search has yet to run.
@@ -89,5 +96,29 @@ impl Tally {
         let mut sum = self.0.clone();
         sum.merge(&other.0).or_raise()?;
         Ok(Self(sum))
+    }
+}
+
+/// The file that a search adds to. No other search can have it until it is closed.
+#[pyclass(module = "ticklife._native")]
+pub struct Checkpoint(Option<Arc<OutputFile>>);
+
+#[pymethods]
+impl Checkpoint {
+    #[new]
+    fn new(py: Python, path: PathBuf) -> PyResult<Self> {
+        let mut file = save::open(py, &path)?;
+        file.claim().or_else(|error| Err(os_error(py, error, &path)?))?;
+        // The search goes on from what the file holds, or else never writes it.
+        file.adopt();
+        Ok(Self(Some(file.into())))
+    }
+
+    fn save(&self, py: Python, tally: &Tally) -> PyResult<()> {
+        tally.write(py, self.0.clone().ok_or_else(|| invalid("the checkpoint is closed"))?)
+    }
+
+    fn close(&mut self) {
+        self.0 = None;
     }
 }

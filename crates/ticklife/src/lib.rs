@@ -8,7 +8,7 @@
 //! ```
 //!
 //! - [`Universe`] is the front door: a [`Pattern`] under a [`Rule`] on a [`Topology`], which advances to any generation
-//!   with no engine to choose. A [`Timeline`] is one that can also go back.
+//!   with no engine to choose. A [`Timeline`] is one that can also go back, and [`step_boards`] advances many small boards at once.
 //! - [`Board`] and [`GameOfLife`] are two small simulators to learn from, and [`check`] finds the bug in yours.
 //!   [`grade`] marks a class's submissions.
 //! - [`format`](mod@format) reads and writes pattern files, [`analysis`] says what a pattern does, and
@@ -18,6 +18,7 @@
 //! are part of the interface.
 
 pub mod analysis;
+mod batch;
 mod bitmap;
 pub mod check;
 mod classroom;
@@ -41,6 +42,7 @@ pub mod table;
 mod timeline;
 mod universe;
 
+pub use batch::step_boards;
 pub use classroom::{Board, BoardError, Cell, GameOfLife, Grid};
 pub use engine::EngineKind;
 pub use error::{Error, ErrorKind};

@@ -78,10 +78,7 @@ impl Components {
                 self.input.name()
             );
             let object = document.with_other_cells(found[number.get() - 1].pattern.clone());
-            target
-                .map(|target| target.save(&object, Unfit::Refuse))
-                .transpose()?
-                .inspect(|written| written.warn());
+            target.map(|target| target.save(&object, Unfit::Refuse)).transpose()?.inspect(|written| written.warn());
         }
         if self.output.json {
             let components = found.iter().map(|component| Entry::new(component, &document)).collect::<Result<_>>()?;

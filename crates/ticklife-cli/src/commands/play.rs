@@ -33,7 +33,7 @@ impl Play {
     pub fn execute(mut self) -> Result<Status> {
         terminal::require()?;
         self.input.default_to_pipe();
-        let opened = Opened::new(self.input.load_or_blank()?, self.input.file());
+        let opened = Opened::new(self.resources.limiting(|| self.input.load_or_blank())?, self.input.file());
         console::progress::finish();
         let (settings, mut read_options) = (self.resources.settings(), self.input.read_options());
         read_options.memory = settings.memory;

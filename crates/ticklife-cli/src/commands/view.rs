@@ -40,7 +40,10 @@ pub struct View {
 
 impl View {
     pub fn execute(self) -> Result<Status> {
-        let opened = Opened::new(self.input.load_or_blank()?, self.input.file_name().map(Into::into));
+        let opened = Opened::new(
+            self.resources.limiting(|| self.input.load_or_blank())?,
+            self.input.file_name().map(Into::into),
+        );
         let (settings, mut read_options) = (self.resources.settings(), self.input.read_options());
         read_options.memory = settings.memory;
         let server = Server::new(self.port, opened, settings, read_options)?;

@@ -4,10 +4,10 @@
 >>> ticklife.load("acorn").advance(5206).population
 633
 
-`load` gives a `Universe`, which is an immutable value. `identify` says what one does, and `search` counts what random
-soups leave behind. `components` and `find` take a pattern apart, `collide` builds things from gliders, and
-`predecessor` runs one backwards. `Board` and `GameOfLife` are two small simulators to learn from, and `check` finds the
-bug in yours.
+`load` gives a `Universe`, which is an immutable value, and `step` advances an array of many boards. `identify` says
+what a pattern does, and `search` counts what random soups leave behind. `components` and `find` take a pattern apart,
+`collide` builds things from gliders, and `predecessor` runs one backwards. `Board` and `GameOfLife` are two small
+simulators to learn from, and `check` finds the bug in yours.
 """
 
 from . import _native
@@ -22,6 +22,7 @@ from ._native import Board, Cell, GameOfLife, alive_neighbours, cell_status, com
 from ._picture import Picture
 from ._predecessor import Predecessor, predecessor
 from ._search import search
+from ._step import step
 from ._tally import SoupRange, Tally
 from ._universe import Universe
 
@@ -58,6 +59,7 @@ __all__ = [
     "load",
     "predecessor",
     "search",
+    "step",
     "suggest",
 ]
 

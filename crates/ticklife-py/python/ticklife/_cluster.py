@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import queue
+import threading
 import time
 from collections import deque
 from collections.abc import Generator
@@ -25,9 +26,10 @@ _MOST_GROWTH = 4
 _TASK_SECONDS = 2.0
 # Tasks are longer on a cluster so large that they would otherwise swamp the scheduler.
 _MOST_TASKS_A_SECOND = 50
-# One task runs on each of the workers' threads, and another waits.
-_TASKS_A_THREAD = 2
+# An adaptive cluster grows only while each thread has more than five seconds of work, running or waiting.
+_TASKS_A_THREAD = 6
 _SECONDS_BETWEEN_LOOKS = 0.5
+_LONGEST_FETCH = 5.0
 
 
 def run_soups(seed: str, soups: range, kind: Tally, threads: int) -> tuple[Tally, float]:
@@ -43,15 +45,23 @@ def run_soups(seed: str, soups: range, kind: Tally, threads: int) -> tuple[Tally
 
 
 def parts(
-    client: Client, seed: str, kind: Tally, missing: list[range], threads: int, deadline: float
+    client: Client,
+    seed: str,
+    kind: Tally,
+    missing: list[range],
+    threads: int,
+    deadline: float,
+    is_cancelled: threading.Event,
 ) -> Generator[Tally, None, None]:
     """The tallies of the missing soups, in any order. Closing it cancels what is under way."""
+    import asyncio
+
     waiting = deque(missing)
     under_way: set[Any] = set()
     arrived: queue.SimpleQueue[Any] = queue.SimpleQueue()
     size, slots, next_look = _FIRST_SOUPS, 1, 0.0
     try:
-        while (waiting or under_way) and (now := time.monotonic()) < deadline:
+        while (waiting or under_way) and (now := time.monotonic()) < deadline and not is_cancelled.is_set():
             if now >= next_look:
                 # Workers come and go. With none, a few tasks wait for them, and tell an adaptive cluster to grow.
                 slots, next_look = max(1, sum(client.nthreads().values())), now + _SECONDS_BETWEEN_LOOKS
@@ -64,7 +74,12 @@ def parts(
                 future = arrived.get(timeout=min(deadline - now, _SECONDS_BETWEEN_LOOKS))
             except queue.Empty:
                 continue
-            tally, seconds = future.result()
+            try:
+                tally, seconds = future.result(timeout=max(min(deadline - time.monotonic(), _LONGEST_FETCH), 1e-3))
+            except (TimeoutError, asyncio.TimeoutError):
+                # Its worker has left with the result, and Dask runs the range again when it can.
+                arrived.put(future)
+                continue
             under_way.remove(future)
             growth = max(_TASK_SECONDS, slots / _MOST_TASKS_A_SECOND) / max(seconds, 1e-3)
             size = max(1, min(int(tally.soups * growth), size * _MOST_GROWTH))
@@ -77,7 +92,7 @@ def parts(
 
 def _take(waiting: deque[range], size: int, slots: int) -> range:
     """The next range to run. They shrink near the end, so that all workers finish together."""
-    share = sum(map(len, waiting)) // (_TASKS_A_THREAD * slots)
+    share = sum(map(len, waiting)) // (2 * slots)
     size = min(size, max(share, _FIRST_SOUPS))
     soups = waiting.popleft()
     if rest := soups[size:]:

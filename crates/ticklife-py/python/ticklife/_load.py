@@ -3,6 +3,7 @@
 from typing import TypeAlias
 
 from . import _arguments, _native, _sources
+from ._arguments import StrPath
 from ._sources import Edges, Folders, Readable
 from ._universe import Universe, holding
 
@@ -12,7 +13,7 @@ Source: TypeAlias = Universe | Readable
 def load(
     source: Source,
     *,
-    rule: str | None = None,
+    rule: StrPath | None = None,
     rules: Folders = (),
     edges: Edges | None = None,
     size: int | tuple[int, int] | None = None,
@@ -26,12 +27,13 @@ def load(
 
     `source` is a path, an open file, pasted text in any format, a name from `built_in()`, an apgcode, "random:WxH",
     "soup:ID", another universe, or a matrix: nested lists or an array. A matrix is a board with dead edges, centred on
-    (0, 0). Its numbers are states, but under a rule of two states any but 0 is alive. It warns of whatever had to be
-    assumed or dropped.
+    (0, 0). Its numbers are states, but under a rule of two states any whole number but 0 is alive. It warns of whatever
+    had to be assumed or dropped.
 
-    `rule` replaces the source's, and may name a grid, as in "B36/S23:T64,64". `rules` is a folder of .rule files to
-    look in first, or several. `edges` says what lies beyond the edges: dead cells, the opposite edge, or the open
-    plane. `size` is the board's (width, height), or one number for a square, and by default the source's own.
+    `rule` replaces the source's. It is a notation, a name or the path of a .rule file, and may name a grid, as in
+    "B36/S23:T64,64". `rules` is a folder of .rule files to look in first, or several. `edges` says what lies beyond the
+    edges: dead cells, the opposite edge, or the open plane. `size` is the board's (width, height), or one number for a
+    square, and by default the source's own.
     `seed` and `density` are for "random:WxH", and are by default 1 and 0.5. `format` and `pick` are the program's
     --from and --pick: the format of text that could be read in two ways, and which of several patterns to take.
     `symmetry` is that of a "soup:ID", as `search` takes it.
@@ -45,7 +47,7 @@ def load(
         raise ValueError('symmetry applies only to a "soup:ID" source')
     folders = _sources.folders(rules) + ([] if rule is None else _sources.folder_holding(source))
     loader = _native.Loader(
-        _arguments.optional_text("rule", rule),
+        None if rule is None else _sources.rule_text(rule),
         folders,
         _arguments.optional_text("edges", edges),
         _arguments.size("size", size),
@@ -55,7 +57,10 @@ def load(
         None if pick is None else _arguments.integer("pick", pick, 1, 2**32 - 1),
         _arguments.optional_text("symmetry", symmetry),
     )
-    state, warnings = loader.state(source._state) if isinstance(source, Universe) else _sources.read(loader, source)
+    if isinstance(source, Universe):
+        state, warnings = loader.state(source._state)
+    else:
+        state, warnings = _sources.read(loader, source, format)
     _arguments.warn(warnings)
     return holding(state)
 

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import math
+import threading
 import time
 import unicodedata
-from collections.abc import Callable, Generator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Generator, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from . import _arguments, _cluster, _files, _native, _sources
 from ._arguments import MOST_64_BITS, StrPath, integer, text
@@ -26,7 +29,7 @@ def search(
     soups: int = 100_000,
     *,
     first: int = 0,
-    rule: str = "B3/S23",
+    rule: StrPath = "B3/S23",
     rules: Folders = (),
     symmetry: str = "C1",
     threads: int | None = None,
@@ -46,7 +49,8 @@ def search(
     already holds are not run again. `progress` is called with the tally so far, every few seconds or more often.
 
     With a `dask.distributed.Client`, its workers run the soups, and are sent the rule with them. `threads` is then
-    the number for each task, by default 1; otherwise the default is one for each core.
+    the number for each task, by default 1; otherwise the default is one for each core. With an asynchronous client,
+    `await` the result.
 
     >>> search("demo_", 200).census["xs4_33"]
     1404
@@ -62,38 +66,76 @@ def search(
     deadline = math.inf if timeout is None else time.monotonic() + timeout
 
     # A bad rule is refused here, and a bad path by the first save, before any time is spent.
-    tally = kind = holding(_native.Tally.empty(text("rule", rule), _sources.folders(rules), text("symmetry", symmetry)))
+    kind = holding(_native.Tally.empty(_sources.rule_text(rule), _sources.folders(rules), text("symmetry", symmetry)))
     file = None if checkpoint is None else _files.path_of(checkpoint)
-    # An empty file, such as `tempfile` makes, holds nothing to lose.
-    if file is not None and file.exists() and file.stat().st_size:
-        tally = Tally.load(file)
-    try:
-        missing = [range(*ends) for ends in tally._tally.missing_from(kind._tally, seed, first, soups)]
-    except ValueError as error:
-        raise ValueError(f"{file}: {error}") from None
-    if file is not None:
-        tally.save(file)
+    run = functools.partial(_run, seed, range(first, first + soups), kind, threads, deadline, file, progress, client)
+    if getattr(client, "asynchronous", False):
+        return cast(Tally, _in_thread(run))
+    return run(threading.Event())
 
-    if client is not None:
-        parts = _cluster.parts(client, seed, kind, missing, threads or 1, deadline)
-    else:
-        is_watched = file is not None or progress is not None
-        parts = _parts(seed, kind, missing, threads, deadline, _SECONDS_BETWEEN_SAVES if is_watched else math.inf)
-    saved_at = time.monotonic()
+
+async def _in_thread(run: Callable[[threading.Event], Tally]) -> Tally:
+    """Outside its event loop's thread, an asynchronous client behaves as any other does."""
+    import asyncio
+
+    is_cancelled = threading.Event()
+    try:
+        return await asyncio.to_thread(run, is_cancelled)
+    finally:
+        is_cancelled.set()
+
+
+def _run(
+    seed: str,
+    soups: range,
+    kind: Tally,
+    threads: int | None,
+    deadline: float,
+    file: Path | None,
+    progress: Callable[[Tally], object] | None,
+    client: Client | None,
+    is_cancelled: threading.Event,
+) -> Tally:
+    with contextlib.ExitStack() as closing:
+        checkpoint = None if file is None else closing.enter_context(contextlib.closing(_native.Checkpoint(file)))
+        # An empty file, such as `tempfile` makes, holds nothing to lose.
+        tally = Tally.load(file) if file is not None and file.exists() and file.stat().st_size else kind
+        try:
+            ends = tally._tally.missing_from(kind._tally, seed, soups.start, soups.stop - soups.start)
+        except ValueError as error:
+            raise ValueError(f"{file}: {error}") from None
+        missing = [range(*pair) for pair in ends]
+        if client is not None:
+            parts = _cluster.parts(client, seed, kind, missing, threads or 1, deadline, is_cancelled)
+        else:
+            longest = math.inf if file is None and progress is None else _SECONDS_BETWEEN_SAVES
+            parts = _parts(seed, kind, missing, threads, deadline, longest)
+        # Saving comes first, since closing waits for a cluster.
+        return _add_up(tally, closing.enter_context(contextlib.closing(parts)), checkpoint, progress)
+
+
+def _add_up(
+    tally: Tally,
+    parts: Iterable[Tally],
+    checkpoint: _native.Checkpoint | None,
+    progress: Callable[[Tally], object] | None,
+) -> Tally:
+    def save() -> float:
+        if checkpoint is not None:
+            checkpoint.save(tally._tally)
+        return time.monotonic()
+
+    saved_at = save()
     try:
         try:
             for part in parts:
                 tally += part
-                if file is not None and time.monotonic() - saved_at >= _SECONDS_BETWEEN_SAVES:
-                    tally.save(file)
-                    saved_at = time.monotonic()
+                if time.monotonic() - saved_at >= _SECONDS_BETWEEN_SAVES:
+                    saved_at = save()
                 if progress is not None:
                     progress(tally)
         finally:
-            # Saving comes first, since closing waits for a cluster.
-            with contextlib.closing(parts):
-                if file is not None:
-                    tally.save(file)
+            save()
     except BaseException as error:
         _arguments.with_partial(error, tally)
         raise

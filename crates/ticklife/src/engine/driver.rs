@@ -53,7 +53,8 @@ impl Driver {
         stop_check: &StopCheck,
     ) -> Result<Self, Error> {
         let policy = AutoPolicy::new(setup.topology.is_plane(), setup.kernel.tile_cost());
-        let mut kinds = if kind == EngineKind::Auto { first_choices(&policy, pattern, &setup).into() } else { vec![kind] };
+        let mut kinds =
+            if kind == EngineKind::Auto { first_choices(&policy, pattern, &setup).into() } else { vec![kind] };
         kinds.retain(|kind| !exhausted.contains(kind));
         let leader = start_any(&kinds, pattern, &setup, stop_check)?;
         let is_dense_only = setup.rule.unfit_for_squares().is_some();
@@ -207,7 +208,8 @@ impl Driver {
         pattern: &Pattern,
         stop_check: &StopCheck,
     ) -> Result<TimedEngine, Error> {
-        let setup = Setup { memory: self.setup.memory.saturating_sub(self.leader.engine.bytes()), ..self.setup.clone() };
+        let setup =
+            Setup { memory: self.setup.memory.saturating_sub(self.leader.engine.bytes()), ..self.setup.clone() };
         let started = TimedEngine::new(kind, pattern, setup, &stop_check.for_attempt(self.was_start_cut));
         self.was_start_cut = matches!(started, Err(Error::TimedOut));
         started
@@ -240,7 +242,12 @@ fn first_choices(policy: &AutoPolicy, pattern: &Pattern, setup: &Setup) -> [Engi
 }
 
 /// Starts the first of these engines that can run the pattern. If none can, the error names the least memory needed.
-fn start_any(kinds: &[EngineKind], pattern: &Pattern, setup: &Setup, stop_check: &StopCheck) -> Result<TimedEngine, Error> {
+fn start_any(
+    kinds: &[EngineKind],
+    pattern: &Pattern,
+    setup: &Setup,
+    stop_check: &StopCheck,
+) -> Result<TimedEngine, Error> {
     let mut refusals = Vec::new();
     for &kind in kinds {
         match TimedEngine::new(kind, pattern, setup.clone(), stop_check) {

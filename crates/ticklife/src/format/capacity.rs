@@ -10,7 +10,6 @@ use num_integer::Integer;
 use num_traits::Zero;
 
 use super::{Document, Error, Format, Warning, WarningKind};
-use crate::geometry::Joins;
 use crate::message::list;
 use crate::{Bounds, Rule, Topology};
 
@@ -70,7 +69,7 @@ impl Format {
                 let period = rule.period().generations;
                 self.refusal(format!("a generation that is no multiple of {period}, which matters under {rule}"))
             }
-            Self::Matrix if !keeps_true_states(rule, topology, generation) => {
+            Self::Matrix if rule.check_true_states(topology, generation).is_err() => {
                 self.refusal(format!("the cells beyond its edges, which come to life under {rule}"))
             }
             Self::Cells | Self::Life106 if rule.enclosed_definition().is_some() => {
@@ -147,14 +146,6 @@ impl Format {
 /// Whether Golly's 32-bit arithmetic can count across a rectangle.
 pub(super) fn fits_golly(bounds: &Bounds) -> bool {
     bounds.width().max(bounds.height()).bits() < 32
-}
-
-/// Whether a grid goes on as a matrix of its true states says, with every cell beyond the matrix dead.
-///
-/// Under B0 the cells beyond a dead edge follow the background, so the grid must have no such edge.
-pub(super) fn keeps_true_states(rule: &Rule, grid: &Topology, generation: &BigUint) -> bool {
-    let has_dead_edges = !grid.is_plane() && grid.joins == Joins::None;
-    !rule.has_b0() || !has_dead_edges && (grid.bounds().is_some() || rule.background(generation) == 0)
 }
 
 /// The rectangle that plaintext and a matrix draw: all of each finite side of the grid, and elsewhere the live cells.

@@ -64,8 +64,10 @@ fn lexicon_entries(folder: &Path) -> Vec<Entry> {
         let (name, definition) = term.split_once("<b>")?.1.split_once("</b>")?;
         let links = definition.split("href=\"lexpatt:\">").skip(1);
         let patterns = Vec::from_iter(links.filter_map(|link| Some(link.split_once("</a>")?.0.to_owned())));
-        let first_line = html_to_text(definition.lines().next().unwrap_or_default().split("<center>").next()?);
-        Some((printable(&html_to_text(name)), printable(first_line.trim()), patterns))
+        let opening = html_to_text(definition.split("<center>").next()?.split("<p>").next()?);
+        let opening = Vec::from_iter(opening.split_whitespace()).join(" ");
+        let sentence = opening.split_inclusive(". ").next().unwrap_or_default();
+        Some((printable(&html_to_text(name)), printable(sentence.trim()), patterns))
     }));
     let by_key = HashMap::<_, _>::from_iter(terms.iter().map(|(name, _, patterns)| (key(name), patterns)));
     let entry = |(name, description, patterns): &(String, String, Vec<String>)| {

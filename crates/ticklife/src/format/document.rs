@@ -41,6 +41,18 @@ pub struct Document {
 }
 
 impl Document {
+    /// A matrix whose rows are `states`, cut into lengths of `width`: a board with dead edges, centred on (0, 0).
+    ///
+    /// Under a rule of two states any byte but 0 is alive. Under B0 it must go through [`place`](Self::place).
+    pub fn from_array(width: usize, states: &[u8], rule: Rule) -> Result<Self, crate::Error> {
+        let side = |length: usize| u32::try_from(length).unwrap_or(u32::MAX);
+        let height = states.len().div_ceil(width.max(1));
+        let topology = Topology::board(side(width), side(height))?;
+        let cells = Pattern::from_array_in_layers(width, states, if rule.states() == 2 { 1 } else { usize::MAX });
+        let pattern = cells.translate(-(width as i64 / 2), -(height as i64 / 2));
+        Ok(Self { pattern, rule, topology, frame: topology.bounds(), format: Some(Format::Matrix), ..Self::default() })
+    }
+
     /// Puts the cells under another rule. From History, Super or Investigator to a rule of two states, just the live cells
     /// are kept: those in odd states, or under Investigator in state 1.
     ///

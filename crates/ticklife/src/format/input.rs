@@ -136,7 +136,8 @@ fn read_in(
     member: Option<&str>,
 ) -> Result<Document, Error> {
     // The input is not counted against the limit that was asked for, but the process must have room for it too.
-    let room = (bytes.len() > 1 << 20).then(|| memory::highest_limit().saturating_sub(bytes.len()).min(memory::default_limit()));
+    let room = (bytes.len() > 1 << 20)
+        .then(|| memory::highest_limit().saturating_sub(bytes.len()).min(memory::default_limit()));
     memory::within_memory(room, || expanded(bytes, |bytes| read_expanded(bytes, options, folder, member)))
 }
 

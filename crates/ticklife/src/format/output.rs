@@ -52,7 +52,8 @@ pub fn write_with_fallback(
     let preferred = Format::complete_for(document);
     let mut written = Err(refusal);
     for other in [preferred, if preferred == Format::Rle { Format::Macrocell } else { Format::Rle }] {
-        written = written.or_else(|error| if is_refusal(&error) && other != format { write_as(other) } else { Err(error) });
+        written =
+            written.or_else(|error| if is_refusal(&error) && other != format { write_as(other) } else { Err(error) });
     }
     // It is better to pass the limit on memory than to lose the work.
     let (other, mut warnings) = written.or_else(|error| match is_refusal(&error) {
@@ -61,7 +62,10 @@ pub fn write_with_fallback(
     })?;
     if other != format {
         let why = if format.losses(document).is_ok() { "is too large for" } else { "would not reopen the same from" };
-        warnings.push(Warning::new(WarningKind::Loss, format!("the pattern {why} the {format} format, so it is in {other}")));
+        warnings.push(Warning::new(
+            WarningKind::Loss,
+            format!("the pattern {why} the {format} format, so it is in {other}"),
+        ));
     }
     Ok((other, warnings))
 }

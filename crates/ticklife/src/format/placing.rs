@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::{Document, Error, Format, WarningKind, capacity};
+use super::{Document, Error, Format, WarningKind};
 use crate::count::in_full;
 use crate::geometry::Joins;
 use crate::{Bounds, Edges, Pattern, Symmetry, Topology};
@@ -28,9 +28,8 @@ impl Document {
             let span = |error| format!("{error}: they span {}x{}", in_full(&live.width()), in_full(&live.height()));
             placed.and_then(|()| grid.check_holds(&live)).map_err(|error| Error::new(span(error)))?;
         }
-        if self.format == Some(Format::Matrix) && !capacity::keeps_true_states(&self.rule, &grid, &self.generation) {
-            let why = format!("under {} the cells around a matrix cannot stay dead", self.rule);
-            return Err(Error::new(format!("{why}; wrap its edges, or give the pattern as RLE for Golly's meaning")));
+        if self.format == Some(Format::Matrix) {
+            self.rule.check_true_states(&grid, &self.generation).map_err(Error::caused_by)?;
         }
         self.swap_true_and_stored_states();
         Ok(())
@@ -51,7 +50,10 @@ impl Document {
         if let Some(live) = self.pattern.bounds().filter(|live| grid.check_holds(live).is_err()) {
             let kept = self.pattern.crop(&grid.spanning(&live));
             let dropped = self.pattern.population() - kept.population();
-            self.warn(WarningKind::Omission, format!("live cells outside the grid {grid} were dropped: {dropped} of them"));
+            self.warn(
+                WarningKind::Omission,
+                format!("live cells outside the grid {grid} were dropped: {dropped} of them"),
+            );
             self.pattern = kept;
         }
     }
@@ -79,7 +81,9 @@ impl Document {
         if let Some((width, height)) = size.or(grid.width.zip(grid.height)) {
             return make(width, height).map_err(Error::new);
         }
-        let Some(frame) = &self.frame else { return refuse("an empty pattern has no size of its own; give a size, such as 40x30") };
+        let Some(frame) = &self.frame else {
+            return refuse("an empty pattern has no size of its own; give a size, such as 40x30");
+        };
         let side = |side: Option<u32>, length: BigUint| side.unwrap_or(length.try_into().unwrap_or(u32::MAX));
         make(side(grid.width, frame.width()), side(grid.height, frame.height()))
             .or_else(|_| refuse(&format!("at {}x{}, it is too large for a board", frame.width(), frame.height())))

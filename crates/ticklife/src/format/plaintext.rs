@@ -64,7 +64,8 @@ pub fn read(reader: &mut Reader, body: &str) -> Result<(), Error> {
 /// The rule that a comment names with `Rule:`. Several words that name none are only a comment.
 fn rule_in<'a>(reader: &Reader, comment: &'a str) -> Option<&'a str> {
     let rule = text::strip_prefix(comment.trim(), "rule:")?.trim();
-    Some(rule).filter(|rule| !rule.is_empty() && (!rule.contains(char::is_whitespace) || reader.rule_named(rule).is_ok()))
+    Some(rule)
+        .filter(|rule| !rule.is_empty() && (!rule.contains(char::is_whitespace) || reader.rule_named(rule).is_ok()))
 }
 
 /// Takes what follows a `!`. The first `Rule:` sets the rule and the grid.
@@ -141,7 +142,10 @@ pub fn write(document: &Document, out: &mut impl Write) -> Result<(), Error> {
     let rows = Rows::of_all_cells(&document.pattern, &capacity::frame_of(document))?;
     // Only the first such line counts, so it also keeps a comment from being taken for the rule.
     let is_like_rule = |line: &str| text::strip_prefix(line.trim(), "rule:").is_some();
-    if *rule != Rule::default() || !topology.is_plane() || comments.iter().flat_map(|text| text.lines()).any(is_like_rule) {
+    if *rule != Rule::default()
+        || !topology.is_plane()
+        || comments.iter().flat_map(|text| text.lines()).any(is_like_rule)
+    {
         let mut notes = document.without_cells();
         notes.comments.insert(0, format!("Rule: {}", rule.to_string_with_grid(topology)));
         writer::write_notes(&notes, MARKERS, out)?;

@@ -124,7 +124,9 @@ fn read_found<'a>(reader: &mut Reader<'a>, found: &Found<'a>, above: &'a str, be
         }
         Contents::Board(rows) => {
             let lines = [above, found.span, below].into_iter().flat_map(text::filled_lines);
-            lines.filter_map(|line| line.strip_prefix('!')).try_for_each(|words| plaintext::read_comment(reader, words))?;
+            lines
+                .filter_map(|line| line.strip_prefix('!'))
+                .try_for_each(|words| plaintext::read_comment(reader, words))?;
             board::read(reader, rows)?;
             if reader.document.format == Some(Format::Cells) {
                 plaintext::centre_on_grid(&mut reader.document);

@@ -131,6 +131,23 @@ impl Topology {
         Bounds { left, top, right, bottom }
     }
 
+    /// Refuses a cell or a rectangle that is not all on the grid, with an error that says where the grid is.
+    pub fn check_contains(&self, region: &Bounds) -> Result<(), Error> {
+        self.check_holds(region).map_err(|_| {
+            let axes = [("x", self.width), ("y", self.height)].into_iter();
+            let ranges = axes.filter_map(|(axis, side)| Some((axis, ends(side?))));
+            let ranges =
+                Vec::from_iter(ranges.map(|(axis, (first, last))| format!("{axis} runs from {first} to {last}")));
+            let (Bounds { left, top, right, bottom }, ranges) = (region, ranges.join(" and "));
+            Error::Unsuitable(match (left, top) == (right, bottom) {
+                true => format!("the cell ({left}, {top}) lies outside the grid, on which {ranges}"),
+                false => {
+                    format!("the region ({left}, {top}, {right}, {bottom}) reaches outside the grid, on which {ranges}")
+                }
+            })
+        })
+    }
+
     /// Refuses live cells with these bounds unless they are all on the grid.
     pub(crate) fn check_holds(&self, cells: &Bounds) -> Result<(), Error> {
         if self.spanning(cells).contains(cells) {

@@ -134,8 +134,10 @@ enum Circuits {
 impl BitKernel {
     /// The `tables` are for even and for odd generations.
     pub fn new(tables: [Table; 2], level: Level) -> Self {
+        if tables == [Table::conway(); 2] {
+            return Self { level, circuits: Circuits::Conway };
+        }
         let circuits = match tables.map(|table| table.counts()) {
-            _ if tables == [Table::conway(); 2] => Circuits::Conway,
             [Some(even), Some(odd)] => {
                 Circuits::Counts([even, odd].map(|(birth, survival)| Counts::new(birth, survival)))
             }

@@ -67,7 +67,7 @@ struct Cells {
 
 impl Cells {
     fn tree(&self) -> &Tree {
-        self.tree.get_or_init(|| Tree::from_leaves(self.placed_leaves()))
+        cached(&self.tree, || Tree::from_leaves(self.placed_leaves()))
     }
 
     /// The bitmap's live leaves, each with its column and row.
@@ -139,7 +139,7 @@ impl Pattern {
             Some(bitmap) => bitmap.bounds().map(|[left, top, right, bottom]| Bounds::new(left, top, right, bottom)),
             None => self.tree().live_bounds(),
         };
-        self.cells.bounds.get_or_init(find).as_ref()
+        cached(&self.cells.bounds, find).as_ref()
     }
 
     /// The x, y and state of each live cell, in reading order.
@@ -153,6 +153,22 @@ impl Pattern {
             let is_set = bits.iter_mut().rev().map(|places| places.next_if_eq(&place).is_some());
             (place.0, place.1, 1 + is_set.fold(0, |higher, bit| 2 * higher + u8::from(bit)))
         }))
+    }
+
+    /// The x and y of each live cell in reading order, and `with_states` its state, as one flat list.
+    ///
+    /// Fails as [`cells`](Self::cells) does, or if the list would not fit in memory.
+    pub fn to_coordinates(&self, with_states: bool) -> Result<Vec<i64>, Error> {
+        let length = (self.population() * (2 + u8::from(with_states))).to_u128().unwrap_or(u128::MAX);
+        memory::check_default(length.saturating_mul(8))?;
+        let mut numbers = Vec::with_capacity(length as usize);
+        memory::prefer_huge_pages(&numbers);
+        if with_states {
+            self.cells()?.for_each(|(x, y, state)| numbers.extend([x, y, state.into()]));
+        } else {
+            self.live_rows()?.flat_map(LiveRow::into_cells).for_each(|(x, y)| numbers.extend([x, y]));
+        }
+        Ok(numbers)
     }
 
     /// The rows that have live cells, from the top down.
@@ -261,8 +277,8 @@ impl Pattern {
         Ok(())
     }
 
-    /// The memory that the cells take.
-    pub(crate) fn bytes(&self) -> usize {
+    /// The memory that the cells take, in bytes.
+    pub fn bytes(&self) -> usize {
         let bitmap = self.cells.bitmap.as_ref().map_or(0, |bitmap| size_of_val(bitmap.words()));
         let states: usize = (1..self.layer_count()).map(|layer| self.layer(layer).bytes()).sum();
         size_of::<Self>() + size_of::<Cells>() + bitmap + self.cells.tree.get().map_or(0, Tree::bytes) + states
@@ -299,6 +315,15 @@ fn live_leaves(bitmap: &Bitmap, top: usize) -> impl Iterator<Item = (usize, Leaf
         (0..4)
             .filter(move |part| (any >> (16 * part)) as u16 != 0)
             .map(move |part| (4 * column + part, Leaf::from_rows(|row| (words[row] >> (16 * part)) as u16)))
+    })
+}
+
+/// What `cell` holds, or else what `find` gives. Unlike `get_or_init`, this holds no lock while it works: a process
+/// that is forked meanwhile would inherit the lock, and no thread to release it.
+fn cached<T>(cell: &OnceLock<T>, find: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let found = find();
+        cell.get_or_init(|| found)
     })
 }
 

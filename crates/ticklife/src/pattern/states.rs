@@ -10,7 +10,7 @@ use fearless_simd::Level;
 use foldhash::HashMap;
 use num_traits::ToPrimitive;
 
-use super::{Builder, Pattern};
+use super::{Builder, Pattern, cached};
 use crate::bitmap::{Bitmap, pack_row, set_bits, unpack_row};
 use crate::simd::dispatch;
 use crate::{Bounds, Error, memory};
@@ -40,7 +40,32 @@ impl Pattern {
     /// assert_eq!((electron.get(2, 0), electron.population()), (3, 3u8.into()));
     /// ```
     pub fn from_states(cells: impl IntoIterator<Item = (i64, i64, u8)>) -> Self {
-        let cells = HashMap::from_iter(cells.into_iter().map(|(x, y, state)| ((x, y), state)));
+        Self::from_listed_states(Vec::from_iter(cells).iter().copied())
+    }
+
+    /// The same as [`from_states`](Self::from_states), with no copy of a list that can be read twice.
+    pub fn from_listed_states(cells: impl Iterator<Item = (i64, i64, u8)> + Clone) -> Self {
+        /// Fewer cells than this are quick to hash.
+        const FEWEST_IN_A_BITMAP: u128 = 4096;
+        let (mut low, mut high, mut highest, mut count) = ((i64::MAX, i64::MAX), (i64::MIN, i64::MIN), 0, 0u128);
+        for (x, y, state) in cells.clone() {
+            (low, high) = ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y)));
+            (highest, count) = (highest.max(state), count + 1);
+        }
+        let [width, height] = [high.0.abs_diff(low.0), high.1.abs_diff(low.1)].map(|span| span.saturating_add(1));
+        if count >= FEWEST_IN_A_BITMAP && Bitmap::bytes_for(width, height) <= 32 * count {
+            return Self::from_layers((0..layers_for(highest)).map(|layer| {
+                let mut bitmap = Bitmap::new(width as usize, height as usize);
+                for (x, y, state) in cells.clone() {
+                    let is_set = (2 * u32::from(state)).saturating_sub(1) >> layer & 1 == 1;
+                    bitmap.set(x.abs_diff(low.0) as usize, y.abs_diff(low.1) as usize, is_set);
+                }
+                Self::from_bitmap(bitmap, low.0, low.1)
+            }));
+        } else if cells.clone().all(|cell| cell.2 == 1) {
+            return Self::from_cells(cells.map(|(x, y, _)| (x, y)));
+        }
+        let cells = HashMap::from_iter(cells.map(|(x, y, state)| ((x, y), state)));
         let mut layers = Vec::new();
         layers.resize_with(layers_for(cells.values().copied().max().unwrap_or(0)), Builder::default);
         for ((x, y), state) in cells {
@@ -59,11 +84,16 @@ impl Pattern {
     /// # Ok::<(), ticklife::Error>(())
     /// ```
     pub fn from_array(width: usize, states: &[u8]) -> Self {
+        Self::from_array_in_layers(width, states, usize::MAX)
+    }
+
+    /// The same, with no more than so many layers.
+    pub(crate) fn from_array_in_layers(width: usize, states: &[u8], most: usize) -> Self {
         if width == 0 || states.is_empty() {
             return Self::default();
         }
-        let highest = states.iter().copied().max().unwrap_or(0);
-        Self::from_layers((0..layers_for(highest)).map(|layer| {
+        let highest = if most == 1 { 1 } else { states.iter().copied().max().unwrap_or(0) };
+        Self::from_layers((0..layers_for(highest).min(most)).map(|layer| {
             let mut bitmap = Bitmap::new(width.min(states.len()), states.len().div_ceil(width));
             dispatch!(Level::new(), simd => for (y, row) in states.chunks(width).enumerate() {
                 pack_row(simd, row, layer, bitmap.row_mut(y));
@@ -109,7 +139,7 @@ impl Pattern {
             }
             highest
         };
-        *states.highest.get_or_init(find)
+        *cached(&states.highest, find)
     }
 
     /// Whether any cell has this state, which is above 1.

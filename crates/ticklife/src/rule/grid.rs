@@ -1,5 +1,7 @@
 //! Golly's notation for grids: what follows the colon in `B3/S23:T64,64`. And the grids that each rule can run on.
 
+use num_bigint::BigUint;
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -122,6 +124,19 @@ impl Rule {
             }
             _ => return Ok(()),
         }))
+    }
+
+    /// Refuses a grid on which a matrix of true states, with every cell beyond it dead, cannot be run.
+    ///
+    /// Under B0 the cells beyond a dead edge follow the background, so the grid must have no such edge.
+    pub(crate) fn check_true_states(&self, grid: &Topology, generation: &BigUint) -> Result<(), Error> {
+        let has_dead_edges = !grid.is_plane() && grid.joins == Joins::None;
+        if self.has_b0() && (has_dead_edges || grid.bounds().is_none() && self.background(generation) != 0) {
+            return Err(
+                self.unfit("under B0 the cells around a matrix cannot stay dead, so its edges must wrap".into())
+            );
+        }
+        Ok(())
     }
 
     /// The grid that Golly would use when given this one. Under Larger than Life it lengthens short sides.

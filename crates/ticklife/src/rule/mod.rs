@@ -33,7 +33,7 @@ mod wolfram;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -230,6 +230,21 @@ impl Rule {
     pub fn find(text: &str, folders: &[PathBuf]) -> Result<(Self, Option<Topology>), RuleError> {
         let rule = Places::new(folders).rule(text)?;
         rule.grid_in(text).map(|grid| (rule, grid))
+    }
+
+    /// Reads text such as `rules/Loop.rule:T64,64`, which names a rule by the path of its file.
+    ///
+    /// Gives the text and the folder with which [`find`](Self::find) finds it, or `None` if the text is no such path.
+    pub fn split_path(text: &str) -> Option<Result<(String, PathBuf), RuleError>> {
+        let grid_after = |extension| text.rsplit_once(&format!(".{extension}")).map(|(_, grid)| grid);
+        let grid =
+            RULE_EXTENSIONS.into_iter().filter_map(grid_after).find(|grid| grid.is_empty() || grid.starts_with(':'))?;
+        let path = Path::new(&text[..text.len() - grid.len()]);
+        let Some(name) = path.file_stem().filter(|_| path.is_file()) else {
+            return Some(Err(RuleError::invalid("rule", text, "there is no such file")));
+        };
+        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        Some(Ok((format!("{}{grid}", name.display()), folder.into())))
     }
 
     /// The rule that this text of a `.rule` file defines.

@@ -1,5 +1,7 @@
 //! What every two-state notation comes down to: the next state for each 3x3 neighbourhood.
 
+use std::sync::LazyLock;
+
 use crate::Symmetry;
 
 /// A cell's next state for each of the 512 neighbourhoods.
@@ -33,7 +35,8 @@ impl Table {
     }
 
     pub fn conway() -> Self {
-        Self::from_counts(1 << 3, 1 << 2 | 1 << 3)
+        static CONWAY: LazyLock<Table> = LazyLock::new(|| Table::from_counts(1 << 3, 1 << 2 | 1 << 3));
+        *CONWAY
     }
 
     pub fn lives(&self, cells: usize) -> bool {

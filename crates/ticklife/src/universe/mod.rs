@@ -228,6 +228,31 @@ impl Universe {
         }
     }
 
+    /// Advances by `generations` as it is read, and gives the population at the start, after `every` so many, and at the
+    /// end. It ends after any error. An `every` of 0 counts as 1.
+    ///
+    /// ```
+    /// let mut diehard = ticklife::Universe::load("diehard")?;
+    /// let series = diehard.populations(130u8.into(), 65u8.into(), Default::default());
+    /// assert_eq!(series.collect::<Result<Vec<_>, _>>()?, [7u8, 23, 0].map(Into::into));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn populations(
+        &mut self,
+        generations: BigUint,
+        every: BigUint,
+        control: Control,
+    ) -> impl Iterator<Item = Result<BigUint, Error>> {
+        let (first, every, mut left) = (self.population(), every.max(1u8.into()), generations);
+        let later = std::iter::from_fn(move || {
+            let leg = Some((&left).min(&every).clone()).filter(|leg| !leg.is_zero())?;
+            let advanced = self.advance_with(&leg, control.without_observer());
+            left = if advanced.is_ok() { &left - leg } else { BigUint::zero() };
+            Some(advanced.map(|()| self.population()))
+        });
+        std::iter::once(Ok(first)).chain(later)
+    }
+
     fn start_driver(&mut self, exhausted: &[EngineKind], stop_check: &StopCheck) -> Result<Driver, Error> {
         let stop_check = stop_check.for_attempt(self.was_start_cut);
         let started = Driver::new(self.unedited(), self.setup(), self.settings.engine, exhausted, &stop_check);

@@ -12,7 +12,7 @@ use super::options::Run;
 use super::resume::Saved;
 use crate::console;
 use crate::input::Input;
-use crate::output::{Unfit, Target};
+use crate::output::{Target, Unfit};
 
 pub struct Checkpoint<'a> {
     pub path: &'a Path,
@@ -85,7 +85,9 @@ impl<'a> Checkpoint<'a> {
 fn set_aside(file: &OutputFile, job: &Job, start: &Document) -> Result<()> {
     let old = file.path().is_file().then(|| contents(file.path(), &job.run.input)).flatten();
     let is_start = |old: &Document| {
-        !old.is_excerpt && seem_alike(old, start) && (&old.generation, &old.pattern) == (&start.generation, &start.pattern)
+        !old.is_excerpt
+            && seem_alike(old, start)
+            && (&old.generation, &old.pattern) == (&start.generation, &start.pattern)
     };
     if old.as_ref().is_some_and(is_start) {
         file.adopt();

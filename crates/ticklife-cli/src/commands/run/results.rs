@@ -14,7 +14,7 @@ use super::frames::Frames;
 use super::job::Job;
 use super::resume::Saved;
 use crate::input::Input;
-use crate::output::{self, Unfit, Target, WORTH_RESCUING, summary};
+use crate::output::{self, Target, Unfit, WORTH_RESCUING, summary};
 use crate::status::Status;
 use crate::{console, signals};
 

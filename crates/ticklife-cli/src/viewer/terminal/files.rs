@@ -13,7 +13,7 @@ use super::app::{App, Dialog, Purpose, Question};
 use super::dialogs::name_of;
 use super::messages::{Control, Ending, Message, Saved};
 use crate::console;
-use crate::output::{Unfit, Target};
+use crate::output::{Target, Unfit};
 use crate::viewer::drafts::stem_for;
 
 impl App {

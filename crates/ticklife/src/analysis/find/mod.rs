@@ -11,7 +11,7 @@ use crate::geometry::Joins;
 use crate::orbit::{Cell, RuleOnGrid, normalised};
 use crate::rule::RulePeriod;
 use crate::stop_check::StopCheck;
-use crate::{memory, Bounds, Control, Error, Pattern, Topology, Universe};
+use crate::{Bounds, Control, Error, Pattern, Topology, Universe, memory};
 use forms::{Form, LONGEST_SIDE, companions, forms, name_of, too_large};
 use match_tree::{Anchored, MatchTree};
 

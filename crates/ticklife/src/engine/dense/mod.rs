@@ -238,18 +238,21 @@ impl Engine for Dense {
         let work = 64 * words.len() * rows.len() * (self.best_pass(1).min(total) as usize + 2);
         let scratch = PieceSize::scratch_bytes(self.board().width() as u64, self.board().height() as u64, &self.setup);
         let room = self.setup.memory.saturating_sub(self.bytes()).saturating_add(UNCOUNTED_SCRATCH);
-        self.setup.threads.at_most(room / scratch).run(work * self.setup.kernel.cell_cost() / WORK_FOR_A_THREAD, |threads| {
-            let (best, mut done) = (self.best_pass(threads), 0);
-            while done < total {
-                let passes = ((total - done).saturating_add(best / 2) / best).max(1);
-                // Even where possible, so that `busy_share` compares blinkers with themselves.
-                let length = (total - done).div_ceil(passes).next_multiple_of(best.min(2)).min(total - done);
-                self.pass(length as usize, threads, stop_check)
-                    .map_err(|cause| Stopped { done: done.into(), cause })?;
-                done += length;
-            }
-            Ok(())
-        })
+        self.setup.threads.at_most(room / scratch).run(
+            work * self.setup.kernel.cell_cost() / WORK_FOR_A_THREAD,
+            |threads| {
+                let (best, mut done) = (self.best_pass(threads), 0);
+                while done < total {
+                    let passes = ((total - done).saturating_add(best / 2) / best).max(1);
+                    // Even where possible, so that `busy_share` compares blinkers with themselves.
+                    let length = (total - done).div_ceil(passes).next_multiple_of(best.min(2)).min(total - done);
+                    self.pass(length as usize, threads, stop_check)
+                        .map_err(|cause| Stopped { done: done.into(), cause })?;
+                    done += length;
+                }
+                Ok(())
+            },
+        )
     }
 
     fn snapshot(&self) -> Pattern {

@@ -40,7 +40,9 @@ fn peak_bytes(pattern: &Pattern, has_blocks: bool) -> u128 {
     let leaves = |layer: &Pattern| layer.distinct_leaves().map_or_else(|| layer.leaf_count(), |leaves| leaves as u64);
     let unhashed = pattern.layers().filter(|layer| layer.distinct_leaves().is_none());
     let trees = unhashed.map(|layer| u128::from(leaves(&layer)) * size_of::<Leaf>() as u128 * 3 / 2).sum::<u128>();
-    pattern.bytes() as u128 + trees + for_a_leaf * u128::from(pattern.layers().map(|layer| leaves(&layer)).max().unwrap_or(0))
+    pattern.bytes() as u128
+        + trees
+        + for_a_leaf * u128::from(pattern.layers().map(|layer| leaves(&layer)).max().unwrap_or(0))
 }
 
 /// The level of the smallest root that holds `bounds`.
