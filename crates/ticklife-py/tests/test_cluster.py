@@ -1,11 +1,12 @@
 """Searches on a real Dask cluster, whose workers are processes that talk over loopback."""
 
+import asyncio
 import os
 import signal
 import time
 
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, Future, LocalCluster
 
 from ticklife import Tally, search
 
@@ -108,3 +109,41 @@ def test_workers_are_sent_the_rule_of_a_file_that_they_do_not_have(client, tmp_p
     options = {"rule": "Mine", "rules": folder, "symmetry": "D2_x"}
     tally = search(SEED, 60, client=client, **options)
     assert tally == search(SEED, 60, **options) and any(code.count("_") == 2 for code in tally.census)
+
+
+LOCAL = {"threads_per_worker": 1, "processes": False, "host": "127.0.0.1", "dashboard_address": None}
+
+
+def test_an_asynchronous_client_is_awaited(alone):
+    async def main():
+        async with LocalCluster(n_workers=1, asynchronous=True, **LOCAL) as cluster:
+            async with Client(cluster, asynchronous=True) as client:
+                return await search(SEED, SOUPS, client=client)
+
+    assert asyncio.run(main()) == alone
+
+
+def test_an_adaptive_cluster_grows():
+    with LocalCluster(n_workers=1, **LOCAL) as cluster, Client(cluster) as client:
+        cluster.adapt(minimum=1, maximum=2, interval="200ms")
+
+        def progress(_):
+            if len(client.nthreads()) > 1:
+                raise Enough
+
+        with pytest.raises(Enough):
+            search(SEED, 10**10, client=client, progress=progress, timeout=120)
+
+
+def test_the_timeout_holds_when_a_result_has_left_with_the_last_worker(monkeypatch):
+    with LocalCluster(n_workers=1, **LOCAL) as cluster, Client(cluster) as client:
+        fetch = Future.result
+
+        def after_the_worker_has_left(future, timeout=None):
+            assert timeout is not None
+            for worker in list(cluster.workers.values()):
+                cluster.sync(worker.close)
+            return fetch(future, timeout)
+
+        monkeypatch.setattr(Future, "result", after_the_worker_has_left)
+        assert search(SEED, SOUPS, client=client, timeout=3).soups == 0

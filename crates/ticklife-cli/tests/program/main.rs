@@ -11,6 +11,7 @@ mod grade;
 mod grids;
 #[cfg(unix)]
 mod mutants;
+mod overwriting;
 #[cfg(unix)]
 mod play;
 mod render;

@@ -67,6 +67,9 @@ def optional_text(name: str, value: str | None) -> str | None:
 
 
 def resources(engine: str, threads: int | None, memory: int | None, timeout: float | None) -> Resources:
+    # A loop of short advances would spend a third of its time on the checks.
+    if threads is None and memory is None and timeout is None and isinstance(engine, str):
+        return engine, None, None, None
     return text("engine", engine), positive("threads", threads), positive("memory", memory), seconds(timeout)
 
 

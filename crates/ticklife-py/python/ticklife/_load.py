@@ -41,9 +41,9 @@ def load(
     >>> load([[0, 0, 1], [1, 1, 1], [0, 1, 0]]).advance(3).to_rows()
     [[0, 1, 0], [1, 0, 1], [0, 0, 0]]
     """
-    if (seed, density) != (None, None) and not (isinstance(source, str) and source.lower().startswith("random:")):
+    if (seed is not None or density is not None) and not _starts_with(source, "random:"):
         raise ValueError('seed and density apply only to a "random:WxH" source')
-    if symmetry is not None and not (isinstance(source, str) and source.lower().startswith("soup:")):
+    if symmetry is not None and not _starts_with(source, "soup:"):
         raise ValueError('symmetry applies only to a "soup:ID" source')
     folders = _sources.folders(rules) + ([] if rule is None else _sources.folder_holding(source))
     loader = _native.Loader(
@@ -63,6 +63,10 @@ def load(
         state, warnings = _sources.read(loader, source, format)
     _arguments.warn(warnings)
     return holding(state)
+
+
+def _starts_with(source: Source, prefix: str) -> bool:
+    return isinstance(source, str) and source.lower().startswith(prefix)
 
 
 def load_beside(universe: Universe, source: Source) -> Universe:

@@ -13,7 +13,7 @@ use super::orbit::MOST_PHASE_CELLS;
 use super::run::{AgedUniverse, Cycle};
 use crate::orbit::{FARTHEST, Orbit, RuleOnGrid};
 use crate::stop_check::StopCheck;
-use crate::{Control, Error};
+use crate::{Control, Error, memory};
 
 const FIRST_ROUND: u64 = 64;
 const FEWEST_LOOKS: u64 = 16;
@@ -119,7 +119,7 @@ impl<'a> FateSearch<'a> {
             if population > budget.population {
                 return Ok(None);
             }
-            self.past.push(self.run.clone());
+            self.keep_in_past();
             // A fingerprint costs far more than a generation, so a large pattern gets few of them.
             let cells = length.saturating_mul(256).min(budget.cells_a_round);
             let looks = (4 * length.isqrt()).min(cells / population).clamp(FEWEST_LOOKS, MOST_LOOKS);
@@ -197,7 +197,7 @@ impl<'a> FateSearch<'a> {
         let strides = looks.min((goal - self.run.age) / looks);
         for stride in 0..strides {
             if stride > 0 && stride % strides.div_ceil(KEPT_A_ROUND) == 0 && self.run.population() <= CHEAP_TO_KEEP {
-                self.past.push(self.run.clone());
+                self.keep_in_past();
             }
             self.run.advance_to(self.run.age + looks, &self.stop_check)?;
             control.report(&self.run.universe);
@@ -212,6 +212,31 @@ impl<'a> FateSearch<'a> {
         Ok(None)
     }
 
+    /// Keeps the present state. Those after the first only save time, so they make way if they take much memory.
+    fn keep_in_past(&mut self) {
+        const ALWAYS_KEPT_BYTES: usize = 16 << 10;
+        let (kept, bytes) = (self.run.clone(), |run: &AgedUniverse| run.universe.snapshot().bytes());
+        let is_large = bytes(&kept) > ALWAYS_KEPT_BYTES;
+        self.past.push(kept);
+        while is_large && self.past.len() > 1 && self.past.iter().map(bytes).sum::<usize>() > self.memory_share() {
+            self.past.remove(1);
+        }
+    }
+
+    /// What the earlier states may take, and what lists of cells may: as much as each engine.
+    fn memory_share(&self) -> usize {
+        memory::limit(self.run.universe.settings().memory)
+    }
+
+    /// The cells that may be listed in all the phases of a period, or `None` if one phase of so many is too much.
+    fn room_for_phases(&self, population: u64) -> Option<u64> {
+        const BYTES_FOR_A_CELL: u64 = 256;
+        const BYTES_IN_A_PHASE: u64 = 32;
+        let left =
+            (self.memory_share() as u64).max(8 << 20).checked_sub(population.saturating_mul(BYTES_FOR_A_CELL))?;
+        Some(left / BYTES_IN_A_PHASE)
+    }
+
     /// The cycle that the pattern is in, if it really is as it was at the age when it had the same fingerprint.
     fn cycle_since(&self, age: Option<u64>) -> Result<Option<Cycle>, Error> {
         age.map_or(Ok(None), |age| self.run.cycle_within(self.run.age - age, self.space, &self.stop_check))
@@ -222,11 +247,12 @@ impl<'a> FateSearch<'a> {
         if window == 0 || self.space.topology.bounds().is_some() || !self.space.has_objects() {
             return Ok(Forecast::Busy);
         }
+        let Some(room) = self.room_for_phases(self.run.population()) else { return Ok(Forecast::Busy) };
         let start = self.run.next_first_phase(self.space);
         let cells =
             if start == self.run.age { self.run.cells() } else { self.run.at(start, &self.stop_check)?.cells() };
         let Some(cells) = cells else { return Ok(Forecast::Busy) };
-        let window = window.min(2 * MOST_PHASE_CELLS / cells.len().max(1) as u64);
+        let window = window.min(room.min(2 * MOST_PHASE_CELLS) / cells.len().max(1) as u64);
         Ok(match forecast(self.space, cells, window as usize, &self.stop_check)? {
             Forecast::Settled(time, orbits) => Forecast::Settled(start + time, orbits),
             Forecast::Meeting(time) => Forecast::Meeting(start + time),
@@ -236,11 +262,11 @@ impl<'a> FateSearch<'a> {
 
     /// The orbit of the whole pattern, which is in `cycle`, unless its cells are too many or cannot be stepped as a list.
     pub fn orbit(&self, cycle: Cycle) -> Result<Option<Orbit>, Error> {
-        if !self.space.has_objects() {
+        let Some(room) = self.room_for_phases(self.run.population()).filter(|_| self.space.has_objects()) else {
             return Ok(None);
-        }
+        };
         let cells = self.run.at(self.run.next_first_phase(self.space), &self.stop_check)?.cells();
-        let fits = |cells: &Vec<_>| cycle.period.saturating_mul(cells.len() as u64 + 2) <= MOST_PHASE_CELLS;
+        let fits = |cells: &Vec<_>| cycle.period.saturating_mul(cells.len() as u64 + 2) <= room.min(MOST_PHASE_CELLS);
         let trace = |cells| Orbit::trace(self.space, cells, cycle.period as usize, cycle.shift, &self.stop_check);
         cells.filter(fits).map(trace).transpose()
     }

@@ -94,6 +94,10 @@ impl Identity {
 pub fn identify(universe: &Universe, generations: u64, mut control: Control) -> Result<Identity, Error> {
     let space = RuleOnGrid::new(universe.rule(), *universe.topology());
     let (mut universe, (dx, dy)) = near_origin(universe)?;
+    // Two engines may run at once, beside earlier states and lists of cells.
+    let mut settings = universe.settings().clone();
+    settings.memory = Some(crate::memory::limit(settings.memory) / 4);
+    universe.set_settings(settings);
     universe.advance(0)?;
     let first_generation = universe.generation().clone();
     let mut search = FateSearch::new(&space, AgedUniverse { universe, age: 0 }, control.stop_check());

@@ -45,7 +45,8 @@ impl Canvas {
         let is_dense = width > 0 && bytes <= 8 * text_bytes as u128 && limits::check_memory(bytes).is_ok();
         let bitmap =
             if is_dense && height > 0 { Bitmap::new(width as usize, height as usize) } else { Bitmap::new(0, 0) };
-        let may_pay = !is_dense && bytes > 0 && bytes <= 64 * text_bytes as u128 && limits::check_memory(bytes).is_ok();
+        let may_pay =
+            !is_dense && bytes > 0 && bytes <= 64 * text_bytes as u128 && limits::check_memory(3 * bytes).is_ok();
         Self { spare: may_pay.then_some((width as usize, height as usize)), ..Self::on(bitmap) }
     }
 

@@ -1,6 +1,7 @@
 //! The library, through its public interface. These tests are one program, since each program takes long to link.
 
 mod analysis;
+mod batch;
 mod check;
 mod classroom;
 mod editing;

@@ -95,6 +95,9 @@ impl Tiles {
         // Every window lies an even number of cells from the first.
         setup.phase = setup.phase.moved(&frame.left - HALO, &frame.top - HALO);
         let blocks = layers + usize::from(setup.kernel.steps_cell_by_cell());
+        // While they are filled, the tiles need no room for a snapshot, which is half of their bytes.
+        let memory = setup.memory;
+        setup.memory = memory.min(memory.saturating_sub(pattern.bytes()).saturating_mul(2));
         let mut tiles = Self {
             catalogue: ships_may_leave.then(|| ShipCatalogue::new(&setup.rule)),
             setup,
@@ -117,6 +120,7 @@ impl Tiles {
         for (layer, cells) in pattern.layers().take(layers).enumerate() {
             tiles.write(layer, &cells, |old, new| old | new, stop_check)?;
         }
+        tiles.set_memory(memory);
         tiles.plan_sweep();
         Ok(tiles)
     }

@@ -10,6 +10,7 @@ mod names;
 mod pasted;
 mod readers;
 mod recovery;
+mod reopening;
 mod round_trip;
 mod states;
 mod writers;
