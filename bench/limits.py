@@ -122,7 +122,9 @@ def main() -> int:
             if any(name in each.split() for each in jobs):
                 subprocess.run([PROGRAM, *words(job, options.megabytes), "-o", name], check=True, capture_output=True)
         for under_ulimit in (False, True):
-            print("Under ulimit -v" if under_ulimit else "Under --memory", "(status, share of the allowance, time over):")
+            print(
+                "Under ulimit -v" if under_ulimit else "Under --memory", "(status, share of the allowance, time over):"
+            )
             outcomes += [holds(job, options.megabytes, under_ulimit) for job in jobs]
     return 0 if all(outcomes) else 1
 

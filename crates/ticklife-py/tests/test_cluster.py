@@ -111,12 +111,19 @@ def test_workers_are_sent_the_rule_of_a_file_that_they_do_not_have(client, tmp_p
     assert tally == search(SEED, 60, **options) and any(code.count("_") == 2 for code in tally.census)
 
 
-LOCAL = {"threads_per_worker": 1, "processes": False, "host": "127.0.0.1", "dashboard_address": None}
+IN_THREADS = {
+    "threads_per_worker": 1,
+    "processes": False,
+    "protocol": "tcp://",
+    "host": "127.0.0.1",
+    "dashboard_address": None,
+    "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0", "dashboard": False},
+}
 
 
 def test_an_asynchronous_client_is_awaited(alone):
     async def main():
-        async with LocalCluster(n_workers=1, asynchronous=True, **LOCAL) as cluster:
+        async with LocalCluster(n_workers=1, asynchronous=True, **IN_THREADS) as cluster:
             async with Client(cluster, asynchronous=True) as client:
                 return await search(SEED, SOUPS, client=client)
 
@@ -124,7 +131,7 @@ def test_an_asynchronous_client_is_awaited(alone):
 
 
 def test_an_adaptive_cluster_grows():
-    with LocalCluster(n_workers=1, **LOCAL) as cluster, Client(cluster) as client:
+    with LocalCluster(n_workers=1, **IN_THREADS) as cluster, Client(cluster) as client:
         cluster.adapt(minimum=1, maximum=2, interval="200ms")
 
         def progress(_):
@@ -136,7 +143,7 @@ def test_an_adaptive_cluster_grows():
 
 
 def test_the_timeout_holds_when_a_result_has_left_with_the_last_worker(monkeypatch):
-    with LocalCluster(n_workers=1, **LOCAL) as cluster, Client(cluster) as client:
+    with LocalCluster(n_workers=1, **IN_THREADS) as cluster, Client(cluster) as client:
         fetch = Future.result
 
         def after_the_worker_has_left(future, timeout=None):

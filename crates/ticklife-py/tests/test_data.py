@@ -170,7 +170,9 @@ def test_a_child_that_is_forked_during_a_read_can_read_too():
     reader.start()
     try:
         for _ in range(10):
-            child = multiprocessing.get_context("fork").Process(target=lambda: universe.advance().population, daemon=True)
+            child = multiprocessing.get_context("fork").Process(
+                target=lambda: universe.advance().population, daemon=True
+            )
             child.start()
             child.join(60)
             assert child.exitcode == 0

@@ -27,7 +27,7 @@ RLE = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
         str(GLIDER),
         GLIDER,
         tuple(tuple(map(bool, row)) for row in GLIDER),
-        [[0, 7, 0], [0, 0.0, -1], [0.5, 1, 300]],
+        [[0, 7, 0], [0, 0.0, -1], [5.0, 1, 300]],
         io.StringIO(RLE),
         io.BytesIO(RLE.encode()),
     ],
@@ -108,8 +108,10 @@ def test_the_readers_warnings_point_at_the_caller():
 
 
 def test_coordinates_are_not_taken_for_a_board_in_silence():
-    with pytest.warns(UserWarning, match="from_cells"):
-        load([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
+    pairs = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
+    with pytest.raises(ValueError, match="from_cells"):
+        load(pairs)
+    assert load(pairs, format="matrix").shape == (5, 2)
 
 
 def test_text_around_a_pattern_is_named():

@@ -24,7 +24,7 @@ def test_any_array_comes_back(dtype, view):
     assert load(array) == load(array.tolist()) == load(list(array))
 
 
-@pytest.mark.parametrize("value", [numpy.uint8(255), numpy.int8(-1), numpy.int64(256), 0.25])
+@pytest.mark.parametrize("value", [numpy.uint8(255), numpy.int8(-1), numpy.int64(256), 25.0])
 def test_any_number_but_zero_is_alive(value):
     assert load(CELLS * value) == load(CELLS)
 
@@ -118,7 +118,7 @@ def test_numpy_and_dask_are_optional(start_python):
     assert start_python(program).communicate(timeout=120)[0] == "[[1, 1], [1, 1]] 5\nnumpy\n"
 
 
-@pytest.mark.parametrize("numbers", [numpy.random.default_rng(1).random((9, 9)), numpy.where(CELLS, 1, -1)])
+@pytest.mark.parametrize("numbers", [numpy.random.default_rng(1).integers(1, 255, (9, 9)), numpy.where(CELLS, 1, -1)])
 def test_numbers_that_are_all_alive_get_a_warning(numbers):
     for matrix in [numbers, numbers.tolist()]:
         with pytest.warns(UserWarning, match="every cell is alive"):

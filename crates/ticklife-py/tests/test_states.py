@@ -36,7 +36,7 @@ def test_an_array_holds_states(dtype, states):
     universe = load(array.T, rule=f"23/3/{states}")
     assert universe.states == states and universe.population == numpy.count_nonzero(array)
     assert numpy.array_equal(universe, array.T) and universe == load(array.T.tolist(), rule=universe.rule)
-    assert pickle.loads(pickle.dumps(universe)) == universe == load(universe.to_text())
+    assert pickle.loads(pickle.dumps(universe)) == universe == load(universe.to_text(), rule=universe.rule)
     assert universe.transform("flip-diagonal") == load(array, rule=f"23/3/{states}")
 
 
@@ -52,7 +52,7 @@ def test_brians_brain_agrees_with_numpy():
 @pytest.mark.parametrize("wrong", [numpy.uint8(4), 4, 256, -1, numpy.int8(-1), 1.5])
 def test_a_state_that_the_rule_lacks_is_refused(wrong):
     for matrix in [[[0, wrong, 3]], numpy.array([[0, wrong, 3]], dtype=type(wrong))]:
-        with pytest.raises(ValueError, match="state"):
+        with pytest.raises(ValueError, match="state|whole"):
             load(matrix, rule="WireWorld")
 
 
@@ -69,7 +69,7 @@ def test_cells_and_the_algebra_carry_states():
     assert [each.to_rows() for each in (a | b, a & b, a - b, a ^ b)] == [[[1, 3, 3]], [[2]], [[1]], [[1, 0, 3]]]
     assert list(a.with_cell(0, 0, 3).cells()) == [(0, 0, 3), (1, 0, 2)] and a.get(1, 0) == 2
     assert a != a.with_cell(1, 0, 3) and hash(a) != hash(a.with_cell(1, 0, 3))
-    for refused in [lambda: load(a, rule="Life"), lambda: load("block") | a, lambda: Universe.from_cells(a.cells())]:
+    for refused in [lambda: load(a, rule="Life"), lambda: Universe.from_cells(a.cells())]:
         with pytest.raises(ValueError, match="no state 2"):
             refused()
 

@@ -94,7 +94,7 @@ def test_a_fate_is_explained():
 @pytest.mark.parametrize(
     "call, error, message",
     [
-        (lambda: GLIDER.advance(-1), ValueError, "generations cannot be negative"),
+        (lambda: GLIDER.populations(-1), ValueError, "n cannot be negative"),
         (lambda: GLIDER.advance(1e6), TypeError, r"10\*\*6"),
         (lambda: GLIDER.advance("5"), TypeError, "generations must be an integer, not str"),
         (lambda: GLIDER.advance(engine="quick"), ValueError, "auto, dense, tiles and hashlife"),
@@ -105,7 +105,7 @@ def test_a_fate_is_explained():
         (lambda: GLIDER.crop((5, 5)), ValueError, "length is 2"),
         (lambda: GLIDER.with_cell(0, 0, 2), ValueError, "no state 2"),
         (lambda: GLIDER | [[1]], TypeError, "unsupported operand"),
-        (lambda: load([[1]]).translate(1, 0), ValueError, "outside the 1x1 grid"),
+        (lambda: load([[1]]).translate(1, 0), ValueError, "outside the grid"),
         (lambda: GLIDER.to_text("rel"), ValueError, "not a format"),
         (lambda: GLIDER.save("g.png"), ValueError, "render"),
         (lambda: GLIDER.save("gone/g.rle"), FileNotFoundError, "gone/g.rle"),
@@ -161,6 +161,7 @@ def test_what_a_format_loses_is_a_warning():
     assert str(load([[0, 1], [1, 1]]).advance()) == "11\n11"
 
 
+@pytest.mark.filterwarnings("ignore:.*Golly misreads")
 def test_saving_keeps_links_and_permissions_and_a_failure_keeps_the_old_file():
     Path("real.rle").touch(mode=0o600)
     Path("link.rle").symlink_to("real.rle")

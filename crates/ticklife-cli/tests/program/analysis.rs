@@ -173,14 +173,14 @@ fn a_saved_search_holds_the_table_of_its_rule_file() {
 }
 
 #[test]
-fn a_file_that_overrules_the_inputs_own_rule_is_named() {
+fn only_a_path_overrules_the_inputs_own_rule() {
     let definition = |transition: &str| {
         format!("@RULE My\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n{transition}\n")
     };
     let folder = Folder::with("a.rle", &format!("x = 1, y = 1, rule = My\nA!\n{}", definition("1,0,0,0,0,2")));
-    for (transition, differs) in [("1,0,0,0,0,0", true), ("1,0,0,0,0,2 # the same", false)] {
-        std::fs::write(folder.path("My.rule"), definition(transition)).unwrap();
-        assert_eq!(folder.ticklife("run a.rle --json").stderr.contains("My.rule, and differs"), differs);
+    std::fs::write(folder.path("My.rule"), definition("1,0,0,0,0,0")).unwrap();
+    for (options, population) in [("", "1"), (" --rules . --rule My", "1"), (" --rule My.rule", "0")] {
+        assert_eq!(folder.json(&format!("run a.rle{options}"))["population"], population, "{options}");
     }
 }
 

@@ -57,25 +57,18 @@ fn going_on_leads_back_to_the_rule_wherever_it_came_from() {
         }
         let stopped = folder.ticklife(&format!("run {input} -n 9 --timeout 0 --json {saved}"));
         assert!(follow(&folder, &stopped, "to go on: ").stdout.contains(r#""left":"9""#));
-        assert_eq!(folder.path("far/a.mc.rules").exists(), *input == "inside.rle" && saved.ends_with(".mc"));
     }
 }
 
 #[test]
 fn a_checkpoint_is_warned_of_once_before_the_run() {
-    let folder = Folder::with("inside.rle", &format!("{PAIR}{DRIFT}"));
-    let script = "exec \"$0\" run inside.rle -n 3 --every 1 --checkpoint a.mc --checkpoint-every 0 2>&1";
+    let folder = Folder::new();
+    let script = "exec \"$0\" run glider --rule B03/S23 -n 4 --every 2 --checkpoint a.mc --checkpoint-every 0 2>&1";
     let mut shell = Command::new("sh");
     shell.args(["-c", script, env!("CARGO_BIN_EXE_ticklife")]).current_dir(folder.path(""));
     let said = String::from_utf8(shell.output().unwrap().stdout).unwrap();
-    assert!(said.starts_with("warning: a.mc: the macrocell format cannot hold the definition of Drift"), "{said}");
-    assert_eq!((said.matches("warning").count(), said.matches("--rules a.mc.rules").count()), (1, 1));
-
-    let repeated = folder.ticklife("run inside.rle -n 5 --checkpoint a.mc --json");
-    assert_eq!(
-        follow(&folder, &repeated, "instead: ").stdout.split("engine").next(),
-        repeated.stdout.split("engine").next()
-    );
+    assert!(said.starts_with("warning: a.mc: Golly opens no macrocell"), "{said}");
+    assert_eq!(said.matches("warning").count(), 1);
 }
 
 #[test]
@@ -91,16 +84,11 @@ fn a_repeated_command_keeps_a_later_checkpoint() {
     assert_eq!([generation("a.mc"), generation("a.mc.old")], ["0", "100"]);
     assert_eq!(follow(&folder, &repeated, "instead: ").stdout, folder.output("run acorn -n 200"));
 
-    // Only what is no later gives way.
-    for count in [7, 7, 7] {
-        assert_eq!(folder.ticklife(&format!("run acorn -n {count} --checkpoint a.mc")).status, Some(0));
-    }
-    assert_eq!(folder.names(), ["a.mc", "a.mc.old", "a.mc.old2"]);
-    assert_eq!([generation("a.mc.old"), generation("a.mc.old2")], ["200", "7"]);
-
-    folder.output("run a.mc -n 5 --checkpoint a.mc");
-    folder.output("run a.mc.old -n 5 --checkpoint a.mc");
-    assert_eq!((folder.names().len(), generation("a.mc")), (3, "205".into()));
+    // A run from the checkpoint, or from a copy of it, replaces it.
+    let names = folder.names();
+    folder.output("run a.mc -n 5 --checkpoint a.mc -o b.rle");
+    folder.output("run b.rle -n 5 --checkpoint a.mc");
+    assert_eq!((folder.names().len(), generation("a.mc")), (names.len() + 1, "210".into()));
 }
 
 #[test]

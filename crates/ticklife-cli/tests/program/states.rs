@@ -55,19 +55,16 @@ fn what_cannot_apply_says_so() {
 #[test]
 fn a_history_pattern_is_pointed_to_its_plain_rule() {
     let folder = Folder::with("marked.rle", "x = 3, y = 3, rule = LifeHistory\n.AB$2BA$3A!");
-    for command in ["identify", "convert --format cells", "run -o a.txt"] {
-        let said = folder.ticklife(&format!("{command} marked.rle")).stderr;
-        assert!(said.contains("dead cells") && said.contains("--rule Life "), "{command}: {said}");
-    }
+    let said = folder.ticklife("identify marked.rle").stderr;
+    assert!(said.contains("dead cells") && said.contains("--rule Life "), "{said}");
     assert_eq!(folder.json("identify marked.rle --rule Life")["name"], "glider");
     assert!(folder.ticklife("identify marked.rle --rule B36/S23History").stderr.contains("--rule B36/S23 "));
 }
 
 #[test]
-fn frames_that_lose_states_are_warned_of_once() {
+fn frames_that_would_lose_states_are_refused() {
     let folder = folder();
-    let said = folder.ticklife("run pair.rle --rules mine -n 3 --every 1 --format cells").stderr;
-    assert_eq!((said.matches("the cells' states").count(), said.matches("written as alive\n").count()), (1, 1));
+    folder.refuses("run pair.rle --rules mine -n 3 --every 1 --format cells", &["3 states"]);
     folder.output("run glider --rule HighLife -n 3 --every 1 --format cells");
 }
 

@@ -156,7 +156,7 @@ fn a_rule_on_its_own_is_applied_and_can_be_named_later() {
 fn bad_input_and_a_busy_port_are_reported() {
     let folder = Folder::new();
     folder.refuses("view glidr --no-open", &["did you mean glider"]);
-    folder.refuses("view --no-open --edges wrap", &["no size of its own", "--size 40x30"]);
+    folder.refuses("view --no-open --edges wrap", &["no size of its own", "40x30"]);
     let viewer = Viewer::start(&folder);
     let port = viewer.host.rsplit(':').next().unwrap();
     folder.refuses(&format!("view --no-open --port {port}"), &["cannot listen on port", port]);

@@ -107,7 +107,9 @@ def _matrix(loader: _native.Loader, matrix: Any, format: str | None) -> tuple[_n
     first_rows = [list(itertools.islice(row, 8)) for row in itertools.islice(rows, 32)]
     numbers = {float(number) for row in first_rows for number in row}
     if len(numbers - {0}) > 1 and len(first_rows[0]) == 2 and len(first_rows) > 2:
-        raise ValueError(f'these pairs may be cells or a board; {_FOR_COORDINATES}, and for a board give format="matrix"')
+        raise ValueError(
+            f'these pairs may be cells or a board; {_FOR_COORDINATES}, and for a board give format="matrix"'
+        )
     if len(numbers - {0}) > 1 and len(first_rows[0]) in (2, 3):
         return state, [f"these numbers were read as rows of a board; {_FOR_COORDINATES}"]
     if len(numbers) > 1 and 0 not in numbers and state.population() == math.prod(state.shape()):

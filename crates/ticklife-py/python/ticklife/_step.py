@@ -28,8 +28,8 @@ def step(
 
     `boards` has the shape (..., height, width), so it is one board or any number of them. Its numbers are states, but
     under a rule of two states any whole number but 0 is alive. `rule` is any that `load` takes, or a sequence with one
-    for each board. `edges` says whether the cells around each board are dead, or its opposite edges are joined. `rules`,
-    `threads` and `timeout` are those of `load` and `Universe.advance`.
+    for each board. `edges` says whether the cells around each board are dead, or its opposite edges are joined.
+    `rules`, `threads` and `timeout` are those of `load` and `Universe.advance`.
 
     >>> step([[0, 0, 0], [1, 1, 1], [0, 0, 0]]).tolist()
     [[0, 1, 0], [0, 1, 0], [0, 1, 0]]

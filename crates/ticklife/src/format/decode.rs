@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Read};
 
 use flate2::bufread::GzDecoder;
 
-use super::{Error, limits};
+use super::{Error, limits, text};
 use crate::message::Size;
 use crate::{encoding, memory};
 
@@ -42,7 +42,7 @@ fn expand(packed: &[u8]) -> Result<Vec<u8>, Error> {
     const STORED_UNMEASURED: usize = 32 << 20;
     let (mut bytes, unmeasured) = (Vec::new(), STORED_UNMEASURED.min(memory::default_limit() / 2));
     if inflate(packed, unmeasured, &mut bytes)? > unmeasured {
-        limits::check_idle_lines(&encoding::decode(&bytes))?;
+        text::check_idle_lines(&encoding::decode(&bytes))?;
         drop(bytes);
         let limit = Size(limits::STREAM_BYTES as u128);
         // A whole file ends in its length, modulo 2^32, which saves expanding most of those that are too long.

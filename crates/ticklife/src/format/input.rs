@@ -185,7 +185,7 @@ fn read_file(bytes: &[u8], options: &ReadOptions, mut places: Places, pick: Opti
         return Ok(Document { rule: options.rule_for_bare_cells(&places)?, ..image? });
     }
     let text = decode::to_text(bytes)?;
-    limits::check_idle_lines(&text)?;
+    text::check_idle_lines(&text)?;
     let (text, rules) = enclosed::take_rules(&text);
     let first = text::first_line(text::split_comments(&text).1).0;
     if (!rules.is_empty() && text.trim().is_empty()) || first.starts_with("n_states") || first.starts_with("num_states")

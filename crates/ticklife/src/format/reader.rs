@@ -124,8 +124,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Warns if the rule is Life only by default, while a title or a comment near the top names another.
-    fn warn_of_unused_rule(&mut self) {
+    /// If the rule is Life only by default, looks for another near the top of the text. A field such as `Rule: B36/S23`
+    /// among the text around the pattern sets the rule. A mere mention, or any in a comment, gets a warning.
+    fn look_for_rule_in_text(&mut self) {
         if self.rule_is_given || self.rule_is_read || self.document.rule != Rule::default() {
             return;
         }
@@ -138,8 +139,17 @@ impl<'a> Reader<'a> {
             let is_lettered = pair[1].starts_with(['B', 'b']) && pair[1].contains(['S', 's']);
             pair[1].contains(char::is_numeric) && (is_lettered || (is_labelled && pair[1].contains('/')))
         };
-        let mut rules = words.windows(2).filter(is_rule).filter_map(|pair| parse_notation(pair[1])?.ok());
-        if let Some(rule) = rules.next().filter(|rule| *rule != Rule::default()) {
+        let mut rules =
+            words.windows(2).filter(is_rule).filter_map(|pair| Some((pair, parse_notation(pair[1])?.ok()?)));
+        let Some((pair, rule)) = rules.next().filter(|(_, rule)| *rule != Rule::default()) else { return };
+        let line = text::before(top, pair[1]).rsplit(['\n', '\r']).next().unwrap_or_default();
+        let is_field =
+            pair[0].eq_ignore_ascii_case("rule") && line.trim_end_matches([' ', '"', '\'']).ends_with([':', '=']);
+        if is_field && !line.trim_start().starts_with(['#', '!']) && self.document.pattern.highest_state() <= 1 {
+            self.document
+                .warn(WarningKind::Guess, format!("the rule {rule} was taken from the text around the pattern"));
+            self.document.rule = rule;
+        } else {
             let warning = format!("the text mentions {rule}, but has no rule field, so the rule is Life");
             self.document.warn(WarningKind::Suspicion, warning);
         }
@@ -212,7 +222,7 @@ impl<'a> Reader<'a> {
         if let (Some((_, Err(fault))), false) = (&self.presumed, self.rule_is_read) {
             return Err(Error::new(fault));
         }
-        self.warn_of_unused_rule();
+        self.look_for_rule_in_text();
         self.warn_of_script();
         let mut document = self.document;
         // Dropping the history leaves no state to refuse.

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::limits;
+use super::{Error, limits};
 
 /// A line break that cleaning put in, as for `<br>`. It ends a line, but is not counted in line numbers.
 pub const SOFT_BREAK: char = '\x0b';
@@ -139,4 +139,29 @@ pub fn is_comment(line: &str) -> bool {
 /// Whether a line may be the stars that divide the parts of a text, `***` or `* * *`.
 pub fn is_divider(line: &str) -> bool {
     line.trim().bytes().all(|byte| b"* ".contains(&byte)) && line.matches('*').nth(2).is_some()
+}
+
+/// Refuses a text with too many lines that hold no cells, or whose comments would not fit in memory.
+pub fn check_idle_lines(text: &str) -> Result<(), Error> {
+    const BYTES_FOR_A_COMMENT: u128 = 192;
+    const ALWAYS_FINE: usize = 20_000;
+    let count = |byte: u8| memchr::memchr_iter(byte, text.as_bytes()).count();
+    let is_short = text.len() < ALWAYS_FINE;
+    let is_few = || {
+        let (feeds, marks) = (count(b'\n'), count(b'#') + count(b'!'));
+        feeds.max(count(b'\r')) + count(SOFT_BREAK as u8) < limits::IDLE_LINES && marks < ALWAYS_FINE
+    };
+    if is_short || is_few() {
+        return Ok(());
+    }
+    let (mut idle, mut bytes) = (0, 0);
+    for (line, number) in lines(text).map(str::trim_ascii_start).zip(1..) {
+        let is_comment = line.starts_with(['#', '!']);
+        idle += usize::from(is_comment || line.is_empty());
+        bytes += u128::from(is_comment) * (BYTES_FOR_A_COMMENT + line.len() as u128);
+        if idle > limits::IDLE_LINES {
+            return Err(Error::new("the blank lines and comments pass the limit of 5,000,000").on_line(number));
+        }
+    }
+    limits::check_memory(bytes)
 }

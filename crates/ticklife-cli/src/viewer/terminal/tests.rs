@@ -317,10 +317,10 @@ fn each_pattern_keeps_its_own_file_through_undo_and_redo() {
 }
 
 #[test]
-fn a_lossy_save_warns_and_leaves_the_edits_unsaved() {
+fn a_lossy_save_is_refused_and_leaves_the_edits_unsaved() {
     let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::new("x = 3, y = 1, rule = WireWorld\nABC!"));
     let save_as = |name: &str| format!("qy\x15{}\n", folder.path().join(name).display());
-    window.resize(200, 24).keys("djx").keys(&save_as("a.cells")).shows("the cells' states").shows("edited");
+    window.resize(200, 24).keys("djx").keys(&save_as("a.cells")).shows("the 4 states of WireWorld").shows("edited");
     assert_eq!(window.control, None);
     assert_eq!(window.keys(&save_as("a.rle")).control, Some(Control::End(Ending::Quit)));
 }

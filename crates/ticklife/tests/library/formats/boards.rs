@@ -19,7 +19,7 @@ fn matrices() {
         "0\t\t1\t\t0\n0\t\t0\t\t1\n1\t\t1\t\t1\n",
         "0,1,0\n0,0,1\n1,1,1\n",
         "0, 1, 0,\n0, 0, 1,\n1, 1, 1\n",
-        "0,3,0\n0,0,-1\n12,0.5,1e-400\n",
+        "0,3,0\n0,0,-1\n12,5.0,1e40\n",
         "\"0\",\"1\",\"0\"\n\"0\",\"0\",\"1\"\n\"1\",\"1\",\"1\"\n",
         "\"0,0\",\"1,0\",\"0,0\"\n\"0,0\",\"0,0\",\"1,0\"\n\"1,0\",\"1,0\",\"1,0\"\n",
         "\"0,1,0\"\n\"0,0,1\"\n\"1,1,1\"\n",
@@ -172,12 +172,22 @@ fn a_doubtful_board_is_read_with_a_warning() {
         (".O.\n\n..O\nOOO\n", ".O. . ..O OOO", "blank line"),
         ("  O\n    O\nO O O\n", "..O ....O O.O.O", "every blank"),
         ("0,1,0\n0,,1\n1,1,1\n", GLIDER, "line 2: an empty field"),
-        ("0,1,2\n0,1,0\n", ".OO .O.", "column numbers"),
-        ("1,0,0\n2,0,1\n3,0,0\n", "O.. O.O O..", "row numbers"),
         ("5 6 7\n8 9 9\n", "OOO OOO", "every cell is alive"),
         ("!Name: Nothing\n", "", "no live cells"),
         (".O. ...\n.O. OOO\n", ".O..... .O..OOO", "each blank or tab"),
+    ]);
+}
+
+#[test]
+fn what_may_be_a_heading_is_read_as_cells_only_on_request() {
+    for (text, picture, doubt) in [
+        ("0,1,2\n0,1,0\n", ".OO .O.", "column numbers"),
+        ("1,0,0\n2,0,1\n3,0,0\n", "O.. O.O O..", "row numbers"),
         ("3 3 4\n0 1 0\n0 0 1\n", "OOO .O. ..O", "heading"),
         ("100\n0 1 0\n0 0 1\n", "O.. .O. ..O", "heading"),
-    ]);
+    ] {
+        check_refusals(&[(text, Some(1), doubt)]);
+        let read = try_read_with(text, |options| options.format = Some(Format::Matrix)).unwrap();
+        assert_eq!(shape(&read.pattern), shape(&drawn(picture)));
+    }
 }

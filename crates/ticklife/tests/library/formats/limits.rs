@@ -57,9 +57,9 @@ fn runs_past_the_limits() {
 
 #[test]
 fn gzip_that_expands_past_the_limit() {
-    let mebibyte = gzip(vec![b'\n'; 1 << 20]);
+    let mebibyte = gzip(vec![b' '; 1 << 20]);
     assert!(try_read(mebibyte.repeat(1025)).unwrap_err().to_string().contains("past the limit of 1.0 GiB"));
-    let mut declared = gzip(vec![b'\n'; 33 << 20]);
+    let mut declared = gzip(vec![b' '; 33 << 20]);
     *declared.last_chunk_mut().unwrap() = (2u32 << 30).to_le_bytes();
     assert!(try_read(declared).unwrap_err().to_string().contains("past the limit of 1.0 GiB"));
     let large = [gzip(BODY), gzip(vec![b' '; 1 << 20]).repeat(33)].concat();
@@ -104,5 +104,13 @@ fn a_huge_pattern_is_written_only_as_macrocell() {
         let mut out = Vec::new();
         let error = format::write(document, format, &mut out).unwrap_err().to_string();
         assert!(error.contains("macrocell instead") && out.is_empty(), "{format}: {error}");
+    }
+}
+
+#[test]
+fn a_flood_of_lines_without_cells_is_refused() {
+    for line in ["\n", "#C\n", "!\r"] {
+        let flood = try_read(gzip(line.repeat(1 << 20)).repeat(300)).unwrap_err();
+        assert_eq!((flood.line(), flood.to_string().contains("limit of 5,000,000")), (Some(5_000_001), true));
     }
 }

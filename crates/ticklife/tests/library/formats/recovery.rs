@@ -141,7 +141,9 @@ fn a_rule_counts_wherever_its_format_allows() {
         (rule.to_string() != "B36/S23" || pattern != drawn(GLIDER)).then(|| format!("{rule} {pattern:?}"))
     });
     check_warnings(&[("x = 3, y = 3\nbo$2bo$3o!\n#r 23/36", GLIDER, "line 3: a rule after the end")]);
-    check_warnings(&[("!Rule: 23/36\n.O\n..O\nOOO", GLIDER, "mentions B36/S23")]);
+    for label in ["!Rule: 23/36", "Rule: 23/36"] {
+        assert_eq!(read(format!("{label}\n.O\n..O\nOOO")).rule.to_string(), "B36/S23");
+    }
 }
 
 #[test]
@@ -245,7 +247,8 @@ fn a_flat_list_takes_the_size_that_is_given() {
     ];
     let sized = |input| board(&try_read_with(input, |options| options.size = Some((3, 2))).unwrap());
     lists.into_iter().for_each(|list| assert_eq!(sized(list), "010 001", "{list}"));
-    assert_eq!(sized("01\n00\n01\n"), "01 00 01");
+    // Rows are not cut anew, so these do not fit.
+    assert!(try_read_with("01\n00\n01\n", |options| options.size = Some((3, 2))).is_err());
 }
 
 #[test]

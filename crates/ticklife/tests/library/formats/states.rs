@@ -57,8 +57,8 @@ fn states_survive_rle_and_macrocell() {
         assert!(warnings.is_empty() && text.lines().all(|line| line.len() <= 70), "{text}");
         assert!(read(text).pattern == document.pattern, "{format}");
     }
-    for format in [Format::Cells, Format::Matrix, Format::Life106] {
-        assert!(written(&document, format).1.concat().contains("states"), "{format}");
+    for format in [Format::Cells, Format::Life106] {
+        assert!(format.losses(&document).unwrap_err().to_string().contains("256 states"), "{format}");
     }
 }
 
@@ -80,7 +80,7 @@ fn a_given_rule_lets_bare_states_be_read() {
     for matrix in ["0 1 2\n6 1 0", "012\n610", "[[0, 1, 2], [6, 1, 0]]"] {
         assert_eq!(shape(&read(matrix).pattern), Pattern::from_array(3, &[0, 1, 2, 6, 1, 0]), "{matrix}");
     }
-    assert!(read("0 1 7\n1 1 0").warnings.iter().any(|warning| warning.to_string().contains("read as state 1")));
+    assert!(format::read(b"0 1 7\n1 1 0", &options).unwrap_err().to_string().contains("0 to 6"));
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn a_rule_may_come_with_its_pattern() {
     ] {
         let document = read(text);
         check_drifts(read(written(&document, Format::Rle).0));
-        assert!(written(&document, Format::Macrocell).1.concat().contains("definition"));
+        check_drifts(read(written(&document, Format::Macrocell).0));
         check_drifts(document);
     }
     let error = try_read(format!("{DRIFTING}{}", DRIFT.replace("c,w,e,w", "c,w,e,7"))).unwrap_err().to_string();
@@ -108,7 +108,7 @@ fn a_rule_may_come_with_its_pattern() {
 #[test]
 fn a_rule_that_the_caller_names_may_be_in_the_input() {
     let mut options = ReadOptions::default();
-    options.rule_name = Some("Drift:T64,64".into());
+    options.rule_name = Some("Drift".into());
     let other = DRIFTING.replace("Drift", "Nonesuch");
     for input in [format!("{other}{DRIFT}").into_bytes(), zipped(&[("a.rle", &other), ("Drift.rule", DRIFT)])] {
         check_drifts(format::read(&input, &options).unwrap());
@@ -240,9 +240,8 @@ fn a_rule_that_borrows_a_built_in_name_is_saved_with_its_pattern() {
         let text = DRIFTING.replace("Drift", name);
         let document = try_read_with(&text, |options| options.rule_folders = vec![folder.path().into()]).unwrap();
         check_drifts(read(written(&document, Format::Rle).0));
-        for format in [Format::Macrocell, Format::Life106] {
-            assert!(written(&document, format).1.concat().contains("definition"), "{name} as {format}");
-        }
+        check_drifts(read(written(&document, Format::Macrocell).0));
+        assert!(Format::Life106.losses(&document.without_cells()).unwrap_err().to_string().contains("definition"));
     }
 }
 

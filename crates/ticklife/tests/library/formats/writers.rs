@@ -36,8 +36,9 @@ fn each_format_keeps_what_it_can_and_names_the_rest() {
         ),
         (
             Format::Cells,
-            "!Name: Glider\n!Author: A reader\n!Words\n.O.\n..O\nOOO\n",
-            Some("the rule B36/S23, the grid T6,8, the position or the generation"),
+            "!Name: Glider\n!Author: A reader\n!Rule: B36/S23:T6,8\n!Words\n\
+             ......\n......\n......\n......\n......\n..O...\n...O..\n.OOO..\n",
+            Some("the generation"),
         ),
         (
             Format::Matrix,
