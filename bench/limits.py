@@ -44,6 +44,7 @@ JOBS = [
     "run thin.rle -n 1e9 -o o.mc",
     "run thin.lif -n 1e9 -o o.mc",
     "run states.rle -n 1e9 -o o.rle",
+    "run talk.txt --json",
     "identify random:SIDE --json",
     "identify random:THRICE --json",
     "predecessor random:60 --json",
@@ -96,7 +97,7 @@ def holds(job: str, megabytes: int, under_ulimit: bool) -> bool:
     else:
         status, peak, late, message = attempt([*arguments, "--memory", f"{megabytes}M"], None)
     written = list(Path().glob("o.*"))
-    allowed = 1.25 * megabytes + 32 + (os.path.getsize(arguments[1]) / MEGABYTE if arguments[1] in INPUTS else 0)
+    allowed = 1.25 * megabytes + 32 + (os.path.getsize(arguments[1]) / MEGABYTE if Path(arguments[1]).exists() else 0)
     faults = {
         "ABORTED": status not in (0, 1, 2, 3),
         "OVER": peak > allowed,
@@ -121,6 +122,7 @@ def main() -> int:
         for name, job in INPUTS.items():
             if any(name in each.split() for each in jobs):
                 subprocess.run([PROGRAM, *words(job, options.megabytes), "-o", name], check=True, capture_output=True)
+        Path("talk.txt").write_text("3o!\n" + "hi\n" * 20_000 * options.megabytes)
         for under_ulimit in (False, True):
             print(
                 "Under ulimit -v" if under_ulimit else "Under --memory", "(status, share of the allowance, time over):"

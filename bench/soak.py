@@ -127,8 +127,8 @@ def trial(command: list[str], trouble: Trouble, delay: float) -> int:
     assert status in (0, 1, 2, 3, 130, *(-number for number in trouble.signals)), f"status {status}: {messages}"
     files = [path for path in Path().iterdir() if path.is_file()]
     new = [path for path in files if path.read_bytes() != EARLIER]
-    assert len(new) < len(files) or status == 0 or trouble.signals, "the earlier result is gone"
-    if len(new) == len(files) and status != 0:
+    assert len(new) < len(files) or status in (0, 1) or trouble.signals, "the earlier result is gone"
+    if len(new) == len(files) and status not in (0, 1):
         # A signal may come just after the work is finished.
         finished = subprocess.run([PROGRAM, *command[:-1], f"again{''.join(target.suffixes)}"], capture_output=True)
         again = next(Path().glob("again*"))

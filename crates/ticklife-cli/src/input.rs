@@ -7,10 +7,10 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use ticklife::format::{self, Document, Format, OutputFile, ReadOptions};
+use ticklife::format::{self, Document, Format, ReadOptions};
 use ticklife::{Pattern, Rule, RuleError, SoupSymmetry};
 
-use crate::output::folder_of;
+use crate::output::{Target, folder_of};
 use crate::rules::{self, Rules};
 use crate::{console, quantity};
 
@@ -109,11 +109,12 @@ impl Input {
     }
 
     /// The cells of another pattern that the command line names, which is read under the input's rule.
-    pub fn load_companion(&self, name: &OsStr, rule: &Rule) -> Result<Pattern> {
+    pub fn load_companion(&self, name: &OsStr, rule: &Rule, target: Option<&Target>) -> Result<Pattern> {
         ensure!(name != "-" || self.input != "-", "only one pattern can come from standard input");
         let mut options = self.read_options();
         options.rule = Some(rule.clone());
         let document = read(name, &options)?;
+        target.iter().try_for_each(|target| target.destination.check_is_not_source_of(&document))?;
         document
             .warnings
             .iter()
@@ -146,21 +147,6 @@ impl Input {
     /// The input's path, if it is that of an ordinary file.
     pub fn file(&self) -> Option<PathBuf> {
         Some(PathBuf::from(&self.input)).filter(|path| self.input != "-" && path.is_file())
-    }
-
-    /// Whether the input is read from this file, by any of its names, through standard input, or from inside it.
-    pub fn is_from(&self, file: &OutputFile) -> bool {
-        let input = Path::new(if self.input == "-" { "/dev/stdin".as_ref() } else { &*self.input });
-        file.is_ordinary() && input.ancestors().find(|path| path.is_file()).is_some_and(|path| file.is_at(path))
-    }
-
-    /// Refuses to replace the input by something that is not a later or an edited form of all of it.
-    pub fn check_is_not(&self, file: Option<&OutputFile>, replacement: &str) -> Result<()> {
-        let Some(file) = file.filter(|file| self.is_from(file)) else { return Ok(()) };
-        bail!(
-            "cannot write to {}: it is the input, and {replacement} holds less; write to another file",
-            file.path().display()
-        )
     }
 
     /// The folder in which the input's rule is looked for. A path may lead on into a zip bundle.
@@ -212,7 +198,13 @@ fn read(input: &OsStr, options: &ReadOptions) -> Result<Document> {
     let piped = (input == "-").then(piped_pattern).transpose().context("standard input")?;
     console::progress::activity("reading");
     let document = match piped {
-        Some(bytes) => format::read(&bytes, options).map_err(|error| error.in_file(name_of(input.as_ref()))),
+        Some(bytes) => {
+            format::read(&bytes, options).map_err(|error| error.in_file(name_of(input.as_ref()))).map(|mut piped| {
+                // Standard input may have been redirected from a file.
+                piped.source = Path::new("/dev/stdin").canonicalize().ok();
+                piped
+            })
+        }
         None => format::open(input, options),
     };
     // The message already holds its cause, which a chain of errors would repeat.

@@ -1,14 +1,17 @@
 //! The options that say what a command may use.
 
 use std::num::NonZeroUsize;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
+use std::{process, thread};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ticklife::format::Document;
 use ticklife::{EngineKind, Settings, Universe};
 
-use crate::quantity;
+use crate::status::Status;
+use crate::{console, quantity};
 
 #[derive(clap::Args)]
 pub struct Resources {
@@ -35,6 +38,22 @@ pub struct Timeout {
 impl Timeout {
     pub fn is_given(&self) -> bool {
         self.timeout.is_some()
+    }
+
+    /// Ends the program if `read` goes on well past the limit. There is then no work to save, and no reader need look.
+    pub fn while_reading<T>(&self, read: impl FnOnce() -> T) -> T {
+        const GRACE: Duration = Duration::from_millis(900);
+        let (_reading, finished) = mpsc::channel::<()>();
+        if let Some(timeout) = self.timeout {
+            let _ = thread::Builder::new().stack_size(256 << 10).spawn(move || {
+                if finished.recv_timeout(timeout.saturating_add(GRACE)) == Err(RecvTimeoutError::Timeout) {
+                    console::progress::finish();
+                    console::error(&anyhow!("the limit on time was reached before the input had been read"));
+                    process::exit(Status::Failed as i32);
+                }
+            });
+        }
+        read()
     }
 
     /// Counted from now.

@@ -50,6 +50,12 @@ pub fn render<'py>(
 ) -> PyResult<Bound<'py, PyBytes>> {
     let (py, options) = (look.py(), options(look)?);
     let file = path.map(|path| save::open(py, &path)).transpose()?;
+    let notes = py.detach(|| state.document());
+    file.iter().try_for_each(|file| file.check_may_replace(&notes, None)).or_raise()?;
+    // A picture may show a margin around the grid.
+    if let Some(region) = options.region.as_ref().filter(|region| notes.topology.clip(region).is_none()) {
+        notes.topology.check_contains(region).or_raise()?;
+    }
     let picture = draw(py, py.detach(|| state.universe_with(resources.settings)), options, resources.timeout)?;
     if let Some(file) = file {
         let bytes = picture.as_bytes().to_vec();

@@ -41,6 +41,9 @@ pub fn losses(
         let document = state.document();
         let fitting = || Some(Format::fitting(&document)).filter(|fitting| fitting.losses(&document).is_ok());
         let format = format.or_else(fitting).unwrap_or_else(|| Format::complete_for(&document));
+        if let Some(file) = path.filter(|path| path.is_file()).and_then(|path| OutputFile::open(&path).ok()) {
+            file.check_may_replace(&document, Some(format)).or_raise()?;
+        }
         Ok((format.to_string(), sentences(format.losses(&document).or_raise()?)))
     })
 }

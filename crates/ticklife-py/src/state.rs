@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 use ticklife::analysis::rewind;
 use ticklife::format::{Document, Format};
-use ticklife::{BigInt, BigUint, Bounds, Control, Error, Settings, Symmetry, Universe};
+use ticklife::{BigInt, BigUint, Bounds, Control, Error, Pattern, Settings, Symmetry, Universe};
 
 use crate::arrays;
 use crate::cells::Cells;
@@ -41,6 +41,9 @@ pub struct State {
 
 impl State {
     pub fn new(document: Document) -> PyResult<Self> {
+        if !document.topology.is_plane() {
+            document.pattern.bounds().map_or(Ok(()), |live| document.topology.check_contains(&live)).or_raise()?;
+        }
         let header = document.without_cells().into();
         Ok(Self { cells: Cells::new(document).or_raise()?, header })
     }
@@ -70,6 +73,11 @@ impl State {
             edit(&mut document)?;
             Self::new(document)
         })
+    }
+
+    /// 1 if this is a matrix whose true states are the opposite of the stored ones, and otherwise 0.
+    fn inversion(&self) -> u8 {
+        u8::from(self.is_matrix() && self.is_bounded()) & self.background()
     }
 
     /// A region that lies on the grid.
@@ -175,7 +183,7 @@ impl State {
 
     fn get(&self, py: Python, x: BigInt, y: BigInt) -> PyResult<u8> {
         let cell = self.on_grid((x.clone(), y.clone(), x, y))?;
-        Ok(py.detach(|| self.cells.pattern().translate(-cell.left, -cell.top).get(0, 0)))
+        Ok(py.detach(|| self.cells.pattern().translate(-cell.left, -cell.top).get(0, 0)) ^ self.inversion())
     }
 
     fn fate<'py>(&self, py: Python<'py>, x: i64, y: i64) -> PyResult<Bound<'py, PyDict>> {
@@ -263,6 +271,7 @@ impl State {
 
     fn with_cell(&self, py: Python, x: i64, y: i64, state: u8) -> PyResult<Self> {
         self.on_grid(sides(Bounds::new(x, y, x, y)))?;
+        let state = if state > 1 { state } else { state ^ self.inversion() };
         self.edited(py, move |document| {
             let mut universe = Universe::from_document(document.clone()).or_raise()?;
             universe.set(x, y, state).or_raise()?;
@@ -275,9 +284,6 @@ impl State {
         py.detach(|| {
             let mut document = self.document();
             document.pattern = document.pattern.translate(dx, dy).wrapped_onto(&document.topology);
-            if !document.topology.is_plane() {
-                document.pattern.bounds().map_or(Ok(()), |live| document.topology.check_contains(&live)).or_raise()?;
-            }
             Self::new(document)
         })
     }
@@ -291,27 +297,22 @@ impl State {
     fn crop(&self, py: Python, region: Sides) -> PyResult<Self> {
         let region = self.on_grid(region)?;
         self.edited(py, move |document| {
+            document.swap_true_and_stored_states();
             document.pattern = document.pattern.crop(&region);
+            document.swap_true_and_stored_states();
             Ok(())
         })
     }
 
     fn combine(&self, py: Python, operator: char, other: Self) -> PyResult<Self> {
         self.edited(py, move |document| {
-            let other = other.document();
-            let (mut combined, ours, theirs) =
-                (document.common_ground(&other).or_raise()?, &document.pattern, &other.pattern);
-            combined.pattern = match operator {
+            let combined = document.combine(&other.document(), |ours, theirs| match operator {
                 '|' => ours.union(theirs),
                 '&' => ours.intersection(theirs),
                 '-' => ours.difference(theirs),
                 _ => ours.difference(theirs).union(&theirs.difference(ours)),
-            };
-            if !combined.topology.is_plane() {
-                combined.pattern.bounds().map_or(Ok(()), |live| combined.topology.check_contains(&live)).or_raise()?;
-            }
-            *document = combined;
-            Ok(())
+            });
+            combined.map(|combined| *document = combined).or_raise()
         })
     }
 
@@ -319,9 +320,12 @@ impl State {
     fn is_within(&self, py: Python, other: Self) -> PyResult<(bool, bool)> {
         let state = self.clone();
         job::run(py, move |_| {
-            let (ours, theirs) = (state.document(), other.document());
-            ours.common_ground(&theirs).or_raise()?;
-            Ok((theirs.pattern.intersection(&ours.pattern) == ours.pattern, theirs.pattern == ours.pattern))
+            let mut answer = (false, false);
+            let compared = state.document().combine(&other.document(), |ours, theirs| {
+                answer = (theirs.intersection(ours) == *ours, theirs == ours);
+                Pattern::default()
+            });
+            compared.map(|_| answer).or_raise()
         })
     }
 

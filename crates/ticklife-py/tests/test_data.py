@@ -33,6 +33,10 @@ def test_arrays_hold_true_states_under_b0():
     assert (step(boards, rule=["B013/S23", "B0/S8"], edges="wrap") == expected).all()
     changed = load(load(boards[1], edges="wrap"), rule="B0/S8")
     assert (changed.to_numpy() == boards[1]).all() and (changed.advance().to_numpy() == expected[1]).all()
+    a, b = (load(board, rule="B0/S8", edges="wrap") for board in boards)
+    assert ((a | b).to_numpy() == boards[0] | boards[1]).all() and a & b <= a and (load(a, rule="Life") | a) == a
+    assert a.crop((0, 0, 0, 0)).to_numpy().sum() == a.get(0, 0) == boards[0, 3, 3]
+    assert a.with_cell(0, 0, 1).to_numpy()[3, 3] == 1
     for work in (step, load):
         with pytest.raises(ValueError, match="must wrap"):
             work(boards[0], rule="B0/S8")
@@ -45,6 +49,7 @@ def test_a_batch_takes_states_and_refuses_what_is_none():
         (ones / 2, {}),
         (ones * numpy.inf, {}),
         (numpy.ma.masked_equal(ones, 1), {}),
+        (list(numpy.ma.masked_equal(ones, 1)), {}),
         (ones * 4, {"rule": "WireWorld"}),
         (ones > 0, {"rule": "WireWorld"}),
         (ones, {"rule": ["Life"] * 2}),
@@ -54,6 +59,8 @@ def test_a_batch_takes_states_and_refuses_what_is_none():
     ]:
         with pytest.raises(ValueError):
             step(boards, **options)
+    with pytest.raises(TypeError, match="advance"):
+        step([load("glider")])
     with pytest.raises(TimeoutError):
         step(RANDOM.integers(0, 2, (64, 64)), 10**30, "B34/S34", "wrap", timeout=0.05)
 
@@ -97,6 +104,8 @@ def test_what_lies_outside_a_grid_is_an_error_that_gives_its_bounds():
         lambda: board.crop((0, 0, 5, 5)),
         lambda: board.to_numpy(region=(-9, 0, 0, 0)),
         lambda: board.translate(1, 0),
+        lambda: board.render(region=(50, 50, 60, 60)),
+        lambda: Universe.from_cells([(7, 7)], rule=board.rule),
         lambda: board | load("block").at(9, 9),
     ]:
         with pytest.raises(ValueError, match="x runs from -3 to 2 and y runs from -4 to 3"):
@@ -108,7 +117,8 @@ def test_a_construction():
     pair = glider.at(0, 0) | glider.transform("flip-left-right").at(9, 1)
     assert pair.advance(-1001).advance(1001) == pair and glider.advance(-8) == glider.translate(-2, -2)
     assert load("pulsar").advance(10).advance(-4).generation == 6
-    for source in (load("acorn"), glider.at(0, 0) | load("block").at(-20, -20)):
+    assert load("glider", size=40).advance(8).advance(-8) == load("glider", size=40)
+    for source in (load("acorn"), load("random:99", rule="B2/S"), glider.at(0, 0) | load("block").at(-20, -20)):
         with pytest.raises(ValueError, match="predecessor"):
             source.advance(-200)
     assert glider <= pair and glider < pair and pair >= pair and not pair < pair and not pair <= glider
@@ -145,6 +155,15 @@ def test_a_save_warns_before_it_touches_the_file():
         warnings.simplefilter("error")
         load("glider").save("kept.txt")
     assert Path("kept.txt").read_text() == "1"
+
+
+def test_a_source_is_not_replaced_by_less():
+    Path("two.rle").write_text(text := "x = 3, y = 1\n3o!\nx = 2, y = 1\n2o!\n")
+    second = load("two.rle", pick=2).advance()
+    for write in (second.save, lambda path: second.render(path, format="png")):
+        with pytest.raises(ValueError, match="it is the input"):
+            write("two.rle")
+    assert Path("two.rle").read_text() == text
 
 
 def test_two_searches_cannot_share_a_checkpoint():

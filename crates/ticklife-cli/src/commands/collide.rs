@@ -14,7 +14,7 @@ use ticklife::{Settings, Universe};
 
 use super::Status;
 use crate::input::Input;
-use crate::output::{Output, Target, Unfit, ignoring_closed_pipe, print_line, rle, summary};
+use crate::output::{Output, Unfit, ignoring_closed_pipe, print_line, rle, summary};
 use crate::resources::Timeout;
 use crate::{console, quantity, signals};
 
@@ -89,18 +89,21 @@ impl Collide {
     pub fn execute(self) -> Result<Status> {
         let control = signals::control(self.timeout.deadline());
         let target = self.output.open_if(self.makes.is_some(), "--makes")?;
-        self.input.check_is_not(target.as_ref().and_then(Target::ordinary_file), "a collision")?;
-        let mut document = self.input.load_or_blank()?;
+        let mut document = self.timeout.while_reading(|| self.input.load_or_blank())?;
         ensure!(
             !document.pattern.is_empty() || !self.input.is_given(),
             "the target {} has no live cells",
             self.input.name()
         );
+        target.iter().try_for_each(|target| target.destination.check_is_not_source_of(&document))?;
         document.generation = Default::default();
         let mut options = CollideOptions::default();
         (options.gliders, options.window, options.dirty) = (self.gliders, self.window, self.dirty);
-        options.makes =
-            self.makes.as_ref().map(|object| self.input.load_companion(object, &document.rule)).transpose()?;
+        options.makes = self
+            .makes
+            .as_ref()
+            .map(|object| self.input.load_companion(object, &document.rule, target.as_ref()))
+            .transpose()?;
         options.limit = self.limit.max(target.is_some().into());
         let (mut universe, mut settings) = (Universe::from_document(document.clone())?, Settings::default());
         settings.threads = self.threads;

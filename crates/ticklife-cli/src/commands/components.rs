@@ -11,7 +11,7 @@ use ticklife::table::{self, counted};
 use super::Status;
 use crate::input::Input;
 use crate::output::summary::{self, Sides, Summary};
-use crate::output::{Output, Target, Unfit, print_line, rle};
+use crate::output::{Output, Unfit, print_line, rle};
 use crate::resources::Timeout;
 use crate::{console, signals};
 
@@ -64,8 +64,8 @@ impl Components {
     pub fn execute(self) -> Result<Status> {
         let control = signals::control(self.timeout.deadline());
         let target = self.output.open_if(self.object.is_some(), "--object")?;
-        self.input.check_is_not(target.as_ref().and_then(Target::ordinary_file), "one object")?;
-        let document = self.input.load()?;
+        let document = self.timeout.while_reading(|| self.input.load())?;
+        target.iter().try_for_each(|target| target.destination.check_is_not_source_of(&document))?;
         console::progress::activity("separating objects");
         let found = components(&ticklife::Universe::from_document(document.clone())?, control);
         let found = found.with_context(|| format!("cannot list the objects of {}", self.input.name()))?;

@@ -36,7 +36,7 @@ impl Convert {
         let document = ManuallyDrop::new(self.input.load()?);
         let mut format = None;
         if let Some(target) = target {
-            target.check_against_input(&self.input, &document)?;
+            target.check_against(&document)?;
             let written = target.save(&document, Unfit::Refuse)?;
             written.warn();
             format = Some(written.format);

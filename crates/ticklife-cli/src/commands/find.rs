@@ -76,10 +76,14 @@ impl Find {
     pub fn execute(self) -> Result<Status> {
         let control = signals::control(self.timeout.deadline());
         let target = self.output.open_if(self.remove || self.replace.is_some(), "--remove or --replace")?;
-        let mut document = self.input.load()?;
-        target.iter().try_for_each(|target| target.check_against_input(&self.input, &document).map(drop))?;
-        let object = self.input.load_companion(&self.object, &document.rule)?;
-        let other = self.replace.as_ref().map(|other| self.input.load_companion(other, &document.rule)).transpose()?;
+        let mut document = self.timeout.while_reading(|| self.input.load())?;
+        target.iter().try_for_each(|target| target.check_against(&document).map(drop))?;
+        let object = self.input.load_companion(&self.object, &document.rule, target.as_ref())?;
+        let other = self
+            .replace
+            .as_ref()
+            .map(|other| self.input.load_companion(other, &document.rule, target.as_ref()))
+            .transpose()?;
         let mut options = FindOptions::default();
         (options.margin, options.limit) = (self.margin, self.limit);
         options.replacement = other.or(self.remove.then(Pattern::default));

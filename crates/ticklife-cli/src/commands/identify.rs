@@ -57,7 +57,7 @@ impl Identify {
 
     fn work(&self) -> Result<Status> {
         let deadline = self.timeout.deadline();
-        let document = self.input.load()?;
+        let document = self.timeout.while_reading(|| self.input.load())?;
         let universe = self.resources.universe(document.clone())?;
         let has_limit = self.timeout.is_given() || self.generations.is_some();
         let deadline = if has_limit { deadline } else { Some(Instant::now() + PATIENCE) };

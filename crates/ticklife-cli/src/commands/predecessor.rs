@@ -69,8 +69,8 @@ impl Predecessor {
     fn work(&self) -> Result<Status> {
         let control = signals::control(self.timeout.deadline());
         let target = self.output.open(self.output.json.then_some("--json"))?;
-        let document = self.input.load()?;
-        target.iter().try_for_each(|target| target.check_against_input(&self.input, &document).map(drop))?;
+        let document = self.timeout.while_reading(|| self.input.load())?;
+        target.iter().try_for_each(|target| target.check_against(&document).map(drop))?;
         let mut options = PredecessorOptions::default();
         (options.generations, options.margin, options.fewest) = (self.generations, self.margin, self.fewest);
 

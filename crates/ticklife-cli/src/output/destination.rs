@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
-use ticklife::format::OutputFile;
+use ticklife::format::{Document, Format, OutputFile};
 
 use super::stalled;
 use crate::{console, signals};
@@ -36,6 +36,17 @@ impl Destination {
     pub fn claim(&mut self) -> Result<()> {
         let Self::File(file) = self else { return Ok(()) };
         file.claim().with_context(|| format!("cannot write to {}", file.path().display()))
+    }
+
+    /// For a result that is not the pattern itself, such as a picture.
+    pub fn check_is_not_source_of(&self, input: &Document) -> Result<()> {
+        self.check_may_replace(input, None)
+    }
+
+    /// As [`OutputFile::check_may_replace`].
+    pub fn check_may_replace(&self, input: &Document, format: Option<Format>) -> Result<()> {
+        let checked = self.ordinary_file().map_or(Ok(()), |file| file.check_may_replace(input, format));
+        checked.map_err(|error| anyhow!("cannot write to {error}"))
     }
 
     /// For an unfinished result, which must not cost any other work.

@@ -15,7 +15,6 @@ use ticklife::format::{self, Document, Format, OutputFile, Warning};
 use ticklife::{BigUint, picture};
 
 use crate::console;
-use crate::input::Input;
 pub use destination::{Destination, is_closed_pipe};
 
 /// Work that took less is easier to repeat than its rescued file is to clear away.
@@ -155,11 +154,13 @@ impl Target {
         format.check_for_run(input, end).map_err(|error| anyhow!("cannot write to {place}: {error}"))
     }
 
-    /// Says whether this is the file that `document` was read from. It may be only if nothing in it would be lost.
-    pub fn check_against_input(&self, input: &Input, document: &Document) -> Result<bool> {
-        let Some(file) = self.destination.ordinary_file().filter(|file| input.is_from(file)) else { return Ok(false) };
-        let refusal = |error| anyhow!("cannot write to {}: {error}", file.path().display());
-        document.check_may_replace_source(self.format_for(document)).map(|()| true).map_err(refusal)
+    /// Says whether this is the file that `input` was read from. It may be only if nothing in it would be lost.
+    pub fn check_against(&self, input: &Document) -> Result<bool> {
+        let is_source = self.ordinary_file().is_some_and(|file| file.is_source_of(input));
+        if is_source {
+            self.destination.check_may_replace(input, Some(self.format_for(input)))?;
+        }
+        Ok(is_source)
     }
 
     pub fn save(&self, document: &Document, unfit: Unfit) -> Result<Written> {

@@ -50,6 +50,10 @@ fn the_input_is_not_replaced_by_less() {
         (two, "run a.rle --checkpoint a.rle"),
         (outside, "find a.rle block --remove -o a.rle"),
         ("#C a note\n3o!", "convert a.rle -o a.rle --format matrix"),
+        (two, "run a --patterns . -o a.rle"),
+        ("3o!", "find glider a.rle --remove -o a.rle"),
+        ("# my notes\n010\n010\n", "run a.rle -o a.rle --format matrix"),
+        ("3o!\n@RULE My\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none\n", "run a.rle --rule Life -o a.rle"),
         ("3o!", "render a.rle -o a.rle --format png"),
         ("3o!", "components a.rle --object 1 -o a.rle"),
     ] {
@@ -113,4 +117,13 @@ fn the_limit_on_memory_holds_for_reading_and_drawing() {
     let folder = Folder::new();
     folder.refuses("run random:20000 --memory 10M --json", &["memory"]);
     folder.refuses("render random:900 --cell 4 -n 3 --memory 10M -o a.gif", &["memory"]);
+}
+
+#[test]
+fn the_limit_on_time_holds_for_reading() {
+    let folder = Folder::new();
+    let mut child = folder.command("run - --timeout 0").stdin(std::process::Stdio::piped()).spawn().unwrap();
+    let _never_closed = child.stdin.take();
+    let finished = Finished::of(child);
+    assert!(finished.status == Some(2) && finished.stderr.contains("before the input had been read"), "{finished:?}");
 }

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from . import _arguments, _native, _sources
 from ._arguments import StrPath
 from ._sources import Folders
+from ._universe import Universe
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -36,8 +37,9 @@ def step(
     """
     import numpy
 
-    # A mask must be seen to be refused, so a subclass of array stays what it is.
-    array = numpy.asanyarray(boards)
+    if type(boards) is not numpy.ndarray:
+        _check_parts(boards)
+    array = numpy.asarray(boards)
     if array.ndim < 2 or 0 in array.shape[-2:]:
         raise ValueError(f"boards must have the shape (..., height, width) with cells in each, not {array.shape}")
     if isinstance(rule, str | os.PathLike):
@@ -59,3 +61,17 @@ def step(
     if states > {"?": 2, "b": 128}.get(array.dtype.char, 256):
         raise ValueError(f"an array of {array.dtype} cannot hold the rule's {states} states; give one of uint8")
     return stepped.view(array.dtype) if array.itemsize == 1 else stepped.astype(array.dtype)
+
+
+def _check_parts(boards: object) -> None:
+    """Refuses what numpy would make a plain array of, though that leaves something out."""
+    import numpy.ma
+
+    if isinstance(boards, Universe):
+        raise TypeError("step would leave out a universe's rule and edges; use its method advance, or its to_numpy")
+    if numpy.ma.is_masked(boards):
+        raise ValueError("a masked entry is not a state; give it one with the array's method filled")
+    if isinstance(boards, Sequence) and not isinstance(boards, str):
+        for part in boards:
+            if not isinstance(part, int | float):
+                _check_parts(part)

@@ -139,7 +139,8 @@ class Universe:
         last whole generation as their attribute `partial`.
 
         A negative number goes back, if the pattern repeats, or if each of its objects does and they would not have met.
-        Otherwise it raises ValueError. A generation that would be negative becomes 0.
+        The result need not be what these cells really came from. Otherwise it raises ValueError. A generation that
+        would be negative becomes 0.
 
         >>> load("r-pentomino").advance(1103).population
         116
@@ -230,7 +231,7 @@ class Universe:
         return CellFate(**self._state.fate(_arguments.coordinate("x", x), _arguments.coordinate("y", y)))
 
     def translate(self, dx: int, dy: int) -> Universe:
-        """The cells moved right by `dx` and down by `dy`. They wrap round a torus, and may leave no other grid."""
+        """The cells moved right by `dx` and down by `dy`. They wrap round a plain torus, and may leave no other grid."""
         return holding(self._state.translate(integer("dx", dx), integer("dy", dy)))
 
     def at(self, x: int, y: int) -> Universe:

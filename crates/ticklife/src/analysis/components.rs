@@ -23,7 +23,8 @@ pub struct Component {
 
 /// The objects in a universe, by their top and then their left. Each live cell is in exactly one.
 ///
-/// Fails if the rule looks beyond the 3x3 neighbourhood, if there are more than 2^21 live cells, or if `control` stops it.
+/// Fails if the rule looks beyond the 3x3 neighbourhood, if there are more than 2^21 live cells or too many for the memory,
+/// or if `control` stops it.
 ///
 /// ```
 /// use ticklife::analysis::components;
@@ -44,6 +45,8 @@ pub fn components(universe: &Universe, control: Control) -> Result<Vec<Component
     };
     let cells = cells_of(&moved.snapshot()).ok_or_else(too_large)?;
     let window = (EFFORT / cells.len().max(1)).clamp(SHORTEST_WINDOW, LONGEST_PERIOD);
+    // Each cell is in several lists and tables, and in every generation of the window.
+    crate::memory::check_default(cells.len() as u128 * (800 + 16 * window as u128))?;
     let dissection = Dissector::new(&space, control.stop_check()).dissect(&cells, window, EFFORT)?;
 
     let objects =

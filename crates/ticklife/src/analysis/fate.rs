@@ -13,7 +13,7 @@ use super::orbit::MOST_PHASE_CELLS;
 use super::run::{AgedUniverse, Cycle};
 use crate::orbit::{FARTHEST, Orbit, RuleOnGrid};
 use crate::stop_check::StopCheck;
-use crate::{Control, Error, memory};
+use crate::{Control, Error};
 
 const FIRST_ROUND: u64 = 64;
 const FEWEST_LOOKS: u64 = 16;
@@ -223,9 +223,10 @@ impl<'a> FateSearch<'a> {
         }
     }
 
-    /// What the earlier states may take, and what lists of cells may: as much as each engine.
+    /// What the earlier states may take, and what lists of cells may: as much as each engine, if that has a limit. A
+    /// soup's has none, so that a census is the same on every machine.
     fn memory_share(&self) -> usize {
-        memory::limit(self.run.universe.settings().memory)
+        self.run.universe.settings().memory.unwrap_or(usize::MAX)
     }
 
     /// The cells that may be listed in all the phases of a period, or `None` if one phase of so many is too much.

@@ -4,16 +4,19 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 use super::components::components;
-use super::identify::identify;
+use super::identify::{Identity, identify};
 use super::kind::Kind;
-use crate::{Control, Error, Pattern, Universe};
+use crate::format::Document;
+use crate::geometry::Joins;
+use crate::{Control, Error, Pattern, Topology, Universe};
 
-/// How long a pattern is run to see whether it repeats.
-const LONGEST_SEARCH: u64 = 1 << 17;
+/// How long a pattern is run to see whether it repeats. Between these, one that has grown is given up.
+const SEARCHES: [u64; 4] = [1 << 6, 1 << 10, 1 << 14, 1 << 17];
 
 /// The universe so many generations earlier, if it repeats, or if each of its objects does and they have not met since.
 ///
-/// That takes back the gliders of a synthesis, for example. A generation that would be negative becomes the first at
+/// That takes back the gliders of a synthesis, for example. The result becomes the given cells, but those may also have
+/// come from others. A generation that would be negative becomes the first at
 /// which the rule acts alike, which is 0 under most rules. [`predecessor`](super::predecessor) takes any pattern back.
 ///
 /// ```
@@ -34,9 +37,14 @@ pub fn rewind(universe: &Universe, generations: &BigUint, control: Control) -> R
     let objects = components(universe, control.without_observer()).unwrap_or_default();
     let are_periodic = objects.iter().all(|object| object.kind != Kind::Active);
     let objects = Vec::from_iter(objects.into_iter().map(|object| object.pattern));
-    let apart = (are_periodic && objects.len() > 1).then_some(objects);
-    for parts in apart.into_iter().chain([vec![cells.clone()]]) {
-        let taken_back = parts.into_iter().map(|part| taken_back(universe, part, generations, &control));
+    let apart = (are_periodic && !objects.is_empty()).then_some(objects);
+    // An object that is alone is taken back as if no dead edge were in its way. The trial shows whether one is.
+    let mut open = universe.clone();
+    if universe.topology().joins == Joins::None && universe.rule().unfit_for_squares().is_none() {
+        open = Universe::from_document(Document { topology: Topology::plane(), ..universe.to_document() })?;
+    }
+    for (space, parts) in apart.map(|parts| (&open, parts)).into_iter().chain([(universe, vec![cells.clone()])]) {
+        let taken_back = parts.into_iter().map(|part| taken_back(space, part, generations, &control));
         let Some(parts) = taken_back.collect::<Result<Option<Vec<_>>, _>>()? else { continue };
         if earlier.set_pattern(union_of(&parts)).is_ok() {
             let mut trial = earlier.clone();
@@ -62,8 +70,18 @@ fn taken_back(
     }
     let mut alone = universe.clone();
     alone.set_pattern(cells)?;
-    let identity = identify(&alone, LONGEST_SEARCH, control.without_observer())?;
-    control.stop_check().check()?;
+    let (mut identity, mut probe, most) = (Identity::default(), alone.clone(), (alone.population() + 100u8) * 8u8);
+    for length in SEARCHES {
+        identity = identify(&alone, length, control.without_observer())?;
+        control.stop_check().check()?;
+        if identity.kind != Kind::Unknown {
+            break;
+        }
+        probe.advance_with(&length.into(), control.without_observer())?;
+        if probe.population() > most {
+            break;
+        }
+    }
     let Some(period) = identity.period.filter(|_| identity.lifespan.unwrap_or(0) == 0 && identity.kind != Kind::Grows)
     else {
         return Ok(None);

@@ -1,13 +1,13 @@
 //! What a pattern file holds, and the formats that it can be in.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use num_bigint::BigUint;
 
 use super::{Error, Warning, WarningKind};
-use crate::message::{closest, list, quoted};
+use crate::message::{closest, quoted};
 use crate::rule::Marking;
 use crate::{Bounds, Pattern, Rule, Topology};
 
@@ -36,6 +36,8 @@ pub struct Document {
     pub format: Option<Format>,
     /// What the reader dropped or had to assume.
     pub warnings: Vec<Warning>,
+    /// The file that it was opened from.
+    pub source: Option<PathBuf>,
     /// Whether the input holds more than this, such as a second pattern or cells outside its grid.
     pub is_excerpt: bool,
 }
@@ -83,49 +85,24 @@ impl Document {
         Ok(states)
     }
 
-    /// The rule, grid and generation on which the cells of two documents can be combined, with no cells or notes.
-    ///
-    /// Life yields to the other's rule, and the plane to the other's grid. Fails if two other rules or grids differ, or
-    /// if the two are at different points in their rule's period.
-    pub fn common_ground(&self, other: &Self) -> Result<Self, Error> {
-        let differ = |what: &str, ours: &dyn fmt::Display, theirs: &dyn fmt::Display| {
-            Err(Error::new(format!("the {what} {ours} and {theirs} differ; give both patterns the same one")))
-        };
-        let life = Rule::default();
-        let ruling = match (&self.rule, &other.rule) {
-            (ours, theirs) if ours == theirs || *theirs == life => self,
-            (ours, _) if *ours == life => other,
-            (ours, theirs) => return differ("rules", ours, theirs),
-        };
-        let bounding = match (&self.topology, &other.topology) {
-            (ours, theirs) if ours == theirs || theirs.is_plane() => self,
-            (ours, _) if ours.is_plane() => other,
-            (ours, theirs) => return differ("grids", ours, theirs),
-        };
-        let phase = |document: &Self| ruling.rule.aligned_generation(&document.generation);
-        if self.rule == other.rule && phase(self) != phase(other) {
-            let (rule, ours, theirs) = (&self.rule, &self.generation, &other.generation);
-            return Err(Error::new(format!("{rule} acts differently at generations {ours} and {theirs}; advance one")));
-        }
-        Ok(Self {
-            rule: ruling.rule.clone(),
-            topology: bounding.topology,
-            generation: if phase(self) == phase(ruling) { self } else { ruling }.generation.clone(),
-            format: bounding.format,
+    /// Other cells under the same rule, on the same grid and at the same generation. The name and the comments stay behind.
+    #[must_use]
+    pub fn with_other_cells(&self, pattern: Pattern) -> Self {
+        let Self { rule, topology, generation, format, .. } = self;
+        Self {
+            pattern,
+            rule: rule.clone(),
+            topology: *topology,
+            generation: generation.clone(),
+            format: *format,
             ..Self::default()
-        })
+        }
     }
 
-    /// Refuses to put a file in this format in place of the one that the document was read from, if it would hold less.
-    pub fn check_may_replace_source(&self, format: Format) -> Result<(), Error> {
-        let is_same_format = self.format == Some(format);
-        let lost = if self.is_excerpt || self.format == Some(Format::Image) {
-            "the part of it that was not read as this pattern".into()
-        } else {
-            list(format.parts_lost(self).into_iter().filter(|_| !is_same_format), "and")
-        };
-        let refusal = format!("it is the input, and would lose {lost}; write to another file");
-        if lost.is_empty() { Ok(()) } else { Err(Error::new(refusal)) }
+    /// A copy with no cells. Kept beside a universe, it carries the notes without holding the first cells in memory.
+    #[must_use]
+    pub fn without_cells(&self) -> Self {
+        Self { pattern: Pattern::default(), ..self.clone() }
     }
 
     /// Adds a warning that is about no one line.

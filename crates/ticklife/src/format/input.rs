@@ -193,12 +193,15 @@ fn read_file(bytes: &[u8], options: &ReadOptions, mut places: Places, pick: Opti
         return Err(Error::new("not a pattern, but the definition of a rule"));
     }
     let first_block = rules.first().map(|(name, _)| name.clone());
+    let blocks = rules.len();
     places.enclosed.extend(rules);
     let mut reader = Reader::new(&text, options.given_rule(&places)?, &options.usual_rule, places);
     (reader.wanted, reader.size) = (options.format, options.size);
     // A pattern that names no rule is meant for the one that it came with.
     first_block.into_iter().for_each(|name| reader.presume_rule(name));
-    recovery::read(&reader, pick)
+    let mut document = recovery::read(&reader, pick)?;
+    document.is_excerpt |= blocks > usize::from(document.rule.enclosed_definition().is_some());
+    Ok(document)
 }
 
 /// Opens the file that `input` names. If there is none, `input` is the name of a [`built_in`] pattern, an apgcode such
@@ -216,7 +219,8 @@ fn open_unplaced(path: &Path, options: &ReadOptions) -> Result<Document, Error> 
             named().unwrap_or_else(|| Err(Error::new("this is a folder, not a pattern file")))
         }
         Ok((metadata, file)) => {
-            contents(file, metadata.len()).and_then(|bytes| read_in(&bytes, options, path.parent(), None))
+            let document = read_in(&contents(file, metadata.len())?, options, path.parent(), None)?;
+            Ok(Document { source: path.canonicalize().ok(), ..document })
         }
         Err(error) if fs::exists(path).unwrap_or(false) => Err(error.into()),
         Err(error) => match named().or_else(|| open_in_bundle(path, options)) {
@@ -243,7 +247,8 @@ fn open_in_bundle(path: &Path, options: &ReadOptions) -> Option<Result<Document,
     let archive = path.ancestors().find(|ancestor| ancestor.is_file())?;
     let member = path.strip_prefix(archive).ok()?.to_str()?.replace('\\', "/");
     let bytes = contents(File::open(archive).ok()?, archive.metadata().ok()?.len()).ok()?;
-    bundle::is_bundle(&bytes).then(|| read_in(&bytes, options, archive.parent(), Some(&member)))
+    let read = bundle::is_bundle(&bytes).then(|| read_in(&bytes, options, archive.parent(), Some(&member)))?;
+    Some(read.map(|document| Document { source: archive.canonicalize().ok(), ..document }))
 }
 
 /// What [`open`] makes of a name that is no file's, or `None` if it stands for no pattern. It never opens a path.

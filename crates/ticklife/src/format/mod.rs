@@ -21,6 +21,7 @@ mod canvas;
 mod capacity;
 pub(crate) mod clean;
 mod collection;
+mod combining;
 pub(crate) mod decode;
 mod document;
 mod enclosed;

@@ -9,8 +9,9 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use tempfile::{NamedTempFile, TempPath};
 
-use super::Format;
 use super::file_lock::{Lock, Version};
+use super::{Document, Error, Format};
+use crate::message::list;
 
 /// A path to write to. The new contents go to a temporary file, the draft, which takes the old file's place once it is
 /// complete. On Linux the draft has no name until then, so a program that is killed leaves none behind.
@@ -77,6 +78,27 @@ impl OutputFile {
             file.canonicalize().ok().or_else(in_folder)
         };
         resolved(path).is_some_and(|path| Some(path) == resolved(&self.path))
+    }
+
+    /// Whether this is the file that `document` was opened from.
+    pub fn is_source_of(&self, document: &Document) -> bool {
+        self.is_ordinary() && document.source.as_ref().is_some_and(|source| self.is_at(source))
+    }
+
+    /// Refuses to replace the file that `document` was opened from by one that holds less. That is one in a `format` that
+    /// loses a part of it, or with no format, anything other than the whole pattern, such as a picture.
+    pub fn check_may_replace(&self, document: &Document, format: Option<Format>) -> Result<(), Error> {
+        let lost = match format {
+            _ if !self.is_source_of(document) => return Ok(()),
+            None => "its pattern".into(),
+            _ if document.is_excerpt || document.format == Some(Format::Image) => {
+                "the part of it that was not read as this pattern".into()
+            }
+            _ if document.format == format => return Ok(()),
+            Some(format) => list(format.parts_lost(document).into_iter(), "and"),
+        };
+        let refusal = format!("it is the input, and would lose {lost}; write to another file");
+        if lost.is_empty() { Ok(()) } else { Err(Error::new(refusal).in_file(self.path.display())) }
     }
 
     /// Whether this is a file that keeps what is written to it, and not a device or a pipe.

@@ -6,7 +6,7 @@
 use super::board::{self, block};
 use super::reader::Reader;
 use super::search::{self, Contents, Evidence, Found};
-use super::{Document, Error, Format, WarningKind, clean, limits, parse, plaintext, text};
+use super::{Document, Error, Format, WarningKind, clean, parse, plaintext, text};
 use crate::ErrorKind;
 use crate::message::{list, quoted};
 
@@ -25,6 +25,7 @@ pub fn read(blank: &Reader, pick: Option<usize>) -> Result<Document, Error> {
             Some(Format::Matrix | Format::Cells) => frame.is_some(),
             _ => text::filled_lines(blank.text).nth(1).is_some(),
         };
+        text::check_loose_text(trailer)?;
         let trailer = clean::clean(trailer);
         let others = search::patterns(&blank.with_text(&trailer)).unwrap_or_default();
         if is_whole && others.iter().all(|other| other.evidence < Evidence::Board) {
@@ -35,8 +36,7 @@ pub fn read(blank: &Reader, pick: Option<usize>) -> Result<Document, Error> {
     if outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Memory) {
         return outcome.map(|_| strict.document);
     }
-    // Each step of cleaning makes a copy, and searching keeps a list of the lines.
-    limits::check_memory(3 * blank.text.len() as u128 + 64 * text::lines(blank.text).count() as u128)?;
+    text::check_loose_text(blank.text)?;
     let cleaned = clean::clean(blank.text);
     let mut reader = blank.with_text(&cleaned);
     if !recover(&mut reader, pick)? {
@@ -46,6 +46,9 @@ pub fn read(blank: &Reader, pick: Option<usize>) -> Result<Document, Error> {
             _ => Err(no_pattern(&cleaned)),
         };
     }
+    // What cleaning took off, such as a program or a web page around the pattern, is a part of the input too.
+    let letters = |text: &str| text.bytes().filter(u8::is_ascii_alphabetic).count();
+    reader.document.is_excerpt |= letters(&cleaned) < letters(blank.text);
     reader.finish()
 }
 
@@ -128,6 +131,8 @@ fn read_found<'a>(reader: &mut Reader<'a>, found: &Found<'a>, above: &'a str, be
                 .filter_map(|line| line.strip_prefix('!'))
                 .try_for_each(|words| plaintext::read_comment(reader, words))?;
             board::read(reader, rows)?;
+            let mut lines = [above, found.span, below].into_iter().flat_map(text::filled_lines);
+            reader.document.is_excerpt |= lines.any(|line| !line.starts_with('!') && text::is_prose(line));
             if reader.document.format == Some(Format::Cells) {
                 plaintext::centre_on_grid(&mut reader.document);
             }

@@ -144,12 +144,16 @@ pub fn is_divider(line: &str) -> bool {
 /// Refuses a text with too many lines that hold no cells, or whose comments would not fit in memory.
 pub fn check_idle_lines(text: &str) -> Result<(), Error> {
     const BYTES_FOR_A_COMMENT: u128 = 192;
+    /// A comment is copied along with its document.
+    const COPIES: u128 = 4;
     const ALWAYS_FINE: usize = 20_000;
     let count = |byte: u8| memchr::memchr_iter(byte, text.as_bytes()).count();
     let is_short = text.len() < ALWAYS_FINE;
     let is_few = || {
         let (feeds, marks) = (count(b'\n'), count(b'#') + count(b'!'));
-        feeds.max(count(b'\r')) + count(SOFT_BREAK as u8) < limits::IDLE_LINES && marks < ALWAYS_FINE
+        feeds.max(count(b'\r')) + count(SOFT_BREAK as u8) < limits::IDLE_LINES
+            && marks < ALWAYS_FINE
+            && limits::check_memory(COPIES * text.len() as u128).is_ok()
     };
     if is_short || is_few() {
         return Ok(());
@@ -158,10 +162,20 @@ pub fn check_idle_lines(text: &str) -> Result<(), Error> {
     for (line, number) in lines(text).map(str::trim_ascii_start).zip(1..) {
         let is_comment = line.starts_with(['#', '!']);
         idle += usize::from(is_comment || line.is_empty());
-        bytes += u128::from(is_comment) * (BYTES_FOR_A_COMMENT + line.len() as u128);
+        bytes += u128::from(is_comment) * (BYTES_FOR_A_COMMENT + COPIES * line.len() as u128);
         if idle > limits::IDLE_LINES {
             return Err(Error::new("the blank lines and comments pass the limit of 5,000,000").on_line(number));
         }
     }
     limits::check_memory(bytes)
+}
+
+/// Refuses a text that is to be searched for patterns or kept as comments, if that would take too long or too much memory.
+pub fn check_loose_text(text: &str) -> Result<(), Error> {
+    let count = lines(text).take(limits::IDLE_LINES + 1).count();
+    if count > limits::IDLE_LINES {
+        return Err(Error::new("the lines that are no part of a well-formed file pass the limit of 5,000,000"));
+    }
+    // Each step of cleaning makes a copy, and searching keeps lists of the lines.
+    limits::check_memory(3 * text.len() as u128 + 160 * count as u128)
 }

@@ -3,8 +3,8 @@
 use std::ffi::OsStr;
 
 use super::Universe;
+use crate::Error;
 use crate::format::{self, Document, ReadOptions};
-use crate::{Error, Pattern};
 
 impl Universe {
     /// Opens a pattern file in any format, a built-in name, an apgcode or a soup such as `random:64x48`.
@@ -43,30 +43,7 @@ impl Universe {
             generation: self.generation.clone(),
             frame: None,
             warnings: Vec::new(),
-            is_excerpt: false,
             ..notes.clone()
         }
-    }
-}
-
-impl Document {
-    /// Other cells under the same rule, on the same grid and at the same generation. The name and the comments stay behind.
-    #[must_use]
-    pub fn with_other_cells(&self, pattern: Pattern) -> Self {
-        let Self { rule, topology, generation, format, .. } = self;
-        Self {
-            pattern,
-            rule: rule.clone(),
-            topology: *topology,
-            generation: generation.clone(),
-            format: *format,
-            ..Self::default()
-        }
-    }
-
-    /// A copy with no cells. Kept beside a universe, it carries the notes without holding the first cells in memory.
-    #[must_use]
-    pub fn without_cells(&self) -> Self {
-        Self { pattern: Pattern::default(), ..self.clone() }
     }
 }

@@ -8,6 +8,10 @@ mod results;
 mod workspace;
 
 use std::collections::BTreeMap;
+use std::io::{
+    self,
+    ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull},
+};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
@@ -190,8 +194,12 @@ impl Grade {
     /// An error that is a [`Failure`] is the student's, and gives a verdict. Any other ends the marking.
     fn mark(&self, submission: &Submission, driver: &SharedDriver) -> Result<grade::Grade> {
         let mut workspace = Workspace::new()?;
-        let uncopied = |error| Failure::Unreadable(format!("Its files could not be copied: {error:#}."));
-        self.fill(&mut workspace, submission).map_err(uncopied)?;
+        // A full disk is not the student's fault.
+        let is_ours = |error: &io::Error| [StorageFull, QuotaExceeded, FileTooLarge].contains(&error.kind());
+        self.fill(&mut workspace, submission).map_err(|error| match error.downcast_ref().is_some_and(is_ours) {
+            true => error.context("cannot copy a submission to the temporary folder"),
+            false => Failure::Unreadable(format!("Its files could not be copied: {error:#}.")).into(),
+        })?;
         let limits = || Limits::new(self.timeout, self.memory);
         if let Some(command) = &self.run {
             let mut program = Printing { command, workspace: &workspace, limits: limits() };

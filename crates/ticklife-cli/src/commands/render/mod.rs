@@ -70,9 +70,9 @@ impl Render {
     fn work(&self) -> Result<Status> {
         let deadline = self.timeout.deadline();
         let (destination, format) = self.open()?;
-        self.input.check_is_not(destination.ordinary_file(), "a picture")?;
         let mut options = self.look.options(format)?;
-        let document = self.input.load()?;
+        let document = self.timeout.while_reading(|| self.input.load())?;
+        destination.check_is_not_source_of(&document)?;
         // A picture is made to be shared, so it does not name the input's folder.
         options.title = options.title.or_else(|| document.name.clone()).or_else(|| self.input.file_name());
         let universe = self.resources.universe(document)?;

@@ -36,7 +36,7 @@ impl<'a> Checkpoint<'a> {
     /// Sets aside any other work, and says now what would keep a save from opening.
     pub fn begin(&mut self, job: &Job, start: &Document) -> Result<()> {
         let (input, file) = (&self.run.input, self.target.ordinary_file().expect("it was checked"));
-        if self.target.check_against_input(input, start)? {
+        if self.target.check_against(start)? {
             file.adopt();
         } else {
             set_aside(file, job, start).with_context(|| format!("cannot keep what is in {}", self.path.display()))?;

@@ -31,7 +31,8 @@ impl Run {
 
     fn work(&self) -> Result<Status> {
         if let Some(place) = self.explain {
-            return explain::tell(Job::new(self, self.input.load()?)?, place).map(|()| Status::Done);
+            return explain::tell(Job::new(self, self.timeout.while_reading(|| self.input.load())?)?, place)
+                .map(|()| Status::Done);
         }
         let (began, deadline) = (Instant::now(), self.timeout.deadline());
         let names_csv = self.output.path().is_some_and(|path| has_extension(path, "csv"));
@@ -45,7 +46,7 @@ impl Run {
         results.claim_input(&self.input)?;
 
         // The system frees a large universe faster at exit than its destructor would.
-        let mut job = ManuallyDrop::new(Job::new(self, self.input.load()?)?);
+        let mut job = ManuallyDrop::new(Job::new(self, self.timeout.while_reading(|| self.input.load())?)?);
         results.begin(&job)?;
         signals::defer(true);
         let stop = self.advance(&mut job, &mut results, deadline)?;

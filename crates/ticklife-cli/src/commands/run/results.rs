@@ -51,7 +51,7 @@ impl Outcome {
 impl Results<'_> {
     /// A run that goes on from its own output is adding to it, as it would to a checkpoint.
     pub fn claim_input(&mut self, input: &Input) -> Result<()> {
-        let is_input = self.own_file().is_some_and(|file| input.is_from(file));
+        let is_input = self.own_file().zip(input.file()).is_some_and(|(file, input)| file.is_at(&input));
         self.target.iter_mut().filter(|_| is_input).try_for_each(|target| target.destination.claim())
     }
 
@@ -69,7 +69,7 @@ impl Results<'_> {
         shown.iter().try_for_each(|format| format.check_for_showing(&start)).map_err(|error| anyhow!("{error}"))?;
         if let Some(target) = self.target.as_ref().filter(|target| !target.is_standard_output() || shown.is_none()) {
             target.check_for_run(&start, &job.end)?;
-            if target.check_against_input(&job.run.input, &start)? {
+            if target.check_against(&start)? {
                 target.ordinary_file().into_iter().for_each(OutputFile::adopt);
             }
         }

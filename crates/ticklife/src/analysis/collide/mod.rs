@@ -19,13 +19,15 @@ use crate::engine::{Threads, for_each_share};
 use crate::orbit::{Cell, Orbit, PlacedOrbit, RuleOnGrid, cells_of, pattern_of};
 use crate::pattern::RowPiece;
 use crate::stop_check::StopCheck;
-use crate::{Control, Error, Pattern, Rule, Symmetry, Topology, Universe};
+use crate::{Control, Error, Pattern, Rule, Symmetry, Topology, Universe, memory};
 use enumeration::{Enumeration, Part, cells_at, within};
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 const LONGEST_WINDOW: u32 = 1000;
 /// The most live cells of a target, in any generation.
 const LARGEST_TARGET: usize = 10_000;
+/// Roughly what a collision's parts and its census take, besides its cells.
+const BYTES_FOR_A_COLLISION: usize = 512;
 /// How far a collision that does not settle is followed, to tell whether it grows.
 const PATIENCE: u64 = 1 << 17;
 
@@ -186,13 +188,20 @@ fn all_collisions(enumeration: &Enumeration, gliders: usize, threads: Threads) -
         // The two gliders may meet first. The target is never turned, so they are.
         tasks.extend(enumeration.pairs(glider, false)?.into_iter().map(|pair| (pair, target.clone())));
     }
+    let (count, limit) = (AtomicUsize::new(0), memory::default_limit());
     let named = in_parallel(
         threads,
         &tasks,
         || (),
         |(), (pair, third)| {
             let name = |parts: Vec<Part>| (enumeration.space.canonical_shape(&cells_at(&parts, 0)), parts);
-            Ok(Vec::from_iter(enumeration.triples(pair, third.clone())?.into_iter().map(name)))
+            let triples = enumeration.triples(pair, third.clone())?;
+            let cells = triples.first().map_or(0, |parts| cells_at(parts, 0).len());
+            let bytes = triples.len() * (BYTES_FOR_A_COLLISION + cells * size_of::<Cell>());
+            if count.fetch_add(bytes, Ordering::Relaxed) + bytes > limit {
+                return Err(Error::OutOfMemory);
+            }
+            Ok(Vec::from_iter(triples.into_iter().map(name)))
         },
     )?;
     let mut seen = HashSet::default();

@@ -17,7 +17,7 @@ use crate::engine::{Threads, for_each_share};
 use crate::orbit::RuleOnGrid;
 use crate::rule::Table;
 use crate::stop_check::StopCheck;
-use crate::{Control, Error};
+use crate::{Control, Error, memory};
 use notable::notable_names;
 pub use request::Search;
 use tally::List;
@@ -59,7 +59,10 @@ impl Search {
             stop_check: control.stop_check(),
             progress: Mutex::new(progress),
         };
-        let useful = usize::try_from(self.soups).unwrap_or(usize::MAX);
+        // The census must not depend on the memory, so a thread is started only if any soup would fit.
+        let (for_a_thread, limit) = (if self.rule.states() > 2 { 64 << 20 } else { 16 << 20 }, memory::default_limit());
+        memory::check(for_a_thread as u128, limit)?;
+        let useful = usize::try_from(self.soups).unwrap_or(usize::MAX).min(limit / for_a_thread);
         Threads::new(self.threads).run(useful, |threads| {
             let mut threads_work = Vec::from_iter((0..threads).map(|_| ThreadWork::new(self, &space, &front_names)));
             let mut tally = Tally::new(self, 0);

@@ -272,14 +272,11 @@ impl Tally {
             all.push(range.clone());
         }
         all.sort();
-        // In this order the ranges of one seed are together, and before those whose seed begins with it.
-        for (index, range) in all.iter().enumerate() {
-            let (rest, is_same_seed) = (&all[index + 1..], |other: &SoupRange| other.seed == range.seed);
-            let (same, longer) = rest.split_at(rest.partition_point(is_same_seed));
-            let longer = longer.iter().take_while(|other| other.seed.starts_with(&range.seed));
-            if let Some(id) = same.first().into_iter().chain(longer).find_map(|other| range.shared_with(other)) {
-                return Err(TallyError::Overlap(id));
-            }
+        let neighbours = all.windows(2).filter(|pair| pair[0].seed == pair[1].seed).map(|pair| (&pair[0], &pair[1]));
+        let of_shorter_seeds =
+            all.iter().flat_map(|range| may_share_ids(range, &all).map(move |shorter| (shorter, range)));
+        if let Some(id) = neighbours.chain(of_shorter_seeds).find_map(|(one, other)| one.shared_with(other)) {
+            return Err(TallyError::Overlap(id));
         }
         all.dedup_by(|next, range| {
             let follows = range.seed == next.seed && range.end() == next.first;
@@ -363,4 +360,21 @@ impl fmt::Display for SoupRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} to {} of seed {:?}", self.first, self.first + self.soups.saturating_sub(1), self.seed)
     }
+}
+
+/// The ranges, among `sorted` ones that do not overlap, whose seed is that of `range` less some digits, and that could
+/// have one of its IDs. Its numbers of one length make one stretch of theirs, so a search finds the first in each.
+fn may_share_ids<'a>(range: &'a SoupRange, sorted: &'a [SoupRange]) -> impl Iterator<Item = &'a SoupRange> {
+    const LONGEST_NUMBER: usize = 20;
+    let digits = range.seed.bytes().rev().take_while(u8::is_ascii_digit).take(LONGEST_NUMBER).count();
+    (1..=digits).flat_map(move |taken| {
+        let (seed, start) = range.seed.split_at(range.seed.len() - taken);
+        let powers = std::iter::successors(Some(10u64), |power| power.checked_mul(10));
+        let firsts = powers.filter(|power| (range.first..range.end()).contains(power)).chain([range.first]);
+        firsts.filter_map(move |first| {
+            let number: u64 = format!("{start}{first}").parse().ok()?;
+            let before = sorted.partition_point(|other| (other.seed.as_str(), other.end()) <= (seed, number));
+            sorted.get(before).filter(|other| other.seed == seed)
+        })
+    })
 }

@@ -69,15 +69,19 @@ fn a_growing_pattern_stops_whole_at_the_limit_on_memory() {
 
 #[test]
 fn hashlife_ends_when_one_stage_is_more_than_its_memory_spares() {
-    for memory in (37_000..150_000).step_by(7_000) {
+    let mut outcomes = Vec::new();
+    for memory in (47_000..150_000).step_by(7_000) {
         let (start, setup) = (soup(200, 200, 1), Setup { memory, ..setup(&life(), Topology::plane(), 1) });
         let mut engine = new_engine(HashLife, &start, setup.clone()).unwrap().engine;
         let stop_check = StopCheck { deadline: Some(Instant::now() + Duration::from_secs(60)), cancel: None };
-        match engine.advance(&100u8.into(), &stop_check) {
+        let outcome = engine.advance(&100u8.into(), &stop_check);
+        outcomes.push(outcome.is_ok());
+        match outcome {
             Ok(()) => assert!(engine.snapshot() == advanced(Dense, &start, &setup, 100)),
             Err(stopped) => assert_eq!((stopped.cause, engine.snapshot()), (Error::OutOfMemory, start)),
         }
     }
+    assert!(outcomes.contains(&false), "no limit was too small");
 }
 
 #[test]

@@ -65,6 +65,7 @@ pub fn read<'a>(reader: &mut Reader<'a>, preamble: &'a str, start: &'a str) -> R
         (width > 0 && height > 0).then(|| Bounds::new(0, 0, width - 1, height - 1).translate(&left, &top));
     reader.document.pattern = cells.translate(left, top);
     let trailer = body.trailer.unwrap_or_default();
+    text::check_loose_text(trailer)?;
     text::filled_lines(trailer).for_each(|line| reader.add_closing_comment(line));
     Ok(trailer)
 }
