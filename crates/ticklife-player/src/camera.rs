@@ -197,7 +197,7 @@ impl Camera {
         let Some((home, live)) = self.home.as_mut().zip(live) else { return };
         if !has_time_passed {
             *home = home.hull(live);
-        } else if live.left > home.right || live.right < home.left || live.top > home.bottom || live.bottom < home.top {
+        } else if home.overlap(live).is_none() {
             self.set_follows(true);
         }
     }

@@ -54,6 +54,7 @@ fn the_input_is_not_replaced_by_less() {
         ("3o!", "find glider a.rle --remove -o a.rle"),
         ("# my notes\n010\n010\n", "run a.rle -o a.rle --format matrix"),
         ("3o!\n@RULE My\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none\n", "run a.rle --rule Life -o a.rle"),
+        ("<p>My glider</p>\n<pre>x = 3, y = 1\n3o!</pre>\n", "convert a.rle -o a.rle"),
         ("3o!", "render a.rle -o a.rle --format png"),
         ("3o!", "components a.rle --object 1 -o a.rle"),
     ] {

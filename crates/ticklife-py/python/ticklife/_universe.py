@@ -231,7 +231,7 @@ class Universe:
         return CellFate(**self._state.fate(_arguments.coordinate("x", x), _arguments.coordinate("y", y)))
 
     def translate(self, dx: int, dy: int) -> Universe:
-        """The cells moved right by `dx` and down by `dy`. They wrap round a plain torus, and may leave no other grid."""
+        """The cells moved right by `dx` and down by `dy`. They wrap round a plain torus and must stay on any grid."""
         return holding(self._state.translate(integer("dx", dx), integer("dy", dy)))
 
     def at(self, x: int, y: int) -> Universe:

@@ -91,8 +91,7 @@ impl ReadOptions {
 
     /// As [`Rule::find`], for a rule that may be in any of the places that these options name.
     pub fn find_rule(&self, text: &str) -> Result<(Rule, Option<Topology>), RuleError> {
-        let rule = self.places().rule(text)?;
-        rule.grid_in(text).map(|grid| (rule, grid))
+        self.places().rule_and_grid(text)
     }
 
     fn places(&self) -> Places {

@@ -34,6 +34,7 @@ pub(crate) mod limits;
 mod macrocell;
 mod matrix;
 mod mcell;
+mod other_work;
 mod output;
 mod output_file;
 mod parse;

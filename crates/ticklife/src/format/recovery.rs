@@ -46,9 +46,7 @@ pub fn read(blank: &Reader, pick: Option<usize>) -> Result<Document, Error> {
             _ => Err(no_pattern(&cleaned)),
         };
     }
-    // What cleaning took off, such as a program or a web page around the pattern, is a part of the input too.
-    let letters = |text: &str| text.bytes().filter(u8::is_ascii_alphabetic).count();
-    reader.document.is_excerpt |= letters(&cleaned) < letters(blank.text);
+    reader.document.is_excerpt |= clean::has_lost_words(blank.text, &cleaned);
     reader.finish()
 }
 

@@ -74,7 +74,7 @@ impl Bounds {
     }
 
     /// The cells in both, if there are any.
-    pub(crate) fn overlap(&self, other: &Self) -> Option<Self> {
+    pub fn overlap(&self, other: &Self) -> Option<Self> {
         let shared = Self {
             left: (&self.left).max(&other.left).clone(),
             top: (&self.top).max(&other.top).clone(),

@@ -228,8 +228,7 @@ impl Rule {
 
     /// Like [`parse_with_grid`](Self::parse_with_grid), and looks for a `.rule` file in `folders` first.
     pub fn find(text: &str, folders: &[PathBuf]) -> Result<(Self, Option<Topology>), RuleError> {
-        let rule = Places::new(folders).rule(text)?;
-        rule.grid_in(text).map(|grid| (rule, grid))
+        Places::new(folders).rule_and_grid(text)
     }
 
     /// Reads text such as `rules/Loop.rule:T64,64`, which names a rule by the path of its file.

@@ -6,6 +6,7 @@ use std::{env, fs};
 
 use super::file::{Contents, Definition};
 use super::{Logic, Origin, Rule, RuleError, names, notation, without_grid};
+use crate::Topology;
 use crate::message::printable;
 
 /// The longest `.rule` file.
@@ -117,6 +118,12 @@ impl Places {
         let colours = colours.or_else(|| rule.definition().and_then(|_| self.shared_colours(name)));
         rule.colours = colours.map(Into::into).or(rule.colours);
         Ok(rule)
+    }
+
+    /// The rule in such text, and its grid if it names one.
+    pub fn rule_and_grid(&self, text: &str) -> Result<(Rule, Option<Topology>), RuleError> {
+        let rule = self.rule(text)?;
+        rule.grid_in(text).map(|grid| (rule, grid))
     }
 
     fn enclosed(&self, name: &str) -> Option<&Definition> {

@@ -34,6 +34,15 @@ pub fn clean(text: &str) -> String {
     if is_flattened(&cleaned) { unflattened(&cleaned) } else { cleaned }
 }
 
+/// Whether cleaning took off more than marks, as it does from a program or a web page around a pattern.
+pub fn has_lost_words(text: &str, cleaned: &str) -> bool {
+    let letters = |text: &str| {
+        let parts = text::lines(text).flat_map(wrappers::unwrapped);
+        parts.flat_map(str::bytes).filter(u8::is_ascii_alphabetic).count()
+    };
+    letters(cleaned) < letters(text)
+}
+
 /// The text with what `rewrite` puts out in place of each line, before the same ending.
 fn each_line(mut rest: &str, rewrite: impl Fn(&str, &mut String)) -> String {
     let mut out = String::with_capacity(rest.len());
