@@ -27,7 +27,7 @@ RLE = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
         str(GLIDER),
         GLIDER,
         tuple(tuple(map(bool, row)) for row in GLIDER),
-        [[0, 7, 0], [0, 0.0, -1], [5.0, 1, 300]],
+        [[0, -300, 0], [0, 0.0, -300], [-300.0, -300, -300]],
         io.StringIO(RLE),
         io.BytesIO(RLE.encode()),
     ],

@@ -222,7 +222,10 @@ scenario(
         async (end) => (await (await import("./link.js")).request(`save?format=mc&generation=${end}`)).text(),
         end,
       );
-      assert.ok(file === ticklife(["run", path, "-n", "100", "--format", "mc"]), name);
+      // The site has no Golly in which to find a rule again, so it saves the rule too.
+      const [cells, savedRule] = file.split(/^(?=@RULE )/m);
+      assert.ok(cells.trim() === ticklife(["run", path, "-n", "100", "--format", "mc"]).trim(), name);
+      assert.ok(ruleFile || !savedRule, name);
       compared++;
     }
     assert.ok(compared >= 15);

@@ -159,15 +159,16 @@ scenario("gliders that are far apart can be seen", ["r-pentomino"], async (page)
   assert.ok(livePixels >= 4 && painted >= 5 * livePixels, `${painted} pixels show ${livePixels}`);
 });
 
-scenario("a dropped rule is applied, and a save that would lose it warns", ["blinker"], async (page) => {
+scenario("a dropped rule is applied, and is saved with the pattern", ["blinker"], async (page) => {
   const rule = "@RULE Fade\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:permute\n1,1,0,0,0,2\n";
   await drop(page, { "Fade.rule": rule });
   await says(page, "#rule", "Fade");
   await press(page, ".");
   const [, first, second] = (await ofFrame(page, ({ about }) => about.colours)).map(String);
   await eventually(() => coloursOnScreen(page), { "0,0": second, "1,0": first, "2,0": second });
-  await saved(page, "Macrocell");
-  await says(page, ".toast", "macrocell");
+  for (const format of ["RLE", "Macrocell"]) {
+    assert.ok(String((await saved(page, format)).bytes).endsWith(rule), format);
+  }
 });
 
 scenario("no bar or card covers another, in a window of any shape", ["--rule", "LifeHistory"], async (page) => {

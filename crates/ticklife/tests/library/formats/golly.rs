@@ -186,7 +186,7 @@ fn golly_opens_what_is_written() {
                 for bytes in [text.as_bytes(), &gzip(&text)] {
                     let found = read(golly(bytes, "HashLife", 0));
                     if format == Format::Cells {
-                        assert_eq!(found.pattern, shape(&pattern), "{format}, {notation}");
+                        assert_eq!(shape(&found.pattern), shape(&pattern), "{format}, {notation}");
                     } else {
                         assert_eq!(found.pattern, pattern, "{format}, {notation}");
                         assert_eq!(found.rule.to_string_with_grid(&found.topology), notation, "{format}");
