@@ -74,7 +74,7 @@ def main() -> int:
         race("10,000 tori, one step", stepped(1), "numpy", lambda: in_numpy(boards, 1), 8, rounds=21),
         race("10,000 tori, 100 steps", stepped(100), "numpy", lambda: in_numpy(boards, 100), 100, rounds=3),
         race("acorn's 20,000 populations", lambda: acorn.populations(20_000), "the program", series, 0.9),
-        race("a loop of 20,000 advances", lambda: loop(20_000), "populations", lambda: acorn.populations(20_000), 0.4),
+        race("a loop of 20,000 advances", lambda: loop(20_000), "populations", lambda: acorn.populations(20_000), 0.2),
         race("2 million cells to coordinates", soup.to_coordinates, "argwhere", argwhere, 1),
         race("2 million cells from coordinates", lambda: ticklife.Universe.from_cells(cells), "argwhere", argwhere, 1),
     ]
