@@ -2,6 +2,7 @@
 
 use fearless_simd::{prelude::*, u32x4, u32x8, u32x16};
 
+use super::window::{Window, WindowPair};
 use super::{BitKernel, Circuit, Circuits, Job, Line, Vector, conway, ternary};
 use crate::pattern::splitmix64;
 use crate::rule::Table;
@@ -59,6 +60,22 @@ fn conways_circuit_of_ternary_gates_is_right() {
     assert!(!cfg!(target_feature = "avx512vbmi2") || dispatch!(level, simd => ternary::is_native(simd)));
     dispatch!(level, simd => check_lanes::<_, u32x8<_>>(simd));
     dispatch!(level, simd => check_lanes::<_, u32x16<_>>(simd));
+}
+
+#[test]
+fn a_pair_of_windows_steps_as_each_would_alone() {
+    #[inline(always)]
+    fn compare<S: Simd>(simd: S) {
+        let rows = |seed: u64| u32x8::from_fn(simd, |lane| splitmix64(seed, lane as u64) as u32);
+        let mut alone = [[0, 1, 2, 3], [4, 5, 6, 7]].map(|seeds| Window(seeds.map(rows)));
+        let mut pair = WindowPair::new(alone[0], alone[1]);
+        for spoilt in 1..=4 {
+            (alone, pair) = (alone.map(|window| window.step(&conway::Conway)), pair.step(&conway::Conway));
+            let sound = |window: Window<S>| window.rows()[spoilt..32 - spoilt].to_vec();
+            assert_eq!(pair.windows().map(sound), alone.map(sound));
+        }
+    }
+    dispatch!(fearless_simd::Level::new(), simd => compare(simd));
 }
 
 #[test]

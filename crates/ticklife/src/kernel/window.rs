@@ -1,8 +1,8 @@
 //! A square of 32x32 cells that is stepped in registers.
 
-use fearless_simd::{prelude::*, u32x8};
+use fearless_simd::{prelude::*, u32x8, u32x16};
 
-use super::{Circuit, Line};
+use super::{Circuit, Line, Vector};
 
 /// Lane j of vector k is row 4j + k, so the rows above and below are mostly just the adjacent vectors.
 ///
@@ -88,24 +88,54 @@ impl<S: Simd> Window<S> {
 
     #[inline(always)]
     pub fn step(self, circuit: &impl Circuit) -> Self {
+        Self(step(self.0, circuit))
+    }
+}
+
+/// Two windows, each in one half of the vectors. What spills from one into the other falls on rows that are spoilt anyway.
+#[derive(Clone, Copy)]
+pub(crate) struct WindowPair<S: Simd>([u32x16<S>; 4]);
+
+impl<S: Simd> WindowPair<S> {
+    /// Whether the processor's vectors hold a pair. Narrower ones would run out of registers.
+    pub const FITS: bool = size_of::<S::u32s>() >= size_of::<u32x16<S>>();
+
+    #[inline(always)]
+    pub fn new(Window([a, b, c, d]): Window<S>, Window([w, x, y, z]): Window<S>) -> Self {
+        Self([a.combine(w), b.combine(x), c.combine(y), d.combine(z)])
+    }
+
+    #[inline(always)]
+    pub fn windows(self) -> [Window<S>; 2] {
         let [a, b, c, d] = self.0;
-        let [a, b, c, d] = [line(a), line(b), line(c), line(d)];
-        let above = d.zip(
-            &d,
-            #[inline(always)]
-            |rows, _| rows.shift_elements_right::<1>(0),
-        );
-        let below = a.zip(
-            &a,
-            #[inline(always)]
-            |rows, _| rows.shift_elements_left::<1>(0),
-        );
-        let ([a, b], [c, d]) = (circuit.next_two([&above, &a, &b, &c]), circuit.next_two([&b, &c, &d, &below]));
-        Self([a, b, c, d])
+        let [(a, w), (b, x), (c, y), (d, z)] = [a.split(), b.split(), c.split(), d.split()];
+        [Window([a, b, c, d]), Window([w, x, y, z])]
+    }
+
+    #[inline(always)]
+    pub fn step(self, circuit: &impl Circuit) -> Self {
+        Self(step(self.0, circuit))
     }
 }
 
 #[inline(always)]
-fn line<S: Simd>(rows: u32x8<S>) -> Line<u32x8<S>> {
+fn step<S: Simd, V: Vector<S>>([a, b, c, d]: [V; 4], circuit: &impl Circuit) -> [V; 4] {
+    let [a, b, c, d] = [line(a), line(b), line(c), line(d)];
+    let above = d.zip(
+        &d,
+        #[inline(always)]
+        |rows, _| rows.shift_elements_right::<1>(0),
+    );
+    let below = a.zip(
+        &a,
+        #[inline(always)]
+        |rows, _| rows.shift_elements_left::<1>(0),
+    );
+    let ([a, b], [c, d]) = (circuit.next_two([&above, &a, &b, &c]), circuit.next_two([&b, &c, &d, &below]));
+    [a, b, c, d]
+}
+
+#[inline(always)]
+fn line<S: Simd, V: Vector<S>>(rows: V) -> Line<V> {
     Line::new(rows << 1, rows, rows >> 1)
 }

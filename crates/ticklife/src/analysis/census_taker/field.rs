@@ -10,7 +10,7 @@ use fearless_simd::{prelude::*, u32x4, u32x8};
 
 use crate::bitmap::set_bits;
 use crate::kernel::Circuit;
-use crate::kernel::window::Window;
+use crate::kernel::window::{Window, WindowPair};
 use crate::orbit::Cell;
 use crate::pattern::RowPiece;
 
@@ -72,6 +72,18 @@ pub(super) struct SteppedWindow {
     pub column: usize,
     /// The first band that it got right, which is in lane 1.
     pub band: usize,
+}
+
+impl SteppedWindow {
+    #[inline(always)]
+    fn record<S: Simd>(&mut self, simd: S, halfway: Window<S>, end: Window<S>) {
+        let own = u32x8::from_slice(simd, &[0, OWN, OWN, OWN, OWN, OWN, OWN, 0]);
+        let ([a, b, c, d], [e, f, g, h]) = (halfway.0, end.0);
+        ((a ^ e | b ^ f | c ^ g | d ^ h) & own).store_array(&mut self.changes);
+        for (rows, stored) in end.0.iter().zip(&mut self.rows) {
+            (*rows & OWN).store_array(stored);
+        }
+    }
 }
 
 pub(super) struct SoupField {
@@ -174,16 +186,20 @@ impl SoupField {
     #[inline(always)]
     pub fn step<S: Simd>(&mut self, simd: S, [even, odd]: &[impl Circuit; 2]) -> Option<u32x8<S>> {
         self.place_windows()?;
-        let own = u32x8::from_slice(simd, &[0, OWN, OWN, OWN, OWN, OWN, OWN, 0]);
-        for index in 0..self.visited {
-            let SteppedWindow { column, band, .. } = self.visits[index % MOST_VISITS];
-            let halfway = self.window(simd, column, band - 1).step(even).step(odd);
-            let Window(rows) = halfway.step(even).step(odd);
-            let ([a, b, c, d], [e, f, g, h]) = (halfway.0, rows);
-            let visit = &mut self.visits[index % MOST_VISITS];
-            ((a ^ e | b ^ f | c ^ g | d ^ h) & own).store_array(&mut visit.changes);
-            for (rows, stored) in rows.iter().zip(&mut visit.rows) {
-                (*rows & OWN).store_array(stored);
+        if WindowPair::<S>::FITS {
+            for first in (0..self.visited).step_by(2) {
+                // An odd one out is paired with itself.
+                let second = (first + 1).min(self.visited - 1);
+                let pair = WindowPair::new(self.window_to_visit(simd, first), self.window_to_visit(simd, second));
+                let halfway = pair.step(even).step(odd);
+                let (halfway, end) = (halfway.windows(), halfway.step(even).step(odd).windows());
+                self.visits[first % MOST_VISITS].record(simd, halfway[0], end[0]);
+                self.visits[second % MOST_VISITS].record(simd, halfway[1], end[1]);
+            }
+        } else {
+            for index in 0..self.visited {
+                let halfway = self.window_to_visit(simd, index).step(even).step(odd);
+                self.visits[index % MOST_VISITS].record(simd, halfway, halfway.step(even).step(odd));
             }
         }
         let mut sum = u32x8::splat(simd, 0);
@@ -220,6 +236,12 @@ impl SoupField {
             }
         }
         used.is_inside(&FRINGE).then(|| (self.used, self.visited, self.awake.words) = (used, visited, 0))
+    }
+
+    #[inline(always)]
+    fn window_to_visit<S: Simd>(&self, simd: S, index: usize) -> Window<S> {
+        let SteppedWindow { column, band, .. } = self.visits[index % MOST_VISITS];
+        self.window(simd, column, band - 1)
     }
 
     /// A column with four cells of each neighbour, from `band` down.
